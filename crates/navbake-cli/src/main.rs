@@ -1,0 +1,2 @@
+//! The `navbake` command.
+fn main() {}

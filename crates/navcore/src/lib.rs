@@ -1,0 +1,1 @@
+//! Pathfinding over baked sectors.

@@ -1,0 +1,1 @@
+//! Builds levels for tests.
