@@ -13,7 +13,13 @@
 //! ```
 
 mod builder;
+mod city;
+pub mod keep;
 mod obj;
+mod random;
 mod shapes;
 
 pub use builder::{Builder, Point, Triangle, turn};
+pub use city::{CITY_START, city};
+pub use keep::keep;
+pub use random::Random;

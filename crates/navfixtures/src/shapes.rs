@@ -16,6 +16,20 @@ impl Builder {
         self.prism(rectangle([min[0], min[2]], [max[0], max[2]], max[1]), [min[1]; 4])
     }
 
+    /// A block with a doorway through its thinner side. The doorway rises `height` from the base, and
+    /// `span` gives its two ends along the longer side, as coordinates.
+    pub fn doorway(self, min: Point, max: Point, span: [f32; 2], height: f32) -> Self {
+        let axis = if max[0] - min[0] >= max[2] - min[2] { 0 } else { 2 };
+        let part = |level: Self, from: f32, to: f32, base: f32| {
+            let (mut min, mut max) = (min, max);
+            (min[axis], max[axis], min[1]) = (from, to, base);
+            level.block(min, max)
+        };
+        let level = part(self, min[axis], span[0], min[1]);
+        let level = part(level, span[0], span[1], min[1] + height);
+        part(level, span[1], max[axis], min[1])
+    }
+
     /// A wall at any angle, whose foot is centred on the line between two points.
     /// With a `thickness` of zero it is a single face.
     pub fn wall(self, from: Point, to: Point, height: f32, thickness: f32) -> Self {

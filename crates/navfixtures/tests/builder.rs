@@ -31,6 +31,13 @@ fn blocks_and_walls_enclose_their_volume() {
 }
 
 #[test]
+fn a_doorway_takes_its_opening_out_of_a_block() {
+    for max in [[6.0, 3.0, 1.0], [1.0, 3.0, 6.0]] {
+        assert_near(volume(&Builder::new().doorway([0.0; 3], max, [2.0, 3.5], 2.0)), 18.0 - 3.0);
+    }
+}
+
+#[test]
 fn each_stair_is_one_step_higher_than_the_last() {
     let flight = Builder::new().stairs([0.0, 1.0, 0.0], [4.0, 2.0, 0.0], 2.0, 4);
     assert_near(volume(&flight), 2.0 * (0.25 + 0.5 + 0.75 + 1.0));
