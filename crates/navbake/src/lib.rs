@@ -1,1 +1,5 @@
 //! Bakes levels.
+
+mod level;
+
+pub use level::{Import, Level, LevelError, Part};

@@ -1,0 +1,144 @@
+//! The triangles to bake, from memory or from a file.
+
+mod error;
+mod import;
+mod obj;
+mod part;
+mod polygon;
+pub(crate) mod text;
+
+use std::fmt;
+use std::path::Path;
+
+use nalgebra::Vector3;
+
+pub use error::LevelError;
+pub use import::Import;
+pub use part::Part;
+
+use error::Cause;
+
+/// About 2 GB of mesh: far above any level that is baked whole, and every corner still has a `u32` index.
+const MAX_TRIANGLES: usize = 50_000_000;
+
+/// Indexed triangles that have not been checked yet: what each file format is read into.
+#[derive(Clone, Default)]
+struct Mesh {
+    vertices: Vec<[f32; 3]>,
+    indices: Vec<[u32; 3]>,
+    parts: Vec<Part>,
+}
+
+/// A level's collision geometry: at least one triangle, all finite, in the game's axes and units.
+///
+/// Triangles are two-sided. They may overlap, leave cracks or have no area.
+///
+/// ```
+/// let corners = [[0.0, 0.0, 0.0], [0.0, 0.0, 3.0], [4.0, 0.0, 3.0], [4.0, 0.0, 0.0]];
+/// let level = navbake::Level::from_mesh(&corners, &[[0, 1, 2], [0, 2, 3]])?;
+/// assert_eq!(level.area(), 12.0);
+/// # Ok::<(), navbake::LevelError>(())
+/// ```
+#[derive(Clone)]
+pub struct Level {
+    mesh: Mesh,
+    bounds: [[f32; 3]; 2],
+}
+
+impl Level {
+    /// Makes a level from loose triangles.
+    ///
+    /// # Errors
+    /// If there is no triangle, there are more than 50 million, or a coordinate is not finite.
+    pub fn from_triangles(triangles: &[[[f32; 3]; 3]]) -> Result<Level, LevelError> {
+        check_triangle_count(triangles.len())?;
+        let indices = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
+        Level::checked(Mesh { vertices: triangles.as_flattened().to_vec(), indices, parts: Vec::new() })
+    }
+
+    /// Makes a level from vertices, and three indices into them for each triangle. Unused vertices are ignored.
+    ///
+    /// # Errors
+    /// As [`Level::from_triangles`], or if an index is out of range.
+    pub fn from_mesh(vertices: &[[f32; 3]], indices: &[[u32; 3]]) -> Result<Level, LevelError> {
+        check_triangle_count(indices.len())?;
+        Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), parts: Vec::new() })
+    }
+
+    /// Reads a level file, whose extension gives its format: `.obj`. No other file is opened.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is over 2 GiB, is malformed or has no triangle, or if `import` has a setting out of
+    /// range. The error names the file, and the line where there is one.
+    pub fn read(path: impl AsRef<Path>, import: &Import) -> Result<Level, LevelError> {
+        let path = path.as_ref();
+        import.read(path).and_then(Level::checked).map_err(|error| error.in_file(path))
+    }
+
+    /// Every triangle, in the order given.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = [[f32; 3]; 3]> + '_ {
+        (0..self.triangle_count()).map(|index| self.triangle(index))
+    }
+
+    /// The runs of triangles that a file gave names to, in order. A level made from memory has none.
+    pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> {
+        self.mesh.parts.iter()
+    }
+
+    /// The least and greatest corner of the box round all triangles.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        self.bounds
+    }
+
+    /// The area of all triangles, walkable or not, in square units.
+    pub fn area(&self) -> f64 {
+        let area_of = |triangle: [[f32; 3]; 3]| {
+            let [a, b, c] = triangle.map(|corner| Vector3::from(corner).cast::<f64>());
+            (b - a).cross(&(c - a)).norm() / 2.0
+        };
+        self.triangles().map(area_of).sum()
+    }
+
+    #[inline]
+    pub(crate) fn triangle(&self, index: usize) -> [[f32; 3]; 3] {
+        self.mesh.indices[index].map(|vertex| self.mesh.vertices[vertex as usize])
+    }
+
+    pub(crate) fn triangle_count(&self) -> usize {
+        self.mesh.indices.len()
+    }
+
+    fn checked(mesh: Mesh) -> Result<Level, LevelError> {
+        check_triangle_count(mesh.indices.len())?;
+        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+        for (triangle, corners) in mesh.indices.iter().enumerate() {
+            for &index in corners {
+                let Some(&corner) = mesh.vertices.get(index as usize) else {
+                    return Err(Cause::IndexOutOfRange { triangle, index, vertices: mesh.vertices.len() }.into());
+                };
+                if !corner.iter().all(|coordinate| coordinate.is_finite()) {
+                    return Err(Cause::NotFinite { triangle, corner }.into());
+                }
+                for axis in 0..3 {
+                    min[axis] = min[axis].min(corner[axis]);
+                    max[axis] = max[axis].max(corner[axis]);
+                }
+            }
+        }
+        Ok(Level { mesh, bounds: [min, max] })
+    }
+}
+
+impl fmt::Debug for Level {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Level").field("triangles", &self.triangle_count()).field("bounds", &self.bounds).finish()
+    }
+}
+
+fn check_triangle_count(count: usize) -> Result<(), Cause> {
+    match count {
+        0 => Err(Cause::Empty),
+        1..=MAX_TRIANGLES => Ok(()),
+        _ => Err(Cause::TooManyTriangles),
+    }
+}

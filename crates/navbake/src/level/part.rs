@@ -1,0 +1,41 @@
+//! The names that a level file gives to its triangles.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+/// What a file calls a triangle. Neighbouring parts mostly differ in one name, and share the others.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(super) struct Names {
+    pub(super) object: Option<Arc<str>>,
+    pub(super) group: Option<Arc<str>>,
+    pub(super) material: Option<Arc<str>>,
+}
+
+/// A run of a level's triangles that have the same object, group and material.
+#[derive(Clone, Debug)]
+pub struct Part {
+    pub(super) triangles: Range<usize>,
+    pub(super) names: Names,
+}
+
+impl Part {
+    /// The positions of its triangles in [`Level::triangles`](super::Level::triangles).
+    pub fn triangles(&self) -> Range<usize> {
+        self.triangles.clone()
+    }
+
+    /// The name of its object: `o` in an OBJ file.
+    pub fn object(&self) -> Option<&str> {
+        self.names.object.as_deref()
+    }
+
+    /// The name of its group: all that follows `g` in an OBJ file, which may be several names with spaces between.
+    pub fn group(&self) -> Option<&str> {
+        self.names.group.as_deref()
+    }
+
+    /// The name of its material: `usemtl` in an OBJ file.
+    pub fn material(&self) -> Option<&str> {
+        self.names.material.as_deref()
+    }
+}

@@ -1,0 +1,42 @@
+//! Text files as editors and exporters save them, whatever their encoding and line ends.
+
+/// Decodes UTF-8, UTF-16, UTF-32 or, failing those, Latin-1. The result has no byte order mark, and each of its lines
+/// ends in `\n`.
+pub(crate) fn decode(bytes: Vec<u8>) -> String {
+    // Without a mark, the zeros of the first character give the encoding away: these formats start with ASCII.
+    let mut text = match bytes[..] {
+        [0xFF, 0xFE, 0, 0, ..] | [1..=0x7F, 0, 0, 0, ..] => utf32(&bytes, u32::from_le_bytes),
+        [0, 0, 0xFE, 0xFF, ..] | [0, 0, 0, 1..=0x7F, ..] => utf32(&bytes, u32::from_be_bytes),
+        [0xFF, 0xFE, ..] | [1..=0x7F, 0, ..] => utf16(&bytes, u16::from_le_bytes),
+        [0xFE, 0xFF, ..] | [0, 1..=0x7F, ..] => utf16(&bytes, u16::from_be_bytes),
+        _ => String::from_utf8(bytes).unwrap_or_else(|error| utf8_with_latin1(error.as_bytes())),
+    };
+    // Files that were joined together have marks in the middle too.
+    if !text.is_ascii() {
+        text = text.replace('\u{FEFF}', "");
+    }
+    if text.contains('\r') {
+        text = text.replace("\r\n", "\n").replace('\r', "\n");
+    }
+    text
+}
+
+fn utf32(bytes: &[u8], unit: fn([u8; 4]) -> u32) -> String {
+    let units = bytes.as_chunks().0.iter().map(|&chunk| unit(chunk));
+    units.map(|unit| char::from_u32(unit).unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
+    let units = bytes.as_chunks().0.iter().map(|&chunk| unit(chunk));
+    char::decode_utf16(units).map(|decoded| decoded.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
+}
+
+/// Keeps what is valid UTF-8, since one tool may have added a Latin-1 name to another's UTF-8 file.
+fn utf8_with_latin1(bytes: &[u8]) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        text.push_str(chunk.valid());
+        text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
+    }
+    text
+}
