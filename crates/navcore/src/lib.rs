@@ -1,1 +1,38 @@
-//! Pathfinding over baked sectors.
+//! Pathfinding for 3D games, over a map that `navbake` has baked.
+//!
+//! Open a [`Map`], then ask a [`Search`] for a [`Route`]. Points are `[f32; 3]`, at the feet, in the game's own axes
+//! and units. A map never changes: what does change lives in a [`Filter`] and in scratch objects that the caller owns.
+//!
+//! ```no_run
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let map = navcore::Map::open("baked/keep.human.nav")?;
+//! let route = map.route([2.0, 0.0, 3.0], [8.0, 0.0, 12.0])?;
+//! for corner in route.corners() {
+//!     println!("{corner:?}");
+//! }
+//! # Ok(()) }
+//! ```
+
+#![no_std]
+
+extern crate alloc;
+#[cfg(feature = "std")]
+extern crate std;
+
+mod error;
+mod filter;
+#[doc(hidden)]
+pub mod format;
+mod geometry;
+mod locate;
+mod map;
+mod route;
+mod search;
+
+pub use error::{BadInput, OpenError, PathError};
+pub use filter::{Filter, Stretch};
+pub use geometry::Up;
+pub use locate::Location;
+pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
+pub use route::{Leg, Route};
+pub use search::Search;

@@ -1,0 +1,108 @@
+//! What can go wrong when a map is opened or asked a question.
+
+use alloc::string::String;
+use core::fmt;
+
+/// Why a `.nav` file could not be opened.
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum OpenError {
+    /// The file could not be read.
+    #[cfg(feature = "std")]
+    Io(std::io::Error),
+    /// The bytes do not start as a `.nav` file does.
+    NotNav,
+    /// The file needs a later version of this crate.
+    TooNew,
+    /// The file is cut short, altered or inconsistent. The text says which part.
+    Damaged(&'static str),
+}
+
+impl fmt::Display for OpenError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            #[cfg(feature = "std")]
+            Self::Io(error) => error.fmt(f),
+            Self::NotNav => f.write_str("this is not a .nav file; make one with `navbake bake`"),
+            Self::TooNew => f.write_str("this .nav file needs a later version of navcore"),
+            Self::Damaged(part) => write!(f, "this .nav file is damaged ({part}); bake it again"),
+        }
+    }
+}
+
+impl core::error::Error for OpenError {}
+
+/// Why a question about a map has no answer.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum PathError {
+    /// Both ends are on the map, but no open way joins them.
+    Unreachable,
+    /// There is no baked ground near a point.
+    #[non_exhaustive]
+    OffMap {
+        /// The point as it was given.
+        point: [f32; 3],
+    },
+    /// The question itself is wrong.
+    BadInput(BadInput),
+}
+
+/// What is wrong with a question.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum BadInput {
+    /// The named value is NaN or infinite.
+    NotFinite(&'static str),
+    /// The named value is negative, or zero where it must be positive.
+    OutOfRange(&'static str),
+    /// The named object was made for another map.
+    OtherMap(&'static str),
+    /// The map has no area or portal of this name.
+    UnknownName(String),
+}
+
+impl BadInput {
+    pub(crate) fn check_point(what: &'static str, point: [f32; 3]) -> Result<(), Self> {
+        if point.iter().all(|c| c.is_finite()) { Ok(()) } else { Err(Self::NotFinite(what)) }
+    }
+
+    /// Accepts a finite number that is zero or more.
+    pub(crate) fn check_amount(what: &'static str, value: f32) -> Result<(), Self> {
+        match value {
+            _ if !value.is_finite() => Err(Self::NotFinite(what)),
+            ..0.0 => Err(Self::OutOfRange(what)),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl From<BadInput> for PathError {
+    fn from(cause: BadInput) -> Self {
+        Self::BadInput(cause)
+    }
+}
+
+impl fmt::Display for PathError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Unreachable => f.write_str("no open way joins the two points"),
+            Self::OffMap { point: [x, y, z] } => write!(f, "({x}, {y}, {z}) is not near any baked ground"),
+            Self::BadInput(cause) => cause.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for BadInput {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::NotFinite(what) => write!(f, "the {what} is NaN or infinite"),
+            Self::OutOfRange(what) => write!(f, "the {what} is out of range"),
+            Self::OtherMap(what) => write!(f, "the {what} belongs to another map"),
+            Self::UnknownName(name) => write!(f, "the map has no area or portal named \"{name}\""),
+        }
+    }
+}
+
+impl core::error::Error for PathError {}
+impl core::error::Error for BadInput {}

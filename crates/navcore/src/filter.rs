@@ -1,0 +1,202 @@
+//! What one unit may use, and at what cost. The map itself never changes.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use crate::format::{LeapRow, NONE, NameRow, Table};
+use crate::geometry::Plan;
+use crate::map::Tables;
+use crate::{BadInput, Map, Portal, Sector};
+
+type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
+
+/// Closes or re-costs named areas and portals, and forbids actions, for the searches that are given it.
+///
+/// A new filter allows everything, on any map. Once it names something, it belongs to that map.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let map = navcore::Map::open("baked/keep.human.nav")?;
+/// let mut filter = navcore::Filter::new();
+/// filter.close(&map, "gate")?.set_cost(&map, "swamp", 20.0)?.forbid(&map, "jump")?;
+/// # Ok(()) }
+/// ```
+#[derive(Clone, Default)]
+pub struct Filter {
+    map: Option<u32>,
+    /// One for each row of the names table, or none at all.
+    changes: Vec<Change>,
+    /// A bit for each action.
+    forbidden: u64,
+    cost_function: Option<Arc<CostFunction>>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Change {
+    closed: bool,
+    cost: Option<f32>,
+}
+
+/// One piece of a possible route, offered to a [cost function](Filter::set_cost_function).
+#[derive(Clone, Copy, Debug)]
+pub struct Stretch<'m> {
+    sector: Sector<'m>,
+    portal: Option<Portal<'m>>,
+    ends: [(u32, Plan); 2],
+    cost: f32,
+}
+
+impl<'m> Stretch<'m> {
+    /// The sector that it crosses or leaves.
+    pub fn sector(&self) -> Sector<'m> {
+        self.sector
+    }
+
+    /// The jump, drop or custom portal that it takes. `None` for a walk across the sector.
+    pub fn portal(&self) -> Option<Portal<'m>> {
+        self.portal
+    }
+
+    /// Where it starts and where it ends.
+    pub fn ends(&self) -> [[f32; 3]; 2] {
+        let map = self.sector.map;
+        self.ends.map(|(sector, at)| map.frame.to_game(map.tables().ground(sector).lift(at)))
+    }
+
+    /// What it costs without the function, as a walking distance.
+    pub fn cost(&self) -> f32 {
+        self.cost
+    }
+}
+
+impl Filter {
+    /// A filter that allows everything at its baked cost.
+    pub const fn new() -> Self {
+        Self { map: None, changes: Vec::new(), forbidden: 0, cost_function: None }
+    }
+
+    /// Keeps routes out of a named area or portal.
+    pub fn close(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
+        self.change(map, name)?.closed = true;
+        Ok(self)
+    }
+
+    /// Undoes [`close`](Self::close).
+    pub fn open(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
+        self.change(map, name)?.closed = false;
+        Ok(self)
+    }
+
+    /// Replaces a named area's multiplier, or a named portal's cost as a walking distance.
+    pub fn set_cost(&mut self, map: &Map<'_>, name: &str, cost: f32) -> Result<&mut Self, BadInput> {
+        BadInput::check_amount("cost", cost)?;
+        self.change(map, name)?.cost = Some(cost);
+        Ok(self)
+    }
+
+    /// Keeps routes off every portal with this action: `jump`, `drop`, or a custom one.
+    ///
+    /// An action that the map does not use is no error, so that one kind of unit can be set up alike on every map.
+    pub fn forbid(&mut self, map: &Map<'_>, action: &str) -> Result<&mut Self, BadInput> {
+        self.forbidden |= self.action_bit(map, action)?;
+        Ok(self)
+    }
+
+    /// Undoes [`forbid`](Self::forbid).
+    pub fn allow(&mut self, map: &Map<'_>, action: &str) -> Result<&mut Self, BadInput> {
+        self.forbidden &= !self.action_bit(map, action)?;
+        Ok(self)
+    }
+
+    /// Lets the game price each stretch of a route. Infinity or NaN closes the stretch.
+    ///
+    /// The function can only raise a cost: an answer below [`Stretch::cost`] counts as that cost. To make ground
+    /// cheaper than plain walking, give it an area.
+    pub fn set_cost_function(&mut self, cost: impl Fn(&Stretch<'_>) -> f32 + Send + Sync + 'static) -> &mut Self {
+        self.cost_function = Some(Arc::new(cost));
+        self
+    }
+
+    fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {
+        map.check_owns("filter", *self.map.get_or_insert(map.identity()))
+    }
+
+    fn change(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Change, BadInput> {
+        let row = map.tables().find_name(name).ok_or_else(|| BadInput::UnknownName(name.into()))?;
+        self.bind(map)?;
+        self.changes.resize(map.tables().count(Table::Names) as usize, Change::default());
+        Ok(&mut self.changes[row as usize])
+    }
+
+    fn action_bit(&mut self, map: &Map<'_>, action: &str) -> Result<u64, BadInput> {
+        self.bind(map)?;
+        let tables = map.tables();
+        Ok((0..tables.count(Table::Actions)).find(|&row| tables.action(row) == action).map_or(0, |row| 1 << row))
+    }
+
+    /// The rules that this filter makes on a map.
+    #[inline]
+    pub(crate) fn on<'a>(&'a self, map: &'a Map<'a>) -> Result<Rules<'a>, BadInput> {
+        self.map.map_or(Ok(()), |identity| map.check_owns("filter", identity))?;
+        Ok(Rules { filter: self, map, tables: map.tables() })
+    }
+}
+
+impl fmt::Debug for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Filter").field("changes", &self.changes).finish_non_exhaustive()
+    }
+}
+
+/// A map as one filter sees it. What is closed costs infinity.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules<'a> {
+    filter: &'a Filter,
+    pub map: &'a Map<'a>,
+    pub tables: Tables<'a>,
+}
+
+impl Rules<'_> {
+    pub(crate) fn named_cost(&self, name: u32) -> f32 {
+        match self.filter.changes.get(name as usize) {
+            Some(Change { closed: true, .. }) => f32::INFINITY,
+            Some(Change { cost: Some(cost), .. }) => *cost,
+            _ => self.tables.row::<NameRow>(Table::Names, name).cost,
+        }
+    }
+
+    /// What a unit of distance costs in a sector. Where areas overlap, the dearest counts.
+    #[inline]
+    pub(crate) fn rate(&self, sector: u32) -> f32 {
+        match self.tables.sector(sector).zone {
+            0 => 1.0,
+            zone => self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest)),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn is_open(&self, sector: u32) -> bool {
+        self.rate(sector) < f32::INFINITY
+    }
+
+    /// The cost of a leap before the cost function has its say.
+    #[inline]
+    pub(crate) fn leap_cost(&self, leap: &LeapRow) -> f32 {
+        match leap.name {
+            _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
+            NONE => leap.cost,
+            name => self.named_cost(name),
+        }
+    }
+
+    /// Gives the cost function its say on a walk across a sector, or on a leap.
+    #[inline]
+    pub(crate) fn priced(&self, ends: [(u32, Plan); 2], leap: Option<u32>, cost: f32) -> f32 {
+        let Some(function) = &self.filter.cost_function else { return cost };
+        let map = self.map;
+        let (sector, portal) = (Sector { map, index: ends[0].0 }, leap.map(|index| Portal { map, index }));
+        let price = function(&Stretch { sector, portal, ends, cost });
+        if price.is_nan() { f32::INFINITY } else { price.max(cost) }
+    }
+}

@@ -1,0 +1,138 @@
+//! The outside of a file: a header, then an rkyv archive of tables, read here without rkyv.
+
+use core::ops::Range;
+
+use super::crc32;
+use super::rows::*;
+use crate::OpenError;
+
+const MAGIC: [u8; 4] = *b"NAV\x1a";
+const VERSION: u32 = 1;
+/// Magic, checksum, version and length.
+pub const HEADER_BYTES: usize = 16;
+/// A table flag: a reader that does not know the table must refuse the file.
+pub const REQUIRED: u32 = 1;
+/// An archived `Vec`: an offset from its own position, and a length.
+const VEC_BYTES: usize = 8;
+
+/// The tables that this version knows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Table {
+    Meta,
+    Tiles,
+    Sectors,
+    Shapes,
+    Strips,
+    Links,
+    Borders,
+    Leaps,
+    Names,
+    Actions,
+    Zones,
+    Members,
+    Text,
+}
+
+const KNOWN: [(&[u8; 4], usize); 13] = [
+    (b"META", MetaRow::BYTES),
+    (b"TILE", TileRow::BYTES),
+    (b"SECT", SectorRow::BYTES),
+    (b"SHAP", 1),
+    (b"STRP", StripRow::BYTES),
+    (b"LINK", 4),
+    (b"BORD", BorderRow::BYTES),
+    (b"LEAP", LeapRow::BYTES),
+    (b"NAME", NameRow::BYTES),
+    (b"ACTN", RunRow::BYTES),
+    (b"ZONE", RunRow::BYTES),
+    (b"MEMB", 4),
+    (b"TEXT", 1),
+];
+
+impl Table {
+    pub fn tag(self) -> [u8; 4] {
+        *KNOWN[self as usize].0
+    }
+
+    /// Bytes in a row.
+    pub fn stride(self) -> usize {
+        KNOWN[self as usize].1
+    }
+}
+
+/// Where each known table lies in a file. One that is absent is empty.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Layout {
+    tables: [Range<usize>; KNOWN.len()],
+    /// Covers the tables' own checksums, so it tells one map from another.
+    pub checksum: u32,
+}
+
+impl Layout {
+    #[inline]
+    pub(crate) fn bytes<'a>(&self, file: &'a [u8], table: Table) -> &'a [u8] {
+        file.get(self.tables[table as usize].clone()).unwrap_or_default()
+    }
+}
+
+/// The header for an archive whose first `table_bytes` bytes are the tables' data.
+pub fn header(archive: &[u8], table_bytes: usize) -> [u8; HEADER_BYTES] {
+    let mut header = [0; HEADER_BYTES];
+    header[..4].copy_from_slice(&MAGIC);
+    header[8..12].copy_from_slice(&VERSION.to_le_bytes());
+    header[12..].copy_from_slice(&((HEADER_BYTES + archive.len()) as u32).to_le_bytes());
+    let checksum = crc32(crc32(0, &header[8..]), &archive[table_bytes..]);
+    header[4..8].copy_from_slice(&checksum.to_le_bytes());
+    header
+}
+
+/// Finds the tables, and checks that every byte of the file is as it was written.
+pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
+    let word = |at: usize| u32::read(&file[at..]);
+    if !file.starts_with(&MAGIC) {
+        return Err(OpenError::NotNav);
+    }
+    if file.len() < HEADER_BYTES + VEC_BYTES {
+        return Err(OpenError::Damaged("it is cut short"));
+    }
+    if word(8) > VERSION {
+        return Err(OpenError::TooNew);
+    }
+    if word(12) as usize != file.len() {
+        return Err(OpenError::Damaged("its length is not the one it was written with"));
+    }
+    let bad_list = || OpenError::Damaged("the list of tables");
+    let list = archived_vec(file, file.len() - VEC_BYTES, EntryRow::BYTES).ok_or_else(bad_list)?;
+    let mut layout = Layout { checksum: word(4), ..Layout::default() };
+    let (mut end, mut too_new) = (HEADER_BYTES, false);
+    for at in list.step_by(EntryRow::BYTES) {
+        let entry = EntryRow::read(&file[at..]);
+        let data = archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1).ok_or_else(bad_list)?;
+        // Tables lie end to end, so no byte escapes a checksum and none is read twice.
+        if data.start != end {
+            return Err(bad_list());
+        }
+        if crc32(0, &file[data.clone()]) != entry.checksum {
+            return Err(OpenError::Damaged("a table's checksum"));
+        }
+        end = data.end;
+        match KNOWN.iter().position(|(tag, _)| u32::from_le_bytes(**tag) == entry.tag) {
+            Some(known) if entry.stride as usize == KNOWN[known].1 && data.len() % KNOWN[known].1 == 0 => {
+                layout.tables[known] = data;
+            }
+            Some(_) => return Err(OpenError::Damaged("a table's row size")),
+            None => too_new |= entry.flags & REQUIRED != 0,
+        }
+    }
+    if crc32(crc32(0, &file[8..HEADER_BYTES]), &file[end..]) != layout.checksum || word(8) == 0 {
+        return Err(OpenError::Damaged("the header's checksum"));
+    }
+    if too_new { Err(OpenError::TooNew) } else { Ok(layout) }
+}
+
+/// The bytes that the archived `Vec` at `at` points to, if they are inside the file.
+fn archived_vec(file: &[u8], at: usize, item_bytes: usize) -> Option<Range<usize>> {
+    let start = at.checked_add_signed(i32::read(&file[at..]) as isize)?;
+    let end = start.checked_add((u32::read(&file[at + 4..]) as usize).checked_mul(item_bytes)?)?;
+    (end <= file.len()).then_some(start..end)
+}

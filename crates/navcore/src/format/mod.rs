@@ -1,0 +1,50 @@
+//! The bytes of a `.nav` file, as `docs/format.md` describes them.
+//!
+//! `navbake` encodes with this module, so that each row's encoder stands beside its decoder. It is not part of the
+//! public API: the two crates are released together, and it may change with any release.
+
+#![allow(missing_docs)]
+
+mod checksum;
+mod container;
+mod rows;
+mod shape;
+
+pub use crate::geometry::Frame;
+pub use checksum::crc32;
+pub use container::{HEADER_BYTES, REQUIRED, Table, header};
+pub(crate) use container::{Layout, read_layout};
+pub use rows::*;
+pub(crate) use shape::{Heights, ShapeView};
+pub use shape::{Patch, Shape, Surface};
+
+/// Cells along each side of a tile.
+pub const TILE_CELLS: i32 = 255;
+/// Stored coordinates count ticks. A tile's width in ticks just fits an `i16`.
+pub const TICKS_PER_CELL: i32 = 128;
+pub const TILE_TICKS: i32 = TILE_CELLS * TICKS_PER_CELL;
+/// Strips across a tile in each direction, in the index that finds sectors by position.
+pub const STRIPS: usize = 16;
+/// Sectors that share one row of that index: one for each bit of a mask.
+pub const SECTORS_PER_GROUP: usize = 32;
+/// A map may use this many actions, so that a filter holds them in one word.
+pub const MAX_ACTIONS: usize = 64;
+/// The first two actions of every map.
+pub const JUMP: u32 = 0;
+pub const DROP: u32 = 1;
+/// Stands for no row.
+pub const NONE: u32 = u32::MAX;
+
+/// The strip that a tile-local coordinate lies in.
+#[inline]
+pub fn strip(ticks: i32) -> usize {
+    (ticks >> 11).clamp(0, STRIPS as i32 - 1) as usize
+}
+
+/// The height of the feet `share` of the way through a leap: the parabola that peaks `clearance` above its higher end.
+#[inline]
+pub fn arc_height([from, to]: [f32; 2], clearance: f32, share: f32) -> f32 {
+    let top = from.max(to) + clearance;
+    let (rising, falling) = (crate::geometry::sqrt(top - from), crate::geometry::sqrt(top - to));
+    from + share * (rising + falling) * (2.0 * rising - share * (rising + falling))
+}

@@ -1,0 +1,85 @@
+//! Inside a map Y is up and the origin is nearby, whatever the game's axes are.
+
+use core::fmt;
+use core::str::FromStr;
+
+/// The axis that points up in a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Up {
+    /// Positive Y, as in Bevy, Godot and Unity.
+    #[default]
+    Y,
+    /// Positive Z, as in Unreal and Blender.
+    Z,
+    /// Negative Y.
+    NegY,
+}
+
+impl Up {
+    /// Turns a point or direction in these axes so that Y is up.
+    #[inline]
+    pub fn to_y_up(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        match self {
+            Self::Y => [x, y, z],
+            Self::Z => [x, z, 0.0 - y],
+            Self::NegY => [x, 0.0 - y, 0.0 - z],
+        }
+    }
+
+    /// The reverse of [`to_y_up`](Self::to_y_up).
+    #[inline]
+    pub fn from_y_up(self, [x, y, z]: [f32; 3]) -> [f32; 3] {
+        match self {
+            Self::Z => [x, 0.0 - z, y],
+            Self::Y | Self::NegY => self.to_y_up([x, y, z]),
+        }
+    }
+}
+
+impl fmt::Display for Up {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Y => "y",
+            Self::Z => "z",
+            Self::NegY => "-y",
+        })
+    }
+}
+
+impl FromStr for Up {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        match text {
+            "y" | "Y" | "+y" | "+Y" => Ok(Self::Y),
+            "z" | "Z" | "+z" | "+Z" => Ok(Self::Z),
+            "-y" | "-Y" => Ok(Self::NegY),
+            _ => Err("the up axis is y, z or -y"),
+        }
+    }
+}
+
+/// The change between game coordinates and a map's local ones.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Frame {
+    /// The game's up axis.
+    pub up: Up,
+    /// The local origin, once the game's axes are turned so that Y is up.
+    pub origin: [f64; 3],
+}
+
+impl Frame {
+    /// A game point in local coordinates.
+    #[inline]
+    pub fn to_local(&self, point: [f32; 3]) -> [f32; 3] {
+        let turned = self.up.to_y_up(point);
+        core::array::from_fn(|axis| (f64::from(turned[axis]) - self.origin[axis]) as f32)
+    }
+
+    /// A local point in game coordinates.
+    #[inline]
+    pub fn to_game(&self, point: [f32; 3]) -> [f32; 3] {
+        self.up.from_y_up(core::array::from_fn(|axis| (f64::from(point[axis]) + self.origin[axis]) as f32))
+    }
+}

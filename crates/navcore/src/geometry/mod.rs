@@ -1,0 +1,66 @@
+//! Arithmetic that gives the same bits on every platform, and the change between the game's axes and the map's.
+
+mod frame;
+mod plan;
+
+pub use frame::{Frame, Up};
+pub(crate) use plan::{Plan, Span};
+
+/// The correctly rounded square root, with or without `std`.
+#[inline]
+pub(crate) fn sqrt(value: f32) -> f32 {
+    #[cfg(feature = "std")]
+    return value.sqrt();
+    #[cfg(not(feature = "std"))]
+    return newton_sqrt(value);
+}
+
+#[cfg(any(test, not(feature = "std")))]
+fn newton_sqrt(value: f32) -> f32 {
+    /// Added to half a float's bits, this halves its exponent: a first guess within 7%.
+    const HALF_BIAS: u64 = 1023 << 51;
+    if value < 0.0 {
+        return f32::NAN;
+    }
+    if value == 0.0 || !value.is_finite() {
+        return value;
+    }
+    let value = f64::from(value);
+    let mut root = f64::from_bits((value.to_bits() >> 1) + HALF_BIAS);
+    for _ in 0..4 {
+        root = 0.5 * (root + value / root);
+    }
+    root as f32
+}
+
+/// The greatest integer that is not above `value`. Saturates.
+#[inline]
+pub(crate) fn floor(value: f32) -> i32 {
+    let whole = value as i32;
+    whole.saturating_sub(i32::from((whole as f32) > value))
+}
+
+/// The straight-line distance between two points.
+pub(crate) fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+    let [x, y, z] = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
+    sqrt(x * x + y * y + z * z)
+}
+
+#[cfg(test)]
+mod tests {
+    extern crate std;
+    use super::*;
+
+    #[test]
+    fn the_portable_square_root_matches_the_hardware() {
+        for bits in (0..=f32::INFINITY.to_bits()).step_by(1021) {
+            let value = f32::from_bits(bits);
+            assert_eq!(newton_sqrt(value).to_bits(), value.sqrt().to_bits(), "{value}");
+        }
+    }
+
+    #[test]
+    fn floor_rounds_negative_numbers_down() {
+        assert_eq!([-1.5, -1.0, 0.0, 1.5, -1e30].map(floor), [-2, -1, 0, 1, i32::MIN]);
+    }
+}

@@ -1,0 +1,134 @@
+//! Points and spans as seen from above, in a map's local coordinates.
+
+use core::ops::{Add, Mul, Sub};
+
+use super::sqrt;
+
+/// A point or direction seen from above.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Plan {
+    pub x: f32,
+    pub z: f32,
+}
+
+impl Plan {
+    #[inline]
+    pub(crate) const fn new(x: f32, z: f32) -> Self {
+        Self { x, z }
+    }
+
+    #[inline]
+    pub(crate) const fn of(point: [f32; 3]) -> Self {
+        Self::new(point[0], point[2])
+    }
+
+    #[inline]
+    pub(crate) const fn at_height(self, y: f32) -> [f32; 3] {
+        [self.x, y, self.z]
+    }
+
+    #[inline]
+    pub(crate) fn dot(self, other: Self) -> f32 {
+        self.x * other.x + self.z * other.z
+    }
+
+    /// Positive when `other` points to the left of `self`. Left is the side that +Z is on, seen along +X.
+    #[inline]
+    pub(crate) fn cross(self, other: Self) -> f32 {
+        self.x * other.z - self.z * other.x
+    }
+
+    #[inline]
+    pub(crate) fn length_squared(self) -> f32 {
+        self.dot(self)
+    }
+
+    #[inline]
+    pub(crate) fn distance(self, other: Self) -> f32 {
+        sqrt((other - self).length_squared())
+    }
+}
+
+impl Add for Plan {
+    type Output = Self;
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.z + other.z)
+    }
+}
+
+impl Sub for Plan {
+    type Output = Self;
+    #[inline]
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.z - other.z)
+    }
+}
+
+impl Mul<f32> for Plan {
+    type Output = Self;
+    #[inline]
+    fn mul(self, factor: f32) -> Self {
+        Self::new(self.x * factor, self.z * factor)
+    }
+}
+
+/// A straight stretch between two points, which may be the same point.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Span {
+    pub from: Plan,
+    pub to: Plan,
+}
+
+impl Span {
+    #[inline]
+    pub(crate) const fn new(from: Plan, to: Plan) -> Self {
+        Self { from, to }
+    }
+
+    #[inline]
+    pub(crate) fn vector(self) -> Plan {
+        self.to - self.from
+    }
+
+    /// The point a share of the way along. Exact at both ends.
+    #[inline]
+    pub(crate) fn at(self, share: f32) -> Plan {
+        if share >= 1.0 { self.to } else { self.from + self.vector() * share }
+    }
+
+    /// How far along the nearest point to `point` is, from 0 to 1.
+    #[inline]
+    pub(crate) fn nearest_share(self, point: Plan) -> f32 {
+        let along = self.vector();
+        share((point - self.from).dot(along), along.length_squared())
+    }
+
+    #[inline]
+    pub(crate) fn nearest(self, point: Plan) -> Plan {
+        self.at(self.nearest_share(point))
+    }
+
+    /// How far along, from 0 to 1, the shortest way from `before` to `after` that touches this span does so.
+    #[inline]
+    pub(crate) fn best_share(self, before: Plan, after: Plan) -> f32 {
+        let along = self.vector();
+        let (first, second) = (before - self.from, after - self.from);
+        // Unsigned offsets mirror a point that is on the same side as the other.
+        let first_offset = along.cross(first).abs();
+        let second_offset = along.cross(second).abs() + TIE_BREAK;
+        let weighted = along.dot(first) * second_offset + along.dot(second) * first_offset;
+        share(weighted, (first_offset + second_offset) * along.length_squared())
+    }
+}
+
+/// Picks the nearest point to `before` when both points are in line with the span.
+const TIE_BREAK: f32 = 1e-12;
+
+/// `part / whole` held between 0 and 1, and 0 when that is not a number.
+#[inline]
+fn share(part: f32, whole: f32) -> f32 {
+    let ratio = part / whole;
+    let ratio = if ratio > 0.0 { ratio } else { 0.0 };
+    if ratio < 1.0 { ratio } else { 1.0 }
+}

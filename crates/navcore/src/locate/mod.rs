@@ -1,0 +1,128 @@
+//! Finds the sector that a point stands on.
+
+mod index;
+mod track;
+
+use crate::geometry::Plan;
+use crate::map::Tables;
+use crate::{BadInput, Map, PathError, SectorId};
+
+/// Ground further below a point than this many agent heights is not the ground that it stands for.
+const DEEPEST: f32 = 1.5;
+/// Ground within this many agent heights of a point is level with it: stored heights are about that coarse on stairs.
+const LEVEL: f32 = 0.125;
+
+/// A place on a map: a point on the ground, and the sector that holds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Location {
+    position: [f32; 3],
+    pub(crate) spot: Spot,
+    pub(crate) map: u32,
+}
+
+/// A place in local coordinates.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Spot {
+    pub sector: u32,
+    pub at: Plan,
+    pub height: f32,
+}
+
+impl Spot {
+    #[inline]
+    pub(crate) fn new(tables: &Tables<'_>, sector: u32, at: Plan) -> Self {
+        Self { sector, at, height: tables.ground(sector).height(at) }
+    }
+
+    #[inline]
+    pub(crate) fn point(&self) -> [f32; 3] {
+        self.at.at_height(self.height)
+    }
+}
+
+impl Location {
+    /// Where the feet are.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// The sector that holds it.
+    pub fn sector(&self) -> SectorId {
+        SectorId(self.spot.sector)
+    }
+}
+
+impl Map<'_> {
+    /// The place on the ground that `point` stands for, preferring the floor under it to a nearer one above.
+    ///
+    /// The ground may be up to the [snap distance](Self::with_snap) to the side, and one and a half agent heights
+    /// below. Otherwise the point is [`PathError::OffMap`]. For a unit that moves, use [`track`](Self::track).
+    pub fn locate(&self, point: [f32; 3]) -> Result<Location, PathError> {
+        Ok(self.location(self.spot(&self.tables(), point, self.snap, &|_| true)?))
+    }
+
+    /// As [`locate`](Self::locate), but looks as far as `reach` in every direction: for a unit that is lost.
+    pub fn locate_within(&self, point: [f32; 3], reach: f32) -> Result<Location, PathError> {
+        BadInput::check_amount("reach", reach)?;
+        BadInput::check_point("point", point)?;
+        let found = self.best_spot(&self.tables(), point, reach, [reach; 2], &|_| true);
+        Ok(self.location(found.ok_or(PathError::OffMap { point })?))
+    }
+
+    pub(crate) fn location(&self, spot: Spot) -> Location {
+        Location { position: self.frame.to_game(spot.point()), spot, map: self.identity() }
+    }
+
+    /// Locates a point among the sectors that `is_open` accepts.
+    pub(crate) fn spot(
+        &self,
+        tables: &Tables<'_>,
+        point: [f32; 3],
+        reach: f32,
+        is_open: &dyn Fn(u32) -> bool,
+    ) -> Result<Spot, PathError> {
+        BadInput::check_point("point", point)?;
+        let vertical = [DEEPEST * self.meta.height, self.meta.step + reach];
+        let direct = self.level_spot(tables, self.frame.to_local(point)).filter(|spot| is_open(spot.sector));
+        direct.or_else(|| self.best_spot(tables, point, reach, vertical, is_open)).ok_or(PathError::OffMap { point })
+    }
+
+    /// The usual case, which needs no comparison: the point is in a sector and level with it.
+    #[inline]
+    fn level_spot(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<Spot> {
+        let at = Plan::of(local);
+        tables.find_near(at, 0.0, |sector| {
+            let ground = tables.ground(sector);
+            let spot = Spot { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
+            ((spot.height - local[1]).abs() <= LEVEL * self.meta.height).then_some(spot)
+        })
+    }
+
+    fn best_spot(
+        &self,
+        tables: &Tables<'_>,
+        point: [f32; 3],
+        reach: f32,
+        [below, above]: [f32; 2],
+        is_open: &dyn Fn(u32) -> bool,
+    ) -> Option<Spot> {
+        let local = self.frame.to_local(point);
+        let (target, mut best, mut least) = (Plan::of(local), None, f32::INFINITY);
+        tables.find_near(target, reach, |sector| {
+            let ground = tables.ground(sector);
+            if ground.nearest_in_bounds(target).distance(target) > reach.min(least) {
+                return None::<()>;
+            }
+            let at = ground.nearest(target);
+            let (aside, height) = (at.distance(target), ground.height(at));
+            let rise = height - local[1];
+            let overhead = rise > LEVEL * self.meta.height + aside;
+            let score = aside + rise.abs() + if overhead { DEEPEST * self.meta.height } else { 0.0 };
+            if aside <= reach && (-below..=above).contains(&rise) && score < least && is_open(sector) {
+                (best, least) = (Some(Spot { sector, at, height }), score);
+            }
+            None
+        });
+        best
+    }
+}

@@ -1,0 +1,65 @@
+//! Follows a moving unit from sector to sector through portals, so that it never changes floor by mistake.
+
+use super::{Location, Spot};
+use crate::geometry::{Plan, Span};
+use crate::map::Tables;
+use crate::{BadInput, Map, PathError};
+
+/// The most sectors looked at for one stride. They are held on the stack.
+const NEIGHBOURHOOD: usize = 48;
+/// The longest stride, in cells. A longer move is followed in several, to keep each neighbourhood small.
+const STRIDE_CELLS: f32 = 8.0;
+/// A move of more strides than this was not walked.
+const MOST_STRIDES: f32 = 64.0;
+
+impl Map<'_> {
+    /// Where a unit is that was at `from` and has now moved to `point`.
+    ///
+    /// It is followed along the ground, so `point` may be at the height of its feet or its head, and close storeys
+    /// and spirals do not confuse it. If it cannot have walked there, as after a jump or a teleport, it is
+    /// [located](Self::locate) afresh.
+    pub fn track(&self, from: &Location, point: [f32; 3]) -> Result<Location, PathError> {
+        self.check_owns("location", from.map)?;
+        BadInput::check_point("point", point)?;
+        let (tables, local) = (self.tables(), self.frame.to_local(point));
+        let moved = Span::new(from.spot.at, Plan::of(local));
+        let strides = moved.from.distance(moved.to) / (STRIDE_CELLS * self.meta.cell);
+        if strides < MOST_STRIDES {
+            let count = strides as u32 + 1;
+            let stride =
+                |(sector, at), n: u32| nearest_connected(&tables, sector, at, moved.at(n as f32 / count as f32));
+            let (sector, at) = (1..=count).fold((from.spot.sector, from.spot.at), stride);
+            let spot = Spot::new(&tables, sector, at);
+            let above_ground = local[1] - spot.height;
+            let upright = (-self.meta.step - self.snap..self.meta.height).contains(&above_ground);
+            if upright && at.distance(moved.to) <= self.snap {
+                return Ok(self.location(spot));
+            }
+        }
+        self.locate(point)
+    }
+}
+
+/// The nearest place to `target` among the sectors that a short walk from `start` leads to.
+fn nearest_connected(tables: &Tables<'_>, sector: u32, start: Plan, target: Plan) -> (u32, Plan) {
+    let reach = start.distance(target) + tables.tick;
+    let (mut seen, mut count) = ([sector; NEIGHBOURHOOD], 1);
+    let (mut best, mut least) = ((sector, start), f32::INFINITY);
+    let mut next = 0;
+    while next < count && least > 0.0 {
+        let here = seen[next];
+        next += 1;
+        let near = tables.ground(here).nearest(target);
+        if near.distance(target) < least {
+            (best, least) = ((here, near), near.distance(target));
+        }
+        for (span, beyond) in tables.links(here).filter_map(|link| tables.border(link)) {
+            let close = span.nearest(target).distance(target) <= reach;
+            if close && count < NEIGHBOURHOOD && !seen[..count].contains(&beyond) {
+                seen[count] = beyond;
+                count += 1;
+            }
+        }
+    }
+    best
+}

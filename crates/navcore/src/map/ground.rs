@@ -1,0 +1,137 @@
+//! The geometry of one sector.
+
+use super::Tables;
+use crate::format::{Heights, Row, ShapeView, TICKS_PER_CELL, TILE_TICKS, TileRow};
+use crate::geometry::{Plan, Span};
+
+/// A sector's outline and heights, in local coordinates.
+#[derive(Clone, Copy)]
+pub(crate) struct Ground<'a> {
+    /// The tile's corner, in ticks.
+    tile: [i32; 2],
+    bounds: [[i16; 2]; 2],
+    shape: ShapeView<'a>,
+    base: f32,
+    tick: f32,
+}
+
+impl<'a> Tables<'a> {
+    #[inline]
+    pub(crate) fn ground(&self, sector: u32) -> Ground<'a> {
+        let row = self.sector(sector);
+        let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
+        Ground {
+            tile: [tile.x, tile.z].map(|index| i32::from(index) * TILE_TICKS),
+            bounds: row.bounds,
+            shape: ShapeView::read(self.shapes, row.shape).unwrap_or_default(),
+            base: row.base,
+            tick: self.tick,
+        }
+    }
+}
+
+impl<'a> Ground<'a> {
+    #[inline]
+    fn plan(&self, [x, z]: [i16; 2]) -> Plan {
+        Plan::new((self.tile[0] + i32::from(x)) as f32 * self.tick, (self.tile[1] + i32::from(z)) as f32 * self.tick)
+    }
+
+    #[inline]
+    pub(crate) fn corner_count(&self) -> usize {
+        if self.shape.corners.is_empty() { 4 } else { self.shape.corners.len() }
+    }
+
+    #[inline]
+    pub(crate) fn corner(&self, index: usize) -> Plan {
+        let [low, high] = self.bounds;
+        self.plan(match self.shape.corners.get(index) {
+            Some(corner) => Row::read(corner),
+            None => [low, [high[0], low[1]], high, [low[0], high[1]]][index % 4],
+        })
+    }
+
+    /// The sides of the outline, each with the inside on its left.
+    #[inline]
+    pub(crate) fn sides(self) -> impl Iterator<Item = Span> + use<'a> {
+        let mut from = self.corner(self.corner_count() - 1);
+        (0..self.corner_count()).map(move |index| {
+            let to = self.corner(index);
+            Span::new(core::mem::replace(&mut from, to), to)
+        })
+    }
+
+    /// The nearest point of the sector's bounds.
+    #[inline]
+    pub(crate) fn nearest_in_bounds(&self, point: Plan) -> Plan {
+        let (low, high) = (self.plan(self.bounds[0]), self.plan(self.bounds[1]));
+        Plan::new(point.x.max(low.x).min(high.x), point.z.max(low.z).min(high.z))
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, point: Plan) -> bool {
+        self.nearest_in_bounds(point) == point
+            && (self.shape.corners.is_empty() || self.sides().all(|side| side.vector().cross(point - side.from) >= 0.0))
+    }
+
+    /// The nearest point of the sector: `point` itself if it is inside.
+    pub(crate) fn nearest(&self, point: Plan) -> Plan {
+        if self.shape.corners.is_empty() || self.contains(point) {
+            return self.nearest_in_bounds(point);
+        }
+        let mut best = (f32::INFINITY, self.corner(0));
+        for side in self.sides() {
+            let near = side.nearest(point);
+            if (near - point).length_squared() < best.0 {
+                best = ((near - point).length_squared(), near);
+            }
+        }
+        best.1
+    }
+
+    /// The area seen from above.
+    pub(crate) fn area(self) -> f32 {
+        let first = self.corner(0);
+        self.sides().map(|side| (side.from - first).cross(side.to - first)).sum::<f32>() / 2.0
+    }
+
+    #[inline]
+    fn cells(&self, point: Plan) -> [f32; 2] {
+        let (offset, cell) = (point - self.plan([0, 0]), self.tick * TICKS_PER_CELL as f32);
+        [offset.x / cell, offset.z / cell]
+    }
+
+    #[inline]
+    pub(crate) fn height(&self, point: Plan) -> f32 {
+        if self.shape.is_flat() {
+            return self.base;
+        }
+        self.base + self.shape.heights().map_or(0.0, |heights| heights.at(self.cells(point)))
+    }
+
+    #[inline]
+    pub(crate) fn lift(&self, point: Plan) -> [f32; 3] {
+        point.at_height(self.height(point))
+    }
+
+    /// Calls `bend` with each share of the way along `walk`, in order, where the ground may change its slope.
+    pub(crate) fn bends(&self, walk: Span, mut bend: impl FnMut(f32)) {
+        let Some(Heights::Patch { knots, .. }) = self.shape.heights() else { return };
+        let (from, to) = (self.cells(walk.from), self.cells(walk.to));
+        let mut crossings = [0, 1].map(|axis| {
+            let (knots, start, run) = (knots[axis], from[axis], to[axis] - from[axis]);
+            let in_order = (0..knots.len()).map(move |n| knots[if run > 0.0 { n } else { knots.len() - 1 - n }]);
+            let shares = in_order.map(move |knot| (f32::from(knot) - start) / run);
+            shares.filter(|&share| share > 0.0 && share < 1.0).peekable()
+        });
+        let mut last = 0.0;
+        loop {
+            let next = [0, 1].map(|axis| crossings[axis].peek().copied().unwrap_or(1.0));
+            let crossing = crossings[usize::from(next[1] < next[0])].next();
+            // Between knots the ground is a parabola along the walk, so its middle counts too.
+            bend((last + crossing.unwrap_or(1.0)) / 2.0);
+            let Some(share) = crossing else { return };
+            bend(share);
+            last = share;
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A baked map, read in place.
+
+#[cfg(feature = "std")]
+mod file;
+mod ground;
+mod parts;
+mod tables;
+mod validate;
+
+use alloc::boxed::Box;
+use core::fmt;
+
+pub(crate) use ground::Ground;
+pub use parts::{Area, Portal, PortalId, Sector, SectorId};
+pub(crate) use tables::{Link, Tables};
+
+use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, read_layout};
+use crate::{BadInput, OpenError, Up};
+
+/// The walkable ground of one level for one agent: convex sectors, joined by portals.
+///
+/// A map is immutable, and any number of threads can share one. `'a` is the life of borrowed bytes: a map that owns
+/// its bytes is a `Map<'static>`.
+pub struct Map<'a> {
+    bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>,
+    layout: Layout,
+    pub(crate) meta: MetaRow,
+    pub(crate) frame: Frame,
+    /// The length of a tick, in game units.
+    tick: f32,
+    /// How far sideways a point may be from the ground that it stands for.
+    pub(crate) snap: f32,
+}
+
+/// The least default snap distance, in game units. It grows with the body, for games that count centimetres.
+const LEAST_SNAP: f32 = 0.5;
+
+impl<'a> Map<'a> {
+    /// Opens the bytes of a `.nav` file in place, at any alignment, after checking all of them.
+    ///
+    /// Anything that holds bytes will do: a slice, a `Vec`, an `Arc<[u8]>`, or a mapping of your own.
+    pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, OpenError> {
+        Self::from_boxed(Box::new(bytes))
+    }
+
+    fn from_boxed(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
+        let file = (*bytes).as_ref();
+        let layout = read_layout(file)?;
+        let (meta, frame) = validate::meta(file, &layout)?;
+        let snap = LEAST_SNAP.max(meta.height / 4.0).max(meta.radius);
+        let map = Self { bytes, layout, meta, frame, tick: meta.cell / TICKS_PER_CELL as f32, snap };
+        validate::rows(&map.tables())?;
+        Ok(map)
+    }
+
+    /// Sets how far sideways, in game units, a point may be from the ground and still be on the map.
+    ///
+    /// The default is the greatest of 0.5, the agent's radius and a quarter of its height.
+    pub fn with_snap(mut self, distance: f32) -> Result<Self, BadInput> {
+        BadInput::check_amount("snap distance", distance)?;
+        self.snap = distance;
+        Ok(self)
+    }
+
+    /// The axis that points up in the game that this map was baked for.
+    pub fn up(&self) -> Up {
+        self.frame.up
+    }
+
+    /// The radius of the agent that this map was baked for. Sectors already keep that far from walls.
+    pub fn agent_radius(&self) -> f32 {
+        self.meta.radius
+    }
+
+    /// The height of the agent that this map was baked for.
+    pub fn agent_height(&self) -> f32 {
+        self.meta.height
+    }
+
+    /// The size of the file.
+    pub fn byte_len(&self) -> usize {
+        (*self.bytes).as_ref().len()
+    }
+
+    /// The least and greatest coordinates of the walkable ground.
+    pub fn bounds(&self) -> [[f32; 3]; 2] {
+        let [a, b] = self.meta.bounds.map(|corner| self.frame.to_game(corner));
+        [core::array::from_fn(|axis| a[axis].min(b[axis])), core::array::from_fn(|axis| a[axis].max(b[axis]))]
+    }
+
+    /// Tells this map from others, so that a location, route or filter is never used with the wrong one.
+    pub(crate) fn identity(&self) -> u32 {
+        self.layout.checksum
+    }
+
+    pub(crate) fn check_owns(&self, what: &'static str, identity: u32) -> Result<(), BadInput> {
+        if identity == self.identity() { Ok(()) } else { Err(BadInput::OtherMap(what)) }
+    }
+}
+
+#[cfg(feature = "std")]
+impl Map<'static> {
+    /// Opens a `.nav` file. On 64-bit Unix it is mapped into memory; elsewhere it is read.
+    ///
+    /// While it is open, the file must not be changed in place. `navbake` never does that: it renames a new file
+    /// over the old one, which an open map goes on using.
+    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, OpenError> {
+        Self::from_boxed(file::load(path.as_ref()).map_err(OpenError::Io)?)
+    }
+}
+
+impl fmt::Debug for Map<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Map").field("sectors", &self.sectors().len()).field("bytes", &self.byte_len()).finish()
+    }
+}

@@ -1,0 +1,148 @@
+//! Typed access to a map's rows. Opening has checked every index that a row holds.
+
+use core::ops::Range;
+
+use super::Map;
+use crate::format::*;
+use crate::geometry::{Plan, Span};
+
+/// The tables of one map. Those that every query reads are sliced once, here.
+#[derive(Clone, Copy)]
+pub(crate) struct Tables<'a> {
+    file: &'a [u8],
+    layout: &'a Layout,
+    pub tiles: &'a [[u8; TileRow::BYTES]],
+    pub sectors: &'a [[u8; SectorRow::BYTES]],
+    pub links: &'a [[u8; 4]],
+    pub borders: &'a [[u8; BorderRow::BYTES]],
+    pub shapes: &'a [u8],
+    /// The length of a tick, in game units.
+    pub tick: f32,
+}
+
+/// A way out of a sector: a portal, and the side that it is entered from. Borders are numbered before leaps.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Link(pub u32);
+
+impl Link {
+    #[inline]
+    pub(crate) fn portal(self) -> u32 {
+        self.0 >> 1
+    }
+
+    #[inline]
+    pub(crate) fn side(self) -> usize {
+        (self.0 & 1) as usize
+    }
+}
+
+impl Map<'_> {
+    #[inline]
+    pub(crate) fn tables(&self) -> Tables<'_> {
+        let (file, layout) = ((*self.bytes).as_ref(), &self.layout);
+        Tables {
+            file,
+            layout,
+            tiles: layout.bytes(file, Table::Tiles).as_chunks().0,
+            sectors: layout.bytes(file, Table::Sectors).as_chunks().0,
+            links: layout.bytes(file, Table::Links).as_chunks().0,
+            borders: layout.bytes(file, Table::Borders).as_chunks().0,
+            shapes: layout.bytes(file, Table::Shapes),
+            tick: self.tick,
+        }
+    }
+}
+
+impl<'a> Tables<'a> {
+    #[inline]
+    pub(crate) fn bytes(&self, table: Table) -> &'a [u8] {
+        self.layout.bytes(self.file, table)
+    }
+
+    #[inline]
+    pub(crate) fn rows<R: Row>(&self, table: Table) -> impl ExactSizeIterator<Item = R> + Clone + use<'a, R> {
+        self.bytes(table).chunks_exact(R::BYTES).map(R::read)
+    }
+
+    #[inline]
+    pub(crate) fn row<R: Row>(&self, table: Table, index: u32) -> R {
+        R::read(&self.bytes(table)[index as usize * R::BYTES..][..R::BYTES])
+    }
+
+    #[inline]
+    pub(crate) fn count(&self, table: Table) -> u32 {
+        (self.bytes(table).len() / table.stride()) as u32
+    }
+
+    #[inline]
+    pub(crate) fn portal_count(&self) -> u32 {
+        self.borders.len() as u32 + self.count(Table::Leaps)
+    }
+
+    #[inline]
+    pub(crate) fn sector(&self, sector: u32) -> SectorRow {
+        SectorRow::read(&self.sectors[sector as usize])
+    }
+
+    #[inline]
+    pub(crate) fn sectors_of_tile(&self, tile: usize) -> Range<u32> {
+        let end = self.tiles.get(tile + 1).map_or(self.sectors.len() as u32, |next| TileRow::read(next).first_sector);
+        TileRow::read(&self.tiles[tile]).first_sector..end
+    }
+
+    #[inline]
+    pub(crate) fn links(&self, sector: u32) -> impl ExactSizeIterator<Item = Link> + Clone + use<'a> {
+        let next = self.sectors.get(sector as usize + 1);
+        let end = next.map_or(self.links.len(), |next| SectorRow::read(next).first_link as usize);
+        self.links[self.sector(sector).first_link as usize..end].iter().map(|link| Link(u32::from_le_bytes(*link)))
+    }
+
+    /// For a border: its span from right to left as it is crossed, and the sector beyond.
+    #[inline]
+    pub(crate) fn border(&self, link: Link) -> Option<(Span, u32)> {
+        let row = BorderRow::read(self.borders.get(link.portal() as usize)?);
+        let span = self.span(row.span);
+        Some(if link.side() == 0 { (span, row.sectors[1]) } else { (Span::new(span.to, span.from), row.sectors[0]) })
+    }
+
+    /// The row of a portal that is not a border.
+    #[inline]
+    pub(crate) fn leap(&self, portal: u32) -> LeapRow {
+        self.row(Table::Leaps, portal - self.borders.len() as u32)
+    }
+
+    #[inline]
+    pub(crate) fn span(&self, SpanRow { start: [x, z], offset }: SpanRow) -> Span {
+        Span::new(self.plan([x, z]), self.plan([x.wrapping_add(offset[0].into()), z.wrapping_add(offset[1].into())]))
+    }
+
+    /// Equal ticks give equal points, so the corners that sectors and portals share match exactly.
+    #[inline]
+    pub(crate) fn plan(&self, ticks: [i32; 2]) -> Plan {
+        Plan::new(ticks[0] as f32 * self.tick, ticks[1] as f32 * self.tick)
+    }
+
+    pub(crate) fn text(&self, run: RunRow) -> Option<&'a str> {
+        str::from_utf8(run.of(self.bytes(Table::Text))?).ok()
+    }
+
+    pub(crate) fn name(&self, name: u32) -> &'a str {
+        self.text(self.row::<NameRow>(Table::Names, name).name).unwrap_or_default()
+    }
+
+    pub(crate) fn find_name(&self, name: &str) -> Option<u32> {
+        let rows = self.bytes(Table::Names).as_chunks::<{ NameRow::BYTES }>().0;
+        rows.binary_search_by_key(&Some(name), |row| self.text(NameRow::read(row).name)).ok().map(|row| row as u32)
+    }
+
+    pub(crate) fn action(&self, action: u32) -> &'a str {
+        self.text(self.row(Table::Actions, action)).unwrap_or_default()
+    }
+
+    /// The rows of the names table that a zone is made of.
+    pub(crate) fn areas_of_zone(&self, zone: u16) -> impl Iterator<Item = u32> + use<'a> {
+        let members = self.bytes(Table::Members).as_chunks::<4>().0;
+        let run = zone.checked_sub(1).map_or(RunRow::default(), |row| self.row(Table::Zones, row.into()));
+        run.of(members).unwrap_or_default().iter().map(|member| u32::from_le_bytes(*member))
+    }
+}

@@ -1,0 +1,114 @@
+//! Checks, once, everything that queries take on trust: no file that passes can make one panic or hang.
+
+use super::Tables;
+use crate::format::*;
+use crate::{OpenError, Up};
+
+/// No length in a map is greater, so squares and sums of lengths stay finite.
+const LONGEST: f32 = 1e12;
+/// No cell is smaller, so that dividing by one stays finite.
+const LEAST_CELL: f32 = 1e-9;
+
+fn require(holds: bool, part: &'static str) -> Result<(), OpenError> {
+    if holds { Ok(()) } else { Err(OpenError::Damaged(part)) }
+}
+
+fn is_amount(value: f32) -> bool {
+    (0.0..LONGEST).contains(&value)
+}
+
+pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), OpenError> {
+    let bytes = layout.bytes(file, Table::Meta);
+    require(bytes.len() == MetaRow::BYTES, "the settings")?;
+    let meta = MetaRow::read(bytes);
+    let up = [Up::Y, Up::Z, Up::NegY].get(meta.up as usize).ok_or(OpenError::Damaged("the up axis"))?;
+    let body = [meta.radius, meta.height, meta.step, meta.slope, meta.jump_height, meta.jump_distance, meta.drop];
+    let sound = body.into_iter().all(is_amount)
+        && meta.cell >= LEAST_CELL
+        && is_amount(meta.cell * (TILE_CELLS * i32::from(i16::MAX)) as f32)
+        && meta.origin.iter().all(|&at| is_amount(at.abs() as f32))
+        && meta.bounds.as_flattened().iter().all(|at| is_amount(at.abs()));
+    require(sound, "the settings")?;
+    Ok((meta, Frame { up: *up, origin: meta.origin }))
+}
+
+pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
+    tiles(tables)?;
+    names(tables)?;
+    sectors(tables)?;
+    portals(tables)
+}
+
+fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let (rows, sectors) = (tables.rows::<TileRow>(Table::Tiles), tables.sectors.len());
+    let sound = rows.clone().next().is_some_and(|first| first.first_sector == 0)
+        && rows.clone().is_sorted_by(|a, b| (a.z, a.x) < (b.z, b.x) && a.first_sector < b.first_sector)
+        && rows.clone().all(|row| (row.first_sector as usize) < sectors)
+        && tables.count(Table::Strips) as usize == sectors.div_ceil(SECTORS_PER_GROUP);
+    require(sound, "the tiles")
+}
+
+fn sectors(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let mut first_link = 0;
+    for (index, row) in (0..).zip(tables.rows::<SectorRow>(Table::Sectors)) {
+        let ([low, high], tile) = (row.bounds, usize::from(row.tile));
+        let sound = (first_link..=tables.links.len()).contains(&(row.first_link as usize))
+            && tile < tables.tiles.len()
+            && tables.sectors_of_tile(tile).contains(&index)
+            && low[0] <= high[0]
+            && low[1] <= high[1]
+            && is_amount(row.base.abs())
+            && u32::from(row.zone) <= tables.count(Table::Zones);
+        require(sound, "a sector")?;
+        let heights = ShapeView::read(tables.shapes, row.shape).and_then(|shape| shape.heights());
+        require(heights.is_some_and(|heights| heights.is_sound(LONGEST)), "a sector's shape")?;
+        first_link = row.first_link as usize;
+    }
+    Ok(())
+}
+
+fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let joins_sectors = |pair: [u32; 2]| pair.iter().all(|&sector| (sector as usize) < tables.sectors.len());
+    require(tables.rows::<BorderRow>(Table::Borders).all(|row| joins_sectors(row.sectors)), "a portal")?;
+    for leap in tables.rows::<LeapRow>(Table::Leaps) {
+        let sound = joins_sectors(leap.sectors)
+            && leap.action < tables.count(Table::Actions)
+            && (leap.name == NONE || leap.name < tables.count(Table::Names))
+            && is_amount(leap.cost)
+            && is_amount(leap.clearance);
+        require(sound, "a jump or custom portal")?;
+    }
+    for sector in 0..tables.sectors.len() as u32 {
+        for link in tables.links(sector) {
+            let leaves = match tables.borders.get(link.portal() as usize) {
+                Some(border) => Some(BorderRow::read(border).sectors[link.side()]),
+                None if link.side() == 0 && link.portal() < tables.portal_count() => {
+                    Some(tables.leap(link.portal()).sectors[0])
+                }
+                None => None,
+            };
+            require(leaves == Some(sector), "a link")?;
+        }
+    }
+    Ok(())
+}
+
+fn names(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let (names, actions) = (tables.count(Table::Names), tables.count(Table::Actions));
+    // Runs lie end to end, so checking them all reads each byte once.
+    let mut end = 0;
+    let action_runs = tables.rows::<RunRow>(Table::Actions);
+    for run in action_runs.chain(tables.rows::<NameRow>(Table::Names).map(|row| row.name)) {
+        require(run.start == end && tables.text(run).is_some(), "a name")?;
+        end += run.length;
+    }
+    let is_sound = |row: NameRow| is_amount(row.cost) && (row.action == NONE || row.action < actions);
+    let sound = actions as usize <= MAX_ACTIONS
+        && tables.rows(Table::Names).all(is_sound)
+        && (0..names).map(|name| tables.name(name)).is_sorted_by(|a, b| a < b);
+    require(sound, "a name")?;
+    let members = tables.bytes(Table::Members).as_chunks::<4>().0;
+    let sound = tables.rows::<RunRow>(Table::Zones).all(|zone| zone.of(members).is_some())
+        && tables.rows::<u32>(Table::Members).all(|name| name < names);
+    require(sound, "an area")
+}

@@ -1,0 +1,78 @@
+//! Pulls a line taut through a corridor: the funnel algorithm (Lee and Preparata, 1984).
+
+use super::{Corner, Passage, Route};
+use crate::geometry::Plan;
+use crate::locate::Spot;
+use crate::map::Tables;
+
+impl Route {
+    pub(super) fn pull_taut(&mut self, tables: &Tables<'_>, start: Spot, goal: Spot) {
+        let Self { corridor, corners, .. } = self;
+        let corner = |at: Plan, passage: usize, takes_off: bool| Corner {
+            point: tables.ground(corridor[passage].sector).lift(at),
+            passage,
+            takes_off,
+        };
+        corners.clear();
+        corners.push(Corner { point: start.point(), passage: 0, takes_off: false });
+        let (mut apex, mut first) = (start.at, 0);
+        for (last, passage) in corridor.iter().enumerate().filter(|(_, p)| p.landing.is_some() || p.exit.is_none()) {
+            while let Some((turn, gate)) = next_turn(apex, &corridor[first..=last]) {
+                first += gate + 1;
+                if turn != apex {
+                    corners.push(corner(turn, first, false));
+                }
+                apex = turn;
+            }
+            if let Some(landing) = passage.landing {
+                corners.extend([corner(passage.gate.from, last, true), corner(landing, last + 1, false)]);
+                (apex, first) = (landing, last + 1);
+            }
+        }
+        corners.push(Corner { point: goal.point(), passage: corridor.len() - 1, takes_off: false });
+    }
+}
+
+/// The first point where a line from `apex` to the last passage's gate must turn, and the gate that it is an end of.
+#[inline]
+fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize)> {
+    let mut gates = corridor.iter().map(|passage| passage.gate).enumerate();
+    // A gate that the apex is on is already passed, and its ends would make a funnel with no direction.
+    let (mut right, mut left) = loop {
+        let (index, gate) = gates.next()?;
+        if index + 1 == corridor.len() {
+            return None;
+        }
+        let (to_right, to_left) = (gate.from - apex, gate.to - apex);
+        if to_right.cross(to_left) > 0.0 {
+            break ((gate.from, index), (gate.to, index));
+        }
+        if to_right.dot(to_left) > 0.0 {
+            // It is one point, or is seen edge on: the line runs along to its nearer end.
+            let nearer = if to_right.length_squared() <= to_left.length_squared() { gate.from } else { gate.to };
+            return Some((nearer, index));
+        }
+    };
+    for (index, gate) in gates {
+        let (to_right, to_left) = (gate.from - apex, gate.to - apex);
+        let (right_edge, left_edge) = (right.0 - apex, left.0 - apex);
+        let past_left = right_edge.cross(to_right) >= 0.0 && to_right.cross(left_edge) < 0.0;
+        let past_right = to_left.cross(left_edge) >= 0.0 && right_edge.cross(to_left) < 0.0;
+        if past_left {
+            return Some(left);
+        }
+        if past_right {
+            return Some(right);
+        }
+        if gate.from == gate.to && index + 1 < corridor.len() {
+            return Some((gate.from, index));
+        }
+        if right_edge.cross(to_right) >= 0.0 {
+            right = (gate.from, index);
+        }
+        if to_left.cross(left_edge) >= 0.0 {
+            left = (gate.to, index);
+        }
+    }
+    None
+}

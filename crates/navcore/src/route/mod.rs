@@ -1,0 +1,192 @@
+//! The result of a search: a corridor of sectors, and the taut line through it.
+
+mod arc;
+mod funnel;
+mod legs;
+
+use alloc::vec::Vec;
+
+pub(crate) use arc::leap_points;
+pub use legs::Leg;
+pub(crate) use legs::WALK;
+
+use crate::filter::Rules;
+use crate::format::Frame;
+use crate::geometry::{Plan, Span};
+use crate::locate::Spot;
+use crate::map::{Link, Tables};
+use crate::{Filter, Map, PortalId, SectorId};
+
+/// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
+const LEAP_PASSES: usize = 2;
+
+/// A way from one place to another. It is geometry alone, and can be filled again without allocating.
+#[derive(Clone, Debug, Default)]
+pub struct Route {
+    pub(crate) map: u32,
+    frame: Frame,
+    pub(crate) corridor: Vec<Passage>,
+    pub(crate) corners: Vec<Corner>,
+}
+
+/// A portal that a search has chosen, and how far along it the search crossed.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Crossing {
+    pub link: Link,
+    pub share: f32,
+}
+
+/// One sector of a corridor, and the way out of it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Passage {
+    pub sector: u32,
+    /// `None` in the goal's sector.
+    pub exit: Option<Crossing>,
+    /// What the line must touch to leave, from right to left: a border, or the point of take-off, or the goal.
+    pub gate: Span,
+    /// Where the leap that leaves this sector lands.
+    pub landing: Option<Plan>,
+}
+
+/// A point where the line turns, takes off or lands.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Corner {
+    pub point: [f32; 3],
+    /// The passage in which the line goes on from here.
+    pub passage: usize,
+    /// Whether a leap joins it to the next corner.
+    pub takes_off: bool,
+}
+
+impl Route {
+    /// An empty route, for a search to fill.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Whether no search has filled it, or the last one failed.
+    pub fn is_empty(&self) -> bool {
+        self.corners.is_empty()
+    }
+
+    /// The start, each turn, take-off and landing, and the goal.
+    ///
+    /// The ground may rise and fall between them: [`legs`](Self::legs) follows it.
+    pub fn corners(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + DoubleEndedIterator + '_ {
+        self.corners.iter().map(|corner| self.frame.to_game(corner.point))
+    }
+
+    /// The length of the straight lines between its corners.
+    pub fn length(&self) -> f32 {
+        self.corners.windows(2).map(|pair| crate::geometry::distance(pair[0].point, pair[1].point)).sum()
+    }
+
+    /// The sectors that it passes through, in order.
+    pub fn sectors(&self) -> impl ExactSizeIterator<Item = SectorId> + '_ {
+        self.corridor.iter().map(|passage| SectorId(passage.sector))
+    }
+
+    /// The portals that it crosses, in order.
+    pub fn portals(&self) -> impl Iterator<Item = PortalId> + '_ {
+        self.corridor.iter().filter_map(|passage| passage.exit).map(|exit| PortalId(exit.link.portal()))
+    }
+
+    /// Whether it uses nothing that `filter` closes or forbids. This does not search, so a better way may have opened.
+    ///
+    /// An empty route, or one from another map, is not valid.
+    pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
+        self.is_valid_from(map, filter, 0)
+    }
+
+    /// As [`is_valid`](Self::is_valid), for what is left once a unit is in `sector`. A door behind it does not count.
+    pub fn is_valid_beyond(&self, map: &Map<'_>, filter: &Filter, sector: SectorId) -> bool {
+        self.sectors().position(|id| id == sector).is_some_and(|first| self.is_valid_from(map, filter, first))
+    }
+
+    fn is_valid_from(&self, map: &Map<'_>, filter: &Filter, first: usize) -> bool {
+        let Ok(rules) = filter.on(map) else { return false };
+        if self.is_empty() || self.map != map.identity() {
+            return false;
+        }
+        let mut valid = true;
+        self.walks(|index, walk| {
+            let Passage { sector, exit, landing, .. } = self.corridor[index];
+            let rate = rules.rate(sector);
+            let mut cost =
+                rate + rules.priced([(sector, walk.from), (sector, walk.to)], None, walk.from.distance(walk.to) * rate);
+            if let (Some(exit), Some(landing)) = (exit, landing) {
+                let leap = rules.tables.leap(exit.link.portal());
+                let ends = [(sector, walk.to), (leap.sectors[1], landing)];
+                cost += rules.priced(ends, Some(exit.link.portal()), rules.leap_cost(&leap));
+            }
+            valid &= index < first || cost < f32::INFINITY;
+        });
+        valid
+    }
+
+    /// Calls `walk` with each passage in order, and the straight part of the line that lies in it.
+    pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span)) {
+        for pair in self.corners.windows(2).filter(|pair| !pair[0].takes_off) {
+            let line = Span::new(Plan::of(pair[0].point), Plan::of(pair[1].point));
+            let ends_inside = pair[1].takes_off || core::ptr::eq(&pair[1], &self.corners[self.corners.len() - 1]);
+            let (mut from, end) = (line.from, pair[1].passage + usize::from(ends_inside));
+            for index in pair[0].passage..end {
+                let gate = self.corridor[index].gate;
+                let to = if index + 1 == end { line.to } else { gate.at(gate.best_share(from, line.to)) };
+                walk(index, Span::new(from, to));
+                from = to;
+            }
+        }
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.corridor.clear();
+        self.corners.clear();
+    }
+
+    /// Fills the route from the portals that a search chose, last first.
+    pub(crate) fn build(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, chain: impl Iterator<Item = Crossing>) {
+        let tables = &rules.tables;
+        (self.map, self.frame) = (rules.map.identity(), rules.map.frame);
+        let last = Passage { sector: goal.sector, exit: None, gate: Span::new(goal.at, goal.at), landing: None };
+        self.clear();
+        self.corridor.push(last);
+        self.corridor.extend(chain.map(|crossing| Passage { exit: Some(crossing), ..last }));
+        self.corridor.reverse();
+        let (mut sector, mut leaps) = (start.sector, false);
+        for passage in &mut self.corridor {
+            passage.sector = sector;
+            let Some(exit) = passage.exit else { break };
+            (passage.gate, sector) = tables.border(exit.link).unwrap_or_else(|| {
+                leaps = true;
+                let beyond = passage.aim(tables, exit);
+                (passage.gate, beyond)
+            });
+        }
+        self.pull_taut(tables, start, goal);
+        for _ in 0..if leaps { LEAP_PASSES } else { 0 } {
+            self.improve_take_offs(tables);
+            self.pull_taut(tables, start, goal);
+        }
+    }
+
+    fn improve_take_offs(&mut self, tables: &Tables<'_>) {
+        for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
+            let passage = &mut self.corridor[corners[1].passage];
+            let Some(Crossing { link, .. }) = passage.exit else { continue };
+            let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| Plan::of(corners[n].point));
+            let entry = tables.span(tables.leap(link.portal()).spans[0]);
+            passage.aim(tables, Crossing { link, share: entry.best_share(before, after - (landing - take_off)) });
+        }
+    }
+}
+
+impl Passage {
+    /// Sets where a leap leaves this passage and lands, and returns the sector that it lands in.
+    fn aim(&mut self, tables: &Tables<'_>, exit: Crossing) -> u32 {
+        let leap = tables.leap(exit.link.portal());
+        let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.share));
+        (self.exit, self.gate, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));
+        leap.sectors[1]
+    }
+}
