@@ -26,7 +26,7 @@ pub const TUNNEL: Point = [15.0, 0.0, 26.0];
 /// The top of the western hill.
 pub const HILLTOP: Point = [-21.0, 4.0, 25.0];
 
-/// The lane outside the gate. With the gate shut, the way in is round the walls to [`POSTERN`].
+/// The lane outside the gate. With the gate shut, the ways in are [`POSTERN`] and [`BRIDGE`], both far longer.
 pub const OUTSIDE_GATE: Point = [-10.0, 0.0, 8.5];
 /// The corners of a box that fills the gateway.
 pub const GATE: [Point; 2] = [[-11.5, -0.5, 2.6], [-8.5, 2.5, 3.0]];
@@ -169,7 +169,7 @@ fn donjon() -> Builder {
             8.0,
         )
         .object("spiral")
-        .spiral([-18.0, 0.0, -15.0], [0.5, 2.8], 8.0, 720.0, 36)
+        .spiral([-18.0, 0.0, -15.0], [0.5, 2.8], 8.0, 720.0, 48)
         .block([-18.5, 0.0, -15.5], [-17.5, 9.5, -14.5])
         .block([-17.5, 7.7, -17.0], [-14.0, 8.0, -15.0])
         .object("teleporter")
