@@ -1,0 +1,105 @@
+//! Measures one case on both sides.
+
+use std::hint::black_box;
+
+use serde::Serialize;
+
+use crate::case::Case;
+use crate::ours::{self, Navcore};
+use crate::recast::{self, Detour, Layout};
+use crate::router::{Router, Trip};
+use crate::{Result, timing, trips};
+
+const TRIPS: usize = 10_000;
+
+/// One level's results. The field names are those of `--json`.
+#[derive(Serialize)]
+pub(crate) struct Row {
+    pub(crate) level: String,
+    pub(crate) cell: f32,
+    pub(crate) ours: Figures,
+    /// For each figure, the better of Recast's layouts.
+    pub(crate) recast: Option<Figures>,
+    /// Why Recast has no figures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) reason: Option<String>,
+}
+
+/// Lower is better in every field.
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Figures {
+    pub(crate) bake_ms: f64,
+    pub(crate) bytes: usize,
+    pub(crate) query_us: Option<f64>,
+    /// The mean length of a path, as seen from above.
+    pub(crate) path_length: Option<f64>,
+    /// Our sectors, or Detour's polygons.
+    pub(crate) polygons: usize,
+}
+
+impl Figures {
+    pub(crate) fn of_bake(bake_ms: f64, bytes: usize, polygons: usize) -> Self {
+        Self { bake_ms, bytes, polygons, query_us: None, path_length: None }
+    }
+
+    fn better_of_each(self, other: Self) -> Self {
+        let lower = |a: Option<f64>, b: Option<f64>| Some(a?.min(b?));
+        Self {
+            bake_ms: self.bake_ms.min(other.bake_ms),
+            bytes: self.bytes.min(other.bytes),
+            query_us: lower(self.query_us, other.query_us),
+            path_length: lower(self.path_length, other.path_length),
+            polygons: self.polygons.min(other.polygons),
+        }
+    }
+
+    fn add_queries(&mut self, router: &mut dyn Router, trips: &[Trip]) -> Result<()> {
+        const LOST: &str = "a trip that was found once was not found again";
+        let mut length = 0.0;
+        for &trip in trips {
+            let legs = router.corners(trip).ok_or(LOST)?.windows(2);
+            length += legs.map(|leg| f64::from(trips::plan_distance(leg[0], leg[1]))).sum::<f64>();
+        }
+        let run_all = || trips.iter().try_for_each(|&trip| black_box(router.corners(trip)).map(drop).ok_or(LOST));
+        let ((), milliseconds) = timing::best(run_all)?;
+        self.query_us = Some(milliseconds * 1e3 / trips.len() as f64);
+        self.path_length = Some(length / trips.len() as f64);
+        Ok(())
+    }
+}
+
+pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
+    let triangles = case.triangles()?;
+    // Ours goes first, since it refuses the bad levels and settings that Recast would trust.
+    let (baked, bake_ms) = timing::best(|| ours::bake(&triangles, case, 1))?;
+    let mut ours = Figures::of_bake(bake_ms, baked.bytes().len(), baked.sectors());
+
+    let (mut peers, mut refusals) = (Vec::new(), Vec::new());
+    for layout in [Layout::Solo, Layout::Tiled] {
+        let peer = timing::best(|| recast::bake(&triangles, case, layout)).and_then(|(mesh, bake_ms)| {
+            Ok((Figures::of_bake(bake_ms, mesh.bytes(), mesh.polygons()), Detour::open(mesh)?))
+        });
+        match peer {
+            Ok(peer) => peers.push(peer),
+            Err(reason) => refusals.push(format!("{layout:?}: {reason}")),
+        }
+    }
+
+    if with_queries {
+        let mut navcore = Navcore::open(&baked)?;
+        let ground = navcore.ground();
+        let (mut figures, mut routers): (_, Vec<&mut dyn Router>) = (vec![&mut ours], vec![&mut navcore]);
+        for (peer_figures, detour) in &mut peers {
+            figures.push(peer_figures);
+            routers.push(detour);
+        }
+        let trips = trips::choose(TRIPS, &ground, &mut routers)?;
+        for (figures, router) in figures.into_iter().zip(routers) {
+            figures.add_queries(router, &trips)?;
+        }
+    }
+
+    let recast = peers.into_iter().map(|(figures, _)| figures).reduce(Figures::better_of_each);
+    let reason = recast.is_none().then(|| refusals.join("; "));
+    Ok(Row { level: case.name.clone(), cell: case.cell, ours, recast, reason })
+}

@@ -1,0 +1,56 @@
+//! Our side, through the public API alone.
+
+use navbake::{Agent, Baked, Level, Settings};
+use navcore::{Filter, Map, Route, Search};
+use navfixtures::{Point, Triangle};
+
+use crate::Result;
+use crate::case::{Body, Case};
+use crate::router::{Router, Trip};
+
+/// From triangles in memory to finished bytes.
+pub(crate) fn bake(triangles: &[Triangle], case: &Case, threads: usize) -> Result<Baked> {
+    let Body { radius, height, step, slope } = case.body;
+    let agent = Agent::new().radius(radius).height(height).step(step).slope(slope).walking_only();
+    let settings = Settings::new(agent).cell(case.cell).threads(threads);
+    let settings = case.seeds.iter().fold(settings, |settings, &seed| settings.seed(seed));
+    Ok(navbake::bake(&Level::from_triangles(triangles)?, &settings)?)
+}
+
+pub(crate) struct Navcore<'a> {
+    map: Map<'a>,
+    search: Search,
+    route: Route,
+    filter: Filter,
+    corners: Vec<Point>,
+}
+
+impl<'a> Navcore<'a> {
+    pub(crate) fn open(baked: &'a Baked) -> Result<Self> {
+        let map = Map::from_bytes(baked.bytes())?;
+        Ok(Self { map, search: Search::new(), route: Route::new(), filter: Filter::new(), corners: Vec::new() })
+    }
+
+    /// Triangles that cover every sector.
+    pub(crate) fn ground(&self) -> Vec<Triangle> {
+        let mut triangles = Vec::new();
+        for sector in self.map.sectors() {
+            let outline: Vec<Point> = sector.outline().collect();
+            triangles.extend(outline.windows(2).skip(1).map(|edge| [outline[0], edge[0], edge[1]]));
+        }
+        triangles
+    }
+}
+
+impl Router for Navcore<'_> {
+    fn ground_near(&self, point: Point) -> Option<Point> {
+        self.map.locate(point).ok().map(|location| location.position())
+    }
+
+    fn corners(&mut self, [from, to]: Trip) -> Option<&[Point]> {
+        self.search.find(&self.map, from, to, &self.filter, &mut self.route).ok()?;
+        self.corners.clear();
+        self.corners.extend(self.route.corners());
+        Some(&self.corners)
+    }
+}

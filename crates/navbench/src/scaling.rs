@@ -1,0 +1,115 @@
+//! How our bake's time and memory change with threads and with area.
+//!
+//! A process's peak memory never falls, so each bake runs in a child process of its own.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::{env, fs};
+
+use serde::{Deserialize, Serialize};
+
+use crate::case::{self, CITY_SIDE, Case};
+use crate::{Result, ours, timing};
+
+/// How many times the area of the ordinary city the large one has.
+const LARGE_AREA: f32 = 10.0;
+/// Children for each row. The fastest is reported.
+const RUNS: usize = 3;
+
+/// The hidden arguments that make this program one of those children.
+#[derive(clap::Args)]
+pub(crate) struct Probe {
+    #[arg(long, hide = true)]
+    probe_threads: Option<usize>,
+    #[arg(long, hide = true, default_value_t = CITY_SIDE)]
+    probe_side: f32,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Cost {
+    triangles: usize,
+    bake_ms: f64,
+    /// The whole process's peak, the level's triangles included. Known only on Linux.
+    peak_mb: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    level: &'a str,
+    threads: usize,
+    #[serde(flatten)]
+    cost: &'a Cost,
+}
+
+impl Probe {
+    pub(crate) fn is_requested(&self) -> bool {
+        self.probe_threads.is_some()
+    }
+
+    /// Bakes the folder's city, or else a generated one, and prints the cost as JSON.
+    pub(crate) fn run(&self, folder: Option<&Path>) -> Result<()> {
+        let case = match folder {
+            Some(_) => case::list(folder, &["city".to_owned()])?.remove(0),
+            None => Case::city(self.probe_side),
+        };
+        let triangles = case.triangles()?;
+        let (_, bake_ms) = timing::once(|| ours::bake(&triangles, &case, self.probe_threads.unwrap_or(1)))?;
+        println!(
+            "{}",
+            serde_json::to_string(&Cost { triangles: triangles.len(), bake_ms, peak_mb: peak_megabytes() })?
+        );
+        Ok(())
+    }
+}
+
+pub(crate) fn report(folder: Option<&Path>, json: bool) -> Result<()> {
+    if !json {
+        println!("{:<20} {:>7} {:>10} {:>10} {:>9}", "level", "threads", "triangles", "bake, ms", "peak, MB");
+    }
+    let measure = |level: &str, folder: Option<&Path>, area: f32, threads: usize| -> Result<Cost> {
+        let cost = fastest_child(folder, CITY_SIDE * area.sqrt(), threads)?;
+        if json {
+            println!("{}", serde_json::to_string(&Row { level, threads, cost: &cost })?);
+        } else {
+            let peak = cost.peak_mb.map_or_else(|| "-".to_owned(), |peak| format!("{peak:.0}"));
+            println!("{level:<20} {threads:>7} {:>10} {:>10.0} {peak:>9}", cost.triangles, cost.bake_ms);
+        }
+        Ok(cost)
+    };
+    let (one, two) = (measure("city", folder, 1.0, 1)?, measure("city", folder, 1.0, 2)?);
+    let small = measure("generated-1x", None, 1.0, 1)?;
+    let large = measure(&format!("generated-{LARGE_AREA}x"), None, LARGE_AREA, 1)?;
+    if !json {
+        println!("\n2 threads are {:.2} times as fast as 1", one.bake_ms / two.bake_ms);
+        println!("{LARGE_AREA} times the area takes {:.1} times the time", large.bake_ms / small.bake_ms);
+        if let Some((large, small)) = large.peak_mb.zip(small.peak_mb) {
+            println!("{LARGE_AREA} times the area takes {:.1} times the memory", large / small);
+        }
+    }
+    Ok(())
+}
+
+fn fastest_child(folder: Option<&Path>, side: f32, threads: usize) -> Result<Cost> {
+    let mut command = Command::new(env::current_exe()?);
+    command.arg(format!("--probe-threads={threads}")).arg(format!("--probe-side={side}")).stderr(Stdio::inherit());
+    if let Some(folder) = folder {
+        command.arg("--levels").arg(folder);
+    }
+    let mut run = || -> Result<Cost> {
+        let output = command.output()?;
+        if !output.status.success() {
+            return Err(format!("the process that bakes the city ended with {}", output.status).into());
+        }
+        Ok(serde_json::from_slice(&output.stdout)?)
+    };
+    let first = run()?;
+    (1..RUNS).try_fold(first, |best, _| run().map(|cost| if cost.bake_ms < best.bake_ms { cost } else { best }))
+}
+
+/// The most memory that this process has had resident.
+fn peak_megabytes() -> Option<f64> {
+    let status = fs::read_to_string("/proc/self/status").ok()?;
+    let value = status.lines().find_map(|line| line.strip_prefix("VmHWM:"))?;
+    let kibibytes: f64 = value.split_whitespace().next()?.parse().ok()?;
+    Some(kibibytes * 1024.0 / 1e6)
+}
