@@ -1,5 +1,29 @@
-//! Bakes levels.
+//! Bakes a level's triangles into a `.nav` file for [`navcore`].
+//!
+//! Read a [`Level`], describe the [`Agent`] and the seeds in [`Settings`], and call [`bake`]. Data then goes one way:
+//!
+//! ```text
+//! level > step checker > flood > sectors > portals > tables > .nav
+//! ```
 
+mod agent;
+mod bake;
+mod checker;
+mod error;
+mod flood;
 mod level;
+mod output;
+mod portals;
+mod prune;
+mod sectors;
+mod settings;
+mod tables;
 
+pub use agent::Agent;
+pub use bake::{Baked, bake, bake_with};
+pub use checker::{Body, Footing, MeshChecker, StepChecker, Tile, TileChecker};
+pub use error::BakeError;
 pub use level::{Import, Level, LevelError, Part};
+pub use navcore::Up;
+pub use output::WriteError;
+pub use settings::{Progress, Settings};

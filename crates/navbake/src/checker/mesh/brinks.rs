@@ -1,0 +1,202 @@
+//! Finds the brinks: the parts of a floor's edges beyond which there is nothing to step onto.
+//!
+//! A body keeps its radius from a brink, whether it is on the floor or below it. That one rule covers ledges, holes
+//! and steps that are too high.
+
+use std::ops::Range;
+
+use rapier3d::parry::math::{Vec2, Vec3};
+
+use super::bins::Bins;
+use super::facet::{Extent, Facet, Polygon, plan};
+use crate::Body;
+
+/// Surfaces this many radii apart are told apart. It is well above the rounding of a level far from its origin.
+pub(super) const HAIR: f32 = 0.015;
+
+/// How far beyond an edge ground is looked for: across a slot, or along a steep face that is lower than a step.
+pub(super) fn lookout(body: &Body) -> f32 {
+    body.slot() + (body.step / body.gradient).min(2.0 * body.clearance)
+}
+
+/// How far above or below the feet a brink matters: as far as the ground can rise or fall under the body.
+pub(super) fn depth(body: &Body, radius: f32) -> f32 {
+    (body.step + radius * body.gradient).min(0.95 * body.height)
+}
+
+/// The brinks of a tile's floors, each worked out when it is first needed.
+pub(super) struct Brinks {
+    /// For each triangle, its part of `found`.
+    known: Vec<Option<Range<u32>>>,
+    found: Vec<[Vec3; 2]>,
+    /// The parts of the edge in hand that are still thought to be brinks, as distances along it.
+    open: Vec<[f32; 2]>,
+}
+
+/// What an edge is tested against.
+pub(super) struct Surroundings<'a> {
+    pub facets: &'a [Facet],
+    pub bins: &'a Bins,
+    pub body: &'a Body,
+    /// The least and greatest X and Z at which a brink can matter.
+    pub range: [f32; 2],
+}
+
+/// An edge of a floor, as axes: along it, above it, and out from the floor.
+struct Edge {
+    from: Vec3,
+    along: Vec2,
+    rise: f32,
+}
+
+impl Edge {
+    #[inline]
+    fn measure(&self, point: Vec3) -> Vec3 {
+        let offset = plan(point - self.from);
+        let along = offset.dot(self.along);
+        Vec3::new(along, point.y - self.from.y - along * self.rise, offset.perp_dot(self.along))
+    }
+
+    fn point(&self, along: f32) -> Vec3 {
+        self.from + Vec3::new(self.along.x, self.rise, self.along.y) * along
+    }
+
+    /// The stretch of the edge beside which a triangle has some part within the given heights and distances out.
+    #[inline]
+    fn shadow(corners: [Vec3; 3], [bottom, top]: [f32; 2], [near, far]: [f32; 2]) -> Option<[f32; 2]> {
+        let [a, b, c] = corners;
+        let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+        if (high.z < near) | (low.z > far) | (high.y < bottom) | (low.y > top) {
+            return None;
+        }
+        let mut part = Polygon::new(corners).where_positive(|p| p.z - near).where_positive(|p| far - p.z);
+        if low.y < bottom || high.y > top {
+            part = part.where_positive(|p| p.y - bottom).where_positive(|p| top - p.y);
+        }
+        part.corners().iter().map(|p| [p.x, p.x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    }
+}
+
+impl Brinks {
+    pub(super) fn new(facets: usize) -> Self {
+        Self { known: vec![None; facets], found: Vec::new(), open: Vec::new() }
+    }
+
+    pub(super) fn of(&mut self, floor: u32, around: &Surroundings<'_>) -> &[[Vec3; 2]] {
+        let range = self.known[floor as usize].clone().unwrap_or_else(|| {
+            let ([a, b, c], start) = (around.facets[floor as usize].corners, self.found.len() as u32);
+            for ends in [[a, b], [b, c], [c, a]] {
+                self.find(ends, around);
+            }
+            self.known[floor as usize].insert(start..self.found.len() as u32).clone()
+        });
+        &self.found[range.start as usize..range.end as usize]
+    }
+
+    fn find(&mut self, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
+        let (body, length) = (around.body, plan(to - from).length());
+        let edge = Edge { from, along: plan(to - from) / length, rise: (to.y - from.y) / length };
+        let Some(whole) = part_in_range(&edge, length, around.range) else { return };
+        let [start, end] = whole.map(|along| edge.point(along));
+        if is_shared([from, to], plan(start + end) / 2.0, around) {
+            return;
+        }
+        let (hair, cover) = (HAIR * body.radius, depth(body, 2.0 * body.clearance));
+        let low = start.min(end) - Vec3::new(body.slot(), body.step, body.slot());
+        let beside = Extent { low, high: start.max(end) + Vec3::new(body.slot(), cover, body.slot()) };
+        let line = Extent { low: start.min(end), high: start.max(end) };
+        self.open.clear();
+        self.open.push(whole);
+        around.bins.around(&line, true, |other| {
+            let other = &around.facets[other as usize];
+            if !self.open.is_empty() && other.extent.meets(&beside) {
+                let corners = other.corners.map(|corner| edge.measure(corner));
+                self.close(Edge::shadow(corners, [-body.step, body.step], [hair, body.slot()]));
+                // An edge that is buried under another floor is not one that the feet can meet.
+                self.close(Edge::shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
+            }
+        });
+        if !self.open.is_empty() {
+            self.close_beside_steep_faces(&edge, &line, &beside, around);
+        }
+        // A short gap between two covered parts is a crack that runs away from the edge.
+        let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= body.slot().min(whole[1] - whole[0] - hair);
+        self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
+    }
+
+    fn close_beside_steep_faces(&mut self, edge: &Edge, line: &Extent, beside: &Extent, around: &Surroundings<'_>) {
+        let body = around.body;
+        around.bins.around(line, false, |face| {
+            let face = &around.facets[face as usize];
+            if face.is_upright() || !face.extent.meets(beside) || self.open.is_empty() {
+                return;
+            }
+            let corners = face.corners.map(|corner| edge.measure(corner));
+            let shadow = Edge::shadow(corners, [-body.step, body.step], [HAIR * body.radius, body.slot()]);
+            let Some([start, end]) = shadow else { return };
+            let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
+            let pieces = ((end - start) / body.cell).ceil();
+            for piece in 0..pieces as u32 {
+                let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
+                let middle = (part[0] + part[1]) / 2.0;
+                let is_open = self.open.iter().any(|open| open[0] < middle && middle < open[1]);
+                if is_open && steep_face_leads_on(edge.point(middle), -edge.along.perp(), around) {
+                    self.close(Some(part));
+                }
+            }
+        });
+    }
+
+    #[inline]
+    fn close(&mut self, covered: Option<[f32; 2]>) {
+        let Some([start, end]) = covered else { return };
+        let mut index = 0;
+        while let Some(&[from, to]) = self.open.get(index) {
+            if start < to && end > from {
+                let rest = [[from, start], [end, to]].into_iter().filter(|part| part[0] < part[1]);
+                let count = rest.clone().count();
+                self.open.splice(index..=index, rest);
+                index += count;
+            } else {
+                index += 1;
+            }
+        }
+    }
+}
+
+/// The distances along an edge between which it lies in the square `range`.
+fn part_in_range(edge: &Edge, length: f32, range: [f32; 2]) -> Option<[f32; 2]> {
+    let [a, b] = range.map(|side| (side - plan(edge.from)) / edge.along);
+    let (start, end) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(length));
+    (start < end).then_some([start, end])
+}
+
+/// The usual case in a tidy mesh: another floor has the same edge, and lies on its other side.
+#[inline]
+fn is_shared([from, to]: [Vec3; 2], middle: Vec2, around: &Surroundings<'_>) -> bool {
+    around.bins.at(middle, true).iter().any(|&other| {
+        let [a, b, c] = around.facets[other as usize].corners;
+        (a == to && b == from) || (b == to && c == from) || (c == to && a == from)
+    })
+}
+
+/// Whether the steep ground beyond an edge is a low step to more floor, or else rises as an obstacle in its own right.
+fn steep_face_leads_on(edge: Vec3, outward: Vec2, around: &Surroundings<'_>) -> bool {
+    let body = around.body;
+    let stride = body.slot() / 2.0;
+    for count in 1..=(lookout(body) / stride) as u32 {
+        let at = plan(edge) + outward * (stride * count as f32);
+        let any = |floors: bool, [bottom, top]: [f32; 2]| {
+            around.bins.at(at, floors).iter().map(|&index| &around.facets[index as usize]).any(|facet| {
+                !facet.is_upright() && facet.covers(at, 0.0) && (bottom..=top).contains(&(facet.height(at) - edge.y))
+            })
+        };
+        if any(true, [-body.step, body.step]) || any(false, [body.step, body.height]) {
+            return true;
+        }
+        if !any(false, [-body.step, body.step]) {
+            return false;
+        }
+    }
+    false
+}

@@ -1,0 +1,137 @@
+//! The few triangles and brinks that matter to a body in one small square, on one storey.
+
+use std::ops::Range;
+
+use rapier3d::parry::math::{Vec2, Vec3};
+
+use super::bins::Squares;
+use super::brinks::{self, Brinks, HAIR, Surroundings};
+use super::facet::{Extent, Facet, plan};
+
+/// Answers for feet that are near one height in one square.
+#[derive(Clone, Debug)]
+pub(super) struct Pocket {
+    height: f32,
+    /// The pocket made before this one in the same square, counting from 1.
+    earlier: u32,
+    pub floors: Range<u32>,
+    pub obstacles: Range<u32>,
+    pub brinks: Range<u32>,
+    /// The floor whose plane all the others lie in, if there is one and nothing else is near.
+    pub calm: Option<u32>,
+    /// The greatest height of its floors.
+    pub highest: f32,
+}
+
+/// The pockets of a tile, each gathered when it is first needed.
+pub(super) struct Pockets {
+    squares: Squares,
+    /// How far from a pocket's height a question may be.
+    band: f32,
+    /// For each square, its latest pocket, counting from 1.
+    latest: Vec<u32>,
+    pub all: Vec<Pocket>,
+    members: Vec<u32>,
+    near_brinks: Vec<[Vec3; 2]>,
+    brinks: Brinks,
+}
+
+impl Pockets {
+    pub(super) fn new(squares: Squares, band: f32, facets: usize) -> Self {
+        let (all, members, near_brinks) = (Vec::new(), Vec::new(), Vec::new());
+        Self { squares, band, latest: vec![0; squares.count()], all, members, near_brinks, brinks: Brinks::new(facets) }
+    }
+
+    #[inline]
+    pub(super) fn members(&self, range: &Range<u32>) -> &[u32] {
+        &self.members[range.start as usize..range.end as usize]
+    }
+
+    #[inline]
+    pub(super) fn brinks(&self, pocket: &Pocket) -> &[[Vec3; 2]] {
+        &self.near_brinks[pocket.brinks.start as usize..pocket.brinks.end as usize]
+    }
+
+    /// The place in `all` of a pocket that answers for feet near `height`.
+    #[inline]
+    pub(super) fn find(&mut self, at: Vec2, height: f32, around: &Surroundings<'_>) -> usize {
+        let square = self.squares.index(at);
+        let mut number = self.latest[square] as usize;
+        while let Some(pocket) = self.all.get(number.wrapping_sub(1)) {
+            if (pocket.height - height).abs() <= self.band {
+                return number - 1;
+            }
+            number = pocket.earlier as usize;
+        }
+        self.gather(square, height, around)
+    }
+
+    #[inline(never)]
+    fn gather(&mut self, square: usize, height: f32, around: &Surroundings<'_>) -> usize {
+        let (body, centre) = (around.body, self.squares.centre(square));
+        let (reach, depth) = (self.squares.width / 2.0 + body.clearance, brinks::depth(body, body.clearance));
+        let feet = [height - self.band - body.climb, height + self.band + body.climb];
+        let within = |heights: [f32; 2], floors: bool| {
+            let column = Extent::column(centre, reach, heights);
+            around
+                .bins
+                .at(centre, floors)
+                .iter()
+                .map(|&index| (index, &around.facets[index as usize]))
+                .filter(move |(_, facet)| facet.extent.meets(&column) && facet.covers(centre, reach))
+        };
+
+        let (first_floor, first_brink) = (self.members.len(), self.near_brinks.len());
+        self.members.extend(within([feet[0] - depth, feet[1] + depth], true).map(|(index, _)| index));
+        let floors = first_floor..self.members.len();
+        // Highest first, so that looking for the ground can stop early.
+        let top = |&index: &u32| around.facets[index as usize].extent.high.y;
+        self.members[floors.clone()].sort_by(|a, b| top(b).total_cmp(&top(a)));
+        let (mut lowest, mut highest) = (f32::INFINITY, f32::NEG_INFINITY);
+        for &index in &self.members[floors.clone()] {
+            let extent = around.facets[index as usize].extent;
+            (lowest, highest) = (lowest.min(extent.low.y), highest.max(extent.high.y));
+            let near = self.brinks.of(index, around).iter().filter(|brink| crosses(brink, centre, reach));
+            self.near_brinks.extend(near);
+        }
+
+        let (bottom, top) = (lowest.max(feet[0]), highest.min(feet[1]) + body.height + body.climb);
+        let plane = self.members[floors.clone()].first().copied().filter(|&first| {
+            let in_plane =
+                |&other: &u32| lies_in(&around.facets[other as usize], &around.facets[first as usize], body.radius);
+            self.members[floors.clone()].iter().all(in_plane)
+        });
+        if !floors.is_empty() {
+            let is_ground =
+                |facet: &Facet| plane.is_some_and(|plane| lies_in(facet, &around.facets[plane as usize], body.radius));
+            let overhead = within([bottom + depth, top], true).filter(|(_, facet)| !is_ground(facet));
+            self.members.extend(within([bottom + body.step, top], false).chain(overhead).map(|(index, _)| index));
+        }
+        let range = |range: Range<usize>| range.start as u32..range.end as u32;
+        let (obstacles, brinks) = (range(floors.end..self.members.len()), range(first_brink..self.near_brinks.len()));
+        let calm = plane.filter(|_| obstacles.is_empty() && brinks.is_empty());
+        let earlier = std::mem::replace(&mut self.latest[square], self.all.len() as u32 + 1);
+        self.all.push(Pocket { height, earlier, floors: range(floors), obstacles, brinks, calm, highest });
+        self.all.len() - 1
+    }
+
+    /// Whether any brink of a floor comes within `reach` of `centre`.
+    pub(super) fn has_brink(&mut self, floor: u32, centre: Vec2, reach: f32, around: &Surroundings<'_>) -> bool {
+        self.brinks.of(floor, around).iter().any(|brink| crosses(brink, centre, reach))
+    }
+}
+
+/// Whether a triangle lies in another's plane.
+#[inline]
+pub(super) fn lies_in(facet: &Facet, plane: &Facet, radius: f32) -> bool {
+    facet.corners.iter().all(|&corner| (plane.normal.dot(corner) - plane.offset).abs() <= HAIR * radius)
+}
+
+/// Whether a line meets the square that reaches `reach` from `centre`.
+#[inline]
+fn crosses(line: &[Vec3; 2], centre: Vec2, reach: f32) -> bool {
+    let [from, to] = line.map(|end| plan(end) - centre);
+    from.min(to).max_element() <= reach
+        && from.max(to).min_element() >= -reach
+        && from.perp_dot(to).abs() <= reach * (to - from).abs().element_sum()
+}

@@ -1,0 +1,268 @@
+//! Answers the flood's questions about one tile.
+
+use rapier3d::parry::math::{Vec2, Vec3};
+
+use super::bins::{Bins, Squares};
+use super::brinks::{HAIR, Surroundings, depth};
+use super::facet::{Extent, Facet, nearest_to_origin, plan};
+use super::pocket::{Pocket, Pockets, lies_in};
+use crate::{Body, Footing, Tile, TileChecker};
+
+/// The side of a pocket, in cells. Each bin holds four whole pockets.
+const POCKET_CELLS: f32 = 8.0;
+/// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
+const STRIDE: f32 = 0.2;
+/// The furthest that a node is nudged, in cells: half a diagonal, so every node along a passage can reach its middle.
+const NUDGE: f32 = 0.72;
+/// A passage with less spare width than this many cells may hold no unbroken line of nodes.
+const NARROW: f32 = 1.5;
+/// Two faces make a passage, not a corner, when the cosine between them is at least this.
+const FACING: f32 = 0.3;
+
+pub(super) struct MeshTile {
+    facets: Vec<Facet>,
+    bins: Bins,
+    pockets: Pockets,
+    body: Body,
+    size: f32,
+    range: [f32; 2],
+}
+
+/// A pocket, with the lists that it refers to.
+struct Nearby<'a> {
+    pocket: &'a Pocket,
+    pockets: &'a Pockets,
+    facets: &'a [Facet],
+    bins: &'a Bins,
+    body: &'a Body,
+}
+
+/// How a body fits a place.
+enum Fit {
+    NoGround,
+    /// At this height, with this point of an obstacle or a brink in the way.
+    Hit(f32, Vec2),
+    Clear(f32),
+}
+
+impl MeshTile {
+    /// `asked` is how far outside the tile the feet may be.
+    pub(super) fn new(facets: Vec<Facet>, tile: &Tile, asked: f32) -> Self {
+        let (body, size) = (*tile.body(), tile.size());
+        let (squares, width) = ([-asked, size + asked], (POCKET_CELLS * body.cell).max(2.0 * body.radius));
+        let bins = Bins::new(&facets, Squares::new(squares, 2.0 * width), body.clearance);
+        let band = body.step.max(width / 2.0 * body.gradient).min(body.height / 2.0);
+        let pockets = Pockets::new(Squares::new(squares, width), band, facets.len());
+        Self { facets, bins, pockets, body, size, range: [squares[0] - body.clearance, squares[1] + body.clearance] }
+    }
+
+    #[inline]
+    fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
+        let Self { facets, bins, pockets, body, range, .. } = self;
+        let pocket = pockets.find(at, height, &Surroundings { facets, bins, body, range: *range });
+        Nearby { pocket: &pockets.all[pocket], pockets, facets, bins, body }
+    }
+
+    #[inline]
+    fn fit(&mut self, at: Vec2, near: f32, radius: f32) -> Fit {
+        let nearby = self.nearby(at, near);
+        if let Some(floor) = nearby.pocket.calm {
+            let floor = &nearby.facets[floor as usize];
+            let height = (floor.offset - plan(floor.normal).dot(at)) / floor.normal.y;
+            return if (height - near).abs() <= nearby.body.climb { Fit::Clear(height) } else { Fit::NoGround };
+        }
+        match nearby.ground(at, near) {
+            Some(height) => nearby.hit(at, height, radius).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit)),
+            None => Fit::NoGround,
+        }
+    }
+
+    /// The middle of the passage, if the body at `at` is stopped by one side of a passage that it only just fits.
+    fn nudge(&mut self, at: Vec2, [near, height]: [f32; 2], hit: Vec2) -> Option<Vec3> {
+        let Body { radius, cell, clearance, .. } = self.body;
+        let distance = at.distance(hit);
+        if distance <= (radius - NUDGE * cell).max(HAIR * radius) {
+            return None;
+        }
+        let away = (at - hit) / distance;
+        let probe = hit + away * (clearance + NARROW * cell).min((1.9 * radius).max(1.05 * clearance));
+        let other = self.nearby(probe, height).hit(probe, height, clearance)?;
+        let across = other - hit;
+        let facing = (other - probe).try_normalize().map_or(1.0, |toward| toward.dot(away).abs());
+        if facing < FACING || across.dot(away) < radius || across.length() < 2.0 * radius {
+            return None;
+        }
+        let middle = at + ((hit + other) / 2.0 - at).project_onto(across);
+        if middle.distance(at) > NUDGE * cell {
+            return None;
+        }
+        match self.fit(middle, near, self.body.radius_to_cover(STRIDE * radius)) {
+            Fit::Clear(height) => Some(Vec3::new(middle.x, height, middle.y)),
+            _ => None,
+        }
+    }
+}
+
+impl TileChecker for MeshTile {
+    fn stand(&mut self, [x, near, z]: [f32; 3]) -> Footing {
+        let at = Vec2::new(x, z);
+        match self.fit(at, near, self.body.clearance) {
+            Fit::Clear(height) => Footing::Open(height),
+            Fit::Hit(height, hit) => {
+                self.nudge(at, [near, height], hit).map_or(Footing::Blocked, |to| Footing::Nudged(to.into()))
+            }
+            Fit::NoGround => Footing::Blocked,
+        }
+    }
+
+    fn step(&mut self, from: [f32; 3], to: [f32; 3]) -> bool {
+        let (from, to, stride) = (Vec3::from(from), Vec3::from(to), STRIDE * self.body.radius);
+        let (strides, radius) =
+            ((plan(to - from).length() / stride).ceil().max(1.0), self.body.radius_to_cover(stride));
+        let mut height = from.y;
+        for count in 0..=strides as u32 {
+            match self.fit(plan(from.lerp(to, count as f32 / strides)), height, radius) {
+                Fit::Clear(next) => height = next,
+                _ => return false,
+            }
+        }
+        (height - to.y).abs() <= self.body.climb
+    }
+
+    fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
+        let floors = self.bins.at(at.into(), true).iter().map(|&index| &self.facets[index as usize]);
+        heights.extend(floors.filter(|floor| floor.covers(at.into(), 0.0)).map(|floor| floor.height(at.into())));
+    }
+
+    fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
+        let plane = self.nearby(plan(on.into()), on[1]).pocket.calm?;
+        let Self { facets, bins, pockets, body, size, range } = self;
+        let (plane, centre) = (&facets[plane as usize], Vec2::splat(*size / 2.0));
+        let reach = *size / 2.0 + body.cell + body.clearance;
+        let above = |corner: Vec3| (plane.normal.dot(corner) - plane.offset) / plane.normal.y;
+        let clear = depth(body, body.clearance) + body.clearance * body.gradient + body.climb;
+        let is_apart = |facet: &Facet| {
+            let heights = facet.corners.map(above);
+            heights.iter().all(|&height| height < -clear) || heights.iter().all(|&height| height > body.height + clear)
+        };
+        let near = || (0..).zip(facets.iter()).filter(|(_, facet)| facet.covers(centre, reach) && !is_apart(facet));
+        let around = Surroundings { facets, bins, body, range: *range };
+        let is_plain = near().all(|(_, facet)| facet.is_floor && lies_in(facet, plane, body.radius))
+            && !near().any(|(index, _)| pockets.has_brink(index, centre, reach, &around));
+        is_plain.then(|| (-plan(plane.normal) / plane.normal.y).into())
+    }
+}
+
+impl Nearby<'_> {
+    #[inline]
+    fn floors(&self) -> impl Iterator<Item = &Facet> {
+        self.pockets.members(&self.pocket.floors).iter().map(|&index| &self.facets[index as usize])
+    }
+
+    /// The highest floor straight above or below `at`, between two heights.
+    #[inline]
+    fn floor_under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Option<f32> {
+        let mut best = None;
+        for floor in self.floors() {
+            let least = best.unwrap_or(bottom);
+            if floor.extent.high.y < least {
+                break;
+            }
+            if floor.covers(at, HAIR * self.body.radius) && (least..=top).contains(&floor.height(at)) {
+                best = Some(floor.height(at));
+            }
+        }
+        best
+    }
+
+    /// The height of the floor that is nearest to `at`, within `reach` and between two heights.
+    fn floor_beside(&self, at: Vec2, reach: f32, heights: [f32; 2]) -> Option<f32> {
+        let near =
+            self.floors().filter_map(|floor| floor.nearest_between(at, reach, heights).map(|near| (near, floor)));
+        let (near, floor) = near.min_by(|a, b| a.0.distance_squared(at).total_cmp(&b.0.distance_squared(at)))?;
+        Some(floor.height(near).clamp(heights[0], heights[1]))
+    }
+
+    /// The height of the feet at `at`, when they come from a neighbour at height `near`.
+    #[inline]
+    fn ground(&self, at: Vec2, near: f32) -> Option<f32> {
+        let body = self.body;
+        let (window, half_slot) = ([near - body.climb, near + body.climb], body.slot() / 2.0);
+        match self.floor_under(at, window) {
+            Some(height) if height >= near - body.step => Some(height),
+            // The feet bridge a slot that is too deep to step into.
+            Some(height) => self.floor_beside(at, half_slot, [height + body.step, window[1]]).or(Some(height)),
+            None => self.floor_beside(at, half_slot, window).or_else(|| self.foot_of_steep_face(at, window)),
+        }
+    }
+
+    /// On a steep face that is lower than a step, the feet count as being on the floor beside it.
+    fn foot_of_steep_face(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
+        let height = self.floor_beside(at, 0.75 * self.body.clearance, window)?;
+        let mut faces = self.bins.at(at, false).iter().map(|&index| &self.facets[index as usize]);
+        let is_low = |face: &Facet| face.covers(at, 0.0) && (face.height(at) - height).abs() <= self.body.step;
+        faces.any(|face| !face.is_upright() && is_low(face)).then_some(height)
+    }
+
+    /// The nearest point of a brink or an obstacle within `radius` of feet at `at` and `height`.
+    #[inline]
+    fn hit(&self, at: Vec2, height: f32, radius: f32) -> Option<Vec2> {
+        let body = self.body;
+        let (depth, mut within, mut nearest) = (depth(body, body.clearance), radius, None);
+        for &[from, to] in self.pockets.brinks(self.pocket) {
+            let offset = nearest_to_origin(plan(from) - at, plan(to) - at);
+            if offset.length_squared() < within * within {
+                let share = (offset + at).distance(plan(from)) / plan(to - from).length();
+                if (from.y + (to.y - from.y) * share - height).abs() <= depth {
+                    (within, nearest) = (offset.length(), Some(at + offset));
+                }
+            }
+        }
+        // Next to higher ground the head is on its way up, so the column is first tested at its tallest.
+        let lift = (self.pocket.highest - height).clamp(0.0, body.climb);
+        let column = Extent::column(at, radius, [height + body.step, height + body.height + lift]);
+        for &index in self.pockets.members(&self.pocket.obstacles) {
+            let facet = &self.facets[index as usize];
+            if facet.extent.meets(&column)
+                && let Some(hit) = self.intrusion(facet, Vec3::new(at.x, height, at.y), within, lift)
+            {
+                (within, nearest) = (at.distance(hit), Some(hit));
+            }
+        }
+        nearest
+    }
+
+    /// The nearest point of a triangle that is in the body's way, if any is within `radius`.
+    #[inline]
+    fn intrusion(&self, facet: &Facet, feet: Vec3, radius: f32, lift: f32) -> Option<Vec2> {
+        let (body, at, hair) = (self.body, plan(feet), HAIR * self.body.radius);
+        // Nothing this high is a step, whatever leads up to it. Lower floors are kept away by their brinks.
+        let shins = feet.y + depth(body, body.clearance);
+        let (mut bottom, mut top) = (if facet.is_floor { shins } else { feet.y + body.step }, feet.y + body.height);
+        let mut hit = facet.nearest_between(at, radius, [bottom, top + lift])?;
+        if lift <= hair {
+            return Some(hit);
+        }
+        if facet.extent.low.y > shins || !facet.is_upright() {
+            top = self.resting_height(at, feet.y) + body.height;
+            hit = facet.nearest_between(at, radius, [bottom, top])?;
+        }
+        // A face is a step where it rises no more than a step above the ground just in front of it.
+        while bottom < shins {
+            let front = hit + (at - hit).clamp_length_max(2.0 * hair);
+            let Some(ground) = self.floor_under(front, [bottom - body.step + hair, shins]) else { break };
+            bottom = (ground + body.step).min(shins);
+            hit = facet.nearest_between(at, radius, [bottom, top])?;
+        }
+        Some(hit)
+    }
+
+    /// The highest that the feet get within a cell of `at`. Headroom is measured from there.
+    fn resting_height(&self, at: Vec2, height: f32) -> f32 {
+        let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| at + way * (0.7 * self.body.cell));
+        around
+            .into_iter()
+            .filter_map(|at| self.floor_under(at, [height, height + self.body.climb]))
+            .fold(height, f32::max)
+    }
+}

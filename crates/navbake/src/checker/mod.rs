@@ -1,0 +1,56 @@
+//! The questions that the flood asks of a level's collision.
+
+mod mesh;
+mod tile;
+
+pub use mesh::MeshChecker;
+pub use tile::{Body, Tile};
+
+/// Decides where a body can stand and step. The flood only organises: it knows the level through this alone.
+///
+/// [`MeshChecker`] is the default. Implement this to bake with your own collision, and pass it to
+/// [`bake_with`](crate::bake_with). Answers must depend on the question alone, or bakes will not repeat.
+pub trait StepChecker: Sync {
+    /// The least and greatest coordinates of the level, in the game's axes.
+    fn bounds(&self) -> [[f32; 3]; 2];
+
+    /// Gets ready to answer questions about one tile. Called once for each tile that the flood reaches.
+    fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a>;
+}
+
+/// Answers for one [`Tile`], in that tile's coordinates: Y is up, and points are at the feet.
+pub trait TileChecker: Send {
+    /// Whether the body can stand straight above or below `near`, at most [`Body::climb`] from its height.
+    ///
+    /// Test with the radius [`Body::clearance`]: the ground between four such places is then safe too.
+    fn stand(&mut self, near: [f32; 3]) -> Footing;
+
+    /// Whether the body, at its true radius, can walk straight between two places where it stands, both ways.
+    fn step(&mut self, from: [f32; 3], to: [f32; 3]) -> bool;
+
+    /// Adds the height of every surface over or under `[x, z]` that might be ground. Baking everywhere needs this.
+    fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
+        let _ = (at, heights);
+    }
+
+    /// If the body can stand all over the tile, and a cell beyond, on the one plane that `on` lies in: how much that
+    /// plane rises for each unit along X and Z. The flood then skips the tile, which makes vast plains cheap.
+    fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
+        let _ = on;
+        None
+    }
+}
+
+/// Whether, and at what height, a body can stand somewhere.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Footing {
+    /// It cannot.
+    Blocked,
+    /// It can. The flood asks about each [`step`](TileChecker::step) to and from here.
+    Ground(f32),
+    /// It can, and any step between here and an open neighbour is good, so the flood does not ask.
+    Open(f32),
+    /// It cannot, but this is a passage that it only just fits, and it can stand here: at most 0.75 cells aside.
+    Nudged([f32; 3]),
+}

@@ -1,0 +1,63 @@
+//! Why a bake fails.
+
+use std::fmt;
+
+/// Why a bake failed. Points are in the game's axes.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message says what its fields are")]
+pub enum BakeError {
+    /// A setting is out of range.
+    #[error("{name} is {value}, but must be from {least} to {most}")]
+    #[non_exhaustive]
+    Setting { name: &'static str, value: f32, least: f32, most: f32 },
+    /// A point is NaN or infinite.
+    #[error("{what} {} is not a finite point", Shown(*point))]
+    #[non_exhaustive]
+    NotFinite { what: String, point: [f32; 3] },
+    /// The bounds hold nothing.
+    #[error("bounds from {} to {} hold nothing\n  each of the first three numbers must be below its partner", Shown(*min), Shown(*max))]
+    #[non_exhaustive]
+    Bounds { min: [f32; 3], max: [f32; 3] },
+    /// There is nowhere to start.
+    #[error("there is no seed\n  give a point on the ground to flood from, or bake everywhere")]
+    NoSeed,
+    /// A point that must be on the ground is not.
+    #[error("{what} {} has no ground under it that the agent can stand on\n  {hint}", Shown(*point))]
+    #[non_exhaustive]
+    NoGround { what: String, point: [f32; 3], hint: String },
+    /// The flood found no room to walk.
+    #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size")]
+    Empty,
+    /// The level is beyond one of the baker's limits.
+    #[error("the bake passed the limit of {limit} {what}\n  check the scale, give bounds, or use a larger cell")]
+    #[non_exhaustive]
+    TooLarge { what: &'static str, limit: u64 },
+    /// A step checker gave an answer that cannot be right.
+    #[error("the step checker, asked about {}, answered {answer}\n  {rule}", Shown(*point))]
+    #[non_exhaustive]
+    Checker { point: [f32; 3], answer: String, rule: String },
+    /// The threads could not be started.
+    #[error("cannot start the threads: {0}")]
+    Threads(String),
+}
+
+impl BakeError {
+    pub(crate) fn check_setting(name: &'static str, value: f32, [least, most]: [f32; 2]) -> Result<(), Self> {
+        if (least..=most).contains(&value) { Ok(()) } else { Err(Self::Setting { name, value, least, most }) }
+    }
+
+    pub(crate) fn check_point(what: &str, point: [f32; 3]) -> Result<(), Self> {
+        if point.iter().all(|c| c.is_finite()) { Ok(()) } else { Err(Self::NotFinite { what: what.into(), point }) }
+    }
+}
+
+/// A point as messages show it: to three decimals at most.
+pub(crate) struct Shown(pub [f32; 3]);
+
+impl fmt::Display for Shown {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let [x, y, z] = self.0.map(|c| ((f64::from(c) * 1000.0).round() / 1000.0 + 0.0) as f32);
+        write!(f, "({x}, {y}, {z})")
+    }
+}

@@ -1,0 +1,104 @@
+//! Joins sectors into a mesh.
+
+mod borders;
+mod passages;
+
+use std::collections::BTreeMap;
+
+use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
+use rapier3d::parry::glamx::{DVec2, IVec2};
+
+use crate::flood::{Entry, Flood};
+use crate::sectors::{self, Border, Narrows, Sector};
+use crate::{BakeError, Body};
+
+/// The sectors made so far, and the portals between them.
+#[derive(Default)]
+pub(crate) struct Network {
+    pub sectors: Vec<Sector>,
+    pub borders: Vec<Border>,
+    /// For each sector, its places in `borders`.
+    pub borders_of: Vec<Vec<usize>>,
+    /// For each tile, its sectors and their bounds.
+    by_tile: BTreeMap<[i32; 2], Vec<(usize, [DVec2; 2])>>,
+}
+
+impl Network {
+    /// Adds the ground that has been flooded since the last call. No walk joins it to earlier ground.
+    pub(crate) fn absorb(&mut self, flood: &mut Flood<'_>) -> Result<(), BakeError> {
+        flood.settings.report("making sectors", flood.area());
+        let is_fresh = |&place: &usize| {
+            let tile = &flood.tiles[place];
+            !tile.fresh.is_empty() || tile.first_fresh_plain < tile.plains.len()
+        };
+        let places: Vec<usize> = (0..flood.tiles.len()).filter(is_fresh).collect();
+        let (mut openings, mut narrows) = (Vec::new(), Narrows::default());
+        for pieces in flood.on_tiles(&places, sectors::collapse) {
+            let first = self.sectors.len();
+            openings.extend(
+                pieces.openings.iter().map(|&opening| sectors::Opening { sector: first + opening.sector, ..opening }),
+            );
+            pieces.sectors.into_iter().for_each(|sector| _ = self.add_sector(sector));
+            narrows.links.extend(pieces.narrows.links);
+            narrows.mouths.extend(pieces.narrows.mouths);
+        }
+        for border in borders::match_openings(openings, &self.sectors, flood.body.height / 2.0) {
+            self.add_border(border);
+        }
+        passages::thread(self, &narrows, flood)
+    }
+
+    pub(crate) fn add_sector(&mut self, sector: Sector) -> usize {
+        let bounds = sector.bounds().map(|corner| corner.as_dvec2());
+        self.by_tile.entry(sector.tile).or_default().push((self.sectors.len(), bounds));
+        self.sectors.push(sector);
+        self.borders_of.push(Vec::new());
+        self.sectors.len() - 1
+    }
+
+    pub(crate) fn add_border(&mut self, border: Border) {
+        border.sectors.iter().for_each(|&sector| self.borders_of[sector].push(self.borders.len()));
+        self.borders.push(border);
+    }
+
+    /// The sectors that a walk leads to from a sector.
+    pub(crate) fn neighbours(&self, sector: usize) -> impl Iterator<Item = usize> + '_ {
+        self.borders_of[sector].iter().map(move |&border| self.borders[border].sectors.iter().sum::<usize>() - sector)
+    }
+
+    /// The sector and point that stand for the ground that the flood found at a game point.
+    pub(crate) fn anchor(
+        &self,
+        what: &str,
+        point: [f32; 3],
+        (tile, entry): ([i32; 2], Entry),
+        body: &Body,
+    ) -> Result<(usize, DVec2), BakeError> {
+        let at = (IVec2::from(tile) * TILE_TICKS + IVec2::from(entry.cells) * TICKS_PER_CELL).as_dvec2();
+        let reach = f64::from(body.snap() / body.cell * TICKS_PER_CELL as f32);
+        self.nearest(at, reach, entry.height, body.height / 2.0).ok_or_else(|| {
+            let hint = "the agent only just fits there, and has no room to walk; move it to open ground".into();
+            BakeError::NoGround { what: what.into(), point, hint }
+        })
+    }
+
+    /// The sectors whose bounds are within `reach` ticks of a point, on any floor.
+    pub(crate) fn near(&self, at: DVec2, reach: f64) -> impl Iterator<Item = usize> + '_ {
+        // A passage may stand a cell outside its tile.
+        let spare = reach + f64::from(TICKS_PER_CELL);
+        let [first, last] = [at - spare, at + spare].map(|corner| (corner / f64::from(TILE_TICKS)).floor().as_ivec2());
+        let tiles =
+            (first.y..=last.y).flat_map(move |z| (first.x..=last.x).filter_map(move |x| self.by_tile.get(&[x, z])));
+        let is_near = move |[low, high]: &[DVec2; 2]| at.cmpge(low - reach).all() && at.cmple(high + reach).all();
+        tiles.flatten().filter(move |(_, bounds)| is_near(bounds)).map(|&(sector, _)| sector)
+    }
+
+    /// The sector and point nearest to `at`, within `reach` ticks sideways and `rise` of `height`.
+    pub(crate) fn nearest(&self, at: DVec2, reach: f64, height: f32, rise: f32) -> Option<(usize, DVec2)> {
+        let points = self.near(at, reach).map(|sector| (sector, self.sectors[sector].nearest(at)));
+        let close = points.filter(|&(sector, near)| {
+            near.distance(at) <= reach && (self.sectors[sector].height(near) - height).abs() <= rise
+        });
+        close.min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)))
+    }
+}

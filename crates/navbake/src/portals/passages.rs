@@ -1,0 +1,254 @@
+//! Threads sectors of no width through the passages that the body only just fits, where they join something new.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BinaryHeap};
+
+use navcore::format::{Surface, TICKS_PER_CELL, TILE_CELLS, TILE_TICKS};
+use rapier3d::parry::glamx::DVec2;
+
+use super::Network;
+use crate::BakeError;
+use crate::flood::Flood;
+use crate::sectors::{Border, Narrows, Place, Sector, TRIM, height_tolerance, nearest_between};
+
+const CELL: f64 = TICKS_PER_CELL as f64;
+/// A passage is left out if going round is no more than this many radii longer than going through.
+const WORTHWHILE_RADII: f64 = 3.0;
+/// A passage that leads nowhere is kept if it is this many radii long. Shorter ones are the tips of corners.
+const DEAD_END_RADII: f64 = 6.0;
+/// The most nodes that one straight sector stands for.
+const LONGEST_RUN: usize = 48;
+
+/// A point on a passage: ticks from the map's origin, and a height.
+type Point = (DVec2, f32);
+
+struct Vertex {
+    place: Place,
+    neighbours: Vec<usize>,
+    /// The shortest known way here from wide ground.
+    way_in: Option<WayIn>,
+}
+
+#[derive(Clone, Copy)]
+struct WayIn {
+    length: f64,
+    /// The sector that it starts from, and where.
+    mouth: (usize, DVec2),
+    /// The vertex before this one.
+    before: Option<usize>,
+}
+
+/// A passage that may be built: from wide ground to a vertex, and then perhaps from another out to wide ground.
+struct Candidate {
+    length: f64,
+    first: usize,
+    second: Option<(usize, WayIn)>,
+}
+
+#[derive(Default)]
+struct Graph {
+    vertices: Vec<Vertex>,
+    columns: BTreeMap<[i32; 2], Vec<usize>>,
+}
+
+impl Graph {
+    /// A node on a seam is found by both tiles, and is one vertex.
+    fn vertex(&mut self, place: Place, climb: f32) -> usize {
+        let column = self.columns.entry(place.cells.into()).or_default();
+        let known =
+            column.iter().copied().find(|&known| (self.vertices[known].place.height - place.height).abs() < climb);
+        known.unwrap_or_else(|| {
+            column.push(self.vertices.len());
+            self.vertices.push(Vertex { place, neighbours: Vec::new(), way_in: None });
+            self.vertices.len() - 1
+        })
+    }
+
+    /// Spreads from all the mouths at once, so that each vertex knows its nearest.
+    fn spread(&mut self) {
+        let reached = self
+            .vertices
+            .iter()
+            .enumerate()
+            .filter_map(|(index, vertex)| Some((vertex.way_in?.length.to_bits(), index)));
+        let mut open: BinaryHeap<_> = reached.map(Reverse).collect();
+        while let Some(Reverse((_, index))) = open.pop() {
+            let Vertex { place, way_in: Some(way_in), .. } = self.vertices[index] else { continue };
+            for next in self.vertices[index].neighbours.clone() {
+                let vertex = &mut self.vertices[next];
+                let length = way_in.length + place.at.distance(vertex.place.at);
+                if vertex.way_in.is_none_or(|known| length < known.length) {
+                    vertex.way_in = Some(WayIn { length, before: Some(index), ..way_in });
+                    open.push(Reverse((length.to_bits(), next)));
+                }
+            }
+        }
+    }
+
+    /// The places from a vertex back to its mouth.
+    fn back_from(&self, vertex: usize, way_in: WayIn) -> impl Iterator<Item = Place> + '_ {
+        let earlier = std::iter::successors(way_in.before, |&index| self.vertices[index].way_in?.before);
+        std::iter::once(vertex).chain(earlier).map(|index| self.vertices[index].place)
+    }
+}
+
+pub(super) fn thread(network: &mut Network, narrows: &Narrows, flood: &mut Flood<'_>) -> Result<(), BakeError> {
+    let radius = f64::from(flood.body.radius / flood.body.cell) * CELL;
+    let (graph, mut candidates) = candidates(network, narrows, flood, radius);
+    candidates.sort_by(|a, b| (a.second.is_none().cmp(&b.second.is_none())).then(a.length.total_cmp(&b.length)));
+    for Candidate { length, first, second } in candidates {
+        let Some(way_in) = graph.vertices[first].way_in else { continue };
+        let Place { at, height, .. } = graph.vertices[first].place;
+        let needless = match second {
+            Some((_, way_out)) => is_within(network, way_in.mouth, way_out.mouth, length + WORTHWHILE_RADII * radius),
+            None => network.nearest(at, DEAD_END_RADII * radius / 2.0, height, flood.body.height / 2.0).is_some(),
+        };
+        if needless {
+            continue;
+        }
+        let mut places: Vec<Place> = graph.back_from(first, way_in).collect();
+        places.reverse();
+        places.extend(second.into_iter().flat_map(|(vertex, way_out)| graph.back_from(vertex, way_out)));
+        build(network, flood, &places, way_in.mouth, second.map(|(_, way_out)| way_out.mouth))?;
+    }
+    Ok(())
+}
+
+/// Every place where the ways in from two sectors meet, and every long dead end.
+fn candidates(network: &Network, narrows: &Narrows, flood: &Flood<'_>, radius: f64) -> (Graph, Vec<Candidate>) {
+    let (mut graph, mut found, body) = (Graph::default(), Vec::new(), flood.body);
+    for link in &narrows.links {
+        let [a, b] = link.map(|place| graph.vertex(place, body.climb));
+        graph.vertices[a].neighbours.push(b);
+        graph.vertices[b].neighbours.push(a);
+    }
+    for &(place, cell) in &narrows.mouths {
+        let Some((sector, _)) = network.nearest(cell, f64::from(TRIM + 1.0) * CELL, place.height, body.height / 2.0)
+        else {
+            continue;
+        };
+        let at = network.sectors[sector].nearest(place.at).round();
+        let (way_in, vertex) = (
+            WayIn { length: at.distance(place.at), mouth: (sector, at), before: None },
+            graph.vertex(place, body.climb),
+        );
+        let known = *graph.vertices[vertex].way_in.get_or_insert(way_in);
+        if known.mouth.0 != sector {
+            found.push(Candidate {
+                length: known.length + way_in.length,
+                first: vertex,
+                second: Some((vertex, way_in)),
+            });
+        }
+    }
+    graph.spread();
+    for (first, vertex) in graph.vertices.iter().enumerate() {
+        let Some(way_in) = vertex.way_in else { continue };
+        let neighbours = || vertex.neighbours.iter().filter_map(|&next| Some((next, graph.vertices[next].way_in?)));
+        for (next, way_out) in neighbours().filter(|&(next, way_out)| first < next && way_out.mouth.0 != way_in.mouth.0)
+        {
+            let length = way_in.length + way_out.length + vertex.place.at.distance(graph.vertices[next].place.at);
+            found.push(Candidate { length, first, second: Some((next, way_out)) });
+        }
+        if way_in.length >= DEAD_END_RADII * radius && neighbours().all(|(_, other)| other.length <= way_in.length) {
+            found.push(Candidate { length: -way_in.length, first, second: None });
+        }
+    }
+    (graph, found)
+}
+
+/// Whether a walk of about `limit` ticks or less already joins two points.
+fn is_within(network: &Network, from: (usize, DVec2), to: (usize, DVec2), limit: f64) -> bool {
+    let (mut open, mut seen) = (vec![(0.0, from.0, from.1)], Vec::new());
+    while let Some(next) = (0..open.len()).min_by(|&a, &b| f64::total_cmp(&open[a].0, &open[b].0)) {
+        let (length, sector, at) = open.swap_remove(next);
+        if sector == to.0 {
+            return true;
+        }
+        if seen.contains(&sector) {
+            continue;
+        }
+        seen.push(sector);
+        for border in network.borders_of[sector].iter().map(|&border| &network.borders[border]) {
+            let near = nearest_between(border.ends.map(|end| end.as_dvec2()), at);
+            let length = length + at.distance(near);
+            if length + near.distance(to.1) <= limit {
+                open.push((length, border.sectors[0] + border.sectors[1] - sector, near));
+            }
+        }
+    }
+    false
+}
+
+/// Adds the sectors of one passage, as few straight ones as the checker allows. Adds none if it refuses any step.
+fn build(
+    network: &mut Network,
+    flood: &mut Flood<'_>,
+    places: &[Place],
+    start: (usize, DVec2),
+    end: Option<(usize, DVec2)>,
+) -> Result<(), BakeError> {
+    let on_sector = |(sector, at): (usize, DVec2)| ((at, network.sectors[sector].height(at)), false);
+    let on_seam = |place: &Place| place.cells.x % TILE_CELLS == 0 || place.cells.y % TILE_CELLS == 0;
+    let mut points: Vec<(Point, bool)> = vec![on_sector(start)];
+    points.extend(places.iter().map(|place| ((place.at, place.height), on_seam(place))));
+    points.extend(end.map(on_sector));
+    points.dedup_by_key(|((at, _), _)| *at);
+    let (mut turns, mut first) = (vec![points[0].0], 0);
+    while first + 1 < points.len() {
+        let mut last = first;
+        // A sector stays in one tile, so it stops at a seam.
+        while last + 1 < points.len() && last - first < LONGEST_RUN && (last == first || !points[last].1) {
+            if !is_straight(flood, &points[first..=last + 1])? {
+                break;
+            }
+            last += 1;
+        }
+        if last == first {
+            return Ok(());
+        }
+        turns.push(points[last].0);
+        first = last;
+    }
+    let mut before = start.0;
+    for pair in turns.windows(2) {
+        let sector = network.add_sector(line_sector(pair[0], pair[1]));
+        network.add_border(Border { ends: [pair[0].0.as_ivec2(); 2], sectors: [before, sector] });
+        before = sector;
+    }
+    if let Some((after, at)) = end {
+        network.add_border(Border { ends: [at.as_ivec2(); 2], sectors: [before, after] });
+    }
+    Ok(())
+}
+
+/// The tile of a line. Stored coordinates can be well below a tile's corner, but less than a cell past its far side.
+fn tile_of(from: DVec2, to: DVec2) -> [i32; 2] {
+    ((from.max(to) - (CELL - 1.0)) / f64::from(TILE_TICKS)).floor().as_ivec2().into()
+}
+
+/// Whether one straight step can stand for some points.
+fn is_straight(flood: &mut Flood<'_>, points: &[(Point, bool)]) -> Result<bool, BakeError> {
+    let (from, to) = (points[0].0, points[points.len() - 1].0);
+    let (line, tolerance) = (line_sector(from, to), height_tolerance(&flood.body));
+    if from.0 == to.0 || points.iter().any(|&((at, height), _)| (line.height(at) - height).abs() > tolerance) {
+        return Ok(false);
+    }
+    let (place, tick) = (flood.place(line.tile)?, f64::from(flood.body.cell) / CELL);
+    let [from, to] = [from, to].map(|(at, height)| {
+        let local = ((at - line.tile_corner().as_dvec2()) * tick).as_vec2();
+        [local.x, height, local.y]
+    });
+    Ok(flood.tiles[place].checker().step(from, to))
+}
+
+fn line_sector((from, start): Point, (to, end): Point) -> Sector {
+    let (corners, tile) = (vec![from.as_ivec2(), to.as_ivec2()], tile_of(from, to));
+    let mut sector = Sector { tile, corners, base: start, surface: Surface::Flat, areas: Vec::new() };
+    if start != end {
+        let rise = (to - from) * f64::from(end - start) / from.distance_squared(to);
+        sector.base -= rise.dot(from - sector.tile_corner().as_dvec2()) as f32;
+        sector.surface = Surface::Plane((rise * CELL).as_vec2().into());
+    }
+    sector
+}

@@ -1,0 +1,186 @@
+//! Cuts ground into nearly convex pieces, along grid lines that start where an outline is concave.
+//!
+//! Notches are found as in Douglas and Peucker (1973). Short cuts go first, which keeps the pieces squarish.
+
+use rapier3d::parry::glamx::IVec2;
+
+use super::outline::Run;
+use crate::flood::{Grid, Node, Way, flag};
+
+/// Corners within this many cells of a notch are one rounded corner, and one cut serves them all.
+const ROUNDING: i32 = 2;
+/// What each cell of wall that is left jutting past a cut counts as, in cells of length. It may force another cut.
+const JUT_PENALTY: f32 = 60.0;
+/// A cut that ends at another notch counts as this share of its length.
+const DOUBLE_DUTY: f32 = 0.3;
+
+/// A concave corner that is too deep to trim away, and the ways that it could be cut.
+pub(super) struct Notch {
+    /// How far it juts, in cells.
+    pub depth: f32,
+    options: Vec<Choice>,
+}
+
+#[derive(Clone, Copy)]
+struct Choice {
+    node: Node,
+    way: Way,
+    /// How far the walls on either side would still jut past the cut, in cells.
+    jut: i32,
+    /// The sine of the sharper angle that it makes with those walls.
+    sine: f32,
+}
+
+/// The corners of `runs` from `first` to `last`, which may be past the end.
+fn corners(runs: &[Run], first: usize, last: usize) -> impl Iterator<Item = (usize, IVec2)> + '_ {
+    (first..=last).map(|index| (index, runs[index % runs.len()].from))
+}
+
+/// How wide a band along the chord from `first` to `last` holds the corners between, and the furthest of them.
+fn spread(runs: &[Run], first: usize, last: usize) -> (f32, usize) {
+    let [from, to] = [first, last].map(|index| runs[index % runs.len()].from);
+    let (mut left, mut right) = ((0, first), (0, first));
+    for (index, corner) in corners(runs, first + 1, last - 1) {
+        let side = if from == to { corner.distance_squared(from) } else { (to - from).perp_dot(corner - from) };
+        (left, right) = (left.max((side, index)), right.max((-side, index)));
+    }
+    ((left.0 + right.0) as f32 / (to - from).as_vec2().length().max(1.0), left.max(right).1)
+}
+
+/// The fewest corners that keep an outline within bands `tolerance` cells wide.
+fn simplify(runs: &[Run], tolerance: f32) -> Vec<usize> {
+    let count = runs.len();
+    let key = |index: &usize| runs[*index].from.element_sum();
+    let (Some(a), Some(b)) = ((0..count).min_by_key(key), (0..count).max_by_key(key)) else { return Vec::new() };
+    let (first, second) = (a.min(b), a.max(b));
+    let (mut kept, mut pending) = (Vec::new(), vec![(second, first + count), (first, second)]);
+    while let Some((from, to)) = pending.pop() {
+        match spread(runs, from, to.max(from + 1)) {
+            (width, furthest) if width > tolerance => pending.extend([(furthest, to), (from, furthest)]),
+            _ => kept.push(from),
+        }
+    }
+    let mut index = 0;
+    while index < kept.len() && kept.len() > 3 {
+        let before = if index == 0 { kept[kept.len() - 1] } else { kept[index - 1] + count };
+        let after = kept.get(index + 1).map_or(kept[0] + 2 * count, |next| next + count);
+        if spread(runs, before, after).0 <= tolerance {
+            kept.remove(index);
+        } else {
+            index += 1;
+        }
+    }
+    kept
+}
+
+/// The notches of an outline that are deeper than `tolerance` cells.
+pub(super) fn notches(runs: &[Run], tolerance: f32) -> Vec<Notch> {
+    let (kept, count) = (simplify(runs, tolerance), runs.len());
+    let mut found = Vec::new();
+    for (index, &at) in kept.iter().enumerate() {
+        let before = if index == 0 { kept[kept.len() - 1] } else { kept[index - 1] + count };
+        let after = kept.get(index + 1).map_or(kept[0] + 2 * count, |next| next + count);
+        let [a, b, c] = [before, at, after].map(|index| runs[index % count].from);
+        let turn = (b - a).perp_dot(c - b);
+        if turn < 0 || (turn == 0 && runs[at % count].reflex) {
+            let depth = -turn as f32 / (c - a).as_vec2().length().max(1.0);
+            found.push(Notch { depth, options: options(runs, [before, at + count, after]) });
+        }
+    }
+    found.retain(|notch| !notch.options.is_empty());
+    found
+}
+
+/// Any one concave corner, however shallow.
+pub(super) fn any_notch(runs: &[Run]) -> Option<Notch> {
+    let at = runs.iter().position(|run| run.reflex)? + runs.len();
+    Some(Notch { depth: 0.0, options: options(runs, [at - 1, at, at + 1]) })
+}
+
+fn options(runs: &[Run], [before, at, after]: [usize; 3]) -> Vec<Choice> {
+    let (mut found, centre) = (Vec::new(), runs[at % runs.len()].from);
+    let nearby = (before + 1).max(at.saturating_sub(2 * ROUNDING as usize))..after.min(at + 2 * ROUNDING as usize + 1);
+    for index in nearby {
+        let run = runs[index % runs.len()];
+        if !run.reflex || (run.from - centre).abs().max_element() > ROUNDING {
+            continue;
+        }
+        for way in [run.way.left(), run.way.back()] {
+            let along = IVec2::from(way.offset());
+            let side = |(_, corner): (usize, IVec2)| along.perp_dot(corner - run.from);
+            // The outline arrives on the cut's left and leaves on its right. What is across the line juts.
+            let arriving = corners(runs, before, index).map(side).min().unwrap_or(0);
+            let leaving = corners(runs, index, after).map(side).max().unwrap_or(0);
+            let sine = [before, after].map(|end| {
+                let wall = (runs[end % runs.len()].from - run.from).as_vec2().normalize_or_zero();
+                if wall.dot(along.as_vec2()) > 0.0 { wall.perp_dot(along.as_vec2()).abs() } else { 1.0 }
+            });
+            found.push(Choice { node: run.node, way, jut: leaving - arriving, sine: sine[0].min(sine[1]) });
+        }
+    }
+    found
+}
+
+/// Walks from a node along a grid line, calling `visit` with each edge, until it meets a wall or a cut.
+fn march(grid: &Grid, mut node: Node, way: Way, mut visit: impl FnMut(Node, Node)) {
+    let both_sides = way.bit(flag::CELLS) | way.right().bit(flag::CELLS);
+    while grid.flags(node) & (both_sides | way.bit(flag::CUTS)) == both_sides {
+        let next = grid.follow(node, way);
+        visit(node, next);
+        if grid.flags(next) & (flag::CELLS | flag::CUTS) != flag::CELLS {
+            return;
+        }
+        node = next;
+    }
+}
+
+impl Notch {
+    /// The best cut as things stand, and its score: lower is better.
+    fn best(&self, grid: &Grid) -> Option<(f32, Choice)> {
+        let score = |choice: &Choice| {
+            let (mut length, mut end) = (0.0, choice.node);
+            march(grid, choice.node, choice.way, |_, next| (length, end) = (length + 1.0, next));
+            let duty = if grid.flags(end) & flag::NOTCH == 0 { 1.0 } else { DOUBLE_DUTY };
+            let score = (length + 2.0) * duty / choice.sine.max(0.1) + JUT_PENALTY * choice.jut as f32;
+            (length > 0.0).then_some((score, *choice))
+        };
+        self.options.iter().filter_map(score).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+
+    /// Whether a cut from elsewhere has ended here, and does this notch's job.
+    fn is_served(&self, grid: &Grid) -> bool {
+        let least = self.options.iter().map(|choice| choice.jut).min().unwrap_or(0);
+        self.options
+            .iter()
+            .any(|choice| choice.jut <= least && grid.flags(choice.node) & choice.way.bit(flag::CUTS) != 0)
+    }
+
+    /// Makes the best cut. Returns an edge on each side of it, or `None` if there is no room for one.
+    pub(super) fn cut(&self, grid: &mut Grid) -> Option<[(Node, Way); 2]> {
+        let (_, Choice { node, way, .. }) = self.best(grid)?;
+        let mut edges = Vec::new();
+        march(grid, node, way, |from, to| edges.push((from, to)));
+        for &(from, to) in &edges {
+            *grid.flags_mut(from) |= way.bit(flag::CUTS);
+            *grid.flags_mut(to) |= way.back().bit(flag::CUTS);
+        }
+        Some([(node, way), (edges[0].1, way.back())])
+    }
+}
+
+/// Cuts every notch, shortest first, and adds an edge on each side of each cut to `starts`.
+pub(super) fn cut_all(grid: &mut Grid, notches: &[Notch], starts: &mut Vec<(Node, Way)>) {
+    for notch in notches {
+        let least = notch.options.iter().map(|choice| choice.jut).min();
+        for choice in notch.options.iter().filter(|choice| Some(choice.jut) == least) {
+            *grid.flags_mut(choice.node) |= flag::NOTCH;
+        }
+    }
+    let mut order: Vec<(f32, &Notch)> = notches.iter().filter_map(|notch| Some((notch.best(grid)?.0, notch))).collect();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    for (_, notch) in order {
+        if !notch.is_served(grid) {
+            starts.extend(notch.cut(grid).into_iter().flatten());
+        }
+    }
+}

@@ -1,0 +1,198 @@
+//! Describes the ground under a sector as cheaply as it can: flat, as a plane, or as a patch of samples.
+
+use nalgebra::{Matrix3, Vector3};
+use navcore::format::{Patch, Surface};
+use rapier3d::parry::glamx::IVec2;
+
+use super::outline::Run;
+use crate::Body;
+use crate::flood::{Grid, Way, flag};
+
+/// Stored heights stay within this many agent heights of the ground.
+const TOLERANCE: f32 = 1.0 / 22.0;
+/// An agent below this height is taken to be measured in metres, and gets [`METRE_TOLERANCE`] if that is finer.
+const TALLEST_IN_METRES: f32 = 10.0;
+const METRE_TOLERANCE: f32 = 0.083;
+/// Ground whose heights span this share of the tolerance is flat.
+const FLAT: f32 = 0.25;
+/// The coarsest rounding of a patch's samples, as a share of the tolerance.
+const QUANTUM: f32 = 0.3;
+
+/// How far a stored height may be from the ground.
+pub(crate) fn tolerance(body: &Body) -> f32 {
+    let most = if body.height < TALLEST_IN_METRES { METRE_TOLERANCE } else { f32::INFINITY };
+    (TOLERANCE * body.height).min(most)
+}
+
+/// The heights of a piece's nodes, over its bounds.
+#[derive(Default)]
+pub(super) struct Field {
+    /// In cells from the tile's corner.
+    low: IVec2,
+    width: usize,
+    heights: Vec<f32>,
+    /// For each row, the first and last columns that hold nodes. Heights outside them repeat the nearest.
+    rows: Vec<[usize; 2]>,
+}
+
+impl Field {
+    /// Reads the nodes inside an outline.
+    pub(super) fn gather(&mut self, grid: &Grid, runs: &[Run]) {
+        let [low, high] =
+            runs.iter().fold([IVec2::MAX, IVec2::MIN], |[low, high], run| [low.min(run.from), high.max(run.from)]);
+        let [width, depth] = (high - low + 1).to_array().map(|count| count as usize);
+        (self.low, self.width) = (low, width);
+        self.heights.clear();
+        self.heights.resize(width * depth, f32::NAN);
+        self.rows.clear();
+        self.rows.resize(depth, [usize::MAX, 0]);
+        let cuts_across = Way::PLUS_Z.bit(flag::CUTS);
+        for run in runs {
+            let (mut node, mut at) = (run.node, run.from - low);
+            for _ in 0..run.length {
+                (node, at) = (grid.follow(node, run.way), at + run.direction());
+                let (row, first) = (at.y as usize, at.x as usize);
+                let (mut inner, mut column) = (node, first);
+                self.heights[row * width + first] = grid.height(node);
+                // From each edge on the low side in X, a row of cells runs across the piece.
+                while run.way == Way::MINUS_Z && column + 1 < width {
+                    (inner, column) = (grid.follow(inner, Way::PLUS_X), column + 1);
+                    self.heights[row * width + column] = grid.height(inner);
+                    if grid.flags(inner) & (Way::PLUS_X.bit(flag::CELLS) | cuts_across) != Way::PLUS_X.bit(flag::CELLS)
+                    {
+                        break;
+                    }
+                }
+                self.rows[row] = [self.rows[row][0].min(first), self.rows[row][1].max(column)];
+            }
+        }
+        for (heights, &[first, _]) in self.heights.chunks_exact_mut(width).zip(&self.rows) {
+            let mut last = heights.get(first).copied().unwrap_or(0.0);
+            for height in heights {
+                last = if height.is_nan() { last } else { *height };
+                *height = last;
+            }
+        }
+    }
+
+    /// Each row's number, its first column that holds a node, and its nodes' heights.
+    fn lines(&self) -> impl Iterator<Item = (usize, usize, &[f32])> {
+        let rows = self.heights.chunks_exact(self.width).zip(&self.rows).enumerate();
+        rows.filter_map(|(row, (heights, &[first, last]))| Some((row, first, heights.get(first..=last)?)))
+    }
+
+    /// The least and greatest height above a plane through the field's corner.
+    fn range(&self, rise: [f32; 2]) -> [f32; 2] {
+        let mut range = [f32::INFINITY, f32::NEG_INFINITY];
+        for (row, first, heights) in self.lines() {
+            let mut plane = rise[0] * first as f32 + rise[1] * row as f32;
+            for height in heights {
+                let above = height - plane;
+                range =
+                    [if above < range[0] { above } else { range[0] }, if above > range[1] { above } else { range[1] }];
+                plane += rise[0];
+            }
+        }
+        range
+    }
+
+    /// The base and the surface that stay within `tolerance` of every node.
+    pub(super) fn surface(&self, tolerance: f32, cell: f32) -> (f32, Surface) {
+        let [lowest, highest] = self.range([0.0; 2]);
+        if highest - lowest <= FLAT * tolerance {
+            return ((lowest + highest) / 2.0, Surface::Flat);
+        }
+        if let Some(rise) = self.best_plane() {
+            // The tolerance is measured square to the plane, which lets one plane serve a flight of stairs.
+            let ([below, above], tilt) = (self.range(rise), (rise[0].hypot(rise[1]) / cell).min(1.0));
+            if above - below <= 2.0 * tolerance * tilt.hypot(1.0) {
+                let base = (below + above) / 2.0 - rise[0] * self.low.x as f32 - rise[1] * self.low.y as f32;
+                return (base, Surface::Plane(rise));
+            }
+        }
+        let range = highest - lowest;
+        let quantum = if range <= 255.0 * QUANTUM * tolerance { range / 255.0 } else { range / f32::from(u16::MAX) };
+        let knots = self.knots(tolerance - (quantum / 2.0).min(tolerance / 2.0));
+        let at_knots = knots[1].iter().flat_map(|row| knots[0].iter().map(move |column| row * self.width + column));
+        let samples = at_knots.map(|at| ((self.heights[at] - lowest) / quantum).round() as u16).collect();
+        let knots = [0, 1].map(|axis| knots[axis].iter().map(|&knot| (knot as i32 + self.low[axis]) as u8).collect());
+        (lowest, Surface::Patch(Patch { knots, quantum, samples }))
+    }
+
+    /// The rise for each cell, along X and Z, of the least-squares plane.
+    fn best_plane(&self) -> Option<[f32; 2]> {
+        let (mut moments, mut sums) = (Matrix3::<f64>::zeros(), Vector3::<f64>::zeros());
+        for (row, first, heights) in self.lines() {
+            let (count, z) = (heights.len() as f64, row as f64);
+            let (mut sum, mut moment) = (0.0, 0.0);
+            for (column, &height) in (first as u32..).zip(heights) {
+                (sum, moment) = (sum + f64::from(height), moment + f64::from(height) * f64::from(column));
+            }
+            let middle = Vector3::new(first as f64 + (count - 1.0) / 2.0, z, 1.0);
+            moments += middle * middle.transpose() * count;
+            moments[(0, 0)] += count * (count * count - 1.0) / 12.0;
+            sums += Vector3::new(moment, sum * z, sum);
+        }
+        let plane = moments.try_inverse()? * sums;
+        Some([plane.x as f32, plane.y as f32])
+    }
+
+    /// Columns and rows at which samples are enough. Each pass splits every stretch at its worst node.
+    fn knots(&self, tolerance: f32) -> [Vec<usize>; 2] {
+        let mut knots = [vec![0, self.width - 1], vec![0, self.rows.len() - 1]];
+        loop {
+            // For each stretch between knots: its greatest error, and where that is.
+            let mut worst = [0, 1].map(|axis| vec![(tolerance, 0); knots[axis].len() - 1]);
+            for (band, rows) in knots[1].windows(2).enumerate() {
+                for row in rows[0]..=rows[1] {
+                    for (stretch, columns) in knots[0].windows(2).enumerate() {
+                        let Some((error, column, along_row)) = self.worst_in_row(row, [columns, rows], tolerance)
+                        else {
+                            continue;
+                        };
+                        let (slot, knot) =
+                            if along_row { (&mut worst[0][stretch], column) } else { (&mut worst[1][band], row) };
+                        if error > slot.0 {
+                            *slot = (error, knot);
+                        }
+                    }
+                }
+            }
+            let before = knots[0].len() + knots[1].len();
+            for (knots, worst) in knots.iter_mut().zip(worst) {
+                knots.extend(worst.into_iter().map(|(_, knot)| knot));
+                knots.sort_unstable();
+                knots.dedup();
+            }
+            if knots[0].len() + knots[1].len() == before {
+                return knots;
+            }
+        }
+    }
+
+    /// The greatest error along one row between four knots, if it is over `tolerance`; its column; and whether a new
+    /// column of samples would help more than a new row.
+    #[inline]
+    fn worst_in_row(&self, row: usize, [columns, rows]: [&[usize]; 2], tolerance: f32) -> Option<(f32, usize, bool)> {
+        let at = |column: usize, row: usize| self.heights[row * self.width + column];
+        let down = (row - rows[0]) as f32 / (rows[1] - rows[0]) as f32;
+        let between_rows = |column: usize| at(column, rows[0]) + (at(column, rows[1]) - at(column, rows[0])) * down;
+        let (start, width) = (between_rows(columns[0]), (columns[1] - columns[0]) as f32);
+        let rise = (between_rows(columns[1]) - start) / width;
+        let (first, last) = (columns[0].max(self.rows[row][0]), columns[1].min(self.rows[row][1]));
+        let (mut worst, mut stored) = ((tolerance, None), start + rise * first.saturating_sub(columns[0]) as f32);
+        for (column, height) in (first..).zip(self.heights[row * self.width..].get(first..=last)?) {
+            if (height - stored).abs() > worst.0 {
+                worst = ((height - stored).abs(), Some(column));
+            }
+            stored += rise;
+        }
+        let (error, column) = (worst.0, worst.1?);
+        let across = (column - columns[0]) as f32 / width;
+        let between_columns = at(columns[0], row) + (at(columns[1], row) - at(columns[0], row)) * across;
+        let left_by = |stored: f32| (at(column, row) - stored).abs();
+        let along_row = rows.contains(&row)
+            || (!columns.contains(&column) && left_by(between_rows(column)) <= left_by(between_columns));
+        Some((error, column, along_row))
+    }
+}

@@ -1,0 +1,129 @@
+//! What to bake, and how.
+
+use std::fmt;
+use std::sync::Arc;
+
+use navcore::Up;
+
+use crate::{Agent, BakeError};
+
+/// The least and greatest cell, in radii. Finer gains nothing, and coarser loses whole rooms.
+const CELLS: [f32; 2] = [0.02, 20.0];
+/// The default cell, in radii.
+const DEFAULT_CELL: f32 = 0.5;
+const MOST_THREADS: usize = 1024;
+
+type ProgressCallback = dyn Fn(&Progress) + Send + Sync;
+
+/// The settings of one bake. Points and lengths are in the game's axes and units.
+///
+/// ```
+/// use navbake::{Agent, Settings};
+/// let settings = Settings::new(Agent::new()).seed([2.0, 0.0, 3.0]).cell(0.1);
+/// ```
+#[derive(Clone)]
+pub struct Settings {
+    pub(crate) agent: Agent,
+    cell: Option<f32>,
+    pub(crate) up: Up,
+    pub(crate) seeds: Vec<[f32; 3]>,
+    pub(crate) everywhere: bool,
+    pub(crate) bounds: Option<[[f32; 3]; 2]>,
+    pub(crate) threads: usize,
+    on_progress: Option<Arc<ProgressCallback>>,
+}
+
+/// How far a bake has come.
+#[derive(Clone, Copy, Debug)]
+pub struct Progress {
+    stage: &'static str,
+    area: f64,
+}
+
+impl Progress {
+    /// What the bake is doing, in a word or two for people.
+    pub fn stage(&self) -> &str {
+        self.stage
+    }
+
+    /// The ground flooded so far, in square game units.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+}
+
+impl Settings {
+    /// Settings for an agent. They still need a [`seed`](Self::seed), or [`everywhere`](Self::everywhere).
+    pub fn new(agent: Agent) -> Self {
+        let (seeds, up) = (Vec::new(), Up::Y);
+        Self { agent, cell: None, up, seeds, everywhere: false, bounds: None, threads: 0, on_progress: None }
+    }
+
+    /// The spacing of the flood's grid: from 0.02 to 20 radii, and half a radius by default.
+    pub fn cell(self, cell: f32) -> Self {
+        Self { cell: Some(cell), ..self }
+    }
+
+    /// The game's up axis. Default Y.
+    pub fn up(self, up: Up) -> Self {
+        Self { up, ..self }
+    }
+
+    /// Adds a point on the ground to flood from. Ground that no seed reaches is not baked.
+    pub fn seed(mut self, point: [f32; 3]) -> Self {
+        self.seeds.push(point);
+        self
+    }
+
+    /// Also floods all sizeable ground that no seed reaches, rooftops included.
+    pub fn everywhere(self, everywhere: bool) -> Self {
+        Self { everywhere, ..self }
+    }
+
+    /// Keeps the feet inside a box.
+    pub fn bounds(self, min: [f32; 3], max: [f32; 3]) -> Self {
+        Self { bounds: Some([min, max]), ..self }
+    }
+
+    /// The number of threads. The default, 0, uses rayon's current pool. The result is the same for any number.
+    pub fn threads(self, threads: usize) -> Self {
+        Self { threads, ..self }
+    }
+
+    /// Calls `report` now and then during the bake.
+    pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
+        Self { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    pub(crate) fn cell_size(&self) -> f32 {
+        self.cell.unwrap_or(self.agent.radius * DEFAULT_CELL)
+    }
+
+    pub(crate) fn report(&self, stage: &'static str, area: f64) {
+        if let Some(report) = &self.on_progress {
+            report(&Progress { stage, area });
+        }
+    }
+
+    pub(crate) fn validate(&self) -> Result<(), BakeError> {
+        self.agent.validate()?;
+        BakeError::check_setting("cell", self.cell_size(), CELLS.map(|radii| radii * self.agent.radius))?;
+        BakeError::check_setting("threads", self.threads as f32, [0.0, MOST_THREADS as f32])?;
+        self.seeds.iter().try_for_each(|&seed| BakeError::check_point("seed", seed))?;
+        if let Some([min, max]) = self.bounds
+            && !(0..3).all(|axis| min[axis] < max[axis])
+        {
+            return Err(BakeError::Bounds { min, max });
+        }
+        if self.seeds.is_empty() && !self.everywhere { Err(BakeError::NoSeed) } else { Ok(()) }
+    }
+}
+
+impl fmt::Debug for Settings {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut settings = f.debug_struct("Settings");
+        settings.field("agent", &self.agent).field("cell", &self.cell_size()).field("up", &self.up);
+        settings.field("seeds", &self.seeds).field("everywhere", &self.everywhere).field("bounds", &self.bounds);
+        settings.finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,132 @@
+//! Lays a network out as the tables of a `.nav` file. Everything is numbered by position.
+
+mod archive;
+
+use navcore::Up;
+use navcore::format::*;
+use rapier3d::parry::glamx::IVec2;
+
+use crate::portals::Network;
+use crate::sectors::Sector;
+use crate::{BakeError, Settings};
+use archive::Archive;
+
+/// The bytes of a file that holds the sectors that `kept` marks.
+pub(crate) fn encode(
+    network: &Network,
+    kept: &[bool],
+    frame: Frame,
+    settings: &Settings,
+) -> Result<Vec<u8>, BakeError> {
+    let mut order: Vec<usize> = (0..kept.len()).filter(|&sector| kept[sector]).collect();
+    order.sort_by_cached_key(|&index| {
+        let (sector, low) = (&network.sectors[index], network.sectors[index].bounds()[0]);
+        (sector.tile[1], sector.tile[0], low.y, low.x, sector.base.to_bits())
+    });
+    let mut numbers = vec![NONE; kept.len()];
+    (0..).zip(&order).for_each(|(number, &sector)| numbers[sector] = number);
+    let sectors: Vec<&Sector> = order.iter().map(|&sector| &network.sectors[sector]).collect();
+
+    let borders = network.borders.iter().filter(|border| border.sectors.iter().all(|&sector| kept[sector]));
+    let mut borders: Vec<BorderRow> = borders
+        .map(|border| BorderRow { span: span(border.ends), sectors: border.sectors.map(|sector| numbers[sector]) })
+        .collect();
+    borders.sort_by_key(|border| (border.sectors, border.span.start));
+    let mut links: Vec<(u32, u32)> =
+        (0..).zip(borders.iter().flat_map(|border| border.sectors)).map(|(link, sector)| (sector, link)).collect();
+    links.sort_unstable();
+
+    let (tiles, mut rows, shapes) = sector_rows(&sectors);
+    for (number, row) in (0..).zip(&mut rows) {
+        row.first_link = links.partition_point(|&(sector, _)| sector < number) as u32;
+    }
+    let mut archive = Archive::default();
+    archive.add(Table::Meta, [meta(&sectors, frame, settings)]);
+    archive.add(Table::Tiles, tiles);
+    archive.add(Table::Strips, rows.chunks(SECTORS_PER_GROUP).map(strips));
+    archive.add(Table::Sectors, rows);
+    archive.add_bytes(Table::Shapes, shapes);
+    archive.add(Table::Links, links.iter().map(|&(_, link)| link));
+    archive.add(Table::Borders, borders);
+    archive.finish()
+}
+
+fn short(ticks: IVec2) -> [i16; 2] {
+    ticks.to_array().map(|along| along as i16)
+}
+
+fn span([from, to]: [IVec2; 2]) -> SpanRow {
+    SpanRow { start: from.into(), offset: short(to - from) }
+}
+
+/// The tiles, the sectors and their shapes.
+fn sector_rows(sectors: &[&Sector]) -> (Vec<TileRow>, Vec<SectorRow>, Vec<u8>) {
+    let (mut tiles, mut rows, mut shapes) = (Vec::<TileRow>::new(), Vec::new(), Vec::new());
+    // Every flat rectangle shares the first shape.
+    Shape::default().write(&mut shapes);
+    for (number, sector) in (0..).zip(sectors) {
+        let [x, z] = sector.tile.map(|index| index as i16);
+        if tiles.last().is_none_or(|tile| (tile.x, tile.z) != (x, z)) {
+            tiles.push(TileRow { x, z, first_sector: number });
+        }
+        let local = |corner: IVec2| short(corner - sector.tile_corner());
+        let is_rectangle = sector.corners.len() == 4 && sector.sides().all(|[a, b]| a.x == b.x || a.y == b.y);
+        let corners = if is_rectangle { Vec::new() } else { sector.corners.iter().copied().map(local).collect() };
+        let (shape, mut offset) = (Shape { corners, surface: sector.surface.clone() }, 0);
+        if shape != Shape::default() {
+            offset = shapes.len() as u32;
+            shape.write(&mut shapes);
+        }
+        let (bounds, tile) = (sector.bounds().map(local), tiles.len() as u16 - 1);
+        rows.push(SectorRow { bounds, shape: offset, base: sector.base, tile, ..SectorRow::default() });
+    }
+    (tiles, rows, shapes)
+}
+
+fn strips(group: &[SectorRow]) -> StripRow {
+    let [along_x, along_z] = [0, 1].map(|axis| {
+        let mut masks = [0; STRIPS];
+        for (bit, SectorRow { bounds: [low, high], .. }) in group.iter().enumerate() {
+            // A tick to spare on each side covers the rounding of a point that is on the very edge.
+            let touched = strip(i32::from(low[axis]) - 1)..=strip(i32::from(high[axis]) + 1);
+            masks[touched].iter_mut().for_each(|mask| *mask |= 1 << bit);
+        }
+        masks
+    });
+    StripRow { along_x, along_z }
+}
+
+fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {
+    let (agent, cell) = (settings.agent, settings.cell_size());
+    let mut bounds = [[f32::MAX; 3], [f32::MIN; 3]];
+    for sector in sectors {
+        let peak = match &sector.surface {
+            Surface::Patch(patch) => {
+                patch.samples.iter().max().map(|&peak| [sector.base, sector.base + f32::from(peak) * patch.quantum])
+            }
+            _ => None,
+        };
+        for corner in &sector.corners {
+            let (at, heights) = (
+                corner.as_vec2() * (cell / TICKS_PER_CELL as f32),
+                peak.unwrap_or_else(|| [sector.height(corner.as_dvec2()); 2]),
+            );
+            for (axis, [low, high]) in [[at.x; 2], heights, [at.y; 2]].into_iter().enumerate() {
+                (bounds[0][axis], bounds[1][axis]) = (bounds[0][axis].min(low), bounds[1][axis].max(high));
+            }
+        }
+    }
+    MetaRow {
+        origin: frame.origin,
+        up: [Up::Y, Up::Z, Up::NegY].iter().position(|&up| up == frame.up).unwrap_or(0) as u32,
+        cell,
+        radius: agent.radius,
+        height: agent.height,
+        step: agent.step,
+        slope: agent.slope,
+        jump_height: agent.jump_height,
+        jump_distance: agent.jump_distance,
+        drop: agent.drop,
+        bounds,
+    }
+}
