@@ -1,2 +1,51 @@
 //! The `navbake` command.
-fn main() {}
+
+mod bake;
+mod failure;
+mod inspect;
+mod path;
+mod queries;
+mod render;
+mod values;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use failure::Failure;
+
+/// Bakes game levels into .nav files, finds paths through them and draws them.
+///
+/// Every point and length is in the game's axes and units. Points are at the feet.
+#[derive(Parser)]
+#[command(name = "navbake", version)]
+enum Command {
+    /// Bake one level, or every level of a manifest
+    Bake(bake::Arguments),
+    /// Find paths in a .nav file
+    Path(path::Arguments),
+    /// Describe a level or a .nav file
+    Inspect(inspect::Arguments),
+    /// Draw a .nav file from above, as a PNG
+    Render(render::Arguments),
+}
+
+fn main() -> ExitCode {
+    let out = &mut io::BufWriter::new(io::stdout());
+    let outcome = match Command::parse() {
+        Command::Bake(arguments) => bake::run(&arguments),
+        Command::Path(arguments) => path::run(&arguments, out),
+        Command::Inspect(arguments) => inspect::run(&arguments, out),
+        Command::Render(arguments) => render::run(&arguments),
+    };
+    match outcome.and(out.flush().map_err(Failure::Output)) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as `head` does.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            eprintln!("error: {failure}");
+            ExitCode::FAILURE
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! The flags that say for one level what a manifest says for many.
+
+use navbake::{Agent, Import, Settings};
+use navcore::Up;
+
+use crate::values::{self, Point};
+
+#[derive(clap::Args)]
+#[group(requires = "source", conflicts_with_all = ["manifest", "levels"])]
+#[command(next_help_heading = "One level", group = clap::ArgGroup::new("start").multiple(true))]
+pub(super) struct LevelFlags {
+    /// A point on the ground; all that can be reached from it is baked. May be repeated
+    #[arg(long = "seed", value_name = "X,Y,Z", group = "start")]
+    #[arg(value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
+    seeds: Vec<Point>,
+    /// Bake all sizeable ground, rooftops included
+    #[arg(long, group = "start")]
+    everywhere: bool,
+    /// The body's radius
+    #[arg(long, value_name = "R", allow_hyphen_values = true)]
+    radius: Option<f32>,
+    /// The body's height
+    #[arg(long, value_name = "H", allow_hyphen_values = true)]
+    height: Option<f32>,
+    /// The highest edge that the body walks up or down
+    #[arg(long, value_name = "S", allow_hyphen_values = true)]
+    step: Option<f32>,
+    /// The steepest ground that it walks on
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    slope: Option<f32>,
+    /// The highest thing that it can clear or land on, above its take-off
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    jump_height: Option<f32>,
+    /// The widest gap that it can clear, edge to edge
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    jump_distance: Option<f32>,
+    /// The furthest that it will land below its take-off
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    drop: Option<f32>,
+    /// The spacing of the grid that the ground is tested on [default: follows from the radius]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    cell: Option<f32>,
+    /// Multiplies the level file's coordinates, and nothing else [default: 1]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    scale: Option<f32>,
+    /// The game's up axis [default: y]
+    #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
+    up: Option<Up>,
+    /// Bake only inside this box: its least corner, then its greatest
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::corners, allow_hyphen_values = true)]
+    bounds: Option<[Point; 2]>,
+}
+
+impl LevelFlags {
+    pub(super) fn import(&self) -> Import {
+        set(Import::new(), Import::scale, self.scale)
+    }
+
+    pub(super) fn settings(&self) -> Settings {
+        let settings = Settings::new(self.agent()).everywhere(self.everywhere);
+        let settings = set(settings, Settings::cell, self.cell);
+        let settings = set(settings, Settings::up, self.up);
+        let settings = set(settings, |settings, [min, max]| settings.bounds(min, max), self.bounds);
+        self.seeds.iter().copied().fold(settings, Settings::seed)
+    }
+
+    fn agent(&self) -> Agent {
+        let agent = set(Agent::new(), Agent::radius, self.radius);
+        let agent = set(agent, Agent::height, self.height);
+        let agent = set(agent, Agent::step, self.step);
+        let agent = set(agent, Agent::slope, self.slope);
+        let agent = set(agent, Agent::jump_height, self.jump_height);
+        let agent = set(agent, Agent::jump_distance, self.jump_distance);
+        set(agent, Agent::drop, self.drop)
+    }
+}
+
+/// Leaves a builder's default alone where no flag was given.
+fn set<B, V>(builder: B, setter: impl FnOnce(B, V) -> B, value: Option<V>) -> B {
+    match value {
+        Some(value) => setter(builder, value),
+        None => builder,
+    }
+}

@@ -1,0 +1,86 @@
+//! `navbake bake`: one level from flags, or every level of a manifest.
+
+mod flags;
+mod reporter;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Instant;
+
+use navbake::{Batch, Level, Manifest};
+
+use crate::failure::Failure;
+use flags::LevelFlags;
+use reporter::{Reporter, Summary};
+
+const DEFAULT_MANIFEST: &str = "navbake.toml";
+
+#[derive(clap::Args)]
+#[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z ... | --everywhere) -o FILE.nav [OPTIONS]
+       navbake bake [--manifest FILE] [--level NAME ...] [OPTIONS]")]
+pub(crate) struct Arguments {
+    /// The level to bake: an .obj file. Without it, a manifest is baked
+    #[arg(value_name = "LEVEL", requires_all = ["output", "start"], conflicts_with_all = ["manifest", "levels"])]
+    source: Option<PathBuf>,
+    /// The .nav file to write
+    #[arg(short, long, value_name = "FILE.nav", requires = "source", conflicts_with_all = ["manifest", "levels"])]
+    output: Option<PathBuf>,
+    /// The manifest to bake [default: navbake.toml]
+    #[arg(long, value_name = "FILE")]
+    manifest: Option<PathBuf>,
+    /// Bake only these levels of the manifest
+    #[arg(long = "level", value_name = "NAME", num_args = 1..)]
+    levels: Vec<String>,
+    /// How many threads to use; the file is the same at any count [default: one for each core]
+    #[arg(long, value_name = "N")]
+    threads: Option<usize>,
+    /// Print one line of JSON for each file written
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flags: LevelFlags,
+}
+
+pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
+    let reporter = Arc::new(Reporter::new(arguments.json));
+    match (&arguments.source, &arguments.output) {
+        (Some(source), Some(output)) => bake_level(arguments, source, output, &reporter)?,
+        _ => bake_manifest(arguments, &reporter)?,
+    }
+    Ok(reporter.finish()?)
+}
+
+fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Arc<Reporter>) -> Result<(), Failure> {
+    if source.canonicalize().is_ok_and(|source| output.canonicalize().is_ok_and(|output| output == source)) {
+        return Err(Failure::in_file(output, "the output would replace the level\n  give -o a .nav file"));
+    }
+    let level = Level::read(source, &arguments.flags.import())?;
+
+    let (watcher, watched) = (Arc::clone(reporter), output.to_owned());
+    let mut settings = arguments.flags.settings().on_progress(move |progress| watcher.progress(&watched, progress));
+    if let Some(threads) = arguments.threads {
+        settings = settings.threads(threads);
+    }
+    let began = Instant::now();
+    let baked = navbake::bake(&level, &settings).map_err(|error| Failure::in_file(source, error))?;
+    baked.write(output)?;
+    reporter.written(&Summary::of_bake(output, &baked, began.elapsed()));
+    Ok(())
+}
+
+fn bake_manifest(arguments: &Arguments, reporter: &Arc<Reporter>) -> Result<(), Failure> {
+    let path = arguments.manifest.as_deref().unwrap_or(Path::new(DEFAULT_MANIFEST));
+    if arguments.manifest.is_none() && !path.exists() {
+        let way_out = "give --manifest FILE, or bake one level: navbake bake LEVEL --seed X,Y,Z -o FILE.nav";
+        return Err(Failure::Refused(format!("there is no {DEFAULT_MANIFEST} in this folder\n  {way_out}")));
+    }
+    let (watcher, announcer) = (Arc::clone(reporter), Arc::clone(reporter));
+    let mut batch = (arguments.levels.iter().fold(Batch::new(), Batch::level))
+        .on_progress(move |output, progress| watcher.progress(output, progress))
+        .on_output(move |output| announcer.written(&Summary::of_output(output)));
+    if let Some(threads) = arguments.threads {
+        batch = batch.threads(threads);
+    }
+    Manifest::read(path)?.bake(&batch)?;
+    Ok(())
+}

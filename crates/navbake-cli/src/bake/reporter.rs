@@ -1,0 +1,133 @@
+//! Tells the user how a bake is going, and what came of it.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
+use navbake::{Baked, Output, Progress};
+use serde::Serialize;
+
+use crate::values;
+
+/// A bake that ends sooner than this shows no spinner, which would only flicker.
+const SPINNER_DELAY: Duration = Duration::from_millis(300);
+const SPINNER_TICK: Duration = Duration::from_millis(100);
+/// A log cannot be redrawn, so it gets a line this often.
+const LOG_INTERVAL: Duration = Duration::from_secs(5);
+
+/// The figures of one written file.
+#[derive(Serialize)]
+pub(super) struct Summary<'a> {
+    file: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    level: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    agent: Option<&'a str>,
+    area: f64,
+    sectors: usize,
+    portals: usize,
+    bytes: usize,
+    seconds: f64,
+    warnings: &'a [String],
+}
+
+impl<'a> Summary<'a> {
+    pub(super) fn of_bake(file: &Path, baked: &'a Baked, time: Duration) -> Summary<'a> {
+        Summary {
+            file: file.display().to_string(),
+            level: None,
+            agent: None,
+            area: baked.area(),
+            sectors: baked.sectors(),
+            portals: baked.portals(),
+            bytes: baked.bytes().len(),
+            seconds: time.as_secs_f64(),
+            warnings: baked.warnings(),
+        }
+    }
+
+    pub(super) fn of_output(output: &'a Output) -> Summary<'a> {
+        Summary {
+            file: output.path().display().to_string(),
+            level: Some(output.level()),
+            agent: Some(output.agent()),
+            area: output.area(),
+            sectors: output.sectors(),
+            portals: output.portals(),
+            bytes: output.byte_len(),
+            seconds: output.time().as_secs_f64(),
+            warnings: output.warnings(),
+        }
+    }
+}
+
+/// Shared by the baker's threads.
+pub(super) struct Reporter {
+    json: bool,
+    on_terminal: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    last_line: Instant,
+    /// Clears itself when dropped.
+    spinner: Option<ProgressBar>,
+    /// The first failure to print JSON. It does not stop the bakes that follow.
+    printed: io::Result<()>,
+}
+
+impl Reporter {
+    pub(super) fn new(json: bool) -> Reporter {
+        let state = State { last_line: Instant::now(), spinner: None, printed: Ok(()) };
+        Reporter { json, on_terminal: io::stderr().is_terminal(), state: Mutex::new(state) }
+    }
+
+    pub(super) fn progress(&self, file: &Path, progress: &Progress) {
+        let message = || format!("{}: {}, area {:.0} so far", file.display(), progress.stage(), progress.area());
+        let mut state = self.state();
+        let silence = state.last_line.elapsed();
+        if self.on_terminal && silence >= SPINNER_DELAY {
+            state.spinner.get_or_insert_with(|| spinner(silence)).set_message(message());
+        } else if silence >= LOG_INTERVAL {
+            eprintln!("{}", message());
+            state.last_line = Instant::now();
+        }
+    }
+
+    pub(super) fn written(&self, summary: &Summary<'_>) {
+        let mut state = self.state();
+        if let Some(spinner) = state.spinner.take() {
+            spinner.finish_and_clear();
+        }
+        let Summary { file, area, sectors, portals, bytes, seconds, warnings, .. } = summary;
+        for warning in *warnings {
+            eprintln!("warning: {file}: {warning}");
+        }
+        if !self.json {
+            let bytes = HumanCount(*bytes as u64);
+            eprintln!("{file}: area {area:.0}, {sectors} sectors, {portals} portals, {bytes} bytes, {seconds:.3} s");
+        } else if state.printed.is_ok() {
+            state.printed = values::write_json_line(&mut io::stdout(), summary);
+        }
+        state.last_line = Instant::now();
+    }
+
+    /// Fails if some JSON could not be printed.
+    pub(super) fn finish(&self) -> io::Result<()> {
+        std::mem::replace(&mut self.state().printed, Ok(()))
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn spinner(elapsed: Duration) -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}").expect("the template is valid");
+    let spinner =
+        ProgressBar::new_spinner().with_style(style).with_elapsed(elapsed).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(SPINNER_TICK);
+    spinner
+}

@@ -1,0 +1,146 @@
+//! `navbake path`: asks navcore the way, as a game would.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use navcore::{Filter, Leg, Map, PathError, Route, Search};
+use serde::Serialize;
+
+use crate::failure::Failure;
+use crate::queries;
+use crate::values::{self, Point};
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("question").args(["from", "queries"]).required(true))]
+pub(crate) struct Arguments {
+    /// The .nav file
+    file: PathBuf,
+    #[command(flatten)]
+    trip: Trip,
+    /// Answer each line of a file: six numbers, the start and then the goal
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    queries: Option<PathBuf>,
+    /// Print one line of JSON for each query
+    #[arg(long)]
+    json: bool,
+}
+
+/// The two ends of a path: both or neither.
+#[derive(clap::Args)]
+pub(crate) struct Trip {
+    /// The start of a path
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
+    #[arg(requires = "to")]
+    from: Option<Point>,
+    /// Its goal
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
+    #[arg(requires = "from")]
+    to: Option<Point>,
+}
+
+impl Trip {
+    pub(crate) fn ends(&self) -> Option<[Point; 2]> {
+        Some([self.from?, self.to?])
+    }
+}
+
+/// Answers queries on one map, reusing its scratch space.
+pub(crate) struct Finder<'m> {
+    map: &'m Map<'m>,
+    search: Search,
+    route: Route,
+    filter: Filter,
+}
+
+impl<'m> Finder<'m> {
+    pub(crate) fn new(map: &'m Map<'m>) -> Finder<'m> {
+        Finder { map, search: Search::new(), route: Route::new(), filter: Filter::new() }
+    }
+
+    pub(crate) fn legs(&mut self, [from, to]: [Point; 2]) -> Result<Vec<Leg<'m>>, PathError> {
+        self.search.find(self.map, from, to, &self.filter, &mut self.route)?;
+        self.route.legs(self.map)
+    }
+
+    /// The failure of a command that needed a path and found none.
+    pub(crate) fn refusal(&self, error: PathError) -> Failure {
+        match error {
+            PathError::OffMap { .. } => {
+                let bounds = values::show_bounds(self.map.bounds());
+                Failure::Refused(format!("{error}\n  the map spans {bounds}, with {} up", self.map.up()))
+            }
+            other => other.into(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+enum Answer<'a> {
+    Reached { length: f32, legs: Vec<AnswerLeg<'a>> },
+    Unreachable,
+    OffMap,
+}
+
+#[derive(Serialize)]
+struct AnswerLeg<'a> {
+    motion: &'a str,
+    points: &'a [Point],
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let map = values::open_map(&arguments.file)?;
+    let mut finder = Finder::new(&map);
+    let trips = match &arguments.queries {
+        Some(file) => queries::read(file)?,
+        None => Vec::from_iter(arguments.trip.ends()),
+    };
+    let is_single = arguments.queries.is_none();
+    for trip in trips {
+        let found = finder.legs(trip);
+        let answer = Answer::new(&found)?;
+        if arguments.json {
+            values::write_json_line(out, &answer)?;
+        } else {
+            answer.write_text(out, is_single)?;
+        }
+        if is_single {
+            found.map_err(|error| finder.refusal(error))?;
+        }
+    }
+    Ok(())
+}
+
+impl<'a> Answer<'a> {
+    fn new(found: &'a Result<Vec<Leg<'_>>, PathError>) -> Result<Answer<'a>, PathError> {
+        match found {
+            Ok(legs) => Ok(Answer::Reached {
+                length: legs.iter().map(|leg| length(leg.points())).sum::<f64>() as f32,
+                legs: legs.iter().map(|leg| AnswerLeg { motion: leg.motion(), points: leg.points() }).collect(),
+            }),
+            Err(PathError::Unreachable) => Ok(Answer::Unreachable),
+            Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
+            Err(other) => Err(other.clone()),
+        }
+    }
+
+    fn write_text(&self, out: &mut impl Write, with_points: bool) -> io::Result<()> {
+        match self {
+            Answer::Unreachable => writeln!(out, "unreachable"),
+            Answer::OffMap => writeln!(out, "off-map"),
+            Answer::Reached { length, legs } => {
+                writeln!(out, "reached, length {length:.2}")?;
+                for leg in legs.iter().filter(|_| with_points) {
+                    writeln!(out, "{}", leg.motion)?;
+                    leg.points.iter().try_for_each(|&point| writeln!(out, "  {}", values::show_point(point)))?;
+                }
+                Ok(())
+            }
+        }
+    }
+}
+
+fn length(points: &[Point]) -> f64 {
+    let distance = |a: Point, b: Point| (0..3).map(|axis| f64::from(b[axis] - a[axis]).powi(2)).sum::<f64>().sqrt();
+    points.windows(2).fold(0.0, |sum, pair| sum + distance(pair[0], pair[1]))
+}

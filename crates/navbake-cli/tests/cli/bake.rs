@@ -1,0 +1,77 @@
+//! `bake` on one level, and `inspect`.
+
+use serde_json::json;
+
+use crate::project::{Project, yard};
+
+#[test]
+fn a_bake_reports_what_inspect_then_finds() {
+    let project = Project::new(yard());
+    let summary = &project.json("bake level.obj --seed -6,0,-1 --radius 0.5 -o level.nav")[0];
+    let seen = &project.json("inspect level.nav")[0];
+    assert_eq!(seen["bytes"], project.read("level.nav").len());
+    for figure in ["sectors", "portals", "bytes"] {
+        assert_eq!(summary[figure], seen[figure], "{figure}");
+    }
+    // The feet keep a radius from each edge, and the grid may cost as much again.
+    assert!((18.0 * 8.0..=20.0 * 10.0).contains(&summary["area"].as_f64().unwrap()), "{summary}");
+}
+
+#[test]
+fn the_summary_for_people_goes_to_standard_error() {
+    let (out, summary) = Project::new(yard()).run("bake level.obj --everywhere -o level.nav", 0);
+    assert_eq!(out, "");
+    assert!(["area", "sectors", "portals", "bytes"].iter().all(|word| summary.contains(word)), "{summary}");
+}
+
+#[test]
+fn inspect_measures_a_level_at_its_scale() {
+    let seen = Project::new(yard()).json("inspect level.obj --scale 2");
+    assert_eq!(seen, [json!({"triangles": 2, "area": 800.0, "bounds": [[-20.0, 0.0, -10.0], [20.0, 0.0, 10.0]]})]);
+}
+
+#[test]
+fn negative_values_work_with_and_without_an_equals_sign() {
+    let spaced = Project::baked(yard(), "--seed -6,0,-1 --up -y --bounds -9,-1,-3,0,5,3");
+    let joined = Project::baked(yard(), "--seed=-6,0,-1 --up=-y --bounds=-9,-1,-3,0,5,3");
+    assert_eq!(spaced.read("level.nav"), joined.read("level.nav"));
+    let seen = &spaced.json("inspect level.nav")[0];
+    assert_eq!(seen["up"], "-y");
+    assert!(seen["bounds"][1][0].as_f64().unwrap() < 0.5, "{seen}");
+}
+
+#[test]
+fn a_refused_bake_names_its_cause_and_keeps_the_last_good_file() {
+    let project = Project::baked(yard(), "--seed 0,0,0");
+    let before = [project.read("level.nav"), project.read("level.obj")];
+    project.write("bad.obj", "v 0 0 0\nv 0 nan 0\n");
+    project.assert_refuses("bake level.obj --seed 50,0,50 -o level.nav", &["seed"]);
+    project.assert_refuses("bake level.obj --seed 0,0,0 --radius -1 -o level.nav", &["radius"]);
+    project.assert_refuses("bake gone.obj --seed 0,0,0 -o level.nav", &["gone.obj"]);
+    project.assert_refuses("bake bad.obj --seed 0,0,0 -o level.nav", &["bad.obj:2"]);
+    project.assert_refuses("bake level.obj --seed 0,0,0 -o ./level.obj", &["replace the level"]);
+    project.assert_refuses("bake level.obj --seed 0,0,0 -o .", &["folder"]);
+    assert_eq!([project.read("level.nav"), project.read("level.obj")], before);
+}
+
+#[test]
+fn wrong_usage_has_status_2_and_names_the_flag() {
+    let project = Project::new(yard());
+    for (arguments, flag) in [
+        ("bake level.obj -o level.nav", "--seed"),
+        ("bake level.obj --everywhere", "--output"),
+        ("bake level.obj --seed 1,2 -o level.nav", "--seed"),
+        ("bake level.obj --everywhere --up x -o level.nav", "--up"),
+        ("bake level.obj --everywhere -o level.nav --manifest navbake.toml", "--manifest"),
+        ("bake --manifest navbake.toml --radius 1", "--radius"),
+        ("bake --radius 1", "LEVEL"),
+        ("path level.nav", "--from"),
+        ("path level.nav --from 0,0,0", "--to"),
+        ("path level.nav --to 0,0,0 --queries trips.txt", "--to"),
+        ("path level.nav --from nan,0,0 --to 0,0,0", "--from"),
+        ("render level.nav -o level.png --size 0", "--size"),
+    ] {
+        let (_, message) = project.run(arguments, 2);
+        assert!(message.split("Usage").next().unwrap().contains(flag), "{arguments}: {message}");
+    }
+}

@@ -1,0 +1,48 @@
+//! `path`.
+
+use navfixtures::Builder;
+use serde_json::json;
+
+use crate::project::{Project, yard};
+
+fn yard_and_island() -> Project {
+    Project::baked(yard().with(Builder::new().floor([30.0, -5.0], [40.0, 5.0], 0.0)), "--seed 0,0,0 --seed 35,0,0")
+}
+
+#[test]
+fn a_path_over_open_ground_is_one_straight_walk() {
+    let answer = &yard_and_island().json("path level.nav --from -4,0,-3 --to 4,0,3")[0];
+    assert_eq!(answer["status"], "reached");
+    assert!((answer["length"].as_f64().unwrap() - 10.0).abs() < 0.01, "{answer}");
+    assert_eq!(answer["legs"].as_array().unwrap().len(), 1);
+    assert_eq!(answer["legs"][0]["motion"], "walk");
+}
+
+#[test]
+fn no_path_is_an_answer_in_a_file_of_queries_but_a_failure_alone() {
+    let project = yard_and_island();
+    project.write("trips.txt", "\u{FEFF}0 0 0\t35 0 0\r\n\r\n# far away\r0 0 0 0 0 90\n");
+    let answers = project.json("path level.nav --queries trips.txt");
+    assert_eq!(answers, [json!({"status": "unreachable"}), json!({"status": "off-map"})]);
+
+    assert_eq!(project.run("path level.nav --from 0,0,0 --to 35,0,0 --json", 1).0, "{\"status\":\"unreachable\"}\n");
+    project.assert_refuses("path level.nav --from 0,0,0 --to 0,0,90", &["(0, 0, 90)", "spans"]);
+}
+
+#[test]
+fn a_bad_query_is_refused_by_line_before_any_is_answered() {
+    let project = yard_and_island();
+    project.write("trips.txt", "0 0 0 1 0 1\r\n\r\n0 0 0 1 0\r\n");
+    let (out, message) = project.run("path level.nav --queries trips.txt", 1);
+    assert!(out.is_empty() && message.contains("trips.txt:3"), "{out}{message}");
+}
+
+#[test]
+fn a_damaged_map_is_refused_by_name() {
+    let project = yard_and_island();
+    let bytes = project.read("level.nav");
+    std::fs::write(project.path("cut.nav"), &bytes[..bytes.len() - 5]).unwrap();
+    for command in ["path cut.nav --from 0,0,0 --to 1,0,1", "inspect cut.nav", "render cut.nav -o cut.png"] {
+        project.assert_refuses(command, &["cut.nav", "damaged"]);
+    }
+}

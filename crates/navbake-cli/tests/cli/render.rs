@@ -1,0 +1,42 @@
+//! `render`.
+
+use navfixtures::Builder;
+use tiny_skia::Pixmap;
+
+use crate::project::{Project, yard};
+
+fn picture(project: &Project, flags: &str) -> Pixmap {
+    project.run(&format!("render level.nav -o level.png --size 200 {flags}"), 0);
+    Pixmap::decode_png(&project.read("level.png")).unwrap()
+}
+
+/// The colour at a share of the width and a share of the height.
+fn colour(picture: &Pixmap, across: f32, down: f32) -> [u8; 3] {
+    let pixel =
+        picture.pixel((across * picture.width() as f32) as u32, (down * picture.height() as f32) as u32).unwrap();
+    [pixel.red(), pixel.green(), pixel.blue()]
+}
+
+#[test]
+fn a_picture_has_the_shape_of_the_ground_and_shows_the_path() {
+    let project = Project::baked(yard(), "--seed 0,0,0");
+    let (plain, with_path) = (picture(&project, ""), picture(&project, "--from -8,0,0 --to 8,0,0"));
+    assert!(plain.width() == 200 && plain.height().abs_diff(100) < 8, "{plain:?}");
+    assert_ne!(colour(&plain, 0.3, 0.5), colour(&with_path, 0.3, 0.5));
+    assert_eq!(colour(&plain, 0.3, 0.2), colour(&with_path, 0.3, 0.2));
+    assert_ne!(colour(&plain, 0.3, 0.2), colour(&plain, 0.0, 0.0));
+}
+
+#[test]
+fn a_higher_floor_hides_a_lower_one_unless_it_is_left_out() {
+    let level = yard().with(Builder::new().floor([2.0, -5.0], [10.0, 5.0], 5.0));
+    let project = Project::baked(level.mapped(|[x, y, z]| [x, -z, y]), "--up z --seed 0,0,0 --seed 6,0,5");
+    let brightness = |picture: &Pixmap| colour(picture, 0.8, 0.3).map(u32::from).iter().sum::<u32>();
+    assert!(brightness(&picture(&project, "")) > brightness(&picture(&project, "--heights -1,1")) + 50);
+    project.assert_refuses("render level.nav -o level.png --heights 20,30", &["no ground"]);
+}
+
+#[test]
+fn a_picture_never_replaces_its_map() {
+    Project::baked(yard(), "--seed 0,0,0").assert_refuses("render level.nav -o level.nav", &[".png"]);
+}

@@ -1,0 +1,45 @@
+//! What a manifest must get right beyond its keys and their types. The baker checks the ranges of settings.
+
+use std::collections::HashSet;
+
+use toml::Spanned;
+
+use super::Source;
+use super::error::{Cause, ManifestError};
+use super::schema::Document;
+
+pub(super) fn check(document: &Document, source: &Source) -> Result<(), ManifestError> {
+    if document.agents.is_empty() {
+        return Err(source.fault(None, Cause::NoAgent));
+    }
+    if document.levels.is_empty() {
+        return Err(source.fault(None, Cause::NoLevel));
+    }
+    check_names("agent", document.agents.keys(), source)?;
+    check_names("level", document.levels.iter().map(|level| &level.name), source)?;
+    match document.levels.iter().find(|level| level.seeds.is_empty() && !level.everywhere) {
+        Some(level) => Err(source.fault(Some(level.name.span().start), Cause::NoSeed(level.name.get_ref().clone()))),
+        None => Ok(()),
+    }
+}
+
+/// Each pair of names must give a file of its own, inside the output folder, even where file names ignore case.
+fn check_names<'a>(
+    kind: &'static str,
+    names: impl Iterator<Item = &'a Spanned<String>>,
+    source: &Source,
+) -> Result<(), ManifestError> {
+    let mut seen = HashSet::new();
+    for spanned in names {
+        let name = spanned.get_ref().clone();
+        let cause = if name.is_empty() || name.contains(|c: char| c.is_control() || r#"./\:*?"<>|"#.contains(c)) {
+            Cause::BadName { kind, name }
+        } else if !seen.insert(name.to_lowercase()) {
+            Cause::RepeatedName { kind, name }
+        } else {
+            continue;
+        };
+        return Err(source.fault(Some(spanned.span().start), cause));
+    }
+    Ok(())
+}

@@ -1,0 +1,80 @@
+//! A `navbake.toml`: a game's agents and levels, and baking them all.
+
+mod batch;
+mod check;
+mod error;
+mod schema;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+pub use batch::{Batch, Output};
+pub use error::ManifestError;
+
+use crate::level::text;
+use error::Cause;
+use schema::Document;
+
+/// Room for about 100,000 portals and areas. A larger file is something else, given by mistake.
+const MAX_FILE_BYTES: u64 = 16 << 20;
+
+/// A game's agents and levels, as a `navbake.toml` lists them.
+///
+/// ```no_run
+/// use navbake::{Batch, Manifest};
+///
+/// for output in Manifest::read("navbake.toml")?.bake(&Batch::new())? {
+///     println!("{}: {} sectors", output.path().display(), output.sectors());
+/// }
+/// # Ok::<(), navbake::ManifestError>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Manifest {
+    source: Source,
+    document: Document,
+}
+
+/// The manifest's file, kept so that a fault found while baking can name its line.
+#[derive(Clone, Debug)]
+struct Source {
+    path: PathBuf,
+    text: String,
+}
+
+impl Manifest {
+    /// Reads and checks a manifest. Its levels are not opened until they are baked.
+    ///
+    /// # Errors
+    /// If the file cannot be read or is not TOML, has an unknown key, lacks an agent, a level or a level's seeds, or
+    /// has a name that is repeated or cannot be part of a file's name. The error names the line.
+    pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
+        let source = Source::read(path.as_ref())?;
+        let document = toml::from_str(&source.text)
+            .map_err(|error| source.fault(error.span().map(|span| span.start), Cause::Toml(error.message().into())))?;
+        check::check(&document, &source)?;
+        Ok(Manifest { source, document })
+    }
+}
+
+impl Source {
+    fn read(path: &Path) -> Result<Source, ManifestError> {
+        let mut bytes = Vec::new();
+        match File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)) {
+            Err(error) => Err(ManifestError::new(path, None, Cause::Io(error))),
+            Ok(length) if length as u64 > MAX_FILE_BYTES => Err(ManifestError::new(path, None, Cause::TooLarge)),
+            Ok(_) => Ok(Source { path: path.to_owned(), text: text::decode(bytes) }),
+        }
+    }
+
+    /// Where a path that the manifest gives leads.
+    fn resolve(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.path.parent().unwrap_or(Path::new("")).join(relative)
+    }
+
+    /// An error on the line that holds byte `offset` of the text, or in the file as a whole.
+    fn fault(&self, offset: Option<usize>, cause: Cause) -> ManifestError {
+        let line = offset.map(|offset| 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
+        ManifestError::new(&self.path, line, cause)
+    }
+}
