@@ -39,7 +39,7 @@ fn every_spelling_of_a_floor_gives_the_same_triangles() {
         ("negative indices", (FLOOR.replace("1 2 3 4", "-4 -3 -2 -1") + "v 7 7 7\n").into()),
         ("faces first", format!("f 1 2 3 4\n{}", FLOOR.replace("f 1 2 3 4\n", "")).into()),
         ("weights and colours", FLOOR.replace("0 0 9", "0 0 9 2").replace("5 0 0", "5 0 0 1 1 1 1").into()),
-        ("DOS end mark", format!("{FLOOR}\x1A").into()),
+        ("padding and a DOS end mark", format!("{FLOOR}\0\n\x1A").into()),
         ("no last line end", FLOOR.trim_end().into()),
     ];
     let [a, b, c, d] = [[0.0, 0.0, 0.0], [0.0, 0.0, 9.0], [9.5, 0.0, 9.0], [9.5, 0.0, 0.0]];

@@ -42,7 +42,7 @@ struct Normaliser {
 }
 
 pub(super) fn normalise(text: &str) -> Result<Normalised, LevelError> {
-    let text = text.trim_end_matches(TRAILERS);
+    let text = text.trim_end_matches(|c: char| TRAILERS.contains(&c) || c.is_whitespace());
     if text.contains('\0') {
         return Err(Cause::Binary.into());
     }
