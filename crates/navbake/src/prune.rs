@@ -1,6 +1,7 @@
 //! Chooses the sectors that are worth storing.
 
 use navcore::format::TICKS_PER_CELL;
+use rapier3d::parry::glamx::DVec2;
 
 use crate::flood::Flood;
 use crate::portals::Network;
@@ -45,13 +46,16 @@ fn reach(network: &Network, roots: &[usize], marked: &mut [bool]) -> Vec<usize> 
     found
 }
 
-/// Whether a sector leads nowhere, and is no deeper than what is trimmed from any wall.
+/// Whether a sector is no deeper than what is trimmed from any wall, and joins nothing that is not joined without it.
 fn is_sliver(network: &Network, sector: usize, kept: &[bool]) -> bool {
-    let mut neighbours = network.neighbours(sector).filter(|&neighbour| kept[neighbour]);
-    let (Some(only), None) = (neighbours.next(), neighbours.next()) else { return false };
-    let is_close = |corner: &rapier3d::parry::glamx::IVec2| {
-        network.sectors[only].nearest(corner.as_dvec2()).distance(corner.as_dvec2())
-            <= f64::from(TRIM * TICKS_PER_CELL as f32)
+    let (own, trim) = (&network.sectors[sector], f64::from(TRIM * TICKS_PER_CELL as f32));
+    let neighbours: Vec<usize> = network.neighbours(sector).filter(|&neighbour| kept[neighbour]).take(3).collect();
+    let [low, high] = own.bounds();
+    let is_needless = match neighbours[..] {
+        [_] => true,
+        [a, b] => f64::from((high - low).max_element()) <= 2.0 * trim && network.neighbours(a).any(|other| other == b),
+        _ => false,
     };
-    network.sectors[sector].corners.iter().all(is_close)
+    let is_close = |at: DVec2| neighbours.iter().any(|&neighbour| network.sectors[neighbour].nearest(at).distance(at) <= trim);
+    is_needless && own.corners.iter().all(|corner| is_close(corner.as_dvec2()))
 }

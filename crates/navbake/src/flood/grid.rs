@@ -102,10 +102,10 @@ pub(crate) struct Node(u32);
 /// The nodes of one tile. It takes no memory until it has one.
 #[derive(Default)]
 pub(crate) struct Grid {
-    /// A height, as bits, and flags. As plain zeros, pages that the flood never touches cost nothing.
+    /// A height, as bits, and flags: first one for each column, then the other nodes.
     nodes: Vec<[u32; 2]>,
-    /// Nodes that are not the first of their columns: the height and flags, the column, and the node after.
-    upper: Vec<([u32; 2], Column, Node)>,
+    /// For each node that is not the first of its column: the column, and the node after it there.
+    upper: Vec<(Column, Node)>,
     /// For each column, its second node.
     second: Vec<u32>,
     /// Where nudged nodes stand.
@@ -115,7 +115,7 @@ pub(crate) struct Grid {
 impl Grid {
     #[inline]
     fn slot(&self, node: Node) -> &[u32; 2] {
-        self.nodes.get(node.0 as usize).unwrap_or_else(|| &self.upper[node.0 as usize - COLUMNS].0)
+        &self.nodes[node.0 as usize]
     }
 
     #[inline]
@@ -130,15 +130,12 @@ impl Grid {
 
     #[inline]
     pub(crate) fn flags_mut(&mut self, node: Node) -> &mut u32 {
-        match self.nodes.get_mut(node.0 as usize) {
-            Some(slot) => &mut slot[1],
-            None => &mut self.upper[node.0 as usize - COLUMNS].0[1],
-        }
+        &mut self.nodes[node.0 as usize][1]
     }
 
     #[inline]
     pub(crate) fn column(&self, node: Node) -> Column {
-        u16::try_from(node.0).map_or_else(|_| self.upper[node.0 as usize - COLUMNS].1, Column)
+        u16::try_from(node.0).map_or_else(|_| self.upper[node.0 as usize - COLUMNS].0, Column)
     }
 
     /// Where the body stands, in the tile's coordinates.
@@ -150,7 +147,7 @@ impl Grid {
     }
 
     /// The node of a column that is nearest to `height`, if one is within `reach` of it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn find(&self, column: Column, height: f32, reach: f32) -> Option<Node> {
         let &[bits, flags] = self.nodes.get(usize::from(column.0))?;
         let node = if flags & flag::MORE == 0 { Node(column.0.into()) } else { self.nearest(column, height) };
@@ -161,8 +158,8 @@ impl Grid {
     fn nearest(&self, column: Column, height: f32) -> Node {
         let (mut best, mut node) = (Node(column.0.into()), Node(self.second[usize::from(column.0)]));
         let mut least = (self.height(best) - height).abs();
-        while let Some(&([bits, _], _, after)) = self.upper.get((node.0 as usize).wrapping_sub(COLUMNS)) {
-            let apart = (f32::from_bits(bits) - height).abs();
+        while let Some(&(_, after)) = self.upper.get((node.0 as usize).wrapping_sub(COLUMNS)) {
+            let apart = (self.height(node) - height).abs();
             if apart < least {
                 (best, least) = (node, apart);
             }
@@ -172,7 +169,7 @@ impl Grid {
     }
 
     /// The node that a link leads to.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn follow(&self, node: Node, way: Way) -> Node {
         let [dx, dz] = way.offset();
         let column = Column(self.column(node).0.wrapping_add((dz * SIDE as i32 + dx) as u16));
@@ -184,7 +181,9 @@ impl Grid {
     #[inline]
     pub(crate) fn insert(&mut self, column: Column, position: [f32; 3], flags: u32) -> Node {
         if self.nodes.is_empty() {
-            self.nodes = vec![[0; 2]; COLUMNS];
+            // Pages of zeros that the flood never touches cost nothing, so there is room for a second storey.
+            self.nodes = vec![[0; 2]; 2 * COLUMNS];
+            self.nodes.truncate(COLUMNS);
         }
         let (index, slot) = (usize::from(column.0), [position[1].to_bits(), flags | flag::STANDS]);
         let node = if self.nodes[index][1] == 0 {
@@ -195,7 +194,8 @@ impl Grid {
                 self.second = vec![0; COLUMNS];
             }
             let node = Node((COLUMNS + self.upper.len()) as u32);
-            self.upper.push((slot, column, Node(std::mem::replace(&mut self.second[index], node.0))));
+            self.nodes.push(slot);
+            self.upper.push((column, Node(std::mem::replace(&mut self.second[index], node.0))));
             self.nodes[index][1] |= flag::MORE;
             node
         };

@@ -103,7 +103,7 @@ impl<'a> FloodTile<'a> {
     }
 
     /// Asks whether the body can stand at a place on the grid, and checks that the answer is in range.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn stand(&mut self, cells: [i32; 2], near: f32) -> Result<Option<Entry>, BakeError> {
         let Body { cell, climb, .. } = *self.tile.body();
         let asked = [cells[0] as f32 * cell, near, cells[1] as f32 * cell];
@@ -139,16 +139,17 @@ impl<'a> FloodTile<'a> {
 
     /// Floods from every entry that has arrived.
     pub(super) fn spread(&mut self) -> Result<(), BakeError> {
-        let mut next = self.fresh.len();
+        let mut pending = Vec::new();
         for entry in std::mem::take(&mut self.arriving) {
             if self.holds(entry.cells, entry.height) || self.enter_plain(&entry)? {
                 continue;
             }
             let position = entry.position(self.tile.body().cell);
-            self.fresh.push(self.grid.insert(Column::new(entry.cells), position, entry.flags));
-            while let Some(&node) = self.fresh.get(next) {
-                next += 1;
-                self.visit(node)?;
+            pending.push(self.grid.insert(Column::new(entry.cells), position, entry.flags));
+            // Going along rows keeps to neighbouring memory, and makes the same choices many times running.
+            while let Some(node) = pending.pop() {
+                self.visit(node, &mut pending)?;
+                self.fresh.push(node);
                 self.node_count += 1;
                 if self.node_count > MOST_NODES {
                     return Err(BakeError::TooLarge { what: "nodes in one tile", limit: MOST_NODES as u64 });
@@ -182,28 +183,15 @@ impl<'a> FloodTile<'a> {
         Ok(true)
     }
 
-    /// Tries each way from a node that is not yet linked.
+    /// Tries each way from a node that is not yet linked. The nodes that it makes go on `pending`.
     #[inline]
-    fn visit(&mut self, node: Node) -> Result<(), BakeError> {
-        let Body { cell, climb, .. } = *self.tile.body();
+    fn visit(&mut self, node: Node, pending: &mut Vec<Node>) -> Result<(), BakeError> {
+        let cell = self.tile.body().cell;
         let (column, height, flags) = (self.grid.column(node), self.grid.height(node), self.grid.flags(node));
-        for way in Way::ALL {
-            if flags & way.bit(flag::LINKS) != 0 {
-                continue;
-            }
-            let next = column.next(way);
-            let known = next.and_then(|next| self.grid.find(next, height, climb * RANGE_SLACK));
-            let neighbour = if let Some(known) = known {
-                let open = flags & self.grid.flags(known) & flag::OPEN != 0;
-                (open || self.steps(node, self.grid.position(known, cell))).then_some(known)
-            } else {
-                self.explore(node, way, next)?
-            };
-            if let Some(neighbour) = neighbour {
-                *self.grid.flags_mut(node) |= way.bit(flag::LINKS);
-                *self.grid.flags_mut(neighbour) |= way.back().bit(flag::LINKS);
-            }
-        }
+        self.link(node, column, Way::MINUS_Z, pending)?;
+        self.link(node, column, Way::PLUS_Z, pending)?;
+        self.link(node, column, Way::MINUS_X, pending)?;
+        self.link(node, column, Way::PLUS_X, pending)?;
         if column.is_on_seam() {
             let ([x, _, z], cells) = (self.grid.position(node, cell), column.cells());
             let aside = [x - cells[0] as f32 * cell, z - cells[1] as f32 * cell];
@@ -212,8 +200,29 @@ impl<'a> FloodTile<'a> {
         Ok(())
     }
 
+    #[inline(always)]
+    fn link(&mut self, node: Node, column: Column, way: Way, pending: &mut Vec<Node>) -> Result<(), BakeError> {
+        let (Body { cell, climb, .. }, flags) = (*self.tile.body(), self.grid.flags(node));
+        if flags & way.bit(flag::LINKS) != 0 {
+            return Ok(());
+        }
+        let next = column.next(way);
+        let neighbour = match next.and_then(|next| self.grid.find(next, self.grid.height(node), climb * RANGE_SLACK)) {
+            Some(known) => {
+                let open = flags & self.grid.flags(known) & flag::OPEN != 0;
+                (open || self.steps(node, self.grid.position(known, cell))).then_some(known)
+            }
+            None => self.explore(node, way, next)?.inspect(|&made| pending.push(made)),
+        };
+        if let Some(neighbour) = neighbour {
+            *self.grid.flags_mut(node) |= way.bit(flag::LINKS);
+            *self.grid.flags_mut(neighbour) |= way.back().bit(flag::LINKS);
+        }
+        Ok(())
+    }
+
     /// Asks about the place next to a node, and makes a node there if the body can step to it.
-    #[inline]
+    #[inline(always)]
     fn explore(&mut self, node: Node, way: Way, next: Option<Column>) -> Result<Option<Node>, BakeError> {
         let Body { cell, climb, .. } = *self.tile.body();
         let ([x, z], [dx, dz]) = (self.grid.column(node).cells(), way.offset());
@@ -232,9 +241,7 @@ impl<'a> FloodTile<'a> {
         if self.grid.find(column, entry.height, climb).is_some() {
             return Ok(None);
         }
-        let made = self.grid.insert(column, position, entry.flags);
-        self.fresh.push(made);
-        Ok(Some(made))
+        Ok(Some(self.grid.insert(column, position, entry.flags)))
     }
 
     fn steps(&mut self, node: Node, to: [f32; 3]) -> bool {

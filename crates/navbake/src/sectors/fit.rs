@@ -11,7 +11,7 @@ use super::outline::Run;
 /// A wall that bends outward by more than this many cells gets a corner of its own.
 const BEND: f32 = 1.05;
 /// An opening may lose this many cells at an end where it meets a wall.
-const OPENING_TRIM: f32 = 2.0;
+const OPENING_TRIM: f32 = 3.0;
 /// What a side that is lined up with the grid is worth, in cells of lost depth. It makes for plain rectangles.
 const SQUARE_BONUS: f32 = 0.25;
 /// In cells: rounding.
@@ -63,7 +63,7 @@ pub(super) fn fit(runs: &[Run], tolerance: f32) -> Option<Vec<IVec2>> {
         return Some(rectangle.map(|corner| corner * TICKS_PER_CELL).into());
     }
     let mut fitter =
-        Fitter { polygon: rectangle.map(|corner| corner.as_vec2()).into(), kept: must_keep(runs), tolerance };
+        Fitter { polygon: rectangle.map(|corner| corner.as_vec2()).into(), kept: must_keep(runs), runs, tolerance };
     // Starting after an opening, or at a corner of the bounds, leaves no wall split across the end of the list.
     let first =
         runs.iter().position(|run| run.open).or((0..runs.len()).min_by_key(|&at| runs[at].from.element_sum()))?;
@@ -89,7 +89,7 @@ pub(super) fn fit(runs: &[Run], tolerance: f32) -> Option<Vec<IVec2>> {
     let polygon: Vec<Vec2> = corners.iter().map(|corner| corner.as_vec2() / TICKS_PER_CELL as f32).collect();
     let fits = (3..=MOST_CORNERS).contains(&corners.len())
         && fitter.kept.iter().all(|&point| distance(&polygon, point) <= 2.0 / TICKS_PER_CELL as f32)
-        && runs.iter().all(|run| distance(&polygon, run.from.as_vec2()) <= tolerance);
+        && runs.iter().all(|run| fitter.may_lose(run.from.as_vec2(), distance(&polygon, run.from.as_vec2())));
     fits.then_some(corners)
 }
 
@@ -116,13 +116,24 @@ fn must_keep(runs: &[Run]) -> Vec<Vec2> {
     kept
 }
 
-struct Fitter {
+struct Fitter<'a> {
+    runs: &'a [Run],
     polygon: Vec<Vec2>,
     kept: Vec<Vec2>,
     tolerance: f32,
 }
 
-impl Fitter {
+impl Fitter<'_> {
+    /// Whether a point may be left `depth` outside. The flare at a rounded corner may: it is close to the next sector.
+    fn may_lose(&self, point: Vec2, depth: f32) -> bool {
+        let is_close = |run: &Run| {
+            let (from, to) = (run.from.as_vec2(), (run.from + run.direction() * run.length).as_vec2());
+            point.distance(point.clamp(from.min(to), from.max(to))) <= self.tolerance
+        };
+        depth <= self.tolerance
+            || (depth <= OPENING_TRIM + SLACK && self.runs.iter().any(|run| run.open && is_close(run)))
+    }
+
     /// Clips the polygon until it is clear of a wall. `None` if that would lose too much.
     fn keep_out(&mut self, wall: &[Vec2]) -> Option<()> {
         let &[from, ref between @ .., to] = wall else { return Some(()) };
@@ -160,7 +171,8 @@ impl Fitter {
         let scored = directions.filter(|along| along.dot(to - from) > 0.0).filter_map(|along| {
             let side = HalfPlane::clearing(along, wall);
             let deepest = wall.iter().map(|&point| side.outside_by(point)).fold(0.0, f32::max);
-            let allowed = deepest <= self.tolerance && self.kept.iter().all(|&point| side.outside_by(point) <= SLACK);
+            let allowed = wall.iter().all(|&point| self.may_lose(point, side.outside_by(point)))
+                && self.kept.iter().all(|&point| side.outside_by(point) <= SLACK);
             let bonus = if along.x == 0.0 || along.y == 0.0 { SQUARE_BONUS } else { 0.0 };
             allowed.then_some((side.outside_by((from + to) / 2.0) + deepest / 2.0 - bonus, side))
         });

@@ -7,6 +7,9 @@ use super::facet::{Extent, Facet, plan};
 /// A triangle whose box spans more bins than this is put only in those that it really meets.
 const FEW_BINS: usize = 4;
 
+/// From more bins than this, so many triangles come twice that it pays to weed them out.
+const MANY_BINS: usize = 12;
+
 /// A square grid, seen from above. What lies outside it counts as being in the nearest square.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Squares {
@@ -53,9 +56,12 @@ impl Squares {
 /// The floors and the other triangles that come within a fixed reach of each square.
 pub(super) struct Bins {
     squares: Squares,
+    reach: f32,
     /// Where each list starts in `members`: two lists for each square.
     starts: Vec<u32>,
     members: Vec<u32>,
+    /// The triangles' boxes, packed close for scanning.
+    extents: Vec<Extent>,
 }
 
 impl Bins {
@@ -80,7 +86,7 @@ impl Bins {
             members[*next as usize] = index;
             *next += 1;
         }
-        Self { squares, starts, members }
+        Self { squares, reach, starts, members, extents: facets.iter().map(|facet| facet.extent).collect() }
     }
 
     #[inline]
@@ -95,11 +101,29 @@ impl Bins {
         self.list(self.squares.index(at), floors)
     }
 
-    /// Calls `visit`, perhaps more than once, with each floor or other triangle that may be within reach of a box.
+    /// Lists the floors, or else the other triangles, whose boxes meet a box. Some may come twice.
     #[inline]
-    pub(super) fn around(&self, extent: &Extent, floors: bool, mut visit: impl FnMut(u32)) {
-        self.squares.each(plan(extent.low), plan(extent.high), |square, _| {
-            self.list(square, floors).iter().copied().for_each(&mut visit);
+    pub(super) fn gather(&self, extent: &Extent, floors: bool, found: &mut Vec<u32>) {
+        // Each bin holds what is within reach of it, so the box's rim needs no bins of its own.
+        let (low, high) = (plan(extent.low), plan(extent.high));
+        let rim = ((high - low) / 2.0).min(Vec2::splat(self.reach));
+        let mut squares = 0;
+        found.clear();
+        self.squares.each(low + rim, (high - rim).max(low + rim), |square, count| {
+            let list = self.list(square, floors);
+            let mut end = found.len();
+            found.resize(end + list.len(), 0);
+            // Without a branch, since which boxes meet is hard to predict.
+            for &index in list {
+                found[end] = index;
+                end += usize::from(self.extents[index as usize].meets(extent));
+            }
+            found.truncate(end);
+            squares = count;
         });
+        if squares > MANY_BINS {
+            found.sort_unstable();
+            found.dedup();
+        }
     }
 }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rapier3d::parry::math::{Vec2, Vec3};
+use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
 use super::bins::Bins;
 use super::facet::{Extent, Facet, Polygon, plan};
@@ -31,6 +31,11 @@ pub(super) struct Brinks {
     found: Vec<[Vec3; 2]>,
     /// The parts of the edge in hand that are still thought to be brinks, as distances along it.
     open: Vec<[f32; 2]>,
+    /// The floors around the floor in hand.
+    floors: Vec<u32>,
+    /// The steep faces around it, once they are needed.
+    faces: Vec<u32>,
+    has_faces: bool,
 }
 
 /// What an edge is tested against.
@@ -60,13 +65,140 @@ impl Edge {
     fn point(&self, along: f32) -> Vec3 {
         self.from + Vec3::new(self.along.x, self.rise, self.along.y) * along
     }
+}
 
-    /// The stretch of the edge beside which a triangle has some part within the given heights and distances out.
+impl Brinks {
+    pub(super) fn new(facets: usize) -> Self {
+        let (found, open, floors, faces) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        Self { known: vec![None; facets], found, open, floors, faces, has_faces: false }
+    }
+
+    /// A floor's brinks, if they are already worked out.
     #[inline]
-    fn shadow(corners: [Vec3; 3], [bottom, top]: [f32; 2], [near, far]: [f32; 2]) -> Option<[f32; 2]> {
+    pub(super) fn known(&self, floor: u32) -> Option<&[[Vec3; 2]]> {
+        self.known[floor as usize].as_ref().map(|range| &self.found[range.start as usize..range.end as usize])
+    }
+
+    #[inline]
+    pub(super) fn of(&mut self, floor: u32, around: &Surroundings<'_>) -> &[[Vec3; 2]] {
+        if self.known[floor as usize].is_none() {
+            self.work_out(floor, around);
+        }
+        self.known(floor).unwrap_or_default()
+    }
+
+    fn work_out(&mut self, floor: u32, around: &Surroundings<'_>) {
+        let (facet, body, start) = (&around.facets[floor as usize], around.body, self.found.len() as u32);
+        let beside = facet.extent.grown(body.slot(), [body.step, depth(body, 2.0 * body.clearance)]);
+        let [a, b, c] = facet.corners;
+        around.bins.gather(&beside, true, &mut self.floors);
+        // The usual case in a tidy mesh: another floor has the same edge, and lies on its other side.
+        let (mut shared, [xs, ys, zs]) = (0, [0, 1, 2].map(|axis| Vec3A::new(a[axis], b[axis], c[axis])));
+        for other in self.floors.iter().map(|&other| &around.facets[other as usize].corners) {
+            // For each of its corners, a bit for the corner of this floor that it is.
+            let same = other.map(|at| {
+                (xs.cmpeq(Vec3A::splat(at.x)) & ys.cmpeq(Vec3A::splat(at.y)) & zs.cmpeq(Vec3A::splat(at.z))).bitmask()
+            });
+            let edge_ending_at = |corners: u32| corners >> 1 | (corners & 1) << 2;
+            shared |= (0..3).fold(0, |edges, from| edges | edge_ending_at(same[from]) & same[(from + 1) % 3]);
+        }
+        let shared = [0, 1, 2].map(|edge| shared >> edge & 1 != 0);
+        self.has_faces = false;
+        for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(shared).filter(|(_, shared)| !shared) {
+            self.find(facet, ends, around);
+        }
+        self.known[floor as usize] = Some(start..self.found.len() as u32);
+    }
+
+    fn find(&mut self, floor: &Facet, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
+        let (body, length) = (around.body, plan(to - from).length());
+        let edge = Edge { from, along: plan(to - from) / length, rise: (to.y - from.y) / length };
+        let Some(whole) = part_in_range(&edge, length, around.range) else { return };
+        let (hair, cover) = (HAIR * body.radius, depth(body, 2.0 * body.clearance));
+        let beside = Extent::around(edge.point(whole[0]), edge.point(whole[1])).grown(body.slot(), [body.step, cover]);
+        self.open.clear();
+        self.open.push(whole);
+        for index in 0..self.floors.len() {
+            let other = &around.facets[self.floors[index] as usize];
+            if other.extent.meets(&beside) {
+                let corners = other.corners.map(|corner| edge.measure(corner));
+                self.close(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
+                // An edge that is buried under another floor is not one that the feet can meet.
+                self.close(self.shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
+                if self.open.is_empty() {
+                    return;
+                }
+            }
+        }
+        self.close_beside_steep_faces(floor, &edge, &beside, around);
+        // A short gap between two covered parts is a crack that runs away from the edge.
+        let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= body.slot().min(whole[1] - whole[0] - hair);
+        self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
+    }
+
+    fn close_beside_steep_faces(&mut self, floor: &Facet, edge: &Edge, beside: &Extent, around: &Surroundings<'_>) {
+        let body = around.body;
+        let ahead = floor.extent.grown(lookout(body), [body.step, body.height]);
+        if !std::mem::replace(&mut self.has_faces, true) {
+            around.bins.gather(&ahead, false, &mut self.faces);
+            self.faces.retain(|&face| !around.facets[face as usize].is_upright());
+            if !self.faces.is_empty() {
+                around.bins.gather(&ahead, true, &mut self.floors);
+            }
+        }
+        let faces =
+            self.faces.iter().map(|&face| &around.facets[face as usize]).filter(|face| face.extent.meets(beside));
+        let shadows = faces.filter_map(|face| {
+            self.shadow(
+                face.corners.map(|corner| edge.measure(corner)),
+                [-body.step, body.step],
+                [HAIR * body.radius, body.slot()],
+            )
+        });
+        let Some([start, end]) = shadows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
+        let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
+        let pieces = ((end - start) / body.radius).ceil();
+        for piece in 0..pieces as u32 {
+            let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
+            let is_open = self.open.iter().any(|open| open[0] < part[1] && part[0] < open[1]);
+            if is_open && self.steep_face_leads_on(edge.point((part[0] + part[1]) / 2.0), -edge.along.perp(), around) {
+                self.close(Some(part));
+            }
+        }
+    }
+
+    /// Whether the steep ground beyond an edge is a low step to more floor, or else rises as an obstacle itself.
+    fn steep_face_leads_on(&self, edge: Vec3, outward: Vec2, around: &Surroundings<'_>) -> bool {
+        let body = around.body;
+        let stride = body.slot() / 2.0;
+        for count in 1..=(lookout(body) / stride) as u32 {
+            let at = plan(edge) + outward * (stride * count as f32);
+            let any = |list: &[u32], heights: [f32; 2]| {
+                let column = Extent::column(at, 0.0, heights.map(|height| edge.y + height));
+                let mut near = list
+                    .iter()
+                    .map(|&index| &around.facets[index as usize])
+                    .filter(|facet| facet.extent.meets(&column));
+                near.any(|facet| facet.covers(at, 0.0) && (column.low.y..=column.high.y).contains(&facet.height(at)))
+            };
+            if any(&self.floors, [-body.step, body.step]) || any(&self.faces, [body.step, body.height]) {
+                return true;
+            }
+            if !any(&self.faces, [-body.step, body.step]) {
+                return false;
+            }
+        }
+        false
+    }
+
+    /// The stretch of the edge beside which a triangle, in the edge's axes, has some part within the given heights
+    /// and distances out. `None` also where that could close nothing.
+    #[inline]
+    fn shadow(&self, corners: [Vec3; 3], [bottom, top]: [f32; 2], [near, far]: [f32; 2]) -> Option<[f32; 2]> {
         let [a, b, c] = corners;
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-        if (high.z < near) | (low.z > far) | (high.y < bottom) | (low.y > top) {
+        let is_beside = (high.z >= near) & (low.z <= far) & (high.y >= bottom) & (low.y <= top);
+        if !is_beside || !self.open.iter().any(|open| low.x < open[1] && open[0] < high.x) {
             return None;
         }
         let mut part = Polygon::new(corners).where_positive(|p| p.z - near).where_positive(|p| far - p.z);
@@ -74,77 +206,6 @@ impl Edge {
             part = part.where_positive(|p| p.y - bottom).where_positive(|p| top - p.y);
         }
         part.corners().iter().map(|p| [p.x, p.x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-    }
-}
-
-impl Brinks {
-    pub(super) fn new(facets: usize) -> Self {
-        Self { known: vec![None; facets], found: Vec::new(), open: Vec::new() }
-    }
-
-    pub(super) fn of(&mut self, floor: u32, around: &Surroundings<'_>) -> &[[Vec3; 2]] {
-        let range = self.known[floor as usize].clone().unwrap_or_else(|| {
-            let ([a, b, c], start) = (around.facets[floor as usize].corners, self.found.len() as u32);
-            for ends in [[a, b], [b, c], [c, a]] {
-                self.find(ends, around);
-            }
-            self.known[floor as usize].insert(start..self.found.len() as u32).clone()
-        });
-        &self.found[range.start as usize..range.end as usize]
-    }
-
-    fn find(&mut self, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
-        let (body, length) = (around.body, plan(to - from).length());
-        let edge = Edge { from, along: plan(to - from) / length, rise: (to.y - from.y) / length };
-        let Some(whole) = part_in_range(&edge, length, around.range) else { return };
-        let [start, end] = whole.map(|along| edge.point(along));
-        if is_shared([from, to], plan(start + end) / 2.0, around) {
-            return;
-        }
-        let (hair, cover) = (HAIR * body.radius, depth(body, 2.0 * body.clearance));
-        let low = start.min(end) - Vec3::new(body.slot(), body.step, body.slot());
-        let beside = Extent { low, high: start.max(end) + Vec3::new(body.slot(), cover, body.slot()) };
-        let line = Extent { low: start.min(end), high: start.max(end) };
-        self.open.clear();
-        self.open.push(whole);
-        around.bins.around(&line, true, |other| {
-            let other = &around.facets[other as usize];
-            if !self.open.is_empty() && other.extent.meets(&beside) {
-                let corners = other.corners.map(|corner| edge.measure(corner));
-                self.close(Edge::shadow(corners, [-body.step, body.step], [hair, body.slot()]));
-                // An edge that is buried under another floor is not one that the feet can meet.
-                self.close(Edge::shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
-            }
-        });
-        if !self.open.is_empty() {
-            self.close_beside_steep_faces(&edge, &line, &beside, around);
-        }
-        // A short gap between two covered parts is a crack that runs away from the edge.
-        let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= body.slot().min(whole[1] - whole[0] - hair);
-        self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
-    }
-
-    fn close_beside_steep_faces(&mut self, edge: &Edge, line: &Extent, beside: &Extent, around: &Surroundings<'_>) {
-        let body = around.body;
-        around.bins.around(line, false, |face| {
-            let face = &around.facets[face as usize];
-            if face.is_upright() || !face.extent.meets(beside) || self.open.is_empty() {
-                return;
-            }
-            let corners = face.corners.map(|corner| edge.measure(corner));
-            let shadow = Edge::shadow(corners, [-body.step, body.step], [HAIR * body.radius, body.slot()]);
-            let Some([start, end]) = shadow else { return };
-            let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
-            let pieces = ((end - start) / body.cell).ceil();
-            for piece in 0..pieces as u32 {
-                let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
-                let middle = (part[0] + part[1]) / 2.0;
-                let is_open = self.open.iter().any(|open| open[0] < middle && middle < open[1]);
-                if is_open && steep_face_leads_on(edge.point(middle), -edge.along.perp(), around) {
-                    self.close(Some(part));
-                }
-            }
-        });
     }
 
     #[inline]
@@ -169,34 +230,4 @@ fn part_in_range(edge: &Edge, length: f32, range: [f32; 2]) -> Option<[f32; 2]> 
     let [a, b] = range.map(|side| (side - plan(edge.from)) / edge.along);
     let (start, end) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(length));
     (start < end).then_some([start, end])
-}
-
-/// The usual case in a tidy mesh: another floor has the same edge, and lies on its other side.
-#[inline]
-fn is_shared([from, to]: [Vec3; 2], middle: Vec2, around: &Surroundings<'_>) -> bool {
-    around.bins.at(middle, true).iter().any(|&other| {
-        let [a, b, c] = around.facets[other as usize].corners;
-        (a == to && b == from) || (b == to && c == from) || (c == to && a == from)
-    })
-}
-
-/// Whether the steep ground beyond an edge is a low step to more floor, or else rises as an obstacle in its own right.
-fn steep_face_leads_on(edge: Vec3, outward: Vec2, around: &Surroundings<'_>) -> bool {
-    let body = around.body;
-    let stride = body.slot() / 2.0;
-    for count in 1..=(lookout(body) / stride) as u32 {
-        let at = plan(edge) + outward * (stride * count as f32);
-        let any = |floors: bool, [bottom, top]: [f32; 2]| {
-            around.bins.at(at, floors).iter().map(|&index| &around.facets[index as usize]).any(|facet| {
-                !facet.is_upright() && facet.covers(at, 0.0) && (bottom..=top).contains(&(facet.height(at) - edge.y))
-            })
-        };
-        if any(true, [-body.step, body.step]) || any(false, [body.step, body.height]) {
-            return true;
-        }
-        if !any(false, [-body.step, body.step]) {
-            return false;
-        }
-    }
-    false
 }

@@ -1,36 +1,41 @@
 //! One triangle, with the closed-form tests against an upright cylinder.
 
-use rapier3d::parry::math::{Vec2, Vec3};
+use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
 /// A point as seen from above.
 #[inline]
-pub(super) fn plan(point: Vec3) -> Vec2 {
+pub(super) fn plan(point: impl Into<Vec3>) -> Vec2 {
+    let point = point.into();
     Vec2::new(point.x, point.z)
 }
 
 /// A box that is lined up with the axes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Extent {
-    pub low: Vec3,
-    pub high: Vec3,
+    pub low: Vec3A,
+    pub high: Vec3A,
 }
 
 impl Extent {
     #[inline]
     pub(super) fn column(at: Vec2, reach: f32, [bottom, top]: [f32; 2]) -> Self {
-        Self { low: Vec3::new(at.x - reach, bottom, at.y - reach), high: Vec3::new(at.x + reach, top, at.y + reach) }
+        Self { low: Vec3A::new(at.x - reach, bottom, at.y - reach), high: Vec3A::new(at.x + reach, top, at.y + reach) }
     }
 
-    /// Without short cuts, since branches here are hard to predict.
+    #[inline]
+    pub(super) fn around(a: Vec3, b: Vec3) -> Self {
+        Self { low: a.min(b).into(), high: a.max(b).into() }
+    }
+
+    /// Wider by `reach` on every side, and deeper and taller by the two `heights`.
+    #[inline]
+    pub(super) fn grown(&self, reach: f32, [below, above]: [f32; 2]) -> Self {
+        Self { low: self.low - Vec3A::new(reach, below, reach), high: self.high + Vec3A::new(reach, above, reach) }
+    }
+
     #[inline]
     pub(super) fn meets(&self, other: &Self) -> bool {
-        let (a, b) = (self, other);
-        (a.low.x <= b.high.x)
-            & (a.low.y <= b.high.y)
-            & (a.low.z <= b.high.z)
-            & (b.low.x <= a.high.x)
-            & (b.low.y <= a.high.y)
-            & (b.low.z <= a.high.z)
+        (self.low.cmple(other.high) & other.low.cmple(self.high)).all()
     }
 }
 
@@ -61,7 +66,7 @@ impl Facet {
         let normal = across * (if across.y < 0.0 { -1.0 } else { 1.0 } / length);
         let (offset, normal) = (normal.dot(a.as_dvec3()) as f32, normal.as_vec3());
         (length > 0.0 && length.is_finite()).then(|| Self {
-            extent: Extent { low: a.min(b).min(c), high: a.max(b).max(c) },
+            extent: Extent::around(a.min(b).min(c), a.max(b).max(c)),
             corners: if across.y < 0.0 { [a, c, b] } else { [a, b, c] },
             normal,
             offset,
@@ -100,24 +105,40 @@ impl Facet {
         if plane_misses || self.extent.high.y < bottom || self.extent.low.y > top {
             return None;
         }
-        let mut part = Polygon::new(self.corners.map(|corner| corner - Vec3::new(at.x, 0.0, at.y)));
-        if self.extent.low.y < bottom {
-            part = part.where_positive(|point| point.y - bottom);
-        }
-        if self.extent.high.y > top {
-            part = part.where_positive(|point| top - point.y);
-        }
-        let corners = part.corners();
-        let (mut from, mut best, mut inside) = (plan(*corners.last()?), (radius * radius, None), !self.is_upright());
-        for to in corners.iter().copied().map(plan) {
-            let near = nearest_to_origin(from, to);
+        // The outline of the part is made of the edges' parts, and of the cuts between their ends.
+        let mut best = (radius * radius, None);
+        let mut consider = |from: Vec2, to: Vec2| {
+            let near = nearest_to_origin(from - at, to - at);
             if near.length_squared() < best.0 {
                 best = (near.length_squared(), Some(near + at));
             }
-            inside &= from.perp_dot(to) >= 0.0;
-            from = to;
+        };
+        let (mut first, mut last) = (None, None);
+        let [a, b, c] = self.corners;
+        for (from, to) in [(a, b), (b, c), (c, a)] {
+            if (from.y < bottom && to.y < bottom) || (from.y > top && to.y > top) {
+                continue;
+            }
+            let held = |end: Vec3| {
+                let height = end.y.max(bottom).min(top);
+                if height == end.y {
+                    plan(end)
+                } else {
+                    plan(from) + plan(to - from) * ((height - from.y) / (to.y - from.y))
+                }
+            };
+            let (start, end) = (held(from), held(to));
+            consider(start, end);
+            if let Some(last) = last.replace(end).filter(|&last| last != start) {
+                consider(last, start);
+            }
+            first = first.or(Some(start));
         }
-        if inside && self.covers(at, 0.0) && (bottom..=top).contains(&self.height(at)) { Some(at) } else { best.1 }
+        if first != last {
+            consider(last?, first?);
+        }
+        let is_over = !self.is_upright() && self.covers(at, 0.0) && (bottom..=top).contains(&self.height(at));
+        if is_over { Some(at) } else { best.1 }
     }
 }
 

@@ -26,6 +26,9 @@ const RUN_TRIANGLES: usize = 48;
 /// A triangle starts a new leaf if it would make the leaf this many times as wide as either was.
 const RUN_SPREAD: f32 = 8.0;
 
+/// Nor does it if the leaf stays narrower than the level divided by this.
+const LEAVES_ACROSS: f32 = 16.0;
+
 /// The default [`StepChecker`], for a [`Level`]. Triangles count as two-sided.
 pub struct MeshChecker<'a> {
     level: &'a Level,
@@ -36,6 +39,8 @@ pub struct MeshChecker<'a> {
 impl<'a> MeshChecker<'a> {
     /// Indexes a level. One checker serves any number of agents.
     pub fn new(level: &'a Level) -> Self {
+        let [low, high] = level.bounds().map(Vec3::from);
+        let least_width = (high - low).max_element() / LEAVES_ACROSS;
         let (mut runs, mut boxes) = (Vec::<Range<usize>>::new(), Vec::<Aabb>::new());
         for (index, triangle) in level.triangles().enumerate() {
             let [a, b, c] = triangle.map(Vec3::from);
@@ -43,7 +48,9 @@ impl<'a> MeshChecker<'a> {
             if let Some((run, around)) = runs.last_mut().zip(boxes.last_mut()) {
                 let both = Aabb::new(around.mins.min(own.mins), around.maxs.max(own.maxs));
                 let width = |aabb: &Aabb| aabb.extents().max_element();
-                if run.len() < RUN_TRIANGLES && width(&both) <= RUN_SPREAD * width(around).max(width(&own)) {
+                if run.len() < RUN_TRIANGLES
+                    && width(&both) <= (RUN_SPREAD * width(around).max(width(&own))).max(least_width)
+                {
                     (run.end, *around) = (index + 1, both);
                     continue;
                 }

@@ -16,7 +16,10 @@ pub(super) struct Pocket {
     earlier: u32,
     pub floors: Range<u32>,
     pub obstacles: Range<u32>,
+    /// The brinks of the floors whose brinks were known when it was gathered.
     pub brinks: Range<u32>,
+    /// The other floors. Many are behind walls or overhead, and their brinks are never needed.
+    pub unchecked: Range<u32>,
     /// The floor whose plane all the others lie in, if there is one and nothing else is near.
     pub calm: Option<u32>,
     /// The greatest height of its floors.
@@ -32,14 +35,22 @@ pub(super) struct Pockets {
     latest: Vec<u32>,
     pub all: Vec<Pocket>,
     members: Vec<u32>,
+    found: Vec<u32>,
+ keys: Vec<(f32, u32)>,
     near_brinks: Vec<[Vec3; 2]>,
-    brinks: Brinks,
 }
 
 impl Pockets {
-    pub(super) fn new(squares: Squares, band: f32, facets: usize) -> Self {
-        let (all, members, near_brinks) = (Vec::new(), Vec::new(), Vec::new());
-        Self { squares, band, latest: vec![0; squares.count()], all, members, near_brinks, brinks: Brinks::new(facets) }
+    pub(super) fn new(squares: Squares, band: f32) -> Self {
+        Self {
+            squares,
+            band,
+            latest: vec![0; squares.count()],
+            all: Vec::new(),
+            members: Vec::new(),
+            found: Vec::new(), keys: Vec::new(),
+            near_brinks: Vec::new(),
+        }
     }
 
     #[inline]
@@ -54,7 +65,7 @@ impl Pockets {
 
     /// The place in `all` of a pocket that answers for feet near `height`.
     #[inline]
-    pub(super) fn find(&mut self, at: Vec2, height: f32, around: &Surroundings<'_>) -> usize {
+    pub(super) fn find(&mut self, at: Vec2, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
         let square = self.squares.index(at);
         let mut number = self.latest[square] as usize;
         while let Some(pocket) = self.all.get(number.wrapping_sub(1)) {
@@ -63,36 +74,33 @@ impl Pockets {
             }
             number = pocket.earlier as usize;
         }
-        self.gather(square, height, around)
+        self.gather(square, height, brinks, around)
     }
 
     #[inline(never)]
-    fn gather(&mut self, square: usize, height: f32, around: &Surroundings<'_>) -> usize {
+    fn gather(&mut self, square: usize, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
         let (body, centre) = (around.body, self.squares.centre(square));
         let (reach, depth) = (self.squares.width / 2.0 + body.clearance, brinks::depth(body, body.clearance));
         let feet = [height - self.band - body.climb, height + self.band + body.climb];
-        let within = |heights: [f32; 2], floors: bool| {
-            let column = Extent::column(centre, reach, heights);
-            around
-                .bins
-                .at(centre, floors)
-                .iter()
-                .map(|&index| (index, &around.facets[index as usize]))
-                .filter(move |(_, facet)| facet.extent.meets(&column) && facet.covers(centre, reach))
+        let mut found = std::mem::take(&mut self.found);
+        let mut within = |heights: [f32; 2], floors: bool, members: &mut Vec<u32>, wanted: &dyn Fn(&Facet) -> bool| {
+            around.bins.gather(&Extent::column(centre, reach - HAIR * body.cell, heights), floors, &mut found);
+            let is_near = |facet: &Facet| facet.covers(centre, reach) && wanted(facet);
+            members.extend(found.iter().filter(|&&index| is_near(&around.facets[index as usize])));
         };
 
         let (first_floor, first_brink) = (self.members.len(), self.near_brinks.len());
-        self.members.extend(within([feet[0] - depth, feet[1] + depth], true).map(|(index, _)| index));
+        within([feet[0] - depth, feet[1] + depth], true, &mut self.members, &|_| true);
         let floors = first_floor..self.members.len();
         // Highest first, so that looking for the ground can stop early.
-        let top = |&index: &u32| around.facets[index as usize].extent.high.y;
-        self.members[floors.clone()].sort_by(|a, b| top(b).total_cmp(&top(a)));
+        self.keys.clear();
+        self.keys.extend(self.members[floors.clone()].iter().map(|&index| (around.facets[index as usize].extent.high.y, index)));
+        self.keys.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
+        self.members[floors.clone()].iter_mut().zip(&self.keys).for_each(|(member, key)| *member = key.1);
         let (mut lowest, mut highest) = (f32::INFINITY, f32::NEG_INFINITY);
         for &index in &self.members[floors.clone()] {
             let extent = around.facets[index as usize].extent;
             (lowest, highest) = (lowest.min(extent.low.y), highest.max(extent.high.y));
-            let near = self.brinks.of(index, around).iter().filter(|brink| crosses(brink, centre, reach));
-            self.near_brinks.extend(near);
         }
 
         let (bottom, top) = (lowest.max(feet[0]), highest.min(feet[1]) + body.height + body.climb);
@@ -104,20 +112,26 @@ impl Pockets {
         if !floors.is_empty() {
             let is_ground =
                 |facet: &Facet| plane.is_some_and(|plane| lies_in(facet, &around.facets[plane as usize], body.radius));
-            let overhead = within([bottom + depth, top], true).filter(|(_, facet)| !is_ground(facet));
-            self.members.extend(within([bottom + body.step, top], false).chain(overhead).map(|(index, _)| index));
+            within([bottom + body.step, top], false, &mut self.members, &|_| true);
+            within([bottom + depth, top], true, &mut self.members, &|facet| !is_ground(facet));
         }
-        let range = |range: Range<usize>| range.start as u32..range.end as u32;
-        let (obstacles, brinks) = (range(floors.end..self.members.len()), range(first_brink..self.near_brinks.len()));
-        let calm = plane.filter(|_| obstacles.is_empty() && brinks.is_empty());
+        self.found = found;
+        let obstacles = floors.end..self.members.len();
+        let may_be_calm = plane.is_some() && obstacles.is_empty();
+        for place in floors.clone() {
+            let floor = self.members[place];
+            match if may_be_calm { Some(brinks.of(floor, around)) } else { brinks.known(floor) } {
+                Some(known) => self.near_brinks.extend(known.iter().filter(|brink| crosses(brink, centre, reach))),
+                None => self.members.push(floor),
+            }
+        }
+        let (unchecked, brinks) = (obstacles.end..self.members.len(), first_brink..self.near_brinks.len());
+        let calm = plane.filter(|_| may_be_calm && brinks.is_empty());
+        let [floors, obstacles, brinks, unchecked] =
+            [floors, obstacles, brinks, unchecked].map(|range| range.start as u32..range.end as u32);
         let earlier = std::mem::replace(&mut self.latest[square], self.all.len() as u32 + 1);
-        self.all.push(Pocket { height, earlier, floors: range(floors), obstacles, brinks, calm, highest });
+        self.all.push(Pocket { height, earlier, floors, obstacles, brinks, unchecked, calm, highest });
         self.all.len() - 1
-    }
-
-    /// Whether any brink of a floor comes within `reach` of `centre`.
-    pub(super) fn has_brink(&mut self, floor: u32, centre: Vec2, reach: f32, around: &Surroundings<'_>) -> bool {
-        self.brinks.of(floor, around).iter().any(|brink| crosses(brink, centre, reach))
     }
 }
 
@@ -129,7 +143,7 @@ pub(super) fn lies_in(facet: &Facet, plane: &Facet, radius: f32) -> bool {
 
 /// Whether a line meets the square that reaches `reach` from `centre`.
 #[inline]
-fn crosses(line: &[Vec3; 2], centre: Vec2, reach: f32) -> bool {
+pub(super) fn crosses(line: &[Vec3; 2], centre: Vec2, reach: f32) -> bool {
     let [from, to] = line.map(|end| plan(end) - centre);
     from.min(to).max_element() <= reach
         && from.max(to).min_element() >= -reach

@@ -3,12 +3,14 @@
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::bins::{Bins, Squares};
-use super::brinks::{HAIR, Surroundings, depth};
+use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::facet::{Extent, Facet, nearest_to_origin, plan};
-use super::pocket::{Pocket, Pockets, lies_in};
+use super::pocket::{Pocket, Pockets, crosses, lies_in};
 use crate::{Body, Footing, Tile, TileChecker};
 
-/// The side of a pocket, in cells. Each bin holds four whole pockets.
+/// A bin holds four whole pockets, or just one in a tile that has more small triangles than this.
+const DETAILED: usize = 2000;
+/// The side of a pocket, in cells.
 const POCKET_CELLS: f32 = 8.0;
 /// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
 const STRIDE: f32 = 0.2;
@@ -23,6 +25,7 @@ pub(super) struct MeshTile {
     facets: Vec<Facet>,
     bins: Bins,
     pockets: Pockets,
+    brinks: Brinks,
     body: Body,
     size: f32,
     range: [f32; 2],
@@ -32,9 +35,8 @@ pub(super) struct MeshTile {
 struct Nearby<'a> {
     pocket: &'a Pocket,
     pockets: &'a Pockets,
-    facets: &'a [Facet],
-    bins: &'a Bins,
-    body: &'a Body,
+    brinks: &'a mut Brinks,
+    around: Surroundings<'a>,
 }
 
 /// How a body fits a place.
@@ -50,26 +52,41 @@ impl MeshTile {
     pub(super) fn new(facets: Vec<Facet>, tile: &Tile, asked: f32) -> Self {
         let (body, size) = (*tile.body(), tile.size());
         let (squares, width) = ([-asked, size + asked], (POCKET_CELLS * body.cell).max(2.0 * body.radius));
-        let bins = Bins::new(&facets, Squares::new(squares, 2.0 * width), body.clearance);
+        let small = facets
+            .iter()
+            .filter(|facet| plan(facet.extent.high - facet.extent.low).max_element() < width / 2.0)
+            .count();
+        let bin = if small > DETAILED { width } else { 2.0 * width };
+        let bins = Bins::new(&facets, Squares::new(squares, bin), body.clearance);
         let band = body.step.max(width / 2.0 * body.gradient).min(body.height / 2.0);
-        let pockets = Pockets::new(Squares::new(squares, width), band, facets.len());
-        Self { facets, bins, pockets, body, size, range: [squares[0] - body.clearance, squares[1] + body.clearance] }
+        let pockets = Pockets::new(Squares::new(squares, width), band);
+        let brinks = Brinks::new(facets.len());
+        Self {
+            facets,
+            bins,
+            pockets,
+            brinks,
+            body,
+            size,
+            range: [squares[0] - body.clearance, squares[1] + body.clearance],
+        }
     }
 
     #[inline]
     fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
-        let Self { facets, bins, pockets, body, range, .. } = self;
-        let pocket = pockets.find(at, height, &Surroundings { facets, bins, body, range: *range });
-        Nearby { pocket: &pockets.all[pocket], pockets, facets, bins, body }
+        let Self { facets, bins, pockets, brinks, body, range, .. } = self;
+        let around = Surroundings { facets, bins, body, range: *range };
+        let pocket = pockets.find(at, height, brinks, &around);
+        Nearby { pocket: &pockets.all[pocket], pockets, brinks, around }
     }
 
     #[inline]
     fn fit(&mut self, at: Vec2, near: f32, radius: f32) -> Fit {
-        let nearby = self.nearby(at, near);
+        let mut nearby = self.nearby(at, near);
         if let Some(floor) = nearby.pocket.calm {
-            let floor = &nearby.facets[floor as usize];
+            let floor = &nearby.around.facets[floor as usize];
             let height = (floor.offset - plan(floor.normal).dot(at)) / floor.normal.y;
-            return if (height - near).abs() <= nearby.body.climb { Fit::Clear(height) } else { Fit::NoGround };
+            return if (height - near).abs() <= nearby.around.body.climb { Fit::Clear(height) } else { Fit::NoGround };
         }
         match nearby.ground(at, near) {
             Some(height) => nearby.hit(at, height, radius).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit)),
@@ -135,8 +152,8 @@ impl TileChecker for MeshTile {
     }
 
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
-        let plane = self.nearby(plan(on.into()), on[1]).pocket.calm?;
-        let Self { facets, bins, pockets, body, size, range } = self;
+        let plane = self.nearby(plan(on), on[1]).pocket.calm?;
+        let Self { facets, bins, brinks, body, size, range, .. } = self;
         let (plane, centre) = (&facets[plane as usize], Vec2::splat(*size / 2.0));
         let reach = *size / 2.0 + body.cell + body.clearance;
         let above = |corner: Vec3| (plane.normal.dot(corner) - plane.offset) / plane.normal.y;
@@ -148,7 +165,7 @@ impl TileChecker for MeshTile {
         let near = || (0..).zip(facets.iter()).filter(|(_, facet)| facet.covers(centre, reach) && !is_apart(facet));
         let around = Surroundings { facets, bins, body, range: *range };
         let is_plain = near().all(|(_, facet)| facet.is_floor && lies_in(facet, plane, body.radius))
-            && !near().any(|(index, _)| pockets.has_brink(index, centre, reach, &around));
+            && !near().any(|(index, _)| brinks.of(index, &around).iter().any(|brink| crosses(brink, centre, reach)));
         is_plain.then(|| (-plan(plane.normal) / plane.normal.y).into())
     }
 }
@@ -156,19 +173,20 @@ impl TileChecker for MeshTile {
 impl Nearby<'_> {
     #[inline]
     fn floors(&self) -> impl Iterator<Item = &Facet> {
-        self.pockets.members(&self.pocket.floors).iter().map(|&index| &self.facets[index as usize])
+        self.pockets.members(&self.pocket.floors).iter().map(|&index| &self.around.facets[index as usize])
     }
 
     /// The highest floor straight above or below `at`, between two heights.
     #[inline]
     fn floor_under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Option<f32> {
-        let mut best = None;
+        let (mut best, hair) = (None, HAIR * self.around.body.radius);
+        let column = Extent::column(at, hair, [bottom, top]);
         for floor in self.floors() {
-            let least = best.unwrap_or(bottom);
+            let least = best.map_or(bottom, |best| best + hair);
             if floor.extent.high.y < least {
                 break;
             }
-            if floor.covers(at, HAIR * self.body.radius) && (least..=top).contains(&floor.height(at)) {
+            if floor.extent.meets(&column) && floor.covers(at, hair) && (least..=top).contains(&floor.height(at)) {
                 best = Some(floor.height(at));
             }
         }
@@ -186,7 +204,7 @@ impl Nearby<'_> {
     /// The height of the feet at `at`, when they come from a neighbour at height `near`.
     #[inline]
     fn ground(&self, at: Vec2, near: f32) -> Option<f32> {
-        let body = self.body;
+        let body = self.around.body;
         let (window, half_slot) = ([near - body.climb, near + body.climb], body.slot() / 2.0);
         match self.floor_under(at, window) {
             Some(height) if height >= near - body.step => Some(height),
@@ -198,35 +216,51 @@ impl Nearby<'_> {
 
     /// On a steep face that is lower than a step, the feet count as being on the floor beside it.
     fn foot_of_steep_face(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
-        let height = self.floor_beside(at, 0.75 * self.body.clearance, window)?;
-        let mut faces = self.bins.at(at, false).iter().map(|&index| &self.facets[index as usize]);
-        let is_low = |face: &Facet| face.covers(at, 0.0) && (face.height(at) - height).abs() <= self.body.step;
+        let height = self.floor_beside(at, 0.75 * self.around.body.clearance, window)?;
+        let mut faces = self.around.bins.at(at, false).iter().map(|&index| &self.around.facets[index as usize]);
+        let is_low = |face: &Facet| face.covers(at, 0.0) && (face.height(at) - height).abs() <= self.around.body.step;
         faces.any(|face| !face.is_upright() && is_low(face)).then_some(height)
     }
 
-    /// The nearest point of a brink or an obstacle within `radius` of feet at `at` and `height`.
+    /// A near point of an obstacle, or else of a brink, within `radius` of feet at `at` and `height`.
     #[inline]
-    fn hit(&self, at: Vec2, height: f32, radius: f32) -> Option<Vec2> {
-        let body = self.body;
-        let (depth, mut within, mut nearest) = (depth(body, body.clearance), radius, None);
-        for &[from, to] in self.pockets.brinks(self.pocket) {
-            let offset = nearest_to_origin(plan(from) - at, plan(to) - at);
-            if offset.length_squared() < within * within {
-                let share = (offset + at).distance(plan(from)) / plan(to - from).length();
-                if (from.y + (to.y - from.y) * share - height).abs() <= depth {
-                    (within, nearest) = (offset.length(), Some(at + offset));
-                }
-            }
-        }
+    fn hit(&mut self, at: Vec2, height: f32, radius: f32) -> Option<Vec2> {
+        let body = self.around.body;
+        let (mut within, mut nearest) = (radius, None);
         // Next to higher ground the head is on its way up, so the column is first tested at its tallest.
-        let lift = (self.pocket.highest - height).clamp(0.0, body.climb);
+        let lift = (self.pocket.highest - height).max(0.0).min(body.climb);
         let column = Extent::column(at, radius, [height + body.step, height + body.height + lift]);
         for &index in self.pockets.members(&self.pocket.obstacles) {
-            let facet = &self.facets[index as usize];
+            let facet = &self.around.facets[index as usize];
             if facet.extent.meets(&column)
                 && let Some(hit) = self.intrusion(facet, Vec3::new(at.x, height, at.y), within, lift)
             {
                 (within, nearest) = (at.distance(hit), Some(hit));
+                if within < body.radius - NUDGE * body.cell {
+                    return nearest;
+                }
+            }
+        }
+        if nearest.is_some() {
+            return nearest;
+        }
+        let depth = depth(body, body.clearance);
+        let mut test = |brinks: &[[Vec3; 2]]| {
+            for &[from, to] in brinks {
+                let offset = nearest_to_origin(plan(from) - at, plan(to) - at);
+                if offset.length_squared() < within * within {
+                    let share = (offset + at).distance(plan(from)) / plan(to - from).length();
+                    if (from.y + (to.y - from.y) * share - height).abs() <= depth {
+                        (within, nearest) = (offset.length(), Some(at + offset));
+                    }
+                }
+            }
+        };
+        test(self.pockets.brinks(self.pocket));
+        let column = Extent::column(at, radius, [height - depth, height + depth]);
+        for &floor in self.pockets.members(&self.pocket.unchecked) {
+            if self.around.facets[floor as usize].extent.meets(&column) {
+                test(self.brinks.of(floor, &self.around));
             }
         }
         nearest
@@ -235,7 +269,7 @@ impl Nearby<'_> {
     /// The nearest point of a triangle that is in the body's way, if any is within `radius`.
     #[inline]
     fn intrusion(&self, facet: &Facet, feet: Vec3, radius: f32, lift: f32) -> Option<Vec2> {
-        let (body, at, hair) = (self.body, plan(feet), HAIR * self.body.radius);
+        let (body, at, hair) = (self.around.body, plan(feet), HAIR * self.around.body.radius);
         // Nothing this high is a step, whatever leads up to it. Lower floors are kept away by their brinks.
         let shins = feet.y + depth(body, body.clearance);
         let (mut bottom, mut top) = (if facet.is_floor { shins } else { feet.y + body.step }, feet.y + body.height);
@@ -259,10 +293,10 @@ impl Nearby<'_> {
 
     /// The highest that the feet get within a cell of `at`. Headroom is measured from there.
     fn resting_height(&self, at: Vec2, height: f32) -> f32 {
-        let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| at + way * (0.7 * self.body.cell));
+        let around = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| at + way * (0.7 * self.around.body.cell));
         around
             .into_iter()
-            .filter_map(|at| self.floor_under(at, [height, height + self.body.climb]))
+            .filter_map(|at| self.floor_under(at, [height, height + self.around.body.climb]))
             .fold(height, f32::max)
     }
 }
