@@ -56,6 +56,7 @@ fn is_sliver(network: &Network, sector: usize, kept: &[bool]) -> bool {
         [a, b] => f64::from((high - low).max_element()) <= 2.0 * trim && network.neighbours(a).any(|other| other == b),
         _ => false,
     };
-    let is_close = |at: DVec2| neighbours.iter().any(|&neighbour| network.sectors[neighbour].nearest(at).distance(at) <= trim);
+    let is_close =
+        |at: DVec2| neighbours.iter().any(|&neighbour| network.sectors[neighbour].nearest(at).distance(at) <= trim);
     is_needless && own.corners.iter().all(|corner| is_close(corner.as_dvec2()))
 }

@@ -7,9 +7,6 @@ use super::facet::{Extent, Facet, plan};
 /// A triangle whose box spans more bins than this is put only in those that it really meets.
 const FEW_BINS: usize = 4;
 
-/// From more bins than this, so many triangles come twice that it pays to weed them out.
-const MANY_BINS: usize = 12;
-
 /// A square grid, seen from above. What lies outside it counts as being in the nearest square.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Squares {
@@ -107,9 +104,9 @@ impl Bins {
         // Each bin holds what is within reach of it, so the box's rim needs no bins of its own.
         let (low, high) = (plan(extent.low), plan(extent.high));
         let rim = ((high - low) / 2.0).min(Vec2::splat(self.reach));
-        let mut squares = 0;
+
         found.clear();
-        self.squares.each(low + rim, (high - rim).max(low + rim), |square, count| {
+        self.squares.each(low + rim, (high - rim).max(low + rim), |square, _| {
             let list = self.list(square, floors);
             let mut end = found.len();
             found.resize(end + list.len(), 0);
@@ -119,11 +116,6 @@ impl Bins {
                 end += usize::from(self.extents[index as usize].meets(extent));
             }
             found.truncate(end);
-            squares = count;
         });
-        if squares > MANY_BINS {
-            found.sort_unstable();
-            found.dedup();
-        }
     }
 }

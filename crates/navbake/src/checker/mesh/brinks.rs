@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
+use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::bins::Bins;
 use super::facet::{Extent, Facet, Polygon, plan};
@@ -31,11 +31,9 @@ pub(super) struct Brinks {
     found: Vec<[Vec3; 2]>,
     /// The parts of the edge in hand that are still thought to be brinks, as distances along it.
     open: Vec<[f32; 2]>,
-    /// The floors around the floor in hand.
+    /// The floors and the steep faces around the edge in hand.
     floors: Vec<u32>,
-    /// The steep faces around it, once they are needed.
     faces: Vec<u32>,
-    has_faces: bool,
 }
 
 /// What an edge is tested against.
@@ -70,7 +68,7 @@ impl Edge {
 impl Brinks {
     pub(super) fn new(facets: usize) -> Self {
         let (found, open, floors, faces) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self { known: vec![None; facets], found, open, floors, faces, has_faces: false }
+        Self { known: vec![None; facets], found, open, floors, faces }
     }
 
     /// A floor's brinks, if they are already worked out.
@@ -88,66 +86,57 @@ impl Brinks {
     }
 
     fn work_out(&mut self, floor: u32, around: &Surroundings<'_>) {
-        let (facet, body, start) = (&around.facets[floor as usize], around.body, self.found.len() as u32);
-        let beside = facet.extent.grown(body.slot(), [body.step, depth(body, 2.0 * body.clearance)]);
-        let [a, b, c] = facet.corners;
-        around.bins.gather(&beside, true, &mut self.floors);
+        let ([a, b, c], start) = (around.facets[floor as usize].corners, self.found.len() as u32);
         // The usual case in a tidy mesh: another floor has the same edge, and lies on its other side.
-        let (mut shared, [xs, ys, zs]) = (0, [0, 1, 2].map(|axis| Vec3A::new(a[axis], b[axis], c[axis])));
-        for other in self.floors.iter().map(|&other| &around.facets[other as usize].corners) {
-            // For each of its corners, a bit for the corner of this floor that it is.
-            let same = other.map(|at| {
-                (xs.cmpeq(Vec3A::splat(at.x)) & ys.cmpeq(Vec3A::splat(at.y)) & zs.cmpeq(Vec3A::splat(at.z))).bitmask()
-            });
-            let edge_ending_at = |corners: u32| corners >> 1 | (corners & 1) << 2;
-            shared |= (0..3).fold(0, |edges, from| edges | edge_ending_at(same[from]) & same[(from + 1) % 3]);
-        }
-        let shared = [0, 1, 2].map(|edge| shared >> edge & 1 != 0);
-        self.has_faces = false;
-        for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(shared).filter(|(_, shared)| !shared) {
-            self.find(facet, ends, around);
+        let mut has_edges = |corner: Vec3, [before, after]: [Vec3; 2]| {
+            around.bins.gather(&Extent::around(corner, corner), true, &mut self.floors);
+            let others = self.floors.iter().map(|&other| around.facets[other as usize].corners);
+            others.fold([false; 2], |[arriving, leaving], other| {
+                match other.iter().position(|&other| other == corner) {
+                    Some(at) => [arriving || other[(at + 1) % 3] == before, leaving || other[(at + 2) % 3] == after],
+                    None => [arriving, leaving],
+                }
+            })
+        };
+        let ([ca, ab], [_, bc]) = (has_edges(a, [c, b]), has_edges(b, [a, c]));
+        for (ends, _) in [([a, b], ab), ([b, c], bc), ([c, a], ca)].into_iter().filter(|(_, shared)| !shared) {
+            self.find(ends, around);
         }
         self.known[floor as usize] = Some(start..self.found.len() as u32);
     }
 
-    fn find(&mut self, floor: &Facet, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
+    fn find(&mut self, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
         let (body, length) = (around.body, plan(to - from).length());
         let edge = Edge { from, along: plan(to - from) / length, rise: (to.y - from.y) / length };
         let Some(whole) = part_in_range(&edge, length, around.range) else { return };
         let (hair, cover) = (HAIR * body.radius, depth(body, 2.0 * body.clearance));
-        let beside = Extent::around(edge.point(whole[0]), edge.point(whole[1])).grown(body.slot(), [body.step, cover]);
+        let line = Extent::around(edge.point(whole[0]), edge.point(whole[1]));
         self.open.clear();
         self.open.push(whole);
+        around.bins.gather(&line.grown(body.slot(), [body.step, cover]), true, &mut self.floors);
         for index in 0..self.floors.len() {
-            let other = &around.facets[self.floors[index] as usize];
-            if other.extent.meets(&beside) {
-                let corners = other.corners.map(|corner| edge.measure(corner));
-                self.close(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
-                // An edge that is buried under another floor is not one that the feet can meet.
-                self.close(self.shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
-                if self.open.is_empty() {
-                    return;
-                }
+            let corners = around.facets[self.floors[index] as usize].corners.map(|corner| edge.measure(corner));
+            self.close(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
+            // An edge that is buried under another floor is not one that the feet can meet.
+            self.close(self.shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
+            if self.open.is_empty() {
+                return;
             }
         }
-        self.close_beside_steep_faces(floor, &edge, &beside, around);
+        self.close_beside_steep_faces(&edge, &line, around);
         // A short gap between two covered parts is a crack that runs away from the edge.
         let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= body.slot().min(whole[1] - whole[0] - hair);
         self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
     }
 
-    fn close_beside_steep_faces(&mut self, floor: &Facet, edge: &Edge, beside: &Extent, around: &Surroundings<'_>) {
+    fn close_beside_steep_faces(&mut self, edge: &Edge, line: &Extent, around: &Surroundings<'_>) {
         let body = around.body;
-        let ahead = floor.extent.grown(lookout(body), [body.step, body.height]);
-        if !std::mem::replace(&mut self.has_faces, true) {
-            around.bins.gather(&ahead, false, &mut self.faces);
-            self.faces.retain(|&face| !around.facets[face as usize].is_upright());
-            if !self.faces.is_empty() {
-                around.bins.gather(&ahead, true, &mut self.floors);
-            }
-        }
+        let (beside, ahead) =
+            (line.grown(body.slot(), [body.step; 2]), line.grown(lookout(body), [body.step, body.height]));
+        around.bins.gather(&ahead, false, &mut self.faces);
+        self.faces.retain(|&face| !around.facets[face as usize].is_upright());
         let faces =
-            self.faces.iter().map(|&face| &around.facets[face as usize]).filter(|face| face.extent.meets(beside));
+            self.faces.iter().map(|&face| &around.facets[face as usize]).filter(|face| face.extent.meets(&beside));
         let shadows = faces.filter_map(|face| {
             self.shadow(
                 face.corners.map(|corner| edge.measure(corner)),
@@ -157,6 +146,7 @@ impl Brinks {
         });
         let Some([start, end]) = shadows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
         let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
+        around.bins.gather(&ahead, true, &mut self.floors);
         let pieces = ((end - start) / body.radius).ceil();
         for piece in 0..pieces as u32 {
             let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);

@@ -36,7 +36,7 @@ pub(super) struct Pockets {
     pub all: Vec<Pocket>,
     members: Vec<u32>,
     found: Vec<u32>,
- keys: Vec<(f32, u32)>,
+
     near_brinks: Vec<[Vec3; 2]>,
 }
 
@@ -48,7 +48,7 @@ impl Pockets {
             latest: vec![0; squares.count()],
             all: Vec::new(),
             members: Vec::new(),
-            found: Vec::new(), keys: Vec::new(),
+            found: Vec::new(),
             near_brinks: Vec::new(),
         }
     }
@@ -92,11 +92,7 @@ impl Pockets {
         let (first_floor, first_brink) = (self.members.len(), self.near_brinks.len());
         within([feet[0] - depth, feet[1] + depth], true, &mut self.members, &|_| true);
         let floors = first_floor..self.members.len();
-        // Highest first, so that looking for the ground can stop early.
-        self.keys.clear();
-        self.keys.extend(self.members[floors.clone()].iter().map(|&index| (around.facets[index as usize].extent.high.y, index)));
-        self.keys.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-        self.members[floors.clone()].iter_mut().zip(&self.keys).for_each(|(member, key)| *member = key.1);
+
         let (mut lowest, mut highest) = (f32::INFINITY, f32::NEG_INFINITY);
         for &index in &self.members[floors.clone()] {
             let extent = around.facets[index as usize].extent;

@@ -8,9 +8,9 @@ use super::facet::{Extent, Facet, nearest_to_origin, plan};
 use super::pocket::{Pocket, Pockets, crosses, lies_in};
 use crate::{Body, Footing, Tile, TileChecker};
 
-/// A bin holds four whole pockets, or just one in a tile that has more small triangles than this.
+/// A tile that has more small triangles than this gets pockets of half the size.
 const DETAILED: usize = 2000;
-/// The side of a pocket, in cells.
+/// The side of a pocket, in cells. Each bin holds four whole pockets.
 const POCKET_CELLS: f32 = 8.0;
 /// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
 const STRIDE: f32 = 0.2;
@@ -56,9 +56,9 @@ impl MeshTile {
             .iter()
             .filter(|facet| plan(facet.extent.high - facet.extent.low).max_element() < width / 2.0)
             .count();
-        let bin = if small > DETAILED { width } else { 2.0 * width };
-        let bins = Bins::new(&facets, Squares::new(squares, bin), body.clearance);
-        let band = body.step.max(width / 2.0 * body.gradient).min(body.height / 2.0);
+        let width = if small > DETAILED { width / 2.0 } else { width };
+        let bins = Bins::new(&facets, Squares::new(squares, 2.0 * width), body.clearance);
+        let band = (0.6 * body.step).max(0.4 * width * body.gradient).min(body.height / 2.0);
         let pockets = Pockets::new(Squares::new(squares, width), band);
         let brinks = Brinks::new(facets.len());
         Self {
@@ -180,14 +180,11 @@ impl Nearby<'_> {
     #[inline]
     fn floor_under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Option<f32> {
         let (mut best, hair) = (None, HAIR * self.around.body.radius);
-        let column = Extent::column(at, hair, [bottom, top]);
+        let mut column = Extent::column(at, hair, [bottom, top]);
         for floor in self.floors() {
-            let least = best.map_or(bottom, |best| best + hair);
-            if floor.extent.high.y < least {
-                break;
-            }
-            if floor.extent.meets(&column) && floor.covers(at, hair) && (least..=top).contains(&floor.height(at)) {
-                best = Some(floor.height(at));
+            if floor.extent.meets(&column) && floor.covers(at, hair) && (column.low.y..=top).contains(&floor.height(at))
+            {
+                (best, column.low.y) = (Some(floor.height(at)), floor.height(at) + hair);
             }
         }
         best
