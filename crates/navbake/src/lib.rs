@@ -9,6 +9,8 @@
 mod agent;
 mod bake;
 mod checker;
+#[cfg(test)]
+mod connectivity_tests;
 mod error;
 mod flood;
 mod level;
@@ -22,7 +24,7 @@ mod tables;
 
 pub use agent::Agent;
 pub use bake::{Baked, bake, bake_with};
-pub use checker::{Body, Footing, MeshChecker, StepChecker, Tile, TileChecker};
+pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Tile, TileChecker};
 pub use error::BakeError;
 pub use level::{Import, Level, LevelError, Part};
 pub use manifest::{Batch, Manifest, ManifestError, Output};

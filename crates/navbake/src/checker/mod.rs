@@ -1,9 +1,11 @@
 //! The questions that the flood asks of a level's collision.
 
 mod mesh;
+mod plain;
 mod tile;
 
 pub use mesh::MeshChecker;
+pub use plain::PlainChecker;
 pub use tile::{Body, Tile};
 
 /// Decides where a body can stand and step. The flood only organises: it knows the level through this alone.

@@ -1,0 +1,47 @@
+//! The plain step checker: rules that need only ray casts and shape casts, and rapier to answer those.
+
+mod queries;
+mod rapier;
+mod rules;
+
+use super::{StepChecker, Tile, TileChecker};
+use crate::Level;
+
+/// A [`StepChecker`] that asks rapier about every stand and step. Triangles count as two-sided.
+///
+/// It is thousands of times slower than [`MeshChecker`](crate::MeshChecker) and shares no geometry with it, so it
+/// serves as a second opinion. It never [nudges](crate::Footing::Nudged), so a bake with it can lose a door that has
+/// less than two cells to spare.
+///
+/// ```
+/// use navbake::{Agent, Level, PlainChecker, Settings};
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [2.0, 0.0, 2.0], [2.0, 0.0, 0.0]];
+/// let level = Level::from_mesh(&floor, &[[0, 1, 2], [0, 2, 3]])?;
+/// let settings = Settings::new(Agent::new()).seed([1.0, 0.0, 1.0]);
+/// assert_eq!(navbake::bake_with(&PlainChecker::new(&level), &settings)?.sectors(), 1);
+/// # Ok(()) }
+/// ```
+pub struct PlainChecker<'a> {
+    level: &'a Level,
+}
+
+impl<'a> PlainChecker<'a> {
+    /// A checker for a level. One serves any number of agents.
+    pub fn new(level: &'a Level) -> Self {
+        Self { level }
+    }
+}
+
+impl StepChecker for PlainChecker<'_> {
+    fn bounds(&self) -> [[f32; 3]; 2] {
+        self.level.bounds()
+    }
+
+    fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a> {
+        let [a, b] = self.bounds().map(|corner| tile.from_game(corner)[1]);
+        let heights = [a.min(b), a.max(b)];
+        let margin = tile.margin() + rules::reach(tile.body());
+        Box::new(rules::Rules::new(rapier::World::new(self.level, tile, margin, heights), *tile.body(), heights))
+    }
+}

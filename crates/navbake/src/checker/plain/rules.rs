@@ -1,0 +1,236 @@
+//! Where a body can stand and step, in terms of ray casts and shape casts alone.
+//!
+//! A body stands where a foot could feel its way from the middle to the rim along every spoke, and where a cylinder
+//! that starts a step above all that ground touches nothing.
+
+use std::f32::consts::{PI, TAU};
+
+use rapier3d::parry::math::{Vec2, Vec3};
+
+use super::queries::{Cylinder, Queries};
+use crate::{Body, Footing, TileChecker};
+
+/// With this many, a square corner of a hole reaches at most a fifth of a radius under the rim unnoticed.
+const SPOKES: u32 = 16;
+/// The ground is felt at places this many radii apart: half the width of the narrowest hole that counts.
+const FEEL: f32 = 0.25;
+/// Along a step, the whole body is tested at places this many radii apart, and swept between them.
+const STRIDE: f32 = 0.5;
+/// A shape that only touches reports a hit, so tests keep this many radii clear: 1 mm for a person.
+const SKIN: f32 = 0.003;
+/// A slot's width is measured in this many directions, and in this many parts of the widest slot.
+const SLOT_DIRECTIONS: u32 = 8;
+const SLOT_PARTS: u32 = 16;
+/// The parts that measuring may add to a slot's width: one at each side, and one for crossing it aslant.
+const SLOT_ERROR: u32 = 3;
+/// A floor beside the feet is looked for on this many rings.
+const RINGS: u32 = 16;
+
+/// How far from the feet a query can reach.
+pub(super) fn reach(body: &Body) -> f32 {
+    body.clearance + steep_run(body) + 2.0 * body.slot()
+}
+
+/// How far a face that is too steep to walk on is followed, to see whether it is only a step.
+fn steep_run(body: &Body) -> f32 {
+    (body.step / body.gradient).min(2.0 * body.clearance)
+}
+
+fn lifted(at: Vec2, height: f32) -> [f32; 3] {
+    [at.x, height, at.y]
+}
+
+fn spokes() -> impl Iterator<Item = Vec2> {
+    (0..SPOKES).map(|spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32))
+}
+
+/// What a ray finds on its way down.
+#[derive(Clone, Copy)]
+enum Under {
+    Floor(f32),
+    Steep(f32),
+    Nothing,
+}
+
+/// Where the feet are.
+#[derive(Clone, Copy)]
+struct Feet {
+    at: Vec2,
+    height: f32,
+}
+
+/// A [`TileChecker`] over any engine's queries.
+pub(super) struct Rules<Q> {
+    queries: Q,
+    body: Body,
+    /// The lowest and highest points of the level.
+    heights: [f32; 2],
+}
+
+impl<Q: Queries> Rules<Q> {
+    pub(super) fn new(queries: Q, body: Body, heights: [f32; 2]) -> Self {
+        Self { queries, body, heights }
+    }
+
+    fn skin(&self) -> f32 {
+        SKIN * self.body.radius
+    }
+
+    fn under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Under {
+        let Some(hit) = self.queries.cast_ray(lifted(at, top), [0.0, -1.0, 0.0], top - bottom) else {
+            return Under::Nothing;
+        };
+        let [x, y, z] = hit.normal;
+        let height = top - hit.distance;
+        if x.hypot(z) <= self.body.gradient * y.abs() { Under::Floor(height) } else { Under::Steep(height) }
+    }
+
+    fn floor(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
+        match self.under(at, window) {
+            Under::Floor(height) => Some(height),
+            _ => None,
+        }
+    }
+
+    /// If `at` is over a slot, with floor between two heights on both sides: the height of the nearer side.
+    fn across_slot(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
+        let (part, most) = (self.body.slot() / SLOT_PARTS as f32, SLOT_PARTS + SLOT_ERROR);
+        let side = |way: Vec2, most: u32| {
+            (1..=most).find_map(|parts| Some((parts, self.floor(at + way * (part * parts as f32), window)?)))
+        };
+        (0..SLOT_DIRECTIONS).find_map(|direction| {
+            let way = Vec2::from_angle(PI * direction as f32 / SLOT_DIRECTIONS as f32);
+            let one = side(way, most)?;
+            let other = side(-way, most - one.0)?;
+            Some(if one.0 <= other.0 { one.1 } else { other.1 })
+        })
+    }
+
+    /// On a steep face, the feet count as being on the nearest floor that is within a step.
+    fn beside_steep_face(&self, at: Vec2, face: f32, [bottom, top]: [f32; 2]) -> Option<f32> {
+        let window = [bottom.max(face - self.body.step), top.min(face + self.body.step)];
+        let mut rings = (1..=RINGS).map(|ring| self.body.clearance * ring as f32 / RINGS as f32);
+        rings.find_map(|distance| spokes().find_map(|way| self.floor(at + way * distance, window)))
+    }
+
+    /// The feet at `at`, when they come from a neighbour at height `near`.
+    fn feet(&self, at: Vec2, near: f32) -> Option<Feet> {
+        let window = [near - self.body.climb, near + self.body.climb];
+        let height = match self.under(at, window) {
+            Under::Floor(height) if height >= near - self.body.step => height,
+            Under::Floor(height) => self.across_slot(at, [height + self.body.step, window[1]]).unwrap_or(height),
+            Under::Steep(face) => self.beside_steep_face(at, face, window)?,
+            Under::Nothing => self.across_slot(at, window)?,
+        };
+        Some(Feet { at, height })
+    }
+
+    /// Feels the ground for `length` from the feet, and gives `visit` the distance and height of each floor found.
+    /// Returns whether it got there without meeting an edge, a wall or too high a step.
+    fn feel(&self, feet: Feet, way: Vec2, length: f32, mut visit: impl FnMut(f32, f32)) -> bool {
+        let (step, longest) = (self.body.step, FEEL * self.body.radius);
+        let head = feet.height + self.body.height - self.skin();
+        let (mut done, mut stride, mut ground, mut on_floor) = (0.0, longest, feet.height, true);
+        while done < length {
+            let next = (done + stride).min(length);
+            let (from, to) = (feet.at + way * done, feet.at + way * next);
+            let is_walled = self.queries.cast_ray(lifted(from, ground + step), lifted(way, 0.0), next - done).is_some();
+            let found = self.under(to, [ground - step, head.max(ground + step)]);
+            match found {
+                Under::Floor(height) if !is_walled && height <= ground + step => {
+                    (ground, on_floor) = (height, true);
+                    visit(next, height);
+                }
+                // A step is measured from the very edge of the floor, so close in on that.
+                _ if on_floor && stride > self.skin() => {
+                    stride /= 2.0;
+                    continue;
+                }
+                Under::Steep(height) if !is_walled && height <= ground + step => {
+                    on_floor = false;
+                    if next == length && height < ground && self.falls_away(to, way, ground) {
+                        return false;
+                    }
+                }
+                Under::Nothing if !is_walled && self.across_slot(to, [ground - step, ground + step]).is_some() => {
+                    on_floor = false;
+                }
+                _ => return false,
+            }
+            (done, stride) = (next, if on_floor { longest.min(2.0 * stride) } else { longest });
+        }
+        true
+    }
+
+    /// Whether a steep face falls more than a step below `ground` before it meets a floor, which makes it an edge.
+    fn falls_away(&self, at: Vec2, way: Vec2, ground: f32) -> bool {
+        let (stride, window) = (FEEL * self.body.radius, [ground - self.body.step, ground + self.body.height]);
+        let places = (1..=(steep_run(&self.body) / stride).ceil() as u32).map(|count| at + way * stride * count as f32);
+        let end = places.map(|at| (at, self.under(at, window))).find(|(_, found)| !matches!(found, Under::Steep(_)));
+        matches!(end, Some((at, Under::Nothing)) if self.across_slot(at, window).is_none())
+    }
+
+    /// The heights between which a body of `radius` is clear, if it can stand.
+    fn fit(&self, feet: Feet, radius: f32) -> Option<[f32; 2]> {
+        // A wider test stands for the true body anywhere inside it, so headroom counts from the highest such place.
+        let (spare, mut highest, mut resting) = (radius - self.body.radius, feet.height, feet.height);
+        let mut visit = |distance: f32, height: f32| {
+            highest = highest.max(height);
+            if distance <= spare {
+                resting = resting.max(height);
+            }
+        };
+        if !spokes().all(|way| self.feel(feet, way, radius - self.skin(), &mut visit)) {
+            return None;
+        }
+        let top = resting + self.body.height - self.skin();
+        let trunk = [(highest + self.body.step + self.skin()).min(top - self.skin()), top];
+        (!self.touches(feet.at, Vec2::ZERO, radius, trunk)).then_some(trunk)
+    }
+
+    fn touches(&self, at: Vec2, by: Vec2, radius: f32, [bottom, top]: [f32; 2]) -> bool {
+        let cylinder = Cylinder { base: lifted(at, bottom), radius: radius - self.skin(), height: top - bottom };
+        bottom < top && self.queries.cast_cylinder(cylinder, lifted(by, 0.0))
+    }
+
+    /// The height at which a straight walk ends, if nothing stops it.
+    fn walk(&self, from: Vec3, to: Vec2) -> Option<f32> {
+        let (start, radius) = (Vec2::new(from.x, from.z), self.body.radius);
+        let strides = (start.distance(to) / (STRIDE * radius).min(self.body.cell)).ceil();
+        let mut feet = self.feet(start, from.y)?;
+        let mut trunk = self.fit(feet, radius)?;
+        for count in 1..=strides as u32 {
+            let next = self.feet(start.lerp(to, count as f32 / strides), feet.height)?;
+            let next_trunk = self.fit(next, radius)?;
+            let shared = [trunk[0].max(next_trunk[0]), trunk[1].min(next_trunk[1])];
+            if self.touches(feet.at, next.at - feet.at, radius, shared) {
+                return None;
+            }
+            (feet, trunk) = (next, next_trunk);
+        }
+        Some(feet.height)
+    }
+}
+
+impl<Q: Queries> TileChecker for Rules<Q> {
+    fn stand(&mut self, [x, near, z]: [f32; 3]) -> Footing {
+        let feet = self.feet(Vec2::new(x, z), near).filter(|&feet| self.fit(feet, self.body.clearance).is_some());
+        feet.map_or(Footing::Blocked, |feet| Footing::Ground(feet.height))
+    }
+
+    fn step(&mut self, from: [f32; 3], [x, y, z]: [f32; 3]) -> bool {
+        self.walk(from.into(), Vec2::new(x, z)).is_some_and(|height| (height - y).abs() <= self.body.climb)
+    }
+
+    fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
+        let [bottom, mut top] = [self.heights[0] - self.body.step, self.heights[1] + self.body.step];
+        while let Under::Floor(height) | Under::Steep(height) = self.under(at.into(), [bottom, top]) {
+            heights.push(height);
+            // Anything closer below has no headroom.
+            top = (height - self.body.height / 2.0).min(top.next_down());
+            if top <= bottom {
+                break;
+            }
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What the tests of whole bakes share.
+
+mod replay;
+mod scene;
+
+use navbake::{Agent, Level, Settings};
+use navcore::Map;
+use navfixtures::Builder;
+
+pub(crate) use replay::Replay;
+pub(crate) use scene::{Scene, for_scenes};
+
+pub(crate) fn level(builder: &Builder) -> Level {
+    Level::from_triangles(&builder.triangles()).unwrap()
+}
+
+/// Settings for the default person without jumps: radius 0.3, height 1.8, step 0.4, slope 45 and cell 0.15.
+pub(crate) fn walker() -> Settings {
+    Settings::new(Agent::new().walking_only())
+}
+
+pub(crate) fn map(level: &Level, settings: &Settings) -> Map<'static> {
+    Map::from_bytes(navbake::bake(level, settings).unwrap().bytes().to_vec()).unwrap()
+}
+
+/// The distance between two points as seen from above, with Y up.
+pub(crate) fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
+    (a[0] - b[0]).hypot(a[2] - b[2])
+}
+
+pub(crate) fn between(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
+    [0, 1, 2].map(|axis| a[axis] + (b[axis] - a[axis]) * share)
+}
