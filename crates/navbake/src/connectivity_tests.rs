@@ -9,7 +9,7 @@ use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
 use proptest::prelude::*;
 use rapier3d::parry::glamx::IVec2;
 
-use crate::flood::{Flood, Way, flag};
+use crate::flood::{Flood, Grid, Node, Way, flag};
 use crate::portals::Network;
 use crate::sectors::TRIM;
 use crate::{Agent, Level, MeshChecker, Settings};
@@ -36,8 +36,17 @@ impl Islands {
     }
 }
 
-/// A node: its column in cells from the map's origin, its height, and whether it is linked every way and not nudged.
+/// A node: its column in cells from the map's origin, its height, and whether a cell starts at it.
 type Spot = (IVec2, f32, bool);
+
+/// Whether four links lead round a square from a node and back, by way of no nudged node.
+fn starts_a_cell(grid: &Grid, node: Node) -> bool {
+    let onward = |at: Node, way: Way| {
+        let link = way.bit(flag::LINKS);
+        (grid.flags(at) & (link | flag::NUDGED) == link).then(|| grid.follow(at, way))
+    };
+    Way::ALL.into_iter().try_fold(node, onward) == Some(node)
+}
 
 /// Every node of a flood, and the islands that its links and seams make of them.
 fn grid_islands(flood: &Flood<'_>) -> (Vec<Spot>, Islands) {
@@ -54,7 +63,7 @@ fn grid_islands(flood: &Flood<'_>) -> (Vec<Spot>, Islands) {
             let twins = column.iter().filter(|&&twin| (spots[twin].1 - height).abs() <= flood.body.climb);
             joins.extend(twins.map(|&twin| [spots.len(), twin]));
             column.push(spots.len());
-            spots.push((cells, height, flags & (flag::LINKS | flag::NUDGED) == flag::LINKS));
+            spots.push((cells, height, starts_a_cell(&tile.grid, node)));
         }
     }
     let islands = Islands::new(spots.len(), joins);

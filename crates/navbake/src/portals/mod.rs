@@ -42,7 +42,8 @@ impl Network {
             narrows.links.extend(pieces.narrows.links);
             narrows.mouths.extend(pieces.narrows.mouths);
         }
-        for border in borders::match_openings(openings, &self.sectors, flood.body.height / 2.0) {
+        for border in borders::match_openings(openings, &self.sectors, (flood.body.height / 2.0).max(flood.body.climb))
+        {
             self.add_border(border);
         }
         passages::thread(self, &narrows, flood)
@@ -93,12 +94,17 @@ impl Network {
         tiles.flatten().filter(move |(_, bounds)| is_near(bounds)).map(|&(sector, _)| sector)
     }
 
-    /// The sector and point nearest to `at`, within `reach` ticks sideways and `rise` of `height`.
-    pub(crate) fn nearest(&self, at: DVec2, reach: f64, height: f32, rise: f32) -> Option<(usize, DVec2)> {
-        let points = self.near(at, reach).map(|sector| (sector, self.sectors[sector].nearest(at)));
-        let close = points.filter(|&(sector, near)| {
+    /// The sectors that come within `reach` ticks of `at` and `rise` of `height`, each with its nearest point.
+    pub(crate) fn within(&self, at: DVec2, reach: f64, height: f32, rise: f32) -> impl Iterator<Item = (usize, DVec2)> {
+        let points = self.near(at, reach).map(move |sector| (sector, self.sectors[sector].nearest(at)));
+        points.filter(move |&(sector, near)| {
             near.distance(at) <= reach && (self.sectors[sector].height(near) - height).abs() <= rise
-        });
-        close.min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)))
+        })
+    }
+
+    /// The nearest of what is [`within`](Self::within) reach.
+    pub(crate) fn nearest(&self, at: DVec2, reach: f64, height: f32, rise: f32) -> Option<(usize, DVec2)> {
+        self.within(at, reach, height, rise)
+            .min_by(|a, b| a.1.distance_squared(at).total_cmp(&b.1.distance_squared(at)))
     }
 }

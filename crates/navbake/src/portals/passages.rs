@@ -122,11 +122,7 @@ fn candidates(network: &Network, narrows: &Narrows, flood: &Flood<'_>, radius: f
         graph.vertices[a].neighbours.push(b);
         graph.vertices[b].neighbours.push(a);
     }
-    for &(place, cell) in &narrows.mouths {
-        let Some((sector, _)) = network.nearest(cell, f64::from(TRIM + 1.0) * CELL, place.height, body.height / 2.0)
-        else {
-            continue;
-        };
+    for (place, sector) in narrows.mouths.iter().flat_map(|&mouth| owners(network, mouth, body.height / 2.0)) {
         let at = network.sectors[sector].nearest(place.at).round();
         let (way_in, vertex) = (
             WayIn { length: at.distance(place.at), mouth: (sector, at), before: None },
@@ -155,6 +151,14 @@ fn candidates(network: &Network, narrows: &Narrows, flood: &Flood<'_>, radius: f
         }
     }
     (graph, found)
+}
+
+/// The sector that a mouth's cell is in. If the cell was trimmed away, each that it may have been in, nearest first.
+fn owners(network: &Network, (place, cell): (Place, DVec2), rise: f32) -> impl Iterator<Item = (Place, usize)> {
+    let mut near: Vec<_> = network.within(cell, f64::from(TRIM + 1.0) * CELL, place.height, rise).collect();
+    near.sort_by(|a, b| a.1.distance_squared(cell).total_cmp(&b.1.distance_squared(cell)));
+    let count = if near.first().is_some_and(|&(_, at)| at == cell) { 1 } else { near.len() };
+    near.into_iter().take(count).map(move |(sector, _)| (place, sector))
 }
 
 /// Whether a walk of about `limit` ticks or less already joins two points.
@@ -244,7 +248,7 @@ fn is_straight(flood: &mut Flood<'_>, points: &[(Point, bool)]) -> Result<bool, 
 
 fn line_sector((from, start): Point, (to, end): Point) -> Sector {
     let (corners, tile) = (vec![from.as_ivec2(), to.as_ivec2()], tile_of(from, to));
-    let mut sector = Sector { tile, corners, base: start, surface: Surface::Flat, areas: Vec::new() };
+    let mut sector = Sector { tile, corners, base: start, surface: Surface::Flat };
     if start != end {
         let rise = (to - from) * f64::from(end - start) / from.distance_squared(to);
         sector.base -= rise.dot(from - sector.tile_corner().as_dvec2()) as f32;

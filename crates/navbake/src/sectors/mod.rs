@@ -119,7 +119,7 @@ fn cut_once(grid: &mut Grid, runs: &[Run]) -> Option<[(Node, Way); 2]> {
 
 impl Pieces {
     fn add(&mut self, tile: [i32; 2], runs: &[Run], corners: Vec<IVec2>, (base, surface): (f32, Surface)) {
-        let mut sector = Sector { tile, corners, base, surface, areas: Vec::new() };
+        let mut sector = Sector { tile, corners, base, surface };
         let origin = sector.tile_corner();
         sector.corners.iter_mut().for_each(|corner| *corner += origin);
         for run in runs.iter().filter(|run| run.open) {

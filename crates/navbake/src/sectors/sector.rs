@@ -11,8 +11,6 @@ pub(crate) struct Sector {
     pub corners: Vec<IVec2>,
     pub base: f32,
     pub surface: Surface,
-    /// The named areas that it lies in, as places in the settings' list.
-    pub areas: Vec<u32>,
 }
 
 /// A stretch where two sectors meet. Leaving the first, it starts on the right.

@@ -65,3 +65,10 @@ fn a_roof_that_no_seed_reaches_is_baked_only_with_everywhere() {
     assert_eq!(everywhere.route(street, roof).err(), Some(PathError::Unreachable));
     assert!(everywhere.route([5.0, 5.0, 5.0], roof).is_ok());
 }
+
+#[test]
+fn the_feet_keep_their_radius_from_the_eaves_of_a_steep_roof() {
+    let roof = level(&Builder::new().ramp([0.0, 3.0, 0.0], [4.0, 6.5, 0.0], 6.0));
+    let [low, _] = map(&roof, &walker().seed([2.0, 4.75, 0.0])).bounds();
+    assert!(low[0] >= 0.3, "{low:?}");
+}

@@ -1,6 +1,6 @@
 //! Follows a moving unit from sector to sector through portals, so that it never changes floor by mistake.
 
-use super::{Location, Spot};
+use super::{LEVEL, Location, Spot};
 use crate::geometry::{Plan, Span};
 use crate::map::Tables;
 use crate::{BadInput, Map, PathError};
@@ -31,7 +31,7 @@ impl Map<'_> {
             let (sector, at) = (1..=count).fold((from.spot.sector, from.spot.at), stride);
             let spot = Spot::new(&tables, sector, at);
             let above_ground = local[1] - spot.height;
-            let upright = (-self.meta.step - self.snap..self.meta.height).contains(&above_ground);
+            let upright = (-self.meta.step - self.snap..(1.0 + LEVEL) * self.meta.height).contains(&above_ground);
             if upright && at.distance(moved.to) <= self.snap {
                 return Ok(self.location(spot));
             }

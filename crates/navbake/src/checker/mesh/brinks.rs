@@ -117,8 +117,8 @@ impl Brinks {
         for index in 0..self.floors.len() {
             let corners = around.facets[self.floors[index] as usize].corners.map(|corner| edge.measure(corner));
             self.close(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
-            // An edge that is buried under another floor is not one that the feet can meet.
-            self.close(self.shadow(corners, [hair, cover], [-2.0 * hair, -hair]));
+            // An edge that is buried under another floor is not one that the feet can meet. Its own slope is no cover.
+            self.close(self.shadow(corners, [hair * (1.0 + 2.0 * body.gradient), cover], [-2.0 * hair, -hair]));
             if self.open.is_empty() {
                 return;
             }
@@ -147,17 +147,26 @@ impl Brinks {
         let Some([start, end]) = shadows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
         let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
         around.bins.gather(&ahead, true, &mut self.floors);
-        let pieces = ((end - start) / body.radius).ceil();
+        // The very ends of an edge are where other faces begin.
+        let inset = (HAIR * body.radius).min((end - start) / 2.0);
+        let (pieces, mut last) = (((end - start) / body.radius).ceil(), None);
         for piece in 0..pieces as u32 {
             let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
-            let is_open = self.open.iter().any(|open| open[0] < part[1] && part[0] < open[1]);
-            if is_open && self.steep_face_leads_on(edge.point((part[0] + part[1]) / 2.0), -edge.along.perp(), around) {
-                self.close(Some(part));
+            let known = last.take();
+            if !self.open.iter().any(|open| open[0] < part[1] && part[0] < open[1]) {
+                continue;
             }
+            let leads_on = |along: f32| {
+                let point = edge.point(along.max(start + inset).min(end - inset));
+                self.steep_face_leads_on(point, -edge.along.perp(), around)
+            };
+            let ends = [known.unwrap_or_else(|| leads_on(part[0])), leads_on(part[1])];
+            last = Some(ends[1]);
+            self.close(good_part(part, ends, leads_on));
         }
     }
 
-    /// Whether the steep ground beyond an edge is a low step to more floor, or else rises as an obstacle itself.
+    /// Whether the steep ground beyond an edge meets more floor, or rises, before it has fallen by more than a step.
     fn steep_face_leads_on(&self, edge: Vec3, outward: Vec2, around: &Surroundings<'_>) -> bool {
         let body = around.body;
         let stride = body.slot() / 2.0;
@@ -178,7 +187,7 @@ impl Brinks {
                 return false;
             }
         }
-        false
+        true
     }
 
     /// The stretch of the edge beside which a triangle, in the edge's axes, has some part within the given heights
@@ -220,4 +229,18 @@ fn part_in_range(edge: &Edge, length: f32, range: [f32; 2]) -> Option<[f32; 2]> 
     let [a, b] = range.map(|side| (side - plan(edge.from)) / edge.along);
     let (start, end) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(length));
     (start < end).then_some([start, end])
+}
+
+/// The part of a short stretch where `is_good` holds, given whether it does at the `ends`.
+fn good_part(part: [f32; 2], ends: [bool; 2], is_good: impl Fn(f32) -> bool) -> Option<[f32; 2]> {
+    const HALVINGS: usize = 3;
+    if ends[0] == ends[1] {
+        return ends[0].then_some(part);
+    }
+    let mut doubt = part;
+    for _ in 0..HALVINGS {
+        let middle = (doubt[0] + doubt[1]) / 2.0;
+        doubt[usize::from(is_good(middle) == ends[1])] = middle;
+    }
+    Some(if ends[0] { [part[0], doubt[0]] } else { [doubt[1], part[1]] })
 }

@@ -16,10 +16,15 @@ const POCKET_CELLS: f32 = 8.0;
 const STRIDE: f32 = 0.2;
 /// The furthest that a node is nudged, in cells: half a diagonal, so every node along a passage can reach its middle.
 const NUDGE: f32 = 0.72;
+/// In a mouth the middle is found only roughly, so a node is nudged toward one that is this many cells away.
+const MIDDLE: f32 = 0.85;
 /// A passage with less spare width than this many cells may hold no unbroken line of nodes.
 const NARROW: f32 = 1.5;
-/// Two faces make a passage, not a corner, when the cosine between them is at least this.
-const FACING: f32 = 0.3;
+
+/// A hit is on a corner when the cosine between the way to it and its face's normal is below this.
+const SQUARE_ON: f32 = 0.985;
+/// From a corner, the far side of a passage is also looked for this many radians to each side.
+const GLANCE: f32 = 0.6;
 
 pub(super) struct MeshTile {
     facets: Vec<Facet>,
@@ -39,11 +44,19 @@ struct Nearby<'a> {
     around: Surroundings<'a>,
 }
 
+/// A point of an obstacle or a brink that is in the body's way.
+#[derive(Clone, Copy)]
+struct Hit {
+    at: Vec2,
+    /// Square to the face or edge that it is on, and of any length.
+    normal: Vec2,
+}
+
 /// How a body fits a place.
 enum Fit {
     NoGround,
-    /// At this height, with this point of an obstacle or a brink in the way.
-    Hit(f32, Vec2),
+    /// At this height, with something in the way.
+    Hit(f32, Hit),
     Clear(f32),
 }
 
@@ -88,35 +101,39 @@ impl MeshTile {
             let height = (floor.offset - plan(floor.normal).dot(at)) / floor.normal.y;
             return if (height - near).abs() <= nearby.around.body.climb { Fit::Clear(height) } else { Fit::NoGround };
         }
+        let hopeless = nearby.around.body.radius - NUDGE * nearby.around.body.cell;
         match nearby.ground(at, near) {
-            Some(height) => nearby.hit(at, height, radius).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit)),
+            Some(height) => {
+                nearby.hit(at, height, [hopeless, radius]).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit))
+            }
             None => Fit::NoGround,
         }
     }
 
     /// The middle of the passage, if the body at `at` is stopped by one side of a passage that it only just fits.
-    fn nudge(&mut self, at: Vec2, [near, height]: [f32; 2], hit: Vec2) -> Option<Vec3> {
+    fn nudge(&mut self, at: Vec2, [near, height]: [f32; 2], Hit { at: hit, normal }: Hit) -> Option<Vec3> {
         let Body { radius, cell, clearance, .. } = self.body;
         let distance = at.distance(hit);
         if distance <= (radius - NUDGE * cell).max(HAIR * radius) {
             return None;
         }
         let away = (at - hit) / distance;
-        let probe = hit + away * (clearance + NARROW * cell).min((1.9 * radius).max(1.05 * clearance));
-        let other = self.nearby(probe, height).hit(probe, height, clearance)?;
-        let across = other - hit;
-        let facing = (other - probe).try_normalize().map_or(1.0, |toward| toward.dot(away).abs());
-        if facing < FACING || across.dot(away) < radius || across.length() < 2.0 * radius {
-            return None;
-        }
-        let middle = at + ((hit + other) / 2.0 - at).project_onto(across);
-        if middle.distance(at) > NUDGE * cell {
-            return None;
-        }
-        match self.fit(middle, near, self.body.radius_to_cover(STRIDE * radius)) {
-            Fit::Clear(height) => Some(Vec3::new(middle.x, height, middle.y)),
-            _ => None,
-        }
+        let reach = (clearance + NARROW * cell).min((1.9 * radius).max(1.05 * clearance));
+        // In the mouth of a passage, the line from one jamb through the body passes the other by.
+        let is_corner = away.dot(normal).powi(2) < SQUARE_ON * SQUARE_ON * normal.length_squared();
+        [0.0, GLANCE, -GLANCE][..if is_corner { 3 } else { 1 }].iter().find_map(|&angle| {
+            let probe = hit + if angle == 0.0 { away } else { Vec2::from_angle(angle).rotate(away) } * reach;
+            let across = self.nearby(probe, height).hit(probe, height, [0.0, clearance])?.at - hit;
+            let aside = (hit + across / 2.0 - at).project_onto(across);
+            if across.dot(away) < radius || across.length() < 2.0 * radius || aside.length() > MIDDLE * cell {
+                return None;
+            }
+            let middle = at + aside.clamp_length_max(NUDGE * cell);
+            match self.fit(middle, near, self.body.radius_to_cover(STRIDE * radius)) {
+                Fit::Clear(height) => Some(Vec3::new(middle.x, height, middle.y)),
+                _ => None,
+            }
+        })
     }
 }
 
@@ -203,7 +220,9 @@ impl Nearby<'_> {
     fn ground(&self, at: Vec2, near: f32) -> Option<f32> {
         let body = self.around.body;
         let (window, half_slot) = ([near - body.climb, near + body.climb], body.slot() / 2.0);
-        match self.floor_under(at, window) {
+        match self.floor_under(at, [window[0], window[1] + depth(body, body.clearance)]) {
+            // A floor this low is no obstacle, since it may be a slope ahead. Right overhead, it buries the feet.
+            Some(height) if height > window[1] => None,
             Some(height) if height >= near - body.step => Some(height),
             // The feet bridge a slot that is too deep to step into.
             Some(height) => self.floor_beside(at, half_slot, [height + body.step, window[1]]).or(Some(height)),
@@ -219,9 +238,10 @@ impl Nearby<'_> {
         faces.any(|face| !face.is_upright() && is_low(face)).then_some(height)
     }
 
-    /// A near point of an obstacle, or else of a brink, within `radius` of feet at `at` and `height`.
+    /// The nearest point of an obstacle, or else of a brink, within `radius` of feet at `at` and `height`. Any that is
+    /// within `enough` will do.
     #[inline]
-    fn hit(&mut self, at: Vec2, height: f32, radius: f32) -> Option<Vec2> {
+    fn hit(&mut self, at: Vec2, height: f32, [enough, radius]: [f32; 2]) -> Option<Hit> {
         let body = self.around.body;
         let (mut within, mut nearest) = (radius, None);
         // Next to higher ground the head is on its way up, so the column is first tested at its tallest.
@@ -232,8 +252,8 @@ impl Nearby<'_> {
             if facet.extent.meets(&column)
                 && let Some(hit) = self.intrusion(facet, Vec3::new(at.x, height, at.y), within, lift)
             {
-                (within, nearest) = (at.distance(hit), Some(hit));
-                if within < body.radius - NUDGE * body.cell {
+                (within, nearest) = (at.distance(hit), Some(Hit { at: hit, normal: plan(facet.normal) }));
+                if within < enough {
                     return nearest;
                 }
             }
@@ -248,7 +268,8 @@ impl Nearby<'_> {
                 if offset.length_squared() < within * within {
                     let share = (offset + at).distance(plan(from)) / plan(to - from).length();
                     if (from.y + (to.y - from.y) * share - height).abs() <= depth {
-                        (within, nearest) = (offset.length(), Some(at + offset));
+                        (within, nearest) =
+                            (offset.length(), Some(Hit { at: at + offset, normal: plan(to - from).perp() }));
                     }
                 }
             }

@@ -10,8 +10,8 @@ use rapier3d::parry::math::{Vec2, Vec3};
 use super::queries::{Cylinder, Queries};
 use crate::{Body, Footing, TileChecker};
 
-/// With this many, a square corner of a hole reaches at most a fifth of a radius under the rim unnoticed.
-const SPOKES: u32 = 16;
+/// With this many, a square corner of a hole reaches at most a tenth of a radius under the rim unnoticed.
+const SPOKES: u32 = 32;
 /// The ground is felt at places this many radii apart: half the width of the narrowest hole that counts.
 const FEEL: f32 = 0.25;
 /// Along a step, the whole body is tested at places this many radii apart, and swept between them.
@@ -47,8 +47,9 @@ fn spokes() -> impl Iterator<Item = Vec2> {
 /// What a ray finds on its way down.
 #[derive(Clone, Copy)]
 enum Under {
-    Floor(f32),
-    Steep(f32),
+    /// Its height, and its rise for each unit along X and Z.
+    Floor(f32, Vec2),
+    Steep(f32, Vec2),
     Nothing,
 }
 
@@ -81,13 +82,13 @@ impl<Q: Queries> Rules<Q> {
             return Under::Nothing;
         };
         let [x, y, z] = hit.normal;
-        let height = top - hit.distance;
-        if x.hypot(z) <= self.body.gradient * y.abs() { Under::Floor(height) } else { Under::Steep(height) }
+        let (height, rise) = (top - hit.distance, Vec2::new(x, z) / -y);
+        if rise.length() <= self.body.gradient { Under::Floor(height, rise) } else { Under::Steep(height, rise) }
     }
 
     fn floor(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
         match self.under(at, window) {
-            Under::Floor(height) => Some(height),
+            Under::Floor(height, _) => Some(height),
             _ => None,
         }
     }
@@ -117,12 +118,13 @@ impl<Q: Queries> Rules<Q> {
     fn feet(&self, at: Vec2, near: f32) -> Option<Feet> {
         let window = [near - self.body.climb, near + self.body.climb];
         let height = match self.under(at, window) {
-            Under::Floor(height) if height >= near - self.body.step => height,
-            Under::Floor(height) => self.across_slot(at, [height + self.body.step, window[1]]).unwrap_or(height),
-            Under::Steep(face) => self.beside_steep_face(at, face, window)?,
+            Under::Floor(height, _) if height >= near - self.body.step => height,
+            Under::Floor(height, _) => self.across_slot(at, [height + self.body.step, window[1]]).unwrap_or(height),
+            Under::Steep(face, _) => self.beside_steep_face(at, face, window)?,
             Under::Nothing => self.across_slot(at, window)?,
         };
-        Some(Feet { at, height })
+        let is_buried = self.floor(at, [window[1], window[1] + self.body.step]).is_some();
+        (!is_buried).then_some(Feet { at, height })
     }
 
     /// Feels the ground for `length` from the feet, and gives `visit` the distance and height of each floor found.
@@ -130,44 +132,78 @@ impl<Q: Queries> Rules<Q> {
     fn feel(&self, feet: Feet, way: Vec2, length: f32, mut visit: impl FnMut(f32, f32)) -> bool {
         let (step, longest) = (self.body.step, FEEL * self.body.radius);
         let head = feet.height + self.body.height - self.skin();
-        let (mut done, mut stride, mut ground, mut on_floor) = (0.0, longest, feet.height, true);
+        let (mut done, mut stride, mut ground) = (0.0, longest, feet.height);
+        let mut last = self.under(feet.at, [ground - step, ground + step]);
         while done < length {
             let next = (done + stride).min(length);
             let (from, to) = (feet.at + way * done, feet.at + way * next);
             let is_walled = self.queries.cast_ray(lifted(from, ground + step), lifted(way, 0.0), next - done).is_some();
             let found = self.under(to, [ground - step, head.max(ground + step)]);
-            match found {
-                Under::Floor(height) if !is_walled && height <= ground + step => {
-                    (ground, on_floor) = (height, true);
-                    visit(next, height);
+            let is_low = |height: f32| !is_walled && height <= ground + step;
+            let goes_on = match (last, found) {
+                (Under::Floor(before, rise), Under::Floor(height, _))
+                    if is_low(height) && (before + rise.dot(to - from) - height).abs() <= self.skin() =>
+                {
+                    true
                 }
+                (Under::Steep(..) | Under::Nothing, Under::Steep(height, _)) if is_low(height) => true,
                 // A step is measured from the very edge of the floor, so close in on that.
-                _ if on_floor && stride > self.skin() => {
+                (Under::Floor(..), _) | (_, Under::Floor(..)) if stride > self.skin() => {
                     stride /= 2.0;
                     continue;
                 }
-                Under::Steep(height) if !is_walled && height <= ground + step => {
-                    on_floor = false;
-                    if next == length && height < ground && self.falls_away(to, way, ground) {
-                        return false;
-                    }
+                (Under::Floor(..) | Under::Nothing, Under::Floor(height, _)) => is_low(height),
+                (Under::Floor(edge, floor), Under::Steep(height, face)) => {
+                    is_low(height) && self.is_kerb(Feet { at: from, height: edge }, [floor, face], way, length - next)
                 }
-                Under::Nothing if !is_walled && self.across_slot(to, [ground - step, ground + step]).is_some() => {
-                    on_floor = false;
+                (Under::Steep(_, face), Under::Floor(edge, floor)) => {
+                    is_low(edge) && self.is_kerb(Feet { at: to, height: edge }, [floor, face], -way, length - next)
                 }
-                _ => return false,
+                (_, Under::Nothing) => !is_walled && self.across_slot(to, [ground - step, ground + step]).is_some(),
+                _ => false,
+            };
+            if !goes_on {
+                return false;
             }
-            (done, stride) = (next, if on_floor { longest.min(2.0 * stride) } else { longest });
+            if let Under::Floor(height, _) = found {
+                ground = height;
+                visit(next, height);
+            }
+            (done, stride, last) = (next, longest.min(2.0 * stride), found);
         }
         true
     }
 
-    /// Whether a steep face falls more than a step below `ground` before it meets a floor, which makes it an edge.
-    fn falls_away(&self, at: Vec2, way: Vec2, ground: f32) -> bool {
-        let (stride, window) = (FEEL * self.body.radius, [ground - self.body.step, ground + self.body.height]);
-        let places = (1..=(steep_run(&self.body) / stride).ceil() as u32).map(|count| at + way * stride * count as f32);
-        let end = places.map(|at| (at, self.under(at, window))).find(|(_, found)| !matches!(found, Under::Steep(_)));
-        matches!(end, Some((at, Under::Nothing)) if self.across_slot(at, window).is_none())
+    /// Whether the body may overhang the crease where a floor meets a steep face. `way` points to the face's side.
+    ///
+    /// No spoke crosses a crease that runs along it, so the crease is also tried `spare` further on, each way.
+    fn is_kerb(&self, crease: Feet, [floor, face]: [Vec2; 2], way: Vec2, spare: f32) -> bool {
+        let outward = (face - floor).try_normalize().map_or(way, |across| across * across.dot(way).signum());
+        let along = |by: f32| (crease.at + outward.perp() * by, crease.height + floor.dot(outward.perp()) * by);
+        [0.0, spare, -spare].into_iter().all(|by| {
+            let (at, height) = along(by);
+            let [inside, outside] = [-2.0, 2.0].map(|skins| {
+                self.under(at + outward * (skins * self.skin()), [height - self.body.step, height + self.body.step])
+            });
+            let runs_on =
+                matches!((inside, outside), (Under::Floor(_, rise), Under::Steep(..)) if rise.abs_diff_eq(floor, SKIN));
+            // A fall that is narrower than a slot is not an edge.
+            let mut tried = [0.0, 0.5, -0.5].into_iter().map(|slots| along(by + slots * self.body.slot()));
+            (by != 0.0 && !runs_on) || tried.any(|(at, height)| self.leads_on(at, height, outward))
+        })
+    }
+
+    /// Whether the steep face beyond a floor's edge meets more floor, or rises, before it has fallen by a step.
+    fn leads_on(&self, edge: Vec2, height: f32, way: Vec2) -> bool {
+        let Body { step, height: headroom, .. } = self.body;
+        let stride = FEEL * self.body.radius;
+        let count = ((self.body.slot() + steep_run(&self.body)) / stride) as u32;
+        let verdict = |at: Vec2| match self.under(at, [height - step, height + headroom]) {
+            Under::Steep(face, _) if face <= height + step => None,
+            Under::Nothing => Some(self.across_slot(at, [height - step, height + step]).is_some()),
+            _ => Some(true),
+        };
+        (1..=count).find_map(|count| verdict(edge + way * stride * count as f32)) != Some(false)
     }
 
     /// The heights between which a body of `radius` is clear, if it can stand.
@@ -224,7 +260,7 @@ impl<Q: Queries> TileChecker for Rules<Q> {
 
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
         let [bottom, mut top] = [self.heights[0] - self.body.step, self.heights[1] + self.body.step];
-        while let Under::Floor(height) | Under::Steep(height) = self.under(at.into(), [bottom, top]) {
+        while let Under::Floor(height, _) | Under::Steep(height, _) = self.under(at.into(), [bottom, top]) {
             heights.push(height);
             // Anything closer below has no headroom.
             top = (height - self.body.height / 2.0).min(top.next_down());
