@@ -123,9 +123,13 @@ impl Brinks {
                 return;
             }
         }
-        self.close_beside_steep_faces(&edge, &line, around);
         // A short gap between two covered parts is a crack that runs away from the edge.
-        let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= body.slot().min(whole[1] - whole[0] - hair);
+        self.open.retain(|&[start, end]| end - start >= body.slot().min(whole[1] - whole[0] - hair));
+        if self.open.is_empty() {
+            return;
+        }
+        self.close_beside_steep_faces(&edge, &line, around);
+        let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= (2.0 * hair).min(whole[1] - whole[0] - hair);
         self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
     }
 

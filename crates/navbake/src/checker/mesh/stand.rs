@@ -220,9 +220,16 @@ impl Nearby<'_> {
     fn ground(&self, at: Vec2, near: f32) -> Option<f32> {
         let body = self.around.body;
         let (window, half_slot) = ([near - body.climb, near + body.climb], body.slot() / 2.0);
-        match self.floor_under(at, [window[0], window[1] + depth(body, body.clearance)]) {
-            // A floor this low is no obstacle, since it may be a slope ahead. Right overhead, it buries the feet.
-            Some(height) if height > window[1] => None,
+        // A floor lower than this is no obstacle, since it may be a slope ahead. Right overhead, it buries the feet.
+        let shins = depth(body, body.clearance);
+        let mut under = self.floor_under(at, [window[0], window[1] + shins]);
+        if under.is_some_and(|height| height > window[1]) {
+            under = self.floor_under(at, window);
+            if under.is_some_and(|height| self.floor_under(at, [window[1], height + shins]).is_some()) {
+                return None;
+            }
+        }
+        match under {
             Some(height) if height >= near - body.step => Some(height),
             // The feet bridge a slot that is too deep to step into.
             Some(height) => self.floor_beside(at, half_slot, [height + body.step, window[1]]).or(Some(height)),

@@ -10,8 +10,10 @@ use rapier3d::parry::math::{Vec2, Vec3};
 use super::queries::{Cylinder, Queries};
 use crate::{Body, Footing, TileChecker};
 
-/// With this many, a square corner of a hole reaches at most a tenth of a radius under the rim unnoticed.
-const SPOKES: u32 = 32;
+/// With this many, a square corner of a hole reaches at most a fifth of a radius under the rim unnoticed.
+const SPOKES: u32 = 16;
+/// Where two spokes end on different ground, the angle between them is halved this many times to find the edge.
+const HALVINGS: u32 = 4;
 /// The ground is felt at places this many radii apart: half the width of the narrowest hole that counts.
 const FEEL: f32 = 0.25;
 /// Along a step, the whole body is tested at places this many radii apart, and swept between them.
@@ -45,7 +47,7 @@ fn spokes() -> impl Iterator<Item = Vec2> {
 }
 
 /// What a ray finds on its way down.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 enum Under {
     /// Its height, and its rise for each unit along X and Z.
     Floor(f32, Vec2),
@@ -123,13 +125,14 @@ impl<Q: Queries> Rules<Q> {
             Under::Steep(face, _) => self.beside_steep_face(at, face, window)?,
             Under::Nothing => self.across_slot(at, window)?,
         };
-        let is_buried = self.floor(at, [window[1], window[1] + self.body.step]).is_some();
+        let is_buried =
+            height + self.body.step > window[1] && self.floor(at, [window[1], height + self.body.step]).is_some();
         (!is_buried).then_some(Feet { at, height })
     }
 
     /// Feels the ground for `length` from the feet, and gives `visit` the distance and height of each floor found.
-    /// Returns whether it got there without meeting an edge, a wall or too high a step.
-    fn feel(&self, feet: Feet, way: Vec2, length: f32, mut visit: impl FnMut(f32, f32)) -> bool {
+    /// Returns the last floor's height, unless it meets an edge, a wall or too high a step.
+    fn feel(&self, feet: Feet, way: Vec2, length: f32, mut visit: impl FnMut(f32, f32)) -> Option<f32> {
         let (step, longest) = (self.body.step, FEEL * self.body.radius);
         let head = feet.height + self.body.height - self.skin();
         let (mut done, mut stride, mut ground) = (0.0, longest, feet.height);
@@ -156,14 +159,21 @@ impl<Q: Queries> Rules<Q> {
                 (Under::Floor(edge, floor), Under::Steep(height, face)) => {
                     is_low(height) && self.is_kerb(Feet { at: from, height: edge }, [floor, face], way, length - next)
                 }
-                (Under::Steep(_, face), Under::Floor(edge, floor)) => {
-                    is_low(edge) && self.is_kerb(Feet { at: to, height: edge }, [floor, face], -way, length - next)
+                (Under::Steep(below, face), Under::Floor(edge, floor)) => {
+                    let is_crease = (below + face.dot(to - from) - edge).abs() <= 2.0 * self.skin();
+                    (is_crease || is_low(edge))
+                        && self.is_kerb(Feet { at: to, height: edge }, [floor, face], -way, length - next)
+                }
+                // A face that rises beside higher floor is a step from that floor.
+                (Under::Steep(..), Under::Steep(height, _)) => {
+                    let beside = |way: Vec2| self.floor(to + way * (2.0 * longest), [height - step, height]).is_some();
+                    spokes().any(beside)
                 }
                 (_, Under::Nothing) => !is_walled && self.across_slot(to, [ground - step, ground + step]).is_some(),
                 _ => false,
             };
             if !goes_on {
-                return false;
+                return None;
             }
             if let Under::Floor(height, _) = found {
                 ground = height;
@@ -171,7 +181,7 @@ impl<Q: Queries> Rules<Q> {
             }
             (done, stride, last) = (next, longest.min(2.0 * stride), found);
         }
-        true
+        Some(ground)
     }
 
     /// Whether the body may overhang the crease where a floor meets a steep face. `way` points to the face's side.
@@ -187,9 +197,7 @@ impl<Q: Queries> Rules<Q> {
             });
             let runs_on =
                 matches!((inside, outside), (Under::Floor(_, rise), Under::Steep(..)) if rise.abs_diff_eq(floor, SKIN));
-            // A fall that is narrower than a slot is not an edge.
-            let mut tried = [0.0, 0.5, -0.5].into_iter().map(|slots| along(by + slots * self.body.slot()));
-            (by != 0.0 && !runs_on) || tried.any(|(at, height)| self.leads_on(at, height, outward))
+            (by != 0.0 && !runs_on) || self.leads_on(at, height, outward)
         })
     }
 
@@ -216,8 +224,13 @@ impl<Q: Queries> Rules<Q> {
                 resting = resting.max(height);
             }
         };
-        if !spokes().all(|way| self.feel(feet, way, radius - self.skin(), &mut visit)) {
-            return None;
+        let mut spoke = |way: Vec2| Some((way, self.feel(feet, way, radius - self.skin(), &mut visit)?));
+        let ends: Vec<(Vec2, f32)> = spokes().map(&mut spoke).collect::<Option<_>>()?;
+        for (&(mut one), &(mut other)) in ends.iter().zip(ends.iter().cycle().skip(1)) {
+            for _ in 0..if (one.1 - other.1).abs() > self.body.step / 2.0 { HALVINGS } else { 0 } {
+                let middle = spoke((one.0 + other.0).normalize())?;
+                *if (middle.1 - one.1).abs() < (middle.1 - other.1).abs() { &mut one } else { &mut other } = middle;
+            }
         }
         let top = resting + self.body.height - self.skin();
         let trunk = [(highest + self.body.step + self.skin()).min(top - self.skin()), top];
