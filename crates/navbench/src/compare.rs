@@ -38,8 +38,8 @@ pub(crate) struct Figures {
 }
 
 impl Figures {
-    pub(crate) fn of_bake(bake_ms: f64, bytes: usize, polygons: usize) -> Self {
-        Self { bake_ms, bytes, polygons, query_us: None, path_length: None }
+    pub(crate) fn of_bake(bytes: usize, polygons: usize) -> Self {
+        Self { bake_ms: 0.0, bytes, polygons, query_us: None, path_length: None }
     }
 
     fn better_of_each(self, other: Self) -> Self {
@@ -52,38 +52,41 @@ impl Figures {
             polygons: self.polygons.min(other.polygons),
         }
     }
+}
 
-    fn add_queries(&mut self, router: &mut dyn Router, trips: &[Trip]) -> Result<()> {
-        const LOST: &str = "a trip that was found once was not found again";
-        let mut length = 0.0;
-        for &trip in trips {
-            let legs = router.corners(trip).ok_or(LOST)?.windows(2);
-            length += legs.map(|leg| f64::from(trips::plan_distance(leg[0], leg[1]))).sum::<f64>();
-        }
-        let run_all = || trips.iter().try_for_each(|&trip| black_box(router.corners(trip)).map(drop).ok_or(LOST));
-        let ((), milliseconds) = timing::best(run_all)?;
-        self.query_us = Some(milliseconds * 1e3 / trips.len() as f64);
-        self.path_length = Some(length / trips.len() as f64);
-        Ok(())
+const LOST: &str = "a trip that was found once was not found again";
+
+fn mean_length(router: &mut dyn Router, trips: &[Trip]) -> Result<f64> {
+    let mut length = 0.0;
+    for &trip in trips {
+        let legs = router.corners(trip).ok_or(LOST)?.windows(2);
+        length += legs.map(|leg| f64::from(trips::plan_distance(leg[0], leg[1]))).sum::<f64>();
     }
+    Ok(length / trips.len() as f64)
 }
 
 pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
     let triangles = case.triangles()?;
     // Ours goes first, since it refuses the bad levels and settings that Recast would trust.
-    let (baked, bake_ms) = timing::best(|| ours::bake(&triangles, case, 1))?;
-    let mut ours = Figures::of_bake(bake_ms, baked.bytes().len(), baked.sectors());
-
-    let (mut peers, mut refusals) = (Vec::new(), Vec::new());
+    let baked = ours::bake(&triangles, case, 1)?;
+    let (mut layouts, mut peers, mut refusals) = (Vec::new(), Vec::new(), Vec::new());
     for layout in [Layout::Solo, Layout::Tiled] {
-        let peer = timing::best(|| recast::bake(&triangles, case, layout)).and_then(|(mesh, bake_ms)| {
-            Ok((Figures::of_bake(bake_ms, mesh.bytes(), mesh.polygons()), Detour::open(mesh)?))
-        });
+        let peer = recast::bake(&triangles, case, layout)
+            .and_then(|mesh| Ok((Figures::of_bake(mesh.bytes(), mesh.polygons()), Detour::open(mesh)?)));
         match peer {
-            Ok(peer) => peers.push(peer),
+            Ok(peer) => {
+                layouts.push(layout);
+                peers.push(peer);
+            }
             Err(reason) => refusals.push(format!("{layout:?}: {reason}")),
         }
     }
+    let bake_ms = timing::race(1 + layouts.len(), |contender| match layouts.get(contender.wrapping_sub(1)) {
+        Some(&layout) => recast::bake(&triangles, case, layout).map(drop).map_err(Into::into),
+        None => ours::bake(&triangles, case, 1).map(drop),
+    })?;
+    let mut ours = Figures { bake_ms: bake_ms[0], ..Figures::of_bake(baked.bytes().len(), baked.sectors()) };
+    peers.iter_mut().zip(&bake_ms[1..]).for_each(|((figures, _), &time)| figures.bake_ms = time);
 
     if with_queries {
         let mut navcore = Navcore::open(&baked)?;
@@ -94,8 +97,12 @@ pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
             routers.push(detour);
         }
         let trips = trips::choose(TRIPS, &ground, &mut routers)?;
-        for (figures, router) in figures.into_iter().zip(routers) {
-            figures.add_queries(router, &trips)?;
+        let milliseconds = timing::race(routers.len(), |contender| {
+            trips.iter().try_for_each(|&trip| black_box(routers[contender].corners(trip)).map(drop).ok_or(LOST))
+        })?;
+        for ((figures, router), milliseconds) in figures.into_iter().zip(routers).zip(milliseconds) {
+            figures.query_us = Some(milliseconds * 1e3 / trips.len() as f64);
+            figures.path_length = Some(mean_length(router, &trips)?);
         }
     }
 

@@ -66,19 +66,30 @@ pub(crate) fn report(folder: Option<&Path>, json: bool) -> Result<()> {
     if !json {
         println!("{:<20} {:>7} {:>10} {:>10} {:>9}", "level", "threads", "triangles", "bake, ms", "peak, MB");
     }
-    let measure = |level: &str, folder: Option<&Path>, area: f32, threads: usize| -> Result<Cost> {
-        let cost = fastest_child(folder, CITY_SIDE * area.sqrt(), threads)?;
+    let large_name = format!("generated-{LARGE_AREA}x");
+    let rows = [
+        ("city", folder, 1.0, 1),
+        ("city", folder, 1.0, 2),
+        ("generated-1x", None, 1.0, 1),
+        (&large_name, None, LARGE_AREA, 1),
+    ];
+    // The rows take turns, so that a spell in which the machine is slow costs them all alike.
+    let round = || rows.iter().map(|&(_, folder, area, threads)| child(folder, CITY_SIDE * area.sqrt(), threads));
+    let mut costs: Vec<Cost> = round().collect::<Result<_>>()?;
+    for _ in 1..RUNS {
+        for (best, cost) in costs.iter_mut().zip(round()) {
+            best.bake_ms = best.bake_ms.min(cost?.bake_ms);
+        }
+    }
+    for (&(level, _, _, threads), cost) in rows.iter().zip(&costs) {
         if json {
-            println!("{}", serde_json::to_string(&Row { level, threads, cost: &cost })?);
+            println!("{}", serde_json::to_string(&Row { level, threads, cost })?);
         } else {
             let peak = cost.peak_mb.map_or_else(|| "-".to_owned(), |peak| format!("{peak:.0}"));
             println!("{level:<20} {threads:>7} {:>10} {:>10.0} {peak:>9}", cost.triangles, cost.bake_ms);
         }
-        Ok(cost)
-    };
-    let (one, two) = (measure("city", folder, 1.0, 1)?, measure("city", folder, 1.0, 2)?);
-    let small = measure("generated-1x", None, 1.0, 1)?;
-    let large = measure(&format!("generated-{LARGE_AREA}x"), None, LARGE_AREA, 1)?;
+    }
+    let [one, two, small, large] = [0, 1, 2, 3].map(|row| &costs[row]);
     if !json {
         println!("\n2 threads are {:.2} times as fast as 1", one.bake_ms / two.bake_ms);
         println!("{LARGE_AREA} times the area takes {:.1} times the time", large.bake_ms / small.bake_ms);
@@ -89,21 +100,18 @@ pub(crate) fn report(folder: Option<&Path>, json: bool) -> Result<()> {
     Ok(())
 }
 
-fn fastest_child(folder: Option<&Path>, side: f32, threads: usize) -> Result<Cost> {
+fn child(folder: Option<&Path>, side: f32, threads: usize) -> Result<Cost> {
     let mut command = Command::new(env::current_exe()?);
     command.arg(format!("--probe-threads={threads}")).arg(format!("--probe-side={side}")).stderr(Stdio::inherit());
     if let Some(folder) = folder {
         command.arg("--levels").arg(folder);
     }
-    let mut run = || -> Result<Cost> {
-        let output = command.output()?;
-        if !output.status.success() {
-            return Err(format!("the process that bakes the city ended with {}", output.status).into());
-        }
-        Ok(serde_json::from_slice(&output.stdout)?)
-    };
-    let first = run()?;
-    (1..RUNS).try_fold(first, |best, _| run().map(|cost| if cost.bake_ms < best.bake_ms { cost } else { best }))
+
+    let output = command.output()?;
+    if !output.status.success() {
+        return Err(format!("the process that bakes the city ended with {}", output.status).into());
+    }
+    Ok(serde_json::from_slice(&output.stdout)?)
 }
 
 /// The most memory that this process has had resident.

@@ -76,9 +76,18 @@ mod tests {
 
     #[test]
     fn means_are_geometric_and_leave_out_levels_that_recast_cannot_bake() {
-        let row =
-            |recast| Row { level: "yard".into(), cell: 0.2, ours: Figures::of_bake(1.0, 100, 1), recast, reason: None };
-        let rows = [row(Some(Figures::of_bake(2.0, 100, 1))), row(Some(Figures::of_bake(8.0, 400, 1))), row(None)];
+        let row = |recast| Row {
+            level: "yard".into(),
+            cell: 0.2,
+            ours: Figures { bake_ms: 1.0, ..Figures::of_bake(100, 1) },
+            recast,
+            reason: None,
+        };
+        let rows = [
+            row(Some(Figures { bake_ms: 2.0, ..Figures::of_bake(100, 1) })),
+            row(Some(Figures { bake_ms: 8.0, ..Figures::of_bake(400, 1) })),
+            row(None),
+        ];
         let means = COLUMNS.map(|column| number(column.geometric_mean(&rows), 2));
         assert_eq!(means, ["4.00", "0.50", "-", "-", "1.00"]);
     }

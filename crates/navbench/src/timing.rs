@@ -2,22 +2,25 @@
 
 use std::time::{Duration, Instant};
 
-/// Work is repeated until it has taken this long in all, so a long bake runs once.
-const ENOUGH_TIME: Duration = Duration::from_secs(2);
-/// More runs than this no longer improve the best.
-const ENOUGH_RUNS: u32 = 15;
+/// Rounds are repeated until they have taken this long in all.
+const ENOUGH_TIME: Duration = Duration::from_secs(6);
+/// There are always this many rounds, and more than the second number no longer improve the best.
+const ROUNDS: [u32; 2] = [2, 15];
 
-/// The last run's output, and the fastest run's time in milliseconds.
-pub(crate) fn best<T, E>(mut work: impl FnMut() -> Result<T, E>) -> Result<(T, f64), E> {
-    let began = Instant::now();
-    let (mut fastest, mut runs) = (f64::INFINITY, 0);
-    loop {
-        let (output, milliseconds) = once(&mut work)?;
-        (fastest, runs) = (fastest.min(milliseconds), runs + 1);
-        if runs == ENOUGH_RUNS || began.elapsed() >= ENOUGH_TIME {
-            return Ok((output, fastest));
+/// The fastest time of each of `count` contenders, in milliseconds.
+///
+/// They take turns, so that a spell in which the machine is slow costs them all alike.
+pub(crate) fn race<T, E>(count: usize, mut run: impl FnMut(usize) -> Result<T, E>) -> Result<Vec<f64>, E> {
+    let (began, mut fastest) = (Instant::now(), vec![f64::INFINITY; count]);
+    for round in 0..ROUNDS[1] {
+        if round >= ROUNDS[0] && began.elapsed() >= ENOUGH_TIME {
+            break;
+        }
+        for (contender, best) in fastest.iter_mut().enumerate() {
+            *best = best.min(once(|| run(contender))?.1);
         }
     }
+    Ok(fastest)
 }
 
 /// One run's output, and its time in milliseconds.

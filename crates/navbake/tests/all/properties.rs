@@ -115,7 +115,7 @@ fn the_oracle_accepts_whatever_the_fast_checker_accepts() {
         let (mut fast, mut oracle) = (Replay::new(&mesh, &settings), Replay::new(&plain, &settings));
         for [near, next] in places(scene, &mut fast) {
             let Some((from, nudged)) = fast.stand(near) else { continue };
-            prop_assert!(nudged || oracle.stand(near).is_some(), "standing at {from:?}");
+            prop_assert!(nudged || oracle.stand(from).is_some(), "standing at {from:?}");
             let Some((to, next_nudged)) = fast.stand([next[0], from[1], next[2]]) else { continue };
             // The flood takes a step between two open places on trust.
             if !(nudged || next_nudged) || fast.walks(from, to) {

@@ -153,7 +153,7 @@ impl Brinks {
         around.bins.gather(&ahead, true, &mut self.floors);
         // The very ends of an edge are where other faces begin.
         let inset = (HAIR * body.radius).min((end - start) / 2.0);
-        let (pieces, mut last) = (((end - start) / body.radius).ceil(), None);
+        let (pieces, mut last) = (((end - start) / body.slot()).ceil(), None);
         for piece in 0..pieces as u32 {
             let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
             let known = last.take();
@@ -237,7 +237,7 @@ fn part_in_range(edge: &Edge, length: f32, range: [f32; 2]) -> Option<[f32; 2]> 
 
 /// The part of a short stretch where `is_good` holds, given whether it does at the `ends`.
 fn good_part(part: [f32; 2], ends: [bool; 2], is_good: impl Fn(f32) -> bool) -> Option<[f32; 2]> {
-    const HALVINGS: usize = 3;
+    const HALVINGS: usize = 2;
     if ends[0] == ends[1] {
         return ends[0].then_some(part);
     }
