@@ -205,7 +205,7 @@ impl<Q: Queries> Rules<Q> {
     fn leads_on(&self, edge: Vec2, height: f32, way: Vec2) -> bool {
         let Body { step, height: headroom, .. } = self.body;
         let stride = FEEL * self.body.radius;
-        let count = ((self.body.slot() / 2.0 + steep_run(&self.body)) / stride) as u32;
+        let count = ((self.body.slot() + steep_run(&self.body)) / stride) as u32;
         let verdict = |at: Vec2| match self.under(at, [height - step, height + headroom]) {
             Under::Steep(face, _) if face <= height + step => None,
             Under::Nothing => Some(self.across_slot(at, [height - step, height + step]).is_some()),
