@@ -108,6 +108,8 @@ pub(crate) struct Grid {
     upper: Vec<(Column, Node)>,
     /// For each column, its second node.
     second: Vec<u32>,
+    /// For each row, whether it and the rows beside it have been [touched](Self::touch).
+    touched: Vec<bool>,
     /// Where nudged nodes stand.
     nudges: std::collections::BTreeMap<Node, [f32; 2]>,
 }
@@ -177,6 +179,17 @@ impl Grid {
         if self.flags(first) & flag::MORE == 0 { first } else { self.nearest(column, self.height(node)) }
     }
 
+    /// Writes to the empty rows around a row before the flood reads them. A fresh page that is read first and written
+    /// later is mapped twice, and the second time stops every other thread.
+    #[cold]
+    fn touch(&mut self, row: usize) {
+        for row in (row.saturating_sub(1)..SIDE.min(row + 2)).filter(|&row| !self.touched[row]) {
+            *std::hint::black_box(&mut self.nodes[row * SIDE]) = [0; 2];
+            *std::hint::black_box(&mut self.nodes[row * SIDE + SIDE - 1]) = [0; 2];
+        }
+        self.touched[row] = true;
+    }
+
     /// Adds a node where the body stands at `position`.
     #[inline]
     pub(crate) fn insert(&mut self, column: Column, position: [f32; 3], flags: u32) -> Node {
@@ -184,7 +197,8 @@ impl Grid {
             // Pages of zeros that the flood never touches cost nothing, so there is room for a second storey.
             self.nodes = vec![[0; 2]; 2 * COLUMNS];
             self.nodes.truncate(COLUMNS);
-        }
+ self.touched = vec![false; SIDE];}
+ if !self.touched[column.cells()[1] as usize] { self.touch(column.cells()[1] as usize); }
         let (index, slot) = (usize::from(column.0), [position[1].to_bits(), flags | flag::STANDS]);
         let node = if self.nodes[index][1] == 0 {
             self.nodes[index] = slot;
@@ -195,7 +209,9 @@ impl Grid {
             }
             let node = Node((COLUMNS + self.upper.len()) as u32);
             self.nodes.push(slot);
-            self.upper.push((column, Node(std::mem::replace(&mut self.second[index], node.0))));
+            let after = if self.nodes[index][1] & flag::MORE == 0 { 0 } else { self.second[index] };
+            self.upper.push((column, Node(after)));
+            self.second[index] = node.0;
             self.nodes[index][1] |= flag::MORE;
             node
         };
