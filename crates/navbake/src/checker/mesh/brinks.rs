@@ -123,6 +123,12 @@ impl Brinks {
                 return;
             }
         }
+        // The very tip of a floor is nothing to step onto.
+        self.open.dedup_by(|after, before| {
+            let is_tip = after[0] - before[1] < 2.0 * hair;
+            before[1] = if is_tip { after[1] } else { before[1] };
+            is_tip
+        });
         // A short gap between two covered parts is a crack that runs away from the edge.
         self.open.retain(|&[start, end]| end - start >= body.slot().min(whole[1] - whole[0] - hair));
         if self.open.is_empty() {
