@@ -197,8 +197,11 @@ impl Grid {
             // Pages of zeros that the flood never touches cost nothing, so there is room for a second storey.
             self.nodes = vec![[0; 2]; 2 * COLUMNS];
             self.nodes.truncate(COLUMNS);
- self.touched = vec![false; SIDE];}
- if !self.touched[column.cells()[1] as usize] { self.touch(column.cells()[1] as usize); }
+            self.touched = vec![false; SIDE];
+        }
+        if !self.touched[column.cells()[1] as usize] {
+            self.touch(column.cells()[1] as usize);
+        }
         let (index, slot) = (usize::from(column.0), [position[1].to_bits(), flags | flag::STANDS]);
         let node = if self.nodes[index][1] == 0 {
             self.nodes[index] = slot;

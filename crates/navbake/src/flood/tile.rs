@@ -146,7 +146,8 @@ impl<'a> FloodTile<'a> {
             }
             // Growing a large list moves its pages, which stops every other thread.
             self.fresh.reserve((TILE_CELLS as usize + 1).pow(2).saturating_sub(self.fresh.len()));
-            let position = entry.position(self.tile.body().cell); pending.push(self.grid.insert(Column::new(entry.cells), position, entry.flags));
+            let position = entry.position(self.tile.body().cell);
+            pending.push(self.grid.insert(Column::new(entry.cells), position, entry.flags));
             // Going along rows keeps to neighbouring memory, and makes the same choices many times running.
             while let Some(node) = pending.pop() {
                 self.visit(node, &mut pending)?;

@@ -1,6 +1,6 @@
 //! What holds for any level, body and angle.
 
-use navbake::{MeshChecker, PlainChecker, Settings};
+use navbake::{MeshChecker, PlainChecker};
 use navcore::{Map, PathError, Sector};
 use navfixtures::Random;
 use proptest::prelude::*;
@@ -9,13 +9,6 @@ use crate::common::{Replay, Scene, apart, between, for_scenes, map};
 
 /// In metres: the rounding of a stored corner.
 const ROUNDING: f32 = 0.002;
-
-/// In metres. Both checkers follow a steep face by samples, so they may differ on a fall this near the step limit.
-const SAMPLING: f32 = 0.02;
-
-fn with_step_moved(scene: &Scene, by: f32) -> Settings {
-    Scene { step: scene.step + by, ..scene.clone() }.settings()
-}
 
 fn baked(scene: &Scene) -> Map<'static> {
     map(&scene.level(), &scene.settings())
@@ -65,7 +58,7 @@ fn a_straight_walk_inside_a_sector_passes_the_oracle() {
     for_scenes(24, |scene| {
         let (level, map, mut random) = (scene.level(), baked(scene), Random::new(1));
         let plain = PlainChecker::new(&level);
-        let mut oracle = Replay::new(&plain, &with_step_moved(scene, SAMPLING));
+        let mut oracle = Replay::new(&plain, &scene.settings());
         for sector in map.sectors() {
             // The sides come nearest to walls, so each is walked, and then one line across.
             let corners: Vec<_> = sector.outline().collect();
@@ -119,7 +112,7 @@ fn the_oracle_accepts_whatever_the_fast_checker_accepts() {
     for_scenes(32, |scene| {
         let (level, settings) = (scene.level(), scene.settings());
         let (mesh, plain) = (MeshChecker::new(&level), PlainChecker::new(&level));
-        let (mut fast, mut oracle) = (Replay::new(&mesh, &settings), Replay::new(&plain, &with_step_moved(scene, SAMPLING)));
+        let (mut fast, mut oracle) = (Replay::new(&mesh, &settings), Replay::new(&plain, &settings));
         for [near, next] in places(scene, &mut fast) {
             let Some((from, nudged)) = fast.stand(near) else { continue };
             prop_assert!(nudged || oracle.stand(from).is_some(), "standing at {from:?}");
@@ -138,7 +131,7 @@ fn the_fast_checker_accepts_whatever_the_oracle_accepts_for_a_body_one_cell_wide
     for_scenes(32, |scene| {
         let (level, wider) = (scene.level(), Scene { radius: scene.radius + scene.cell, ..scene.clone() });
         let (mesh, plain) = (MeshChecker::new(&level), PlainChecker::new(&level));
-        let (mut fast, mut oracle) = (Replay::new(&mesh, &scene.settings()), Replay::new(&plain, &with_step_moved(&wider, -SAMPLING)));
+        let (mut fast, mut oracle) = (Replay::new(&mesh, &scene.settings()), Replay::new(&plain, &wider.settings()));
         for [near, next] in places(scene, &mut oracle) {
             let Some((from, _)) = oracle.stand(near) else { continue };
             prop_assert!(fast.stand(near).is_some(), "standing at {from:?}");

@@ -80,7 +80,7 @@ impl<Q: Queries> Rules<Q> {
     }
 
     fn under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Under {
-        let Some(hit) = self.queries.cast_ray(lifted(at, top), [0.0, -1.0, 0.0], top - bottom) else {
+        let Some(hit) = self.queries.cast_ray(lifted(at, top), [0.0, -1.0, 0.0], (top - bottom).max(0.0)) else {
             return Under::Nothing;
         };
         let [x, y, z] = hit.normal;
@@ -207,7 +207,9 @@ impl<Q: Queries> Rules<Q> {
         let stride = FEEL * self.body.radius;
         let count = ((self.body.slot() + steep_run(&self.body)) / stride) as u32;
         let verdict = |at: Vec2| match self.under(at, [height - step, height + headroom]) {
-            Under::Steep(face, _) if face <= height + step => None,
+            Under::Steep(face, _) if face <= height + step => {
+                self.floor(at, [height - step, face - self.skin()]).map(|_| true)
+            }
             Under::Nothing => Some(self.across_slot(at, [height - step, height + step]).is_some()),
             _ => Some(true),
         };
