@@ -13,8 +13,8 @@ use crate::{Result, ours, timing};
 
 /// How many times the area of the ordinary city the large one has.
 const LARGE_AREA: f32 = 10.0;
-/// Children for each row. The fastest is reported.
-const RUNS: usize = 3;
+/// Children for each row that compares threads, and for each that compares areas. The median is reported.
+const RUNS: [usize; 2] = [15, 3];
 
 /// The hidden arguments that make this program one of those children.
 #[derive(clap::Args)]
@@ -73,13 +73,17 @@ pub(crate) fn report(folder: Option<&Path>, json: bool) -> Result<()> {
         ("generated-1x", None, 1.0, 1),
         (&large_name, None, LARGE_AREA, 1),
     ];
-    // The rows take turns, so that a spell in which the machine is slow costs them all alike.
-    let round = || rows.iter().map(|&(_, folder, area, threads)| child(folder, CITY_SIDE * area.sqrt(), threads));
-    let mut costs: Vec<Cost> = round().collect::<Result<_>>()?;
-    for _ in 1..RUNS {
-        for (best, cost) in costs.iter_mut().zip(round()) {
-            best.bake_ms = best.bake_ms.min(cost?.bake_ms);
+    let mut costs = Vec::new();
+    for (pair, runs) in rows.chunks(2).zip(RUNS) {
+        // The rows take turns, so that a spell in which the machine is slow costs both alike.
+        let mut taken = [Vec::new(), Vec::new()];
+        for (side, &(_, folder, area, threads)) in pair.iter().enumerate().cycle().take(2 * runs) {
+            taken[side].push(child(folder, CITY_SIDE * area.sqrt(), threads)?);
         }
+        costs.extend(taken.map(|mut taken| {
+            taken.sort_by(|a, b| a.bake_ms.total_cmp(&b.bake_ms));
+            taken.swap_remove(runs / 2)
+        }));
     }
     for (&(level, _, _, threads), cost) in rows.iter().zip(&costs) {
         if json {

@@ -200,13 +200,11 @@ fn build(
     points.dedup_by_key(|((at, _), _)| *at);
     let (mut turns, mut first) = (vec![points[0].0], 0);
     while first + 1 < points.len() {
-        let mut last = first;
         // A sector stays in one tile, so it stops at a seam.
-        while last + 1 < points.len() && last - first < LONGEST_RUN && (last == first || !points[last].1) {
-            if !is_straight(flood, &points[first..=last + 1])? {
-                break;
-            }
-            last += 1;
+        let furthest = (first + LONGEST_RUN).min(points.len() - 1);
+        let mut last = (first + 1..furthest).find(|&at| points[at].1).unwrap_or(furthest);
+        while last > first && !is_straight(flood, &points[first..=last])? {
+            last -= (last - first).div_ceil(4);
         }
         if last == first {
             return Ok(());
