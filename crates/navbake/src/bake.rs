@@ -98,12 +98,14 @@ fn run(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeErro
     if sectors().next().is_none() {
         return Err(BakeError::Empty);
     }
+    let joined =
+        network.borders.iter().map(|border| border.sectors).chain(network.leaps.iter().map(|leap| leap.sectors));
     Ok(Baked {
         bytes: tables::encode(&network, &kept, flood.frame, settings)?,
         area: sectors().map(|sector| sector.area()).sum::<f64>()
             * (f64::from(flood.body.cell) / f64::from(TICKS_PER_CELL)).powi(2),
         sectors: sectors().count(),
-        portals: network.borders.iter().filter(|border| border.sectors.iter().all(|&sector| kept[sector])).count(),
+        portals: joined.filter(|sectors| sectors.iter().all(|&sector| kept[sector])).count(),
         warnings: Vec::new(),
     })
 }

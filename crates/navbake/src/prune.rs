@@ -13,25 +13,29 @@ const SIZEABLE: f64 = 16.0;
 /// Marks what the `roots` lead to and, when baking everywhere, all sizeable ground. Slivers are left out.
 pub(crate) fn kept(network: &Network, roots: &[usize], flood: &Flood<'_>) -> Vec<bool> {
     let mut kept = vec![false; network.sectors.len()];
-    reach(network, roots, &mut kept);
+    let (mut onward, mut has_leap) = (vec![Vec::new(); kept.len()], vec![false; kept.len()]);
+    network.leaps.iter().for_each(|leap| onward[leap.sectors[0]].push(leap.sectors[1]));
+    let mut roots = roots.to_vec();
     if flood.settings.everywhere {
         let least = SIZEABLE * f64::from(flood.body.radius / flood.body.cell * TICKS_PER_CELL as f32).powi(2);
-        let mut seen = kept.clone();
+        let (mut seen, on_foot) = (kept.clone(), vec![Vec::new(); kept.len()]);
         for first in 0..seen.len() {
-            let island = reach(network, &[first], &mut seen);
+            let island = reach(network, &on_foot, &[first], &mut seen);
             if island.iter().map(|&sector| network.sectors[sector].area()).sum::<f64>() >= least {
-                island.into_iter().for_each(|sector| kept[sector] = true);
+                roots.push(first);
             }
         }
     }
+    reach(network, &onward, &roots, &mut kept);
+    network.leaps.iter().flat_map(|leap| leap.sectors).for_each(|sector| has_leap[sector] = true);
     for sector in 0..kept.len() {
-        kept[sector] &= !is_sliver(network, sector, &kept);
+        kept[sector] &= has_leap[sector] || !is_sliver(network, sector, &kept);
     }
     kept
 }
 
-/// Marks and returns the unmarked sectors that `roots` lead to.
-fn reach(network: &Network, roots: &[usize], marked: &mut [bool]) -> Vec<usize> {
+/// Marks and returns the unmarked sectors that `roots` lead to, on foot and by the leaps `onward` from each sector.
+fn reach(network: &Network, onward: &[Vec<usize>], roots: &[usize], marked: &mut [bool]) -> Vec<usize> {
     let (mut found, mut next) = (Vec::new(), 0);
     let mut add = |found: &mut Vec<usize>, sector: usize| {
         if !std::mem::replace(&mut marked[sector], true) {
@@ -41,7 +45,10 @@ fn reach(network: &Network, roots: &[usize], marked: &mut [bool]) -> Vec<usize> 
     roots.iter().for_each(|&root| add(&mut found, root));
     while let Some(&sector) = found.get(next) {
         next += 1;
-        network.neighbours(sector).for_each(|neighbour| add(&mut found, neighbour));
+        network
+            .neighbours(sector)
+            .chain(onward[sector].iter().copied())
+            .for_each(|neighbour| add(&mut found, neighbour));
     }
     found
 }

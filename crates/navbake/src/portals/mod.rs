@@ -1,12 +1,15 @@
 //! Joins sectors into a mesh.
 
 mod borders;
+mod leap;
 mod passages;
 
 use std::collections::BTreeMap;
 
 use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
+
+pub(crate) use leap::{Leap, Motion};
 
 use crate::flood::{Entry, Flood};
 use crate::sectors::{self, Border, Narrows, Sector};
@@ -19,6 +22,7 @@ pub(crate) struct Network {
     pub borders: Vec<Border>,
     /// For each sector, its places in `borders`.
     pub borders_of: Vec<Vec<usize>>,
+    pub leaps: Vec<Leap>,
     /// For each tile, its sectors and their bounds.
     by_tile: BTreeMap<[i32; 2], Vec<(usize, [DVec2; 2])>>,
 }

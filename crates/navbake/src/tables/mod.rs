@@ -6,7 +6,7 @@ use navcore::Up;
 use navcore::format::*;
 use rapier3d::parry::glamx::IVec2;
 
-use crate::portals::Network;
+use crate::portals::{Motion, Network};
 use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
@@ -34,6 +34,8 @@ pub(crate) fn encode(
     borders.sort_by_key(|border| (border.sectors, border.span.start));
     let mut links: Vec<(u32, u32)> =
         (0..).zip(borders.iter().flat_map(|border| border.sectors)).map(|(link, sector)| (sector, link)).collect();
+    let leaps = leap_rows(network, &numbers);
+    links.extend((borders.len() as u32..).zip(&leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
     links.sort_unstable();
 
     let (tiles, mut rows, shapes) = sector_rows(&sectors);
@@ -48,7 +50,27 @@ pub(crate) fn encode(
     archive.add_bytes(Table::Shapes, shapes);
     archive.add(Table::Links, links.iter().map(|&(_, link)| link));
     archive.add(Table::Borders, borders);
+    if !leaps.is_empty() {
+        archive.add(Table::Leaps, leaps);
+        archive.add(Table::Actions, [RunRow { start: 0, length: 4 }, RunRow { start: 4, length: 4 }]);
+        archive.add_bytes(Table::Text, b"jumpdrop".into());
+    }
     archive.finish()
+}
+
+/// The leaps between sectors that have numbers.
+fn leap_rows(network: &Network, numbers: &[u32]) -> Vec<LeapRow> {
+    let rows = network.leaps.iter().map(|leap| LeapRow {
+        spans: leap.spans.map(span),
+        sectors: leap.sectors.map(|sector| numbers[sector]),
+        action: if leap.motion == Motion::Jump { JUMP } else { DROP },
+        name: NONE,
+        cost: leap.cost,
+        clearance: leap.clearance,
+    });
+    let mut rows: Vec<LeapRow> = rows.filter(|row| !row.sectors.contains(&NONE)).collect();
+    rows.sort_by_key(|row| (row.sectors, row.spans.map(|span| span.start)));
+    rows
 }
 
 fn short(ticks: IVec2) -> [i16; 2] {

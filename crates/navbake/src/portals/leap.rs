@@ -1,0 +1,23 @@
+//! A portal whose two sides are apart.
+
+use rapier3d::parry::glamx::IVec2;
+
+/// A one-way portal. A point some share along the first span leads to that share of the second.
+#[derive(Clone, Debug)]
+pub(crate) struct Leap {
+    /// In ticks from the map's origin.
+    pub spans: [[IVec2; 2]; 2],
+    pub sectors: [usize; 2],
+    pub motion: Motion,
+    /// As a walking distance.
+    pub cost: f32,
+    /// How far the top of the arc is above the higher end.
+    pub clearance: f32,
+}
+
+/// How a leap is crossed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Motion {
+    Jump,
+    Drop,
+}
