@@ -27,6 +27,9 @@ const MOST_RADII: f32 = 1000.0;
 /// In degrees. Nearer to upright, a slope cannot be told from a wall.
 const STEEPEST: f32 = 85.0;
 
+/// An agent below this height is taken to be measured in metres.
+const TALLEST_IN_METRES: f32 = 10.0;
+
 impl Default for Agent {
     fn default() -> Self {
         Self { radius: 0.3, height: 1.8, step: 0.4, slope: 45.0, jump_height: 1.0, jump_distance: 2.0, drop: 3.0 }
@@ -77,6 +80,21 @@ impl Agent {
     /// Takes away jumps and drops.
     pub fn walking_only(self) -> Self {
         self.jump_height(0.0).jump_distance(0.0).drop(0.0)
+    }
+
+    /// A length that is `share` of the height, but at most `metres` for an agent that is measured in metres.
+    pub(crate) fn share_of_height(height: f32, share: f32, metres: f32) -> f32 {
+        (share * height).min(if height < TALLEST_IN_METRES { metres } else { f32::INFINITY })
+    }
+
+    /// The longest flight, as seen from above: a gap, the body at each end, and a run-up. 0 if it only walks.
+    pub(crate) fn jump_reach(&self) -> f32 {
+        let only_walks = [self.jump_height, self.jump_distance, self.drop] == [0.0; 3];
+        if only_walks {
+            0.0
+        } else {
+            self.jump_distance + 2.0 * self.radius + Self::share_of_height(self.height, 0.53, 0.95)
+        }
     }
 
     pub(crate) fn validate(&self) -> Result<(), BakeError> {

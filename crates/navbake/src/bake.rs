@@ -5,6 +5,7 @@ use std::path::Path;
 use navcore::format::TICKS_PER_CELL;
 
 use crate::flood::Flood;
+use crate::jumps::Jumps;
 use crate::portals::Network;
 use crate::{BakeError, Level, MeshChecker, Settings, StepChecker, WriteError, output, prune, tables};
 
@@ -86,9 +87,12 @@ fn run(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeErro
     if settings.everywhere {
         flood.enter_everywhere()?;
     }
+    let mut jumps = Jumps::default();
     while flood.spread()? {
         network.absorb(&mut flood)?;
+        jumps.scout(&network, &mut flood)?;
     }
+    jumps.settle(&mut network, &mut flood);
     settings.report("writing tables", flood.area());
     let roots = seeds
         .into_iter()

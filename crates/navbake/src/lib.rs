@@ -3,7 +3,7 @@
 //! Read a [`Level`], describe the [`Agent`] and the seeds in [`Settings`], and call [`bake`]. Data then goes one way:
 //!
 //! ```text
-//! level > step checker > flood > sectors > portals > tables > .nav
+//! level > step checker > flood > sectors > portals > jumps > tables > .nav
 //! ```
 
 mod agent;
@@ -13,6 +13,7 @@ mod checker;
 mod connectivity_tests;
 mod error;
 mod flood;
+mod jumps;
 mod level;
 mod manifest;
 mod output;
@@ -24,7 +25,7 @@ mod tables;
 
 pub use agent::Agent;
 pub use bake::{Baked, bake, bake_with};
-pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Tile, TileChecker};
+pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Sweep, Tile, TileChecker};
 pub use error::BakeError;
 pub use level::{Import, Level, LevelError, Part};
 pub use manifest::{Batch, Manifest, ManifestError, Output};

@@ -8,7 +8,7 @@ pub use mesh::MeshChecker;
 pub use plain::PlainChecker;
 pub use tile::{Body, Tile};
 
-/// Decides where a body can stand and step. The flood only organises: it knows the level through this alone.
+/// Decides where a body can stand, step and jump. The flood only organises: it knows the level through this alone.
 ///
 /// [`MeshChecker`] is the default. Implement this to bake with your own collision, and pass it to
 /// [`bake_with`](crate::bake_with). Answers must depend on the question alone, or bakes will not repeat.
@@ -30,9 +30,17 @@ pub trait TileChecker: Send {
     /// Whether the body, at its true radius, can walk straight between two places where it stands, both ways.
     fn step(&mut self, from: [f32; 3], to: [f32; 3]) -> bool;
 
-    /// Adds the height of every surface over or under `[x, z]` that might be ground. Baking everywhere needs this.
+    /// Adds the height of every surface over or under `[x, z]` that might be ground.
+    ///
+    /// Jumps, drops and baking everywhere need this.
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
         let _ = (at, heights);
+    }
+
+    /// Whether a cylinder touches nothing, where it starts or anywhere on its way. Jumps and drops need this.
+    fn is_clear(&mut self, sweep: &Sweep) -> bool {
+        let _ = sweep;
+        false
     }
 
     /// If the body can stand all over the tile, and a cell beyond, on the one plane that `on` lies in: how much that
@@ -40,6 +48,27 @@ pub trait TileChecker: Send {
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
         let _ = on;
         None
+    }
+}
+
+/// An upright cylinder that moves in a straight line, or stays where it is.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Sweep {
+    /// Where the middle of its underside starts.
+    pub from: [f32; 3],
+    /// Where that ends.
+    pub to: [f32; 3],
+    /// Its radius.
+    pub radius: f32,
+    /// Its height.
+    pub height: f32,
+}
+
+impl Sweep {
+    /// A cylinder whose underside's middle moves between two points.
+    pub fn new(from: [f32; 3], to: [f32; 3], radius: f32, height: f32) -> Self {
+        Self { from, to, radius, height }
     }
 }
 

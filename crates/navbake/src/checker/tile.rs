@@ -83,7 +83,7 @@ impl Tile {
         settings.agent.validate()?;
         let (frame, body) =
             (Frame { up: settings.up, origin: settings.up.to_y_up(corner).map(f64::from) }, Body::new(settings));
-        Ok(Self::new(frame, [0, 0], body, body.snap()))
+        Ok(Self::new(frame, [0, 0], body, body.snap().max(settings.agent.jump_reach())))
     }
 
     /// The body that the questions are about.

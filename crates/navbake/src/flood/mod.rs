@@ -63,7 +63,7 @@ impl<'a> Flood<'a> {
         if index.iter().any(|along| along.unsigned_abs() >= i16::MAX as u32) {
             return Err(BakeError::TooLarge { what: "tiles from the first seed", limit: i16::MAX as u64 });
         }
-        let tile = Tile::new(self.frame, index, self.body, self.body.snap());
+        let tile = Tile::new(self.frame, index, self.body, self.body.snap().max(self.settings.agent.jump_reach()));
         self.places.insert(index, self.tiles.len());
         self.tiles.push(FloodTile::new(index, tile, self.checker, self.settings.bounds));
         Ok(self.tiles.len() - 1)
@@ -112,6 +112,16 @@ impl<'a> Flood<'a> {
     /// Roughly, the ground flooded so far.
     pub(crate) fn area(&self) -> f64 {
         (self.nodes + self.plains * (TILE_CELLS * TILE_CELLS) as usize) as f64 * f64::from(self.body.cell).powi(2)
+    }
+
+    /// Runs `work` in parallel on each tile whose place is a key of `jobs`. The results are in the keys' order.
+    pub(crate) fn on_tiles_with<J: Sync, T: Send>(
+        &mut self,
+        jobs: &BTreeMap<usize, J>,
+        work: impl Fn(&mut FloodTile<'a>, &J) -> T + Sync,
+    ) -> Vec<T> {
+        let by_index: BTreeMap<_, _> = jobs.iter().map(|(&place, job)| (self.tiles[place].index, job)).collect();
+        self.on_tiles(&jobs.keys().copied().collect::<Vec<_>>(), |tile| work(tile, by_index[&tile.index]))
     }
 
     /// Runs `work` on some tiles in parallel. `places` must rise, and the results are in its order.

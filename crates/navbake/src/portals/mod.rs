@@ -12,7 +12,7 @@ use rapier3d::parry::glamx::{DVec2, IVec2};
 pub(crate) use leap::{Leap, Motion};
 
 use crate::flood::{Entry, Flood};
-use crate::sectors::{self, Border, Narrows, Sector};
+use crate::sectors::{self, Border, Narrows, Sector, nearest_between};
 use crate::{BakeError, Body};
 
 /// The sectors made so far, and the portals between them.
@@ -69,6 +69,29 @@ impl Network {
     /// The sectors that a walk leads to from a sector.
     pub(crate) fn neighbours(&self, sector: usize) -> impl Iterator<Item = usize> + '_ {
         self.borders_of[sector].iter().map(move |&border| self.borders[border].sectors.iter().sum::<usize>() - sector)
+    }
+
+    /// Whether a walk of about `limit` ticks or less already joins two points.
+    pub(crate) fn is_walk_within(&self, from: (usize, DVec2), to: (usize, DVec2), limit: f64) -> bool {
+        let (mut open, mut seen) = (vec![(0.0, from.0, from.1)], Vec::new());
+        while let Some(next) = (0..open.len()).min_by(|&a, &b| f64::total_cmp(&open[a].0, &open[b].0)) {
+            let (length, sector, at) = open.swap_remove(next);
+            if sector == to.0 {
+                return true;
+            }
+            if seen.contains(&sector) {
+                continue;
+            }
+            seen.push(sector);
+            for border in self.borders_of[sector].iter().map(|&border| &self.borders[border]) {
+                let near = nearest_between(border.ends.map(|end| end.as_dvec2()), at);
+                let length = length + at.distance(near);
+                if length + near.distance(to.1) <= limit {
+                    open.push((length, border.sectors[0] + border.sectors[1] - sector, near));
+                }
+            }
+        }
+        false
     }
 
     /// The sector and point that stand for the ground that the flood found at a game point.

@@ -9,7 +9,7 @@ use rapier3d::parry::glamx::DVec2;
 use super::Network;
 use crate::BakeError;
 use crate::flood::Flood;
-use crate::sectors::{Border, Narrows, Place, Sector, TRIM, height_tolerance, nearest_between};
+use crate::sectors::{Border, Narrows, Place, Sector, TRIM, height_tolerance};
 
 const CELL: f64 = TICKS_PER_CELL as f64;
 /// A passage is left out if going round is no more than this many radii longer than going through.
@@ -100,7 +100,9 @@ pub(super) fn thread(network: &mut Network, narrows: &Narrows, flood: &mut Flood
         let Some(way_in) = graph.vertices[first].way_in else { continue };
         let Place { at, height, .. } = graph.vertices[first].place;
         let needless = match second {
-            Some((_, way_out)) => is_within(network, way_in.mouth, way_out.mouth, length + WORTHWHILE_RADII * radius),
+            Some((_, way_out)) => {
+                network.is_walk_within(way_in.mouth, way_out.mouth, length + WORTHWHILE_RADII * radius)
+            }
             None => network.nearest(at, DEAD_END_RADII * radius / 2.0, height, flood.body.height / 2.0).is_some(),
         };
         if needless {
@@ -159,29 +161,6 @@ fn owners(network: &Network, (place, cell): (Place, DVec2), rise: f32) -> impl I
     near.sort_by(|a, b| a.1.distance_squared(cell).total_cmp(&b.1.distance_squared(cell)));
     let count = if near.first().is_some_and(|&(_, at)| at == cell) { 1 } else { near.len() };
     near.into_iter().take(count).map(move |(sector, _)| (place, sector))
-}
-
-/// Whether a walk of about `limit` ticks or less already joins two points.
-fn is_within(network: &Network, from: (usize, DVec2), to: (usize, DVec2), limit: f64) -> bool {
-    let (mut open, mut seen) = (vec![(0.0, from.0, from.1)], Vec::new());
-    while let Some(next) = (0..open.len()).min_by(|&a, &b| f64::total_cmp(&open[a].0, &open[b].0)) {
-        let (length, sector, at) = open.swap_remove(next);
-        if sector == to.0 {
-            return true;
-        }
-        if seen.contains(&sector) {
-            continue;
-        }
-        seen.push(sector);
-        for border in network.borders_of[sector].iter().map(|&border| &network.borders[border]) {
-            let near = nearest_between(border.ends.map(|end| end.as_dvec2()), at);
-            let length = length + at.distance(near);
-            if length + near.distance(to.1) <= limit {
-                open.push((length, border.sectors[0] + border.sectors[1] - sector, near));
-            }
-        }
-    }
-    false
 }
 
 /// Adds the sectors of one passage, as few straight ones as the checker allows. Adds none if it refuses any step.

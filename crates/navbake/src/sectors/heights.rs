@@ -5,13 +5,12 @@ use navcore::format::{Patch, Surface};
 use rapier3d::parry::glamx::IVec2;
 
 use super::outline::Run;
-use crate::Body;
 use crate::flood::{Grid, Way, flag};
+use crate::{Agent, Body};
 
 /// Stored heights stay within this many agent heights of the ground.
 const TOLERANCE: f32 = 1.0 / 22.0;
-/// An agent below this height is taken to be measured in metres, and gets [`METRE_TOLERANCE`] if that is finer.
-const TALLEST_IN_METRES: f32 = 10.0;
+/// And within this many metres.
 const METRE_TOLERANCE: f32 = 0.083;
 /// Ground whose heights span this share of the tolerance is flat.
 const FLAT: f32 = 0.25;
@@ -20,8 +19,7 @@ const QUANTUM: f32 = 0.3;
 
 /// How far a stored height may be from the ground.
 pub(crate) fn tolerance(body: &Body) -> f32 {
-    let most = if body.height < TALLEST_IN_METRES { METRE_TOLERANCE } else { f32::INFINITY };
-    (TOLERANCE * body.height).min(most)
+    Agent::share_of_height(body.height, TOLERANCE, METRE_TOLERANCE)
 }
 
 /// The heights of a piece's nodes, over its bounds.

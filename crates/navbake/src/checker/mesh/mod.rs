@@ -10,6 +10,7 @@ mod brinks;
 mod facet;
 mod pocket;
 mod stand;
+mod sweep;
 
 use std::ops::Range;
 

@@ -6,7 +6,8 @@ use super::bins::{Bins, Squares};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::facet::{Extent, Facet, nearest_to_origin, plan};
 use super::pocket::{Pocket, Pockets, crosses, lies_in};
-use crate::{Body, Footing, Tile, TileChecker};
+use super::sweep::Sweeper;
+use crate::{Body, Footing, Sweep, Tile, TileChecker};
 
 /// A tile that has more small triangles than this gets pockets of half the size.
 const DETAILED: usize = 2000;
@@ -31,6 +32,7 @@ pub(super) struct MeshTile {
     bins: Bins,
     pockets: Pockets,
     brinks: Brinks,
+    sweeper: Sweeper,
     body: Body,
     size: f32,
     range: [f32; 2],
@@ -79,6 +81,7 @@ impl MeshTile {
             bins,
             pockets,
             brinks,
+            sweeper: Sweeper::default(),
             body,
             size,
             range: [squares[0] - body.clearance, squares[1] + body.clearance],
@@ -166,6 +169,10 @@ impl TileChecker for MeshTile {
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
         let floors = self.bins.at(at.into(), true).iter().map(|&index| &self.facets[index as usize]);
         heights.extend(floors.filter(|floor| floor.covers(at.into(), 0.0)).map(|floor| floor.height(at.into())));
+    }
+
+    fn is_clear(&mut self, sweep: &Sweep) -> bool {
+        self.sweeper.is_clear(sweep, &self.facets, &self.bins)
     }
 
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {

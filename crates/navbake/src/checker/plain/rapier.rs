@@ -6,8 +6,8 @@ use rapier3d::parry::query::{DefaultQueryDispatcher, Ray, ShapeCastOptions};
 use rapier3d::parry::shape;
 use rapier3d::prelude::{ColliderBuilder, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
 
-use super::queries::{Cylinder, Queries, RayHit};
-use crate::{Level, Tile};
+use super::queries::{Queries, RayHit};
+use crate::{Level, Sweep, Tile};
 
 /// Rapier misses large triangles and finds false overlaps with them, so no side is longer than this part of a tile.
 const LONGEST_SIDE: f32 = 1.0 / 8.0;
@@ -65,12 +65,19 @@ impl Queries for World {
         Some(RayHit { distance: hit.time_of_impact, normal: hit.normal.into() })
     }
 
-    fn cast_cylinder(&self, Cylinder { base, radius, height }: Cylinder, by: [f32; 3]) -> bool {
+    fn touches(&self, &Sweep { from, to, radius, height }: &Sweep) -> bool {
         let (pipeline, shape) = (self.pipeline(), shape::Cylinder::new(height / 2.0, radius));
-        let pose = Pose::from_translation(Vec3::from(base) + Vec3::Y * (height / 2.0));
-        if by == [0.0; 3] {
+        let pose = Pose::from_translation(Vec3::from(from) + Vec3::Y * (height / 2.0));
+        if from == to {
             return pipeline.intersect_shape(pose, &shape).next().is_some();
         }
-        pipeline.cast_shape(&pose, by.into(), &shape, ShapeCastOptions::with_max_time_of_impact(1.0)).is_some()
+        pipeline
+            .cast_shape(
+                &pose,
+                Vec3::from(to) - Vec3::from(from),
+                &shape,
+                ShapeCastOptions::with_max_time_of_impact(1.0),
+            )
+            .is_some()
     }
 }

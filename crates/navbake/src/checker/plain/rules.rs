@@ -7,8 +7,8 @@ use std::f32::consts::{PI, TAU};
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
-use super::queries::{Cylinder, Queries};
-use crate::{Body, Footing, TileChecker};
+use super::queries::Queries;
+use crate::{Body, Footing, Sweep, TileChecker};
 
 /// With this many, a square corner of a hole reaches at most a fifth of a radius under the rim unnoticed.
 const SPOKES: u32 = 16;
@@ -240,8 +240,8 @@ impl<Q: Queries> Rules<Q> {
     }
 
     fn touches(&self, at: Vec2, by: Vec2, radius: f32, [bottom, top]: [f32; 2]) -> bool {
-        let cylinder = Cylinder { base: lifted(at, bottom), radius: radius - self.skin(), height: top - bottom };
-        bottom < top && self.queries.cast_cylinder(cylinder, lifted(by, 0.0))
+        let sweep = Sweep::new(lifted(at, bottom), lifted(at + by, bottom), radius - self.skin(), top - bottom);
+        bottom < top && self.queries.touches(&sweep)
     }
 
     /// The height at which a straight walk ends, if nothing stops it.
@@ -271,6 +271,10 @@ impl<Q: Queries> TileChecker for Rules<Q> {
 
     fn step(&mut self, from: [f32; 3], [x, y, z]: [f32; 3]) -> bool {
         self.walk(from.into(), Vec2::new(x, z)).is_some_and(|height| (height - y).abs() <= self.body.climb)
+    }
+
+    fn is_clear(&mut self, sweep: &Sweep) -> bool {
+        !self.queries.touches(sweep)
     }
 
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {

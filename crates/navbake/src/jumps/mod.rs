@@ -1,0 +1,60 @@
+//! Finds jumps and drops, from the edges of the sectors.
+//!
+//! Each new sector's edges are scouted for ground to land on, and the flood carries on from what is new. Once all the
+//! sectors exist, like jumps are gathered into runs, and each run that is clear becomes one portal.
+
+mod flight;
+mod launches;
+mod runs;
+mod scout;
+mod site;
+mod thin;
+
+use std::collections::BTreeMap;
+
+use crate::BakeError;
+use crate::flood::Flood;
+use crate::portals::Network;
+use scout::Chance;
+use site::Site;
+
+/// The jumps that may be worth a portal.
+#[derive(Default)]
+pub(crate) struct Jumps {
+    /// The sectors before this one are scouted.
+    scouted: usize,
+    /// For each tile's place in the flood, the chances that take off from it.
+    chances: BTreeMap<usize, Vec<Chance>>,
+}
+
+impl Jumps {
+    /// Looks out from the sectors that are new, and queues the new ground that they lead to.
+    pub(crate) fn scout(&mut self, network: &Network, flood: &mut Flood<'_>) -> Result<(), BakeError> {
+        let agent = flood.settings.agent;
+        if agent.jump_reach() == 0.0 {
+            return Ok(());
+        }
+        flood.settings.report("finding jumps", flood.area());
+        let mut sectors = BTreeMap::<usize, Vec<usize>>::new();
+        for sector in std::mem::replace(&mut self.scouted, network.sectors.len())..network.sectors.len() {
+            sectors.entry(flood.place(network.sectors[sector].tile)?).or_default().push(sector);
+        }
+        let found =
+            flood.on_tiles_with(&sectors, |tile, sectors| scout::scout(&mut Site::new(tile, network, agent), sectors));
+        for (&place, found) in sectors.keys().zip(found) {
+            let (chances, entries) = found?;
+            self.chances.entry(place).or_default().extend(chances);
+            entries.into_iter().try_for_each(|entry| flood.enter(flood.tiles[place].index, entry))?;
+        }
+        Ok(())
+    }
+
+    /// Adds a leap for each run of jumps that is clear and worth having.
+    pub(crate) fn settle(self, network: &mut Network, flood: &mut Flood<'_>) {
+        let agent = flood.settings.agent;
+        let found = flood
+            .on_tiles_with(&self.chances, |tile, chances| runs::gather(&mut Site::new(tile, network, agent), chances));
+        let kept = thin::distinct(found.into_iter().flatten().collect(), network, &flood.body);
+        network.leaps.extend(kept);
+    }
+}
