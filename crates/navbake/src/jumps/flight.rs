@@ -55,7 +55,8 @@ const ACROSS: &[Style] = &[
 const DOWN: &[Style] = &[
     Style(0.0, 1.0, Lift::Easy),
     Style(0.0, 2.5, Lift::Easy),
-    Style(0.0, 4.0, Lift::Low),
+    Style(0.0, 4.5, Lift::Easy),
+    Style(0.0, 7.0, Lift::Low),
     Style(0.0, 0.0, Lift::Strong),
     Style(1.0, 3.0, Lift::Full),
 ];

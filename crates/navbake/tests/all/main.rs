@@ -4,6 +4,7 @@ mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
 mod doors;
+mod jumps;
 mod plain_checker;
 mod properties;
 mod settings;

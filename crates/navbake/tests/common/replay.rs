@@ -45,6 +45,12 @@ impl<'a> Replay<'a> {
         self.checker.step(self.local(from), self.local(to))
     }
 
+    /// Whether a cylinder, between two heights above the feet, touches nothing as the feet move.
+    pub(crate) fn is_clear(&mut self, feet: [[f32; 3]; 2], radius: f32, [bottom, top]: [f32; 2]) -> bool {
+        let [from, to] = feet.map(|[x, y, z]| self.local([x, y + bottom, z]));
+        self.checker.is_clear(&navbake::Sweep::new(from, to, radius, top - bottom))
+    }
+
     /// The first straight stretch of a route that the body cannot walk.
     pub(crate) fn first_fault(&mut self, route: &navcore::Route) -> Option<[[f32; 3]; 2]> {
         let mut stretches = route.corners().zip(route.corners().skip(1));

@@ -91,10 +91,13 @@ impl Scene {
         Level::from_triangles(&level.triangles()).unwrap()
     }
 
+    pub(crate) fn agent(&self) -> Agent {
+        Agent::new().radius(self.radius).height(self.height).step(self.step).slope(self.slope)
+    }
+
     /// Settings that bake all the ground there is.
     pub(crate) fn settings(&self) -> Settings {
-        let agent = Agent::new().radius(self.radius).height(self.height).step(self.step).slope(self.slope);
-        Settings::new(agent.walking_only()).cell(self.cell).everywhere(true).threads(1)
+        Settings::new(self.agent().walking_only()).cell(self.cell).everywhere(true).threads(1)
     }
 }
 
