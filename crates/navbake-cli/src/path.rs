@@ -1,5 +1,6 @@
 //! `navbake path`: asks navcore the way, as a game would.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -25,7 +26,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-/// The two ends of a path: both or neither.
+/// The two ends of a path, both or neither, and what it may not use.
 #[derive(clap::Args)]
 pub(crate) struct Trip {
     /// The start of a path
@@ -36,6 +37,9 @@ pub(crate) struct Trip {
     #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Point>,
+    /// Keep out of these named areas and portals
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    pub(crate) close: Vec<String>,
 }
 
 impl Trip {
@@ -53,8 +57,12 @@ pub(crate) struct Finder<'m> {
 }
 
 impl<'m> Finder<'m> {
-    pub(crate) fn new(map: &'m Map<'m>) -> Finder<'m> {
-        Finder { map, search: Search::new(), route: Route::new(), filter: Filter::new() }
+    pub(crate) fn new(map: &'m Map<'m>, closed: &[String]) -> Result<Finder<'m>, Failure> {
+        let mut filter = Filter::new();
+        for name in closed {
+            filter.close(map, name).map_err(|error| Failure::Refused(format!("--close: {error}\n  {}", names(map))))?;
+        }
+        Ok(Finder { map, search: Search::new(), route: Route::new(), filter })
     }
 
     pub(crate) fn legs(&mut self, [from, to]: [Point; 2]) -> Result<Vec<Leg<'m>>, PathError> {
@@ -74,6 +82,16 @@ impl<'m> Finder<'m> {
     }
 }
 
+/// Says which names a map has.
+fn names(map: &Map<'_>) -> String {
+    const MOST_SHOWN: usize = 20;
+    let portals = map.portals().filter_map(|portal| portal.name());
+    let names: BTreeSet<&str> = map.areas().map(|area| area.name()).chain(portals).collect();
+    let more = if names.len() > MOST_SHOWN { ", ..." } else { "" };
+    let shown = Vec::from_iter(names.into_iter().take(MOST_SHOWN)).join(", ");
+    if shown.is_empty() { "it has none; a manifest gives them".into() } else { format!("it has: {shown}{more}") }
+}
+
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
 enum Answer<'a> {
@@ -90,7 +108,7 @@ struct AnswerLeg<'a> {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let map = values::open_map(&arguments.file)?;
-    let mut finder = Finder::new(&map);
+    let mut finder = Finder::new(&map, &arguments.trip.close)?;
     let trips = match &arguments.queries {
         Some(file) => queries::read(file)?,
         None => Vec::from_iter(arguments.trip.ends()),

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use navcore::format::TICKS_PER_CELL;
 
+use crate::areas::{self, Areas};
 use crate::flood::Flood;
 use crate::jumps::Jumps;
-use crate::portals::Network;
+use crate::portals::{Network, PortalEnds, unreached_portals};
 use crate::{BakeError, Level, MeshChecker, Settings, StepChecker, WriteError, output, prune, tables};
 
 /// A finished bake: the bytes of a `.nav` file, and some figures about it.
@@ -63,27 +64,33 @@ impl Baked {
 /// # Ok(()) }
 /// ```
 pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
-    bake_with(&MeshChecker::new(level), settings)
+    run_on_threads(&MeshChecker::new(level), Some(level), settings)
 }
 
-/// Bakes whatever a step checker describes.
+/// Bakes whatever a step checker describes. A checker has no named parts, so every [`Area`](crate::Area) must be a box.
 pub fn bake_with(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeError> {
+    run_on_threads(checker, None, settings)
+}
+
+fn run_on_threads(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) -> Result<Baked, BakeError> {
     settings.validate()?;
     if settings.threads <= 1 {
-        return run(checker, settings);
+        return run(checker, level, settings);
     }
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
-    pool.map_err(|error| BakeError::Threads(error.to_string()))?.install(|| run(checker, settings))
+    pool.map_err(|error| BakeError::Threads(error.to_string()))?.install(|| run(checker, level, settings))
 }
 
-fn run(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeError> {
-    let (mut flood, mut network) = (Flood::new(checker, settings)?, Network::default());
+fn run(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) -> Result<Baked, BakeError> {
+    let mut flood = Flood::new(checker, settings)?;
+    let mut network = Network::new(Areas::new(&flood, level)?);
     let mut seeds = Vec::new();
     for &seed in &settings.seeds {
         let (tile, entry) = flood.ground_at("seed", seed)?;
         flood.enter(tile, entry)?;
         seeds.push((seed, tile, entry));
     }
+    let portal_ends = PortalEnds::enter(&mut flood)?;
     if settings.everywhere {
         flood.enter_everywhere()?;
     }
@@ -93,6 +100,8 @@ fn run(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeErro
         jumps.scout(&network, &mut flood)?;
     }
     jumps.settle(&mut network, &mut flood);
+    portal_ends.join(&mut network, &flood)?;
+    areas::mark_flights(&mut network, flood.body.height);
     settings.report("writing tables", flood.area());
     let roots = seeds
         .into_iter()
@@ -110,6 +119,6 @@ fn run(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeErro
             * (f64::from(flood.body.cell) / f64::from(TICKS_PER_CELL)).powi(2),
         sectors: sectors().count(),
         portals: joined.filter(|sectors| sectors.iter().all(|&sector| kept[sector])).count(),
-        warnings: Vec::new(),
+        warnings: [unreached_portals(&network, &kept, settings), areas::warnings(&network, &kept, settings)].concat(),
     })
 }

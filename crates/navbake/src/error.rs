@@ -26,6 +26,10 @@ pub enum BakeError {
     #[error("{what} {} has no ground under it that the agent can stand on\n  {hint}", Shown(*point))]
     #[non_exhaustive]
     NoGround { what: String, point: [f32; 3], hint: String },
+    /// Something is wrong with a named area or a custom portal. `kind` is `area` or `portal`.
+    #[error("{kind} {name:?}: {cause}")]
+    #[non_exhaustive]
+    Entry { kind: &'static str, name: String, cause: String },
     /// The flood found no room to walk.
     #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size")]
     Empty,
@@ -45,6 +49,12 @@ pub enum BakeError {
 impl BakeError {
     pub(crate) fn check_setting(name: &'static str, value: f32, [least, most]: [f32; 2]) -> Result<(), Self> {
         if (least..=most).contains(&value) { Ok(()) } else { Err(Self::Setting { name, value, least, most }) }
+    }
+
+    pub(crate) fn check_cost(cost: f32) -> Result<(), Self> {
+        /// Sums of such costs along any route stay finite.
+        const DEAREST: f32 = 1e9;
+        Self::check_setting("cost", cost, [0.0, DEAREST])
     }
 
     pub(crate) fn check_point(what: &str, point: [f32; 3]) -> Result<(), Self> {

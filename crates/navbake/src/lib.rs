@@ -3,10 +3,11 @@
 //! Read a [`Level`], describe the [`Agent`] and the seeds in [`Settings`], and call [`bake`]. Data then goes one way:
 //!
 //! ```text
-//! level > step checker > flood > sectors > portals > jumps > tables > .nav
+//! level > step checker > flood > sectors > portals > areas > jumps > tables > .nav
 //! ```
 
 mod agent;
+mod areas;
 mod bake;
 mod checker;
 #[cfg(test)]
@@ -24,6 +25,7 @@ mod settings;
 mod tables;
 
 pub use agent::Agent;
+pub use areas::Area;
 pub use bake::{Baked, bake, bake_with};
 pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Sweep, Tile, TileChecker};
 pub use error::BakeError;
@@ -31,4 +33,5 @@ pub use level::{Import, Level, LevelError, Part};
 pub use manifest::{Batch, Manifest, ManifestError, Output};
 pub use navcore::Up;
 pub use output::WriteError;
+pub use portals::CustomPortal;
 pub use settings::{Progress, Settings};

@@ -1,11 +1,13 @@
 //! What to bake, and how.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::sync::Arc;
 
 use navcore::Up;
+use navcore::format::MAX_ACTIONS;
 
-use crate::{Agent, BakeError};
+use crate::{Agent, Area, BakeError, CustomPortal};
 
 /// The least and greatest cell, in radii. Finer gains nothing, and coarser loses whole rooms.
 const CELLS: [f32; 2] = [0.02, 20.0];
@@ -29,6 +31,8 @@ pub struct Settings {
     pub(crate) seeds: Vec<[f32; 3]>,
     pub(crate) everywhere: bool,
     pub(crate) bounds: Option<[[f32; 3]; 2]>,
+    pub(crate) areas: Vec<Area>,
+    pub(crate) portals: Vec<CustomPortal>,
     pub(crate) threads: usize,
     on_progress: Option<Arc<ProgressCallback>>,
 }
@@ -55,8 +59,19 @@ impl Progress {
 impl Settings {
     /// Settings for an agent. They still need a [`seed`](Self::seed), or [`everywhere`](Self::everywhere).
     pub fn new(agent: Agent) -> Self {
-        let (seeds, up) = (Vec::new(), Up::Y);
-        Self { agent, cell: None, up, seeds, everywhere: false, bounds: None, threads: 0, on_progress: None }
+        let (seeds, areas, portals, up) = (Vec::new(), Vec::new(), Vec::new(), Up::Y);
+        Self {
+            agent,
+            cell: None,
+            up,
+            seeds,
+            everywhere: false,
+            bounds: None,
+            areas,
+            portals,
+            threads: 0,
+            on_progress: None,
+        }
     }
 
     /// The spacing of the flood's grid: from 0.02 to 20 radii, and half a radius by default.
@@ -85,6 +100,18 @@ impl Settings {
         Self { bounds: Some([min, max]), ..self }
     }
 
+    /// Adds a named area. No two areas or portals may share a name.
+    pub fn area(mut self, area: Area) -> Self {
+        self.areas.push(area);
+        self
+    }
+
+    /// Adds a custom portal. Between them, portals may have 62 actions besides `jump` and `drop`.
+    pub fn portal(mut self, portal: CustomPortal) -> Self {
+        self.portals.push(portal);
+        self
+    }
+
     /// The number of threads. The default, 0, uses rayon's current pool. The result is the same for any number.
     pub fn threads(self, threads: usize) -> Self {
         Self { threads, ..self }
@@ -97,6 +124,13 @@ impl Settings {
 
     pub(crate) fn cell_size(&self) -> f32 {
         self.cell.unwrap_or(self.agent.radius * DEFAULT_CELL)
+    }
+
+    /// The map's actions, in the order that they are stored.
+    pub(crate) fn actions(&self) -> Vec<&str> {
+        let mut seen = BTreeSet::new();
+        let all = ["jump", "drop"].into_iter().chain(self.portals.iter().map(|portal| &*portal.action));
+        all.filter(|&action| seen.insert(action)).collect()
     }
 
     pub(crate) fn report(&self, stage: &'static str, area: f64) {
@@ -115,7 +149,27 @@ impl Settings {
         {
             return Err(BakeError::Bounds { min, max });
         }
+        self.validate_entries()?;
         if self.seeds.is_empty() && !self.everywhere { Err(BakeError::NoSeed) } else { Ok(()) }
+    }
+
+    fn validate_entries(&self) -> Result<(), BakeError> {
+        let portals = self.portals.iter().map(|portal| ("portal", &portal.name));
+        let mut seen = BTreeSet::new();
+        for (kind, name) in portals.chain(self.areas.iter().map(|area| ("area", &area.name))) {
+            let cause = match name {
+                _ if name.is_empty() => "its name is empty",
+                _ if !seen.insert(name) => "the name is used twice\n  each area and portal needs a name of its own",
+                _ => continue,
+            };
+            return Err(BakeError::Entry { kind, name: name.clone(), cause: cause.into() });
+        }
+        let one_too_many = self.actions().get(MAX_ACTIONS).copied();
+        if let Some(portal) = self.portals.iter().find(|portal| Some(&*portal.action) == one_too_many) {
+            return Err(portal.fault(format!("its action passes the limit of {MAX_ACTIONS}, counting jump and drop")));
+        }
+        self.portals.iter().try_for_each(CustomPortal::validate)?;
+        self.areas.iter().try_for_each(Area::validate)
     }
 }
 
@@ -124,6 +178,7 @@ impl fmt::Debug for Settings {
         let mut settings = f.debug_struct("Settings");
         settings.field("agent", &self.agent).field("cell", &self.cell_size()).field("up", &self.up);
         settings.field("seeds", &self.seeds).field("everywhere", &self.everywhere).field("bounds", &self.bounds);
+        settings.field("areas", &self.areas).field("portals", &self.portals);
         settings.finish_non_exhaustive()
     }
 }

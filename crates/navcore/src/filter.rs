@@ -171,8 +171,12 @@ impl Rules<'_> {
     pub(crate) fn rate(&self, sector: u32) -> f32 {
         match self.tables.sector(sector).zone {
             0 => 1.0,
-            zone => self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest)),
+            zone => self.rate_of_zone(zone),
         }
+    }
+
+    fn rate_of_zone(&self, zone: u16) -> f32 {
+        self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest))
     }
 
     #[inline]
@@ -185,6 +189,7 @@ impl Rules<'_> {
     pub(crate) fn leap_cost(&self, leap: &LeapRow) -> f32 {
         match leap.name {
             _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
+            _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
             NONE => leap.cost,
             name => self.named_cost(name),
         }

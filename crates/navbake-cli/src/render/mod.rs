@@ -43,7 +43,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::in_file(output, "a picture can only be a PNG\n  give -o a name that ends in .png"));
     }
     let map = values::open_map(&arguments.file)?;
-    let mut finder = Finder::new(&map);
+    let mut finder = Finder::new(&map, &arguments.trip.close)?;
     let legs = match arguments.trip.ends() {
         Some(trip) => finder.legs(trip).map_err(|error| finder.refusal(error))?,
         None => Vec::new(),
@@ -55,7 +55,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         (None, Some(heights)) => Extent::between_heights(heights.map(|height| to_y_up([height; 3])[1])),
         (None, None) => Extent::EVERYTHING,
     };
-    let Some(canvas) = picture::draw(&map, &legs, window, arguments.size) else {
+    let Some(canvas) = picture::draw(&map, &legs, &arguments.trip.close, window, arguments.size) else {
         let bounds = values::show_bounds(map.bounds());
         let cause = format!("no ground is within the given heights or bounds\n  the map spans {bounds}");
         return Err(Failure::in_file(&arguments.file, cause));

@@ -9,8 +9,12 @@ use crate::values::Point;
 const BACKGROUND: Colour = [24, 27, 34];
 const SECTOR_EDGE: Colour = [8, 10, 14];
 const PORTAL: Colour = [240, 244, 250];
-/// Whatever is not walked: a jump, a drop or a custom portal.
+/// A jump or a drop, and any part of a path that is not walked.
 const LEAP: Colour = [255, 140, 26];
+const CUSTOM_PORTAL: Colour = [70, 235, 255];
+const AREA: Colour = [205, 95, 235];
+/// An area or a custom portal that the path may not use.
+const CLOSED: Colour = [150, 20, 30];
 const PATH: Colour = [235, 40, 70];
 const START: Colour = [60, 230, 110];
 /// From the lowest ground to the highest. It grows lighter all the way, so it reads without colour too.
@@ -23,6 +27,8 @@ const LEAST_TINT_RANGE: f32 = 1.0;
 /// Lines are this share of the body's radius wide, so they thin out on a large map, within the limits below.
 const LINE_WIDTH_IN_RADII: f32 = 0.25;
 const LINE_WIDTH_LIMITS_PIXELS: [f32; 2] = [0.4, 1.6];
+const CUSTOM_PORTAL_PIXELS: f32 = 3.0;
+const CUSTOM_PORTAL_BORDER_PIXELS: f32 = 1.0;
 const PATH_WIDTH_PIXELS: f32 = 3.0;
 const PATH_BORDER_PIXELS: f32 = 2.0;
 const PATH_END_PIXELS: f32 = 11.0;
@@ -37,7 +43,13 @@ struct Shape<'m> {
 }
 
 /// Draws the sectors that reach into `window`, or nothing if there is none.
-pub(super) fn draw(map: &Map<'_>, legs: &[Leg<'_>], window: Extent, longer_side: u32) -> Option<Canvas> {
+pub(super) fn draw(
+    map: &Map<'_>,
+    legs: &[Leg<'_>],
+    closed: &[String],
+    window: Extent,
+    longer_side: u32,
+) -> Option<Canvas> {
     let up = map.up();
     let mut shapes: Vec<Shape<'_>> = map.sectors().filter_map(|sector| Shape::new(sector, up, window)).collect();
     shapes.sort_by(|a, b| a.height.total_cmp(&b.height));
@@ -50,17 +62,32 @@ pub(super) fn draw(map: &Map<'_>, legs: &[Leg<'_>], window: Extent, longer_side:
     let line_width = (LINE_WIDTH_IN_RADII * map.agent_radius() * view.pixels_per_unit).clamp(thinnest, thickest);
 
     let mut canvas = Canvas::new(view, BACKGROUND);
+    let is_closed = |name: &str| closed.iter().any(|closed| closed == name);
     for shape in &shapes {
         let shade = SHADES[shape.sector.id().index() % SHADES.len()];
-        canvas.fill(&shape.outline, tint((shape.height - lowest) / tint_range, shade));
+        let ground = tint((shape.height - lowest) / tint_range, shade);
+        let mark = shape.sector.named_areas().map(|area| is_closed(area.name())).max();
+        let mark = mark.map(|is_closed| if is_closed { CLOSED } else { AREA });
+        canvas.fill(&shape.outline, mark.map_or(ground, |mark| std::array::from_fn(|n| mark[n].midpoint(ground[n]))));
         canvas.line(&shape.outline, line_width, SECTOR_EDGE);
         // Drawn with each of its sectors, a portal is hidden by just the floors that hide both.
         for portal in shape.sector.portals().filter(|portal| portal.action() == "walk") {
             canvas.line(&portal.ends().map(|end| up.to_y_up(end)), line_width, PORTAL);
         }
     }
-    for portal in map.portals().filter(|portal| portal.action() != "walk") {
-        draw_leap(&mut canvas, &portal, up, window, line_width);
+    // An area may be too thin to fill a pixel, or lie under a floor, as a gate does. Its outline shows all the same.
+    for shape in &shapes {
+        if let Some(is_closed) = shape.sector.named_areas().map(|area| is_closed(area.name())).max() {
+            canvas.line(&shape.outline, 2.0 * line_width, if is_closed { CLOSED } else { AREA });
+        }
+    }
+    for portal in map.portals().filter(|portal| portal.action() != "walk" && portal.name().is_none()) {
+        draw_leap(&mut canvas, &portal, up, window, line_width, LEAP);
+    }
+    for (portal, name) in map.portals().filter_map(|portal| Some((portal, portal.name()?))) {
+        let colour = if is_closed(name) { CLOSED } else { CUSTOM_PORTAL };
+        draw_leap(&mut canvas, &portal, up, window, CUSTOM_PORTAL_PIXELS + CUSTOM_PORTAL_BORDER_PIXELS, SECTOR_EDGE);
+        draw_leap(&mut canvas, &portal, up, window, CUSTOM_PORTAL_PIXELS, colour);
     }
     draw_path(&mut canvas, legs, up);
     Some(canvas)
@@ -89,13 +116,13 @@ fn tint(share: f32, shade: f32) -> Colour {
 }
 
 /// The edge that is left, and a line from its middle to a dot where the body arrives.
-fn draw_leap(canvas: &mut Canvas, portal: &Portal<'_>, up: Up, window: Extent, line_width: f32) {
+fn draw_leap(canvas: &mut Canvas, portal: &Portal<'_>, up: Up, window: Extent, line_width: f32, colour: Colour) {
     let [near, far] = [portal.ends(), portal.far_ends()].map(|ends| ends.map(|end| up.to_y_up(end)));
     if [near, far].into_iter().any(|ends| Extent::around(ends).within(window).is_some()) {
         let [from, to] = [near, far].map(|ends| Extent::around(ends).centre());
-        canvas.line(&near, line_width, LEAP);
-        canvas.line(&[from, to], line_width, LEAP);
-        canvas.dot(to, 3.0 * line_width, LEAP);
+        canvas.line(&near, line_width, colour);
+        canvas.line(&[from, to], line_width, colour);
+        canvas.dot(to, 3.0 * line_width, colour);
     }
 }
 

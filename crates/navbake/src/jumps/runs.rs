@@ -41,7 +41,7 @@ fn longest_run(site: &mut Site<'_, '_>, chances: &[Chance], style: Style) -> Opt
     let cost = site.cost(first.map(|end| end.feet)).max(site.cost(last.map(|end| end.feet)));
     let spans = [0, 1].map(|side| [first, last].map(|ends| ends[side].ticks.as_ivec2()));
     let (sectors, Flight { motion, clearance }) = (first.map(|end| end.sector), flight);
-    Some((run.len(), Leap { spans, sectors, motion, cost, clearance }))
+    Some((run.len(), Leap { spans, sectors, motion, cost, clearance, areas: Vec::new() }))
 }
 
 /// The share of the way along a run at which an arc is first not clear. Its very first arc is known to be.

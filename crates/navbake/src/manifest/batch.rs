@@ -48,7 +48,13 @@ impl Manifest {
     pub fn bake(&self, batch: &Batch) -> Result<Vec<Output>, ManifestError> {
         let (mut outputs, mut failures) = (Vec::new(), Vec::new());
         for entry in self.chosen_levels(batch)? {
-            let mut fail = |cause| failures.push(self.source.fault(Some(entry.name.span().start), cause));
+            let mut fail = |cause| {
+                let offset = match &cause {
+                    Cause::Bake { error, .. } => entry.offset_of(error),
+                    _ => entry.name.span().start,
+                };
+                failures.push(self.source.fault(Some(offset), cause));
+            };
             let level = match Level::read(self.source.resolve(&entry.source), &entry.import()) {
                 Ok(level) => level,
                 Err(error) => {
@@ -88,7 +94,9 @@ impl Manifest {
         let began = Instant::now();
         let level_name = entry.name.get_ref();
         let path = self.source.resolve(OUTPUT_FOLDER).join(format!("{level_name}.{agent_name}.nav"));
-        let baked = crate::bake(level, &batch.applied_to(entry.settings(agent.agent()), &path))
+        let baked = entry
+            .settings(agent.agent())
+            .and_then(|settings| crate::bake(level, &batch.applied_to(settings, &path)))
             .map_err(|error| Cause::Bake { level: level_name.clone(), agent: agent_name.to_owned(), error })?;
         baked.write(&path).map_err(Cause::Write)?;
         let output = Output {

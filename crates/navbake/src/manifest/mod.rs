@@ -2,6 +2,7 @@
 
 mod batch;
 mod check;
+mod entries;
 mod error;
 mod schema;
 

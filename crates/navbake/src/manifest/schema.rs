@@ -8,7 +8,8 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 
-use crate::{Agent, Import, Settings};
+use super::entries::{AreaEntry, PortalEntry};
+use crate::{Agent, BakeError, Import, Settings};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,12 +46,16 @@ pub(super) struct LevelEntry {
     #[serde(default, deserialize_with = "up_axis")]
     up: Up,
     bounds: Option<Bounds>,
+    #[serde(default, rename = "portal")]
+    portals: Vec<PortalEntry>,
+    #[serde(default, rename = "area")]
+    areas: Vec<AreaEntry>,
 }
 
 /// Read through a list, since the TOML reader lets a fixed array ignore numbers beyond its length.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "Vec<f32>")]
-pub(super) struct Point([f32; 3]);
+pub(super) struct Point(pub(super) [f32; 3]);
 
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(try_from = "BoundsSpelling")]
@@ -108,16 +113,33 @@ impl LevelEntry {
         set(Import::new(), Import::scale, self.scale)
     }
 
-    pub(super) fn settings(&self, agent: Agent) -> Settings {
+    pub(super) fn settings(&self, agent: Agent) -> Result<Settings, BakeError> {
         let settings = Settings::new(agent).up(self.up).everywhere(self.everywhere);
         let settings = set(settings, Settings::cell, self.cell);
         let settings = set(settings, |settings, Bounds([min, max])| settings.bounds(min, max), self.bounds);
-        self.seeds.iter().fold(settings, |settings, seed| settings.seed(seed.0))
+        let settings = self.seeds.iter().fold(settings, |settings, seed| settings.seed(seed.0));
+        let settings = self.portals.iter().map(PortalEntry::portal).fold(settings, Settings::portal);
+        self.areas.iter().try_fold(settings, |settings, entry| Ok(settings.area(entry.area()?)))
+    }
+
+    /// Where in the manifest's text the entry that an error is about is named: a portal, an area, or else the level.
+    pub(super) fn offset_of(&self, error: &BakeError) -> usize {
+        // Of two with one name, the later is the mistake.
+        let found = match error {
+            BakeError::Entry { kind: "portal", name, .. } => {
+                self.portals.iter().map(|portal| &portal.name).rfind(|known| known.get_ref() == name)
+            }
+            BakeError::Entry { name, .. } => {
+                self.areas.iter().map(|area| &area.name).rfind(|known| known.get_ref() == name)
+            }
+            _ => None,
+        };
+        found.unwrap_or(&self.name).span().start
     }
 }
 
 /// Leaves a builder's default alone where the manifest gives no value.
-fn set<B, V>(builder: B, setter: impl FnOnce(B, V) -> B, value: Option<V>) -> B {
+pub(super) fn set<B, V>(builder: B, setter: impl FnOnce(B, V) -> B, value: Option<V>) -> B {
     match value {
         Some(value) => setter(builder, value),
         None => builder,

@@ -13,6 +13,8 @@ pub(crate) struct Leap {
     pub cost: f32,
     /// How far the top of the arc is above the higher end.
     pub clearance: f32,
+    /// The areas that the body flies through, rising. They are filled in once all leaps are found.
+    pub areas: Vec<usize>,
 }
 
 /// How a leap is crossed.
@@ -20,4 +22,6 @@ pub(crate) struct Leap {
 pub(crate) enum Motion {
     Jump,
     Drop,
+    /// A place in the settings' custom portals.
+    Custom(usize),
 }

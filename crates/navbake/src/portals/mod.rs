@@ -1,6 +1,7 @@
 //! Joins sectors into a mesh.
 
 mod borders;
+mod custom;
 mod leap;
 mod passages;
 
@@ -9,8 +10,11 @@ use std::collections::BTreeMap;
 use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
+pub use custom::CustomPortal;
+pub(crate) use custom::{PortalEnds, unreached_portals};
 pub(crate) use leap::{Leap, Motion};
 
+use crate::areas::{self, Areas};
 use crate::flood::{Entry, Flood};
 use crate::sectors::{self, Border, Narrows, Sector, nearest_between};
 use crate::{BakeError, Body};
@@ -23,14 +27,23 @@ pub(crate) struct Network {
     /// For each sector, its places in `borders`.
     pub borders_of: Vec<Vec<usize>>,
     pub leaps: Vec<Leap>,
+    pub areas: Areas,
+    /// For each sector, the areas that it is in, rising.
+    pub areas_of: Vec<Vec<usize>>,
     /// For each tile, its sectors and their bounds.
     by_tile: BTreeMap<[i32; 2], Vec<(usize, [DVec2; 2])>>,
 }
 
 impl Network {
+    /// An empty network, whose sectors will be cut along the edges of some areas.
+    pub(crate) fn new(areas: Areas) -> Self {
+        Self { areas, ..Self::default() }
+    }
+
     /// Adds the ground that has been flooded since the last call. No walk joins it to earlier ground.
     pub(crate) fn absorb(&mut self, flood: &mut Flood<'_>) -> Result<(), BakeError> {
         flood.settings.report("making sectors", flood.area());
+        let (first_sector, first_border) = (self.sectors.len(), self.borders.len());
         let is_fresh = |&place: &usize| {
             let tile = &flood.tiles[place];
             !tile.fresh.is_empty() || tile.first_fresh_plain < tile.plains.len()
@@ -50,7 +63,20 @@ impl Network {
         {
             self.add_border(border);
         }
-        passages::thread(self, &narrows, flood)
+        passages::thread(self, &narrows, flood)?;
+        areas::divide(self, first_sector, first_border);
+        Ok(())
+    }
+
+    /// Removes the newest sectors and borders. No leap or older border may lead to them.
+    pub(crate) fn take(&mut self, first_sector: usize, first_border: usize) -> (Vec<Sector>, Vec<Border>) {
+        let (sectors, borders) = (self.sectors.split_off(first_sector), self.borders.split_off(first_border));
+        // Every list is in the order of adding, so each thing that is taken accounts for one entry at its end.
+        sectors.iter().for_each(|sector| _ = self.by_tile.get_mut(&sector.tile).and_then(Vec::pop));
+        borders.iter().flat_map(|border| border.sectors).for_each(|sector| _ = self.borders_of[sector].pop());
+        self.borders_of.truncate(first_sector);
+        self.areas_of.truncate(first_sector);
+        (sectors, borders)
     }
 
     pub(crate) fn add_sector(&mut self, sector: Sector) -> usize {
@@ -58,6 +84,7 @@ impl Network {
         self.by_tile.entry(sector.tile).or_default().push((self.sectors.len(), bounds));
         self.sectors.push(sector);
         self.borders_of.push(Vec::new());
+        self.areas_of.push(Vec::new());
         self.sectors.len() - 1
     }
 
@@ -105,7 +132,8 @@ impl Network {
         let at = (IVec2::from(tile) * TILE_TICKS + IVec2::from(entry.cells) * TICKS_PER_CELL).as_dvec2();
         let reach = f64::from(body.snap() / body.cell * TICKS_PER_CELL as f32);
         self.nearest(at, reach, entry.height, body.height / 2.0).ok_or_else(|| {
-            let hint = "the agent only just fits there, and has no room to walk; move it to open ground".into();
+            let hint =
+                "the agent has no room to walk there, or an area makes it unwalkable; move it to open ground".into();
             BakeError::NoGround { what: what.into(), point, hint }
         })
     }

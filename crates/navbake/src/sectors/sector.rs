@@ -1,7 +1,10 @@
 //! A sector as the baker holds it. Its coordinates are ticks from the map's origin.
 
-use navcore::format::{Surface, TICKS_PER_CELL, TILE_TICKS};
+use navcore::format::{Patch, Surface, TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
+
+/// A stored shape counts its corners in a byte.
+const MOST_CORNERS: usize = u8::MAX as usize;
 
 /// A convex piece of ground, or a line where the body only just fits.
 #[derive(Clone, Debug)]
@@ -44,6 +47,25 @@ impl Sector {
         self.sides().map(|[from, to]| from_first(from).perp_dot(from_first(to))).sum::<f64>() / 2.0
     }
 
+    /// The part of it that has a convex outline. Rounding may leave that as a line.
+    pub(crate) fn part(&self, outline: &[DVec2]) -> Self {
+        let mut corners: Vec<IVec2> = outline.iter().map(|corner| corner.round().as_ivec2()).collect();
+        if corners == self.corners {
+            return self.clone();
+        }
+        corners = hull(corners);
+        while corners.len() > MOST_CORNERS {
+            let turn_at = |&at: &usize| turn(corners[at - 1], corners[at], corners[at + 1]);
+            corners.remove((1..corners.len() - 1).min_by_key(turn_at).unwrap_or(0));
+        }
+        let mut part = Self { corners, surface: Surface::Flat, ..*self };
+        part.surface = match &self.surface {
+            Surface::Patch(patch) => Surface::Patch(cropped(patch, part.bounds().map(|at| at - self.tile_corner()))),
+            even => even.clone(),
+        };
+        part
+    }
+
     /// The nearest point of it: `to` itself if that is inside.
     pub(crate) fn nearest(&self, to: DVec2) -> DVec2 {
         let sides = || self.sides().map(|side| side.map(|end| end.as_dvec2()));
@@ -53,6 +75,41 @@ impl Sector {
         let on_sides = sides().map(|side| nearest_between(side, to));
         on_sides.min_by(|a, b| a.distance_squared(to).total_cmp(&b.distance_squared(to))).unwrap_or(to)
     }
+}
+
+/// Positive where the way from `a` through `b` to `c` turns left.
+fn turn(a: IVec2, b: IVec2, c: IVec2) -> i64 {
+    (b - a).as_dvec2().perp_dot((c - b).as_dvec2()) as i64
+}
+
+/// The convex hull, by Andrew's monotone chain. It has at least two corners, which may be the same.
+fn hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
+    points.sort_unstable_by_key(|point| point.to_array());
+    let mut corners = Vec::new();
+    for _ in 0..2 {
+        let first = corners.len();
+        for &point in &points {
+            while matches!(corners[first..], [.., a, b] if turn(a, b, point) <= 0) {
+                corners.pop();
+            }
+            corners.push(point);
+        }
+        corners.pop();
+        points.reverse();
+    }
+    corners
+}
+
+/// The knots of a patch that are needed within some bounds, which are ticks from the tile's corner.
+fn cropped(patch: &Patch, [low, high]: [IVec2; 2]) -> Patch {
+    let [columns, rows] = [0, 1].map(|axis| {
+        let (knots, ticks) = (&patch.knots[axis], |knot: &u8| i32::from(*knot) * TICKS_PER_CELL);
+        let first = knots[1..knots.len() - 1].partition_point(|knot| ticks(knot) <= low[axis]);
+        first..=knots.partition_point(|knot| ticks(knot) < high[axis]).clamp(first + 1, knots.len() - 1)
+    });
+    let samples = rows.clone().flat_map(|row| &patch.samples[row * patch.knots[0].len()..][columns.clone()]);
+    let samples = samples.copied().collect();
+    Patch { knots: [patch.knots[0][columns].into(), patch.knots[1][rows].into()], quantum: patch.quantum, samples }
 }
 
 /// The point of a straight stretch that is nearest to `to`.

@@ -1,15 +1,17 @@
 //! Lays a network out as the tables of a `.nav` file. Everything is numbered by position.
 
 mod archive;
+mod names;
 
 use navcore::Up;
 use navcore::format::*;
 use rapier3d::parry::glamx::IVec2;
 
-use crate::portals::{Motion, Network};
+use crate::portals::Network;
 use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
+use names::Names;
 
 /// The bytes of a file that holds the sectors that `kept` marks.
 pub(crate) fn encode(
@@ -34,13 +36,16 @@ pub(crate) fn encode(
     borders.sort_by_key(|border| (border.sectors, border.span.start));
     let mut links: Vec<(u32, u32)> =
         (0..).zip(borders.iter().flat_map(|border| border.sectors)).map(|(link, sector)| (sector, link)).collect();
-    let leaps = leap_rows(network, &numbers);
+    let mut names = Names::new(settings);
+    let zones = order.iter().map(|&sector| names.zone(&network.areas_of[sector])).collect::<Result<Vec<_>, _>>()?;
+    let leaps = leap_rows(network, &numbers, &mut names)?;
     links.extend((borders.len() as u32..).zip(&leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
     links.sort_unstable();
 
     let (tiles, mut rows, shapes) = sector_rows(&sectors);
     for (number, row) in (0..).zip(&mut rows) {
         row.first_link = links.partition_point(|&(sector, _)| sector < number) as u32;
+        row.zone = zones[number as usize];
     }
     let mut archive = Archive::default();
     archive.add(Table::Meta, [meta(&sectors, frame, settings)]);
@@ -50,27 +55,25 @@ pub(crate) fn encode(
     archive.add_bytes(Table::Shapes, shapes);
     archive.add(Table::Links, links.iter().map(|&(_, link)| link));
     archive.add(Table::Borders, borders);
-    if !leaps.is_empty() {
+    if !(leaps.is_empty() && settings.areas.is_empty() && settings.portals.is_empty()) {
         archive.add(Table::Leaps, leaps);
-        archive.add(Table::Actions, [RunRow { start: 0, length: 4 }, RunRow { start: 4, length: 4 }]);
-        archive.add_bytes(Table::Text, b"jumpdrop".into());
+        names.store(&mut archive);
     }
     archive.finish()
 }
 
-/// The leaps between sectors that have numbers.
-fn leap_rows(network: &Network, numbers: &[u32]) -> Vec<LeapRow> {
-    let rows = network.leaps.iter().map(|leap| LeapRow {
-        spans: leap.spans.map(span),
-        sectors: leap.sectors.map(|sector| numbers[sector]),
-        action: if leap.motion == Motion::Jump { JUMP } else { DROP },
-        name: NONE,
-        cost: leap.cost,
-        clearance: leap.clearance,
-    });
-    let mut rows: Vec<LeapRow> = rows.filter(|row| !row.sectors.contains(&NONE)).collect();
-    rows.sort_by_key(|row| (row.sectors, row.spans.map(|span| span.start)));
-    rows
+/// The leaps between sectors that have numbers. Custom portals come first, where a search looks for short cuts.
+fn leap_rows<'a>(network: &'a Network, numbers: &[u32], names: &mut Names<'a>) -> Result<Vec<LeapRow>, BakeError> {
+    let mut rows = Vec::new();
+    for leap in &network.leaps {
+        let (sectors, (action, name)) = (leap.sectors.map(|sector| numbers[sector]), names.of_motion(leap.motion));
+        if !sectors.contains(&NONE) {
+            let (spans, zone) = (leap.spans.map(span), names.zone(&leap.areas)?);
+            rows.push(LeapRow { spans, sectors, action, zone, name, cost: leap.cost, clearance: leap.clearance });
+        }
+    }
+    rows.sort_by_key(|row| (row.name, row.sectors, row.spans.map(|span| span.start)));
+    Ok(rows)
 }
 
 fn short(ticks: IVec2) -> [i16; 2] {

@@ -1,9 +1,12 @@
 //! Tests of whole bakes. They are one program, since each program is slow to link.
 
+mod areas;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod custom_portals;
 mod doors;
+mod filters;
 mod jumps;
 mod plain_checker;
 mod properties;

@@ -4,7 +4,7 @@ mod replay;
 mod scene;
 
 use navbake::{Agent, Level, Settings};
-use navcore::Map;
+use navcore::{Filter, Map, PathError, Route, Search};
 use navfixtures::Builder;
 
 pub(crate) use replay::Replay;
@@ -21,6 +21,15 @@ pub(crate) fn walker() -> Settings {
 
 pub(crate) fn map(level: &Level, settings: &Settings) -> Map<'static> {
     Map::from_bytes(navbake::bake(level, settings).unwrap().bytes().to_vec()).unwrap()
+}
+
+pub(crate) fn find(map: &Map<'_>, from: [f32; 3], to: [f32; 3], filter: &Filter) -> Result<Route, PathError> {
+    let mut route = Route::new();
+    Search::new().find(map, from, to, filter, &mut route).map(|()| route)
+}
+
+pub(crate) fn closing(map: &Map<'_>, name: &str) -> Filter {
+    Filter::new().close(map, name).unwrap().clone()
 }
 
 /// The distance between two points as seen from above, with Y up.

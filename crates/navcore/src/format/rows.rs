@@ -140,7 +140,9 @@ rows! {
     LeapRow {
         spans: [SpanRow; 2],
         sectors: [u32; 2],
-        action: u32,
+        action: u16,
+        /// The areas that the body flies through, numbered as for a sector. Closing one closes the leap.
+        zone: u16,
         /// A row of the names table, or `NONE` for a jump or drop that the flood found.
         name: u32,
         /// For one that has no name: its cost as a walking distance.

@@ -178,7 +178,7 @@ impl<'m> Portal<'m> {
 
     /// `walk`, `jump`, `drop`, or a custom portal's action.
     pub fn action(&self) -> &'m str {
-        self.leap().map_or(WALK, |leap| self.map.tables().action(leap.action))
+        self.leap().map_or(WALK, |leap| self.map.tables().action(leap.action.into()))
     }
 
     /// A custom portal's name. Unlike its id, this stays the same from bake to bake.

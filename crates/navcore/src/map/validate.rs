@@ -72,7 +72,8 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
     require(tables.rows::<BorderRow>(Table::Borders).all(|row| joins_sectors(row.sectors)), "a portal")?;
     for leap in tables.rows::<LeapRow>(Table::Leaps) {
         let sound = joins_sectors(leap.sectors)
-            && leap.action < tables.count(Table::Actions)
+            && u32::from(leap.action) < tables.count(Table::Actions)
+            && u32::from(leap.zone) <= tables.count(Table::Zones)
             && (leap.name == NONE || leap.name < tables.count(Table::Names))
             && is_amount(leap.cost)
             && is_amount(leap.clearance);

@@ -69,7 +69,7 @@ impl Route {
                 let points =
                     leap_points(map, &leap, [ground.lift(walk.to), tables.ground(leap.sectors[1]).lift(landing)]);
                 legs.push(Leg {
-                    motion: tables.action(leap.action),
+                    motion: tables.action(leap.action.into()),
                     portal: Some(PortalId(exit.link.portal())),
                     points,
                 });

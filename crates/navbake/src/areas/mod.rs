@@ -1,0 +1,139 @@
+//! Cuts sectors along the edges of named areas. An area's number is its place in the settings.
+
+mod area;
+mod cut;
+mod flights;
+mod pieces;
+mod sheet;
+mod space;
+mod volume;
+
+use std::collections::BTreeSet;
+
+use rapier3d::parry::glamx::DVec2;
+
+pub use area::Area;
+pub(crate) use flights::mark_flights;
+pub(crate) use space::Ticks;
+
+use crate::flood::Flood;
+use crate::portals::Network;
+use crate::sectors::{Sector, height_tolerance};
+use crate::{BakeError, Level, Part, Settings};
+use area::{Extent, Label};
+use cut::Division;
+use pieces::Pieces;
+use sheet::Sheet;
+use space::Index;
+use volume::Volume;
+
+/// An error lists at most this many of the names that a level does have.
+const MOST_NAMES_SHOWN: usize = 20;
+
+/// The areas of a bake, in the map's coordinates.
+#[derive(Default)]
+pub(crate) struct Areas {
+    placed: Vec<Placed>,
+    index: Index,
+}
+
+struct Placed {
+    region: Region,
+    unwalkable: bool,
+    has_removed_ground: bool,
+}
+
+enum Region {
+    Volume(Volume),
+    Sheet(Box<Sheet>),
+}
+
+impl Region {
+    fn bounds(&self) -> [DVec2; 2] {
+        match self {
+            Self::Volume(volume) => volume.bounds,
+            Self::Sheet(sheet) => sheet.bounds,
+        }
+    }
+
+    fn divide(&self, sector: &Sector, outline: &[DVec2]) -> Division {
+        let ([low, high], [least, most]) = (cut::bounds(outline), self.bounds());
+        match self {
+            _ if low.cmpgt(most).any() || high.cmplt(least).any() => Division::Whole(false),
+            Self::Volume(volume) => volume.divide(sector, outline),
+            Self::Sheet(sheet) => sheet.divide(sector, outline),
+        }
+    }
+}
+
+impl Areas {
+    /// Places the areas of a flood's settings. Those that name parts need the level.
+    pub(crate) fn new(flood: &Flood<'_>, level: Option<&Level>) -> Result<Self, BakeError> {
+        let (ticks, mut placed) = (Ticks { frame: flood.frame, cell: flood.body.cell }, Vec::new());
+        for area in &flood.settings.areas {
+            let region = match &area.extent {
+                &Extent::Box(corners) => {
+                    Region::Volume(Volume::new(corners, area.degrees, ticks, height_tolerance(&flood.body)))
+                }
+                Extent::Parts(label, name) => {
+                    let triangles = triangles_named(level, *label, name).map_err(|cause| area.fault(cause))?;
+                    Region::Sheet(Box::new(Sheet::new(triangles, ticks, flood.body.climb)))
+                }
+            };
+            placed.push(Placed { region, unwalkable: area.unwalkable, has_removed_ground: false });
+        }
+        Ok(Self { index: Index::new(placed.iter().map(|area| area.region.bounds())), placed })
+    }
+}
+
+fn triangles_named<'a>(
+    level: Option<&'a Level>,
+    label: Label,
+    name: &'a str,
+) -> Result<impl Iterator<Item = [[f32; 3]; 3]> + 'a, String> {
+    let noun = label.noun();
+    let level =
+        level.ok_or(format!("a step checker has no {noun} names\n  give the area as a box, or bake a Level"))?;
+    let is_named = move |part: &&Part| label.names(part).any(|known| known == name);
+    if level.parts().any(|part| is_named(&part)) {
+        return Ok(level.parts().filter(is_named).flat_map(Part::triangles).map(|index| level.triangle(index)));
+    }
+    let known: BTreeSet<&str> = level.parts().flat_map(|part| label.names(part)).collect();
+    let more = if known.len() > MOST_NAMES_SHOWN { ", ..." } else { "" };
+    let shown = known.into_iter().take(MOST_NAMES_SHOWN).collect::<Vec<_>>().join(", ");
+    let hint =
+        if shown.is_empty() { format!("it names no {noun}s") } else { format!("its {noun}s are: {shown}{more}") };
+    Err(format!("the level has no {noun} named {name:?}\n  {hint}"))
+}
+
+/// Cuts a network's newest sectors, which start at the given sector and border, and removes what is unwalkable.
+pub(crate) fn divide(network: &mut Network, first_sector: usize, first_border: usize) {
+    if network.areas.placed.is_empty() {
+        return;
+    }
+    let (mut areas, (wholes, borders)) = (std::mem::take(&mut network.areas), network.take(first_sector, first_border));
+    let mut pieces = Pieces::new(first_sector, &wholes, &borders);
+    for (whole, sector) in wholes.iter().enumerate() {
+        let first_added = pieces.pieces.len();
+        for area in areas.index.near(sector.bounds().map(|corner| corner.as_dvec2())) {
+            for piece in std::iter::once(whole).chain(first_added..pieces.pieces.len()) {
+                let division = areas.placed[area].region.divide(sector, &pieces.pieces[piece].outline);
+                pieces.apply(piece, &division, area);
+            }
+        }
+    }
+    for &area in pieces.pieces.iter().flat_map(|piece| &piece.areas) {
+        areas.placed[area].has_removed_ground = areas.placed[area].unwalkable;
+    }
+    pieces.store(&wholes, network, |piece| piece.areas.iter().all(|&area| !areas.placed[area].unwalkable));
+    network.areas = areas;
+}
+
+/// A warning for each area that has no effect on the sectors that `kept` marks.
+pub(crate) fn warnings(network: &Network, kept: &[bool], settings: &Settings) -> Vec<String> {
+    let mut is_used: Vec<bool> = network.areas.placed.iter().map(|area| area.has_removed_ground).collect();
+    let on_ground = network.areas_of.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(areas, _)| areas);
+    on_ground.for_each(|&area| is_used[area] = true);
+    let unused = settings.areas.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+    unused.map(|(area, _)| format!("area {:?} touches no ground that the agent reaches", area.name)).collect()
+}
