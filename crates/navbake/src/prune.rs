@@ -55,6 +55,10 @@ fn reach(network: &Network, onward: &[Vec<usize>], roots: &[usize], marked: &mut
 
 /// Whether a sector is no deeper than what is trimmed from any wall, and joins nothing that is not joined without it.
 fn is_sliver(network: &Network, sector: usize, kept: &[bool]) -> bool {
+    // Thin offcuts lie side by side, and removing one after another would eat real ground.
+    if network.offcuts.contains(&sector) {
+        return false;
+    }
     let (own, trim) = (&network.sectors[sector], f64::from(TRIM * TICKS_PER_CELL as f32));
     let neighbours: Vec<usize> = network.neighbours(sector).filter(|&neighbour| kept[neighbour]).take(3).collect();
     let [low, high] = own.bounds();

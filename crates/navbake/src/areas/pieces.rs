@@ -96,6 +96,9 @@ impl Pieces {
             is_kept(&piece).then(|| {
                 let sector = network.add_sector(wholes[piece.whole].part(&piece.outline));
                 network.areas_of[sector] = piece.areas;
+                if network.sectors[sector].corners != wholes[piece.whole].corners {
+                    network.offcuts.insert(sector);
+                }
                 sector
             })
         };

@@ -5,7 +5,7 @@ mod custom;
 mod leap;
 mod passages;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
@@ -30,6 +30,8 @@ pub(crate) struct Network {
     pub areas: Areas,
     /// For each sector, the areas that it is in, rising.
     pub areas_of: Vec<Vec<usize>>,
+    /// The sectors that an area has cut from larger ones.
+    pub offcuts: BTreeSet<usize>,
     /// For each tile, its sectors and their bounds.
     by_tile: BTreeMap<[i32; 2], Vec<(usize, [DVec2; 2])>>,
 }

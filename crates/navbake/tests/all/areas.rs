@@ -62,6 +62,14 @@ fn a_box_of_no_thickness_cuts_the_way_even_where_the_body_only_just_fits() {
 }
 
 #[test]
+fn thin_areas_side_by_side_lose_no_ground() {
+    let stripe = |n: u8| [0.0, 0.1].map(|edge| -10.0 + 0.2 * f32::from(n) + edge);
+    let stripes = (0..20).map(stripe).map(|[a, b]| Area::in_box(a.to_string(), [a, -1.0, -11.0], [b, 1.0, 11.0]));
+    let area = |settings: Settings| navbake::bake(&level(&yard()), &settings.seed(EAST)).unwrap().area();
+    assert!((area(stripes.fold(walker(), Settings::area)) - area(walker())).abs() < 0.01);
+}
+
+#[test]
 fn a_box_leaves_other_storeys_alone() {
     let storeys = level(&yard().floor([-10.0; 2], [10.0; 2], 3.0));
     let map = map(&storeys, &with(Area::in_box("attic", [-1.0, 2.5, -1.0], [1.0, 4.0, 1.0])).seed([0.0, 3.0, 0.0]));
