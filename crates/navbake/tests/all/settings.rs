@@ -47,3 +47,14 @@ fn the_bytes_are_the_same_on_one_thread_and_on_four() {
     let [one, four] = [1, 4].map(|threads| bake(&level, &walker().seed(CITY_START).threads(threads)).unwrap());
     assert!(one.bytes() == four.bytes());
 }
+
+#[test]
+fn a_level_is_read_once_for_all_of_a_manifests_agents() {
+    let folder = tempfile::tempdir().unwrap();
+    let (source, manifest) = (folder.path().join("a.obj"), folder.path().join("navbake.toml"));
+    std::fs::write(&source, navfixtures::Builder::new().floor([0.0; 2], [6.0; 2], 0.0).obj()).unwrap();
+    let text = "[agent.a]\n[agent.b]\n[[level]]\nname = 'a'\nsource = 'a.obj'\nseeds = [[2, 0, 3]]\n";
+    std::fs::write(&manifest, text).unwrap();
+    let spoil_the_level = navbake::Batch::new().on_output(move |_| std::fs::write(&source, "").unwrap());
+    assert_eq!(navbake::Manifest::read(manifest).unwrap().bake(&spoil_the_level).unwrap().len(), 2);
+}
