@@ -67,6 +67,13 @@ impl BadInput {
         if point.iter().all(|c| c.is_finite()) { Ok(()) } else { Err(Self::NotFinite(what)) }
     }
 
+    /// Accepts a point that is near enough for the squares of distances to stay finite.
+    pub(crate) fn check_place(what: &'static str, point: [f32; 3]) -> Result<(), Self> {
+        const FURTHEST: f32 = 1e15;
+        Self::check_point(what, point)?;
+        if point.iter().all(|c| c.abs() <= FURTHEST) { Ok(()) } else { Err(Self::OutOfRange(what)) }
+    }
+
     /// Accepts a finite number that is zero or more.
     pub(crate) fn check_amount(what: &'static str, value: f32) -> Result<(), Self> {
         match value {

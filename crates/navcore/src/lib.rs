@@ -26,6 +26,7 @@ pub mod format;
 mod geometry;
 mod locate;
 mod map;
+mod path;
 mod route;
 mod search;
 
@@ -34,5 +35,6 @@ pub use filter::{Filter, Stretch};
 pub use geometry::Up;
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
+pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
 pub use route::{Leg, Route};
 pub use search::Search;

@@ -3,6 +3,8 @@
 use core::fmt;
 use core::str::FromStr;
 
+use super::Plan;
+
 /// The axis that points up in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
@@ -34,6 +36,20 @@ impl Up {
             Self::Z => [x, 0.0 - z, y],
             Self::Y | Self::NegY => self.to_y_up([x, y, z]),
         }
+    }
+}
+
+impl Up {
+    /// A game point or direction as seen from above.
+    #[inline]
+    pub(crate) fn plan(self, point: [f32; 3]) -> Plan {
+        Plan::of(self.to_y_up(point))
+    }
+
+    /// A level direction in the game's axes.
+    #[inline]
+    pub(crate) fn level(self, direction: Plan) -> [f32; 3] {
+        self.from_y_up(direction.at_height(0.0))
     }
 }
 

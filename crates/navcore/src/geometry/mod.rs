@@ -46,6 +46,12 @@ pub(crate) fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     sqrt(x * x + y * y + z * z)
 }
 
+/// The point a share of the way between two others. Exact at both ends.
+#[inline]
+pub(crate) fn between(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
+    if share >= 1.0 { b } else { core::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share) }
+}
+
 #[cfg(test)]
 mod tests {
     extern crate std;

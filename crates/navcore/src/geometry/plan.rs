@@ -38,6 +38,19 @@ impl Plan {
         self.x * other.z - self.z * other.x
     }
 
+    /// A quarter turn to the left.
+    #[inline]
+    pub(crate) fn left(self) -> Self {
+        Self::new(-self.z, self.x)
+    }
+
+    /// Of length 1, unless it has no length.
+    #[inline]
+    pub(crate) fn unit(self) -> Option<Self> {
+        let length = sqrt(self.length_squared());
+        (length > 0.0 && length < f32::INFINITY).then(|| Self::new(self.x / length, self.z / length))
+    }
+
     #[inline]
     pub(crate) fn length_squared(self) -> f32 {
         self.dot(self)

@@ -1,6 +1,7 @@
 //! Finds the sector that a point stands on.
 
 mod index;
+mod line;
 mod track;
 
 use crate::geometry::Plan;

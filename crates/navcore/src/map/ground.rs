@@ -88,6 +88,27 @@ impl<'a> Ground<'a> {
         best.1
     }
 
+    /// The share of the way along `line` at which it leaves the sector grown by `slack`, and the side that it leaves by.
+    #[inline]
+    pub(crate) fn exit(&self, line: Span, slack: f32) -> (f32, Plan) {
+        let (along, mut exit) = (line.vector(), (f32::INFINITY, Plan::default()));
+        let mut limit = |point: Plan, inward: Plan| {
+            let share = (inward.dot(line.from - point) + slack) / -inward.dot(along);
+            if inward.dot(along) < 0.0 && share < exit.0 {
+                exit = (share, inward);
+            }
+        };
+        // The bounds close the ends of a sector that is a line, and blunt sharp corners.
+        for (corner, sign) in self.bounds.into_iter().zip([1.0, -1.0]) {
+            limit(self.plan(corner), Plan::new(sign, 0.0));
+            limit(self.plan(corner), Plan::new(0.0, sign));
+        }
+        if !self.shape.corners.is_empty() {
+            self.sides().for_each(|side| limit(side.from, side.vector().left().unit().unwrap_or_default()));
+        }
+        exit
+    }
+
     /// The area seen from above.
     pub(crate) fn area(self) -> f32 {
         let first = self.corner(0);

@@ -12,15 +12,16 @@ impl Route {
             point: tables.ground(corridor[passage].sector).lift(at),
             passage,
             takes_off,
+            on_gate: false,
         };
         corners.clear();
-        corners.push(Corner { point: start.point(), passage: 0, takes_off: false });
+        corners.push(Corner { point: start.point(), passage: 0, takes_off: false, on_gate: false });
         let (mut apex, mut first) = (start.at, 0);
         for (last, passage) in corridor.iter().enumerate().filter(|(_, p)| p.landing.is_some() || p.exit.is_none()) {
             while let Some((turn, gate)) = next_turn(apex, &corridor[first..=last]) {
                 first += gate + 1;
                 if turn != apex {
-                    corners.push(corner(turn, first, false));
+                    corners.push(Corner { on_gate: true, ..corner(turn, first, false) });
                 }
                 apex = turn;
             }
@@ -29,7 +30,7 @@ impl Route {
                 (apex, first) = (landing, last + 1);
             }
         }
-        corners.push(Corner { point: goal.point(), passage: corridor.len() - 1, takes_off: false });
+        corners.push(Corner { point: goal.point(), passage: corridor.len() - 1, takes_off: false, on_gate: false });
     }
 }
 

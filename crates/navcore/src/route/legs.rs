@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::{Route, leap_points};
 use crate::geometry::{Plan, Span};
 use crate::map::Ground;
-use crate::{BadInput, Map, PathError, PortalId};
+use crate::{Map, PathError, PortalId};
 
 /// The motion of everything that is not a leap.
 pub(crate) const WALK: &str = "walk";
@@ -40,23 +40,18 @@ impl<'m> Leg<'m> {
 impl Route {
     /// The route as walks and the leaps between them. Each leg starts where the one before ends.
     pub fn legs<'m>(&self, map: &'m Map<'_>) -> Result<Vec<Leg<'m>>, PathError> {
-        if !self.is_empty() && self.map != map.identity() {
-            return Err(BadInput::OtherMap("route").into());
-        }
+        self.check_map(map)?;
         let (tables, mut legs) = (map.tables(), Vec::new());
-        let mut trace = Trace::new(HEIGHT_TOLERANCE * map.meta.height);
-        let mut corners = self.corners.iter().skip(1).peekable();
-        self.walks(|index, walk| {
+        let mut trace = Trace::new(map);
+        self.walks(|index, walk, corner| {
             let passage = self.corridor[index];
             let ground = tables.ground(passage.sector);
             trace.follow(&ground, walk);
-            if corners.next_if(|corner| corner.passage <= index + 1 && Plan::of(corner.point) == walk.to).is_some() {
-                trace.turn();
-            }
-            if passage.exit.is_some() && passage.landing.is_none() {
+            let Some(corner) = corner else { return };
+            trace.turn();
+            if !self.corners[corner].takes_off && corner + 1 < self.corners.len() {
                 return;
             }
-            corners.next_if(|corner| corner.passage == index + 1);
             let points: Vec<_> = trace.finish().map(|point| map.frame.to_game(point)).collect();
             if points.iter().any(|&point| point != points[0])
                 || self.corridor.len() == 1
@@ -80,7 +75,7 @@ impl Route {
 }
 
 /// Collects points along the ground, keeping only those that a straight line would miss.
-struct Trace {
+pub(crate) struct Trace {
     tolerance: f32,
     points: Vec<[f32; 3]>,
     /// The latest point, which is kept only if the next cannot stand for it.
@@ -92,11 +87,16 @@ struct Trace {
 impl Trace {
     const ANY_SLOPE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
 
-    fn new(tolerance: f32) -> Self {
-        Self { tolerance, points: Vec::new(), pending: None, slopes: Self::ANY_SLOPE }
+    pub(crate) fn new(map: &Map<'_>) -> Self {
+        Self {
+            tolerance: HEIGHT_TOLERANCE * map.meta.height,
+            points: Vec::new(),
+            pending: None,
+            slopes: Self::ANY_SLOPE,
+        }
     }
 
-    fn follow(&mut self, ground: &Ground<'_>, walk: Span) {
+    pub(crate) fn follow(&mut self, ground: &Ground<'_>, walk: Span) {
         if self.points.is_empty() {
             self.points.push(ground.lift(walk.from));
         }
@@ -127,7 +127,7 @@ impl Trace {
         self.slopes = Self::ANY_SLOPE;
     }
 
-    fn finish(&mut self) -> impl Iterator<Item = [f32; 3]> + '_ {
+    pub(crate) fn finish(&mut self) -> impl Iterator<Item = [f32; 3]> + '_ {
         self.turn();
         self.points.drain(..)
     }

@@ -1,6 +1,7 @@
 //! The result of a search: a corridor of sectors, and the taut line through it.
 
 mod arc;
+mod curve;
 mod funnel;
 mod legs;
 
@@ -8,14 +9,14 @@ use alloc::vec::Vec;
 
 pub(crate) use arc::leap_points;
 pub use legs::Leg;
-pub(crate) use legs::WALK;
+pub(crate) use legs::{Trace, WALK};
 
 use crate::filter::Rules;
 use crate::format::Frame;
 use crate::geometry::{Plan, Span};
 use crate::locate::Spot;
 use crate::map::{Link, Tables};
-use crate::{Filter, Map, PortalId, SectorId};
+use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
 const LEAP_PASSES: usize = 2;
@@ -27,6 +28,8 @@ pub struct Route {
     frame: Frame,
     pub(crate) corridor: Vec<Passage>,
     pub(crate) corners: Vec<Corner>,
+    /// Whether its corners are the many small turns of a curve.
+    pub(crate) is_curved: bool,
 }
 
 /// A portal that a search has chosen, and how far along it the search crossed.
@@ -56,6 +59,8 @@ pub(crate) struct Corner {
     pub passage: usize,
     /// Whether a leap joins it to the next corner.
     pub takes_off: bool,
+    /// Whether it is on the gate that leads into its passage. Otherwise the line reaches it inside that passage.
+    pub on_gate: bool,
 }
 
 impl Route {
@@ -109,8 +114,9 @@ impl Route {
             return false;
         }
         let mut valid = true;
-        self.walks(|index, walk| {
+        self.walks(|index, walk, corner| {
             let Passage { sector, exit, landing, .. } = self.corridor[index];
+            let landing = landing.filter(|_| corner.is_some_and(|corner| self.corners[corner].takes_off));
             let rate = rules.rate(sector);
             let mut cost =
                 rate + rules.priced([(sector, walk.from), (sector, walk.to)], None, walk.from.distance(walk.to) * rate);
@@ -124,24 +130,28 @@ impl Route {
         valid
     }
 
-    /// Calls `walk` with each passage in order, and the straight part of the line that lies in it.
-    pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span)) {
-        for pair in self.corners.windows(2).filter(|pair| !pair[0].takes_off) {
+    /// Calls `walk` with each straight part of the line in order: its passage, and the corner that it ends at, if any.
+    pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span, Option<usize>)) {
+        for (corner, pair) in (1..).zip(self.corners.windows(2)).filter(|(_, pair)| !pair[0].takes_off) {
             let line = Span::new(Plan::of(pair[0].point), Plan::of(pair[1].point));
-            let ends_inside = pair[1].takes_off || core::ptr::eq(&pair[1], &self.corners[self.corners.len() - 1]);
-            let (mut from, end) = (line.from, pair[1].passage + usize::from(ends_inside));
+            let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_gate));
             for index in pair[0].passage..end {
-                let gate = self.corridor[index].gate;
-                let to = if index + 1 == end { line.to } else { gate.at(gate.best_share(from, line.to)) };
-                walk(index, Span::new(from, to));
+                let (gate, is_last) = (self.corridor[index].gate, index + 1 == end);
+                let to = if is_last { line.to } else { gate.at(gate.best_share(from, line.to)) };
+                walk(index, Span::new(from, to), is_last.then_some(corner));
                 from = to;
             }
         }
     }
 
+    pub(crate) fn check_map(&self, map: &Map<'_>) -> Result<(), BadInput> {
+        if self.is_empty() { Ok(()) } else { map.check_owns("route", self.map) }
+    }
+
     pub(crate) fn clear(&mut self) {
         self.corridor.clear();
         self.corners.clear();
+        self.is_curved = false;
     }
 
     /// Fills the route from the portals that a search chose, last first.

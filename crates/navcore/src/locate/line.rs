@@ -1,0 +1,78 @@
+//! Follows a straight line from sector to sector, for as far as it stays on the ground.
+
+use crate::geometry::{Plan, Span};
+use crate::map::{Link, Tables};
+
+/// The most sectors looked at round one corner. They are held on the stack.
+const FAN: usize = 16;
+/// A line may be this share of its coordinates off, which is a few roundings of an `f32`.
+const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// Where a line ends, or is stopped.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Reach {
+    pub sector: u32,
+    /// How far along the line, from 0 to 1.
+    pub share: f32,
+    /// If an edge stopped it: the unit vector that points from that edge onto the ground.
+    pub inward: Option<Plan>,
+}
+
+impl Tables<'_> {
+    /// How far outside the sectors a line may be and still count as on them. Taut lines graze their corners.
+    #[inline]
+    pub(crate) fn slack(&self, near: Plan) -> f32 {
+        0.5 * self.tick + ROUNDING * (near.x.abs() + near.z.abs())
+    }
+
+    /// Follows `line` from `sector`, which holds its start, through open sectors. `cross` is told of each border.
+    pub(crate) fn follow(
+        &self,
+        mut sector: u32,
+        line: Span,
+        is_open: &dyn Fn(u32) -> bool,
+        cross: &mut dyn FnMut(Link),
+    ) -> Reach {
+        let slack = self.slack(line.from).max(self.slack(line.to));
+        let (mut share, mut inward) = self.ground(sector).exit(line, slack);
+        share = share.max(0.0);
+        // Each turn gets further along the line, so no sector comes twice.
+        while share < 1.0 {
+            // Sectors that the line touches, each with the one before it and the border between.
+            let (mut fan, mut count, mut next) = ([(sector, 0, Link::default()); FAN], 1, 0);
+            let mut best = (share, inward, 0);
+            while next < count && best.2 == 0 {
+                for link in self.links(fan[next].0) {
+                    let Some((gate, beyond)) = self.border(link) else { break };
+                    let point = gate.nearest(line.at(share));
+                    let through = gate.at(gate.best_share(line.from, line.to));
+                    let touches = [point, through].iter().any(|&at| line.nearest(at).distance(at) <= 2.0 * slack);
+                    if touches && count < FAN && fan[..count].iter().all(|known| known.0 != beyond) && is_open(beyond) {
+                        fan[count] = (beyond, next, link);
+                        let (further, side) = self.ground(beyond).exit(line, slack);
+                        let is_near =
+                            self.ground(beyond).nearest(line.at(share)).distance(line.at(share)) <= 3.0 * slack;
+                        if further > best.0 && is_near {
+                            best = (further, side, count);
+                        }
+                        count += usize::from(is_near);
+                    }
+                }
+                next += 1;
+            }
+            if best.2 == 0 {
+                return Reach { sector, share, inward: Some(inward) };
+            }
+            report(&fan, best.2, cross);
+            (share, inward, sector) = (best.0, best.1, fan[best.2].0);
+        }
+        Reach { sector, share: 1.0, inward: None }
+    }
+}
+
+fn report(fan: &[(u32, usize, Link)], last: usize, cross: &mut dyn FnMut(Link)) {
+    if last != 0 {
+        report(fan, fan[last].1, cross);
+        cross(fan[last].2);
+    }
+}

@@ -1,0 +1,268 @@
+//! Turns a route into a path.
+
+use alloc::string::String;
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+use core::fmt;
+
+use super::segment::{Kind, Segment};
+use super::track::{Track, half_turns, halfway};
+use super::{Hint, Path};
+use crate::format::NONE;
+use crate::geometry::Plan;
+use crate::route::Trace;
+use crate::{BadInput, Map, Portal, Route};
+
+/// The default gravity, in agent heights per second squared: 9.81 m/s² for a person of 1.8 m.
+const GRAVITY: f32 = 5.45;
+/// The action that takes no time unless a factory says otherwise.
+const TELEPORT: &str = "teleport";
+/// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
+const GENTLE: f32 = 0.34;
+
+type Factory = dyn Fn(&Crossing<'_>, &mut Path) -> Result<(), BadInput> + Send + Sync;
+
+/// A custom portal that a path is about to take, as a [factory](PathBuilder::on_action) is told of it.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Crossing<'m> {
+    /// The portal, with its name and data.
+    pub portal: Portal<'m>,
+    /// Where it is entered, which is where the path so far ends.
+    pub from: [f32; 3],
+    /// Where it is left.
+    pub to: [f32; 3],
+}
+
+/// How one kind of unit moves: it turns [routes](Route) into [paths](Path). Values are checked when it builds.
+#[derive(Clone)]
+pub struct PathBuilder {
+    turning_radius: Option<f32>,
+    half_turn: Option<f32>,
+    gravity: Option<f32>,
+    landing: f32,
+    factories: Vec<(String, Arc<Factory>)>,
+}
+
+impl Default for PathBuilder {
+    fn default() -> Self {
+        Self { turning_radius: None, half_turn: None, gravity: None, landing: 0.15, factories: Vec::new() }
+    }
+}
+
+impl PathBuilder {
+    /// Makes linear paths: straight lines, with a sudden change of heading at each corner.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Makes curved paths, with a heading that never jumps. See [`Route::curve`].
+    pub fn turning_radius(self, radius: f32) -> Self {
+        Self { turning_radius: Some(radius), ..self }
+    }
+
+    /// Turns on the spot where the way bends sharply, taking this many seconds to face about.
+    ///
+    /// By default a curved path takes 0.4 s, and a linear one does not stop to turn.
+    pub fn half_turn(self, seconds: f32) -> Self {
+        Self { half_turn: Some(seconds), ..self }
+    }
+
+    /// Sets how long jumps take, in game units per second squared. The default is the Earth's, for an agent 1.8 m tall.
+    pub fn gravity(self, gravity: f32) -> Self {
+        Self { gravity: Some(gravity), ..self }
+    }
+
+    /// The pause after each jump or drop, in seconds. Default 0.15.
+    pub fn landing(self, seconds: f32) -> Self {
+        Self { landing: seconds, ..self }
+    }
+
+    /// Lets the game add the segments for each custom portal with this action.
+    ///
+    /// If they end short of [`Crossing::to`], the unit walks the rest. It finishes them all before changing course.
+    /// With no factory, `teleport` takes no time, and any other action is a straight move with [`Hint::Portal`].
+    pub fn on_action(
+        mut self,
+        action: impl Into<String>,
+        factory: impl Fn(&Crossing<'_>, &mut Path) -> Result<(), BadInput> + Send + Sync + 'static,
+    ) -> Self {
+        self.factories.push((action.into(), Arc::new(factory)));
+        self
+    }
+
+    /// The path along a route. An empty route, or one from another map, is an error.
+    pub fn build(&self, map: &Map<'_>, route: &Route) -> Result<Path, BadInput> {
+        self.build_from(map, route, None)
+    }
+
+    /// As [`build`](Self::build), for a unit that starts out facing along `heading`.
+    pub fn build_facing(&self, map: &Map<'_>, route: &Route, heading: [f32; 3]) -> Result<Path, BadInput> {
+        BadInput::check_point("heading", heading)?;
+        self.build_from(map, route, Some(heading))
+    }
+
+    fn build_from(&self, map: &Map<'_>, route: &Route, facing: Option<[f32; 3]>) -> Result<Path, BadInput> {
+        const HALF_TURN: f32 = 0.4;
+        route.check_map(map)?;
+        let mut curved = None;
+        if let Some(radius) = self.turning_radius {
+            curved.insert(route.clone()).curve(map, radius, facing)?;
+        }
+        let route = curved.as_ref().unwrap_or(route);
+        let mut path = Path::new(route.corners().next().ok_or(BadInput::OutOfRange("empty route"))?, map.up())?;
+        let facing = facing.and_then(|facing| map.up().plan(facing).unit());
+        path.start.heading = facing.unwrap_or(path.start.heading);
+        let half_turn = self.half_turn.or(route.is_curved.then_some(HALF_TURN));
+        let layer =
+            Layer { builder: self, map, route, path, half_turn, facing, track: Track::default(), straight: 0.0 };
+        layer.lay()
+    }
+}
+
+/// A path on its way from a route.
+struct Layer<'a> {
+    builder: &'a PathBuilder,
+    map: &'a Map<'a>,
+    route: &'a Route,
+    path: Path,
+    half_turn: Option<f32>,
+    /// The heading so far, unless the unit may set off any way.
+    facing: Option<Plan>,
+    /// The walk that is not yet a segment, and how far along it the last straight began.
+    track: Track,
+    straight: f32,
+}
+
+impl Layer<'_> {
+    fn lay(mut self) -> Result<Path, BadInput> {
+        let (map, route, tables) = (self.map, self.route, self.map.tables());
+        let (mut trace, mut line, mut outcome) = (Trace::new(map), Track::default(), Ok(()));
+        route.walks(|index, walk, corner| {
+            let passage = route.corridor[index];
+            trace.follow(&tables.ground(passage.sector), walk);
+            let points = trace.finish().map(|point| map.frame.to_game(point));
+            points.skip(usize::from(!line.knots.is_empty())).for_each(|point| line.push(point, passage.sector));
+            if corner.is_none_or(|corner| route.corners[corner].on_gate)
+                && let (Some(knot), Some(exit)) = (line.knots.last_mut(), passage.exit)
+            {
+                knot.portal = exit.link.portal();
+            }
+            if let Some(corner) = corner.filter(|_| outcome.is_ok()) {
+                outcome = self.reach(corner, &line);
+                line.knots.clear();
+            }
+        });
+        outcome?;
+        self.end_walk()?;
+        Ok(self.path)
+    }
+
+    /// Adds the straight line to a corner, and the leap from there if there is one.
+    fn reach(&mut self, corner: usize, line: &Track) -> Result<(), BadInput> {
+        let [from, to] = [corner - 1, corner].map(|corner| Plan::of(self.route.corners[corner].point));
+        // A sliver of a line has no heading worth turning to.
+        let heading = (to - from).unit().filter(|_| from.distance(to) > self.map.tables().tick);
+        if let Some(heading) = heading {
+            self.turn_to(heading, line.length(), line.knots[0].sector)?;
+        }
+        if self.track.knots.is_empty() {
+            self.track.push(self.path.end(), line.knots[0].sector);
+        }
+        for knot in &line.knots[1..] {
+            self.track.push(knot.position, knot.sector);
+            self.track.knots.last_mut().into_iter().for_each(|last| last.portal = knot.portal);
+        }
+        if self.route.corners[corner].takes_off { self.leap(corner) } else { Ok(()) }
+    }
+
+    /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
+    fn turn_to(&mut self, heading: Plan, length: f32, sector: u32) -> Result<(), BadInput> {
+        let (before, here) = (self.facing.replace(heading).unwrap_or(heading), self.track.length());
+        if self.route.is_curved && before.dot(heading) >= GENTLE {
+            // The turn is spread over a little of each line. Where there is none behind, it all comes after.
+            let (behind, radius) = (here - self.straight, self.map.meta.radius);
+            let at_corner = if behind > 0.0 { halfway(before, heading) } else { before };
+            let blend = [
+                (here - radius.min(behind / 2.0), before),
+                (here, at_corner),
+                (here + radius.min(length / 2.0), heading),
+            ];
+            self.track.headings.extend(blend);
+            self.straight = here;
+            return Ok(());
+        }
+        self.end_walk()?;
+        self.turn_on_the_spot([before, heading], sector)?;
+        self.track.headings.push((0.0, heading));
+        Ok(())
+    }
+
+    fn turn_on_the_spot(&mut self, [from, to]: [Plan; 2], sector: u32) -> Result<(), BadInput> {
+        match self.half_turn.filter(|_| from != to) {
+            Some(seconds) => self.push(Segment::turn(self.map.up().level(to), seconds * half_turns(from, to)), sector),
+            None => Ok(()),
+        }
+    }
+
+    fn end_walk(&mut self) -> Result<(), BadInput> {
+        let mut track = core::mem::take(&mut self.track);
+        self.straight = 0.0;
+        if track.length() == 0.0 && track.knots.iter().all(|knot| knot.portal == NONE) {
+            return Ok(());
+        }
+        if track.headings.is_empty() {
+            track.headings.push((0.0, self.path.stance_before(self.path.segments.len()).heading));
+        }
+        let sector = track.knots[0].sector;
+        self.push(Segment { track, ..Segment::new(Kind::Laid(Hint::Walk)) }, sector)
+    }
+
+    fn push(&mut self, segment: Segment, sector: u32) -> Result<(), BadInput> {
+        self.path.push(Segment { sector, ..segment }).map(drop)
+    }
+
+    /// Adds the jump, drop or custom portal that takes off at a corner.
+    fn leap(&mut self, corner: usize) -> Result<(), BadInput> {
+        let (map, up, passage) = (self.map, self.map.up(), self.route.corridor[self.route.corners[corner].passage]);
+        let Some(portal) = passage.exit.map(|exit| Portal { map, index: exit.link.portal() }) else { return Ok(()) };
+        self.end_walk()?;
+        let (leap, from, to) =
+            (map.tables().leap(portal.index), self.path.end(), map.frame.to_game(self.route.corners[corner + 1].point));
+        let factory =
+            self.builder.factories.iter().rev().find(|(action, _)| leap.name != NONE && action == portal.action());
+        let toward = (up.plan(to) - up.plan(from)).unit().filter(|_| factory.is_none() && portal.action() != TELEPORT);
+        if let Some(turn) = self.facing.zip(toward) {
+            self.turn_on_the_spot(turn.into(), passage.sector)?;
+        }
+        let first = self.path.segments.len();
+        let straight = |hint: Hint| Segment::new(Kind::Line { via: None, to, hint });
+        match factory {
+            Some((_, factory)) => factory(&Crossing { portal, from, to }, &mut self.path)?,
+            None if leap.name == NONE => {
+                let gravity = self.builder.gravity.unwrap_or(GRAVITY * map.meta.height);
+                self.path.push(Segment::jump(to, leap.clearance, gravity))?;
+            }
+            None if portal.action() == TELEPORT => _ = self.path.push(Segment::teleport(to))?,
+            None => _ = self.path.push(straight(Hint::Portal(portal.id())))?,
+        }
+        if self.path.end() != to {
+            self.path.push(straight(Hint::Walk))?;
+        }
+        // The crossing ends with a pause on the far side, if only one of no length.
+        let pause = if leap.name == NONE { Segment::land(self.builder.landing) } else { Segment::wait(0.0) };
+        for segment in self.path.segments.iter_mut().skip(first) {
+            (segment.sector, segment.is_binding) = (passage.sector, true);
+            segment.track.knots.iter_mut().for_each(|knot| knot.sector = passage.sector);
+        }
+        self.push(Segment { portal: portal.index, is_binding: true, ..pause }, leap.sectors[1])?;
+        self.facing = Some(self.path.stance_before(self.path.segments.len()).heading);
+        Ok(())
+    }
+}
+
+impl fmt::Debug for PathBuilder {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("PathBuilder").field("turning_radius", &self.turning_radius).finish_non_exhaustive()
+    }
+}

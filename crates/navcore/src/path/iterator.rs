@@ -1,0 +1,238 @@
+//! Moves a unit along a path in time.
+
+use super::segment::{Kind, Segment, Stance};
+use super::track::Cursor;
+use super::{Event, Hint, Path, Pose};
+use crate::format::NONE;
+use crate::{BadInput, PortalId, SectorId};
+
+/// One step goes round a loop at most this many times. The rest of a longer step is dropped.
+const MOST_LAPS: u32 = 1 << 16;
+
+/// A unit on a [`Path`]. Advance it by each frame's time, and it says where the unit is and what it is doing.
+///
+/// Advancing allocates nothing, and where the unit is at a given time does not depend on the size of the steps.
+///
+/// ```
+/// use navcore::{Path, PathIterator, Segment, Up};
+/// let mut path = Path::new([0.0, 0.0, 0.0], Up::Y)?;
+/// path.push(Segment::line([6.0, 0.0, 0.0]))?;
+/// let mut unit = PathIterator::new(path, 2.0)?;
+/// assert_eq!(unit.advance(1.5)?.position, [3.0, 0.0, 0.0]);
+/// # Ok::<(), navcore::BadInput>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct PathIterator {
+    path: Path,
+    speed: f32,
+    /// The segment that it is in. Past the last, it is at the end.
+    index: usize,
+    /// How far into that segment: a distance if it is walked, and otherwise a time.
+    done: f64,
+    cursor: Cursor,
+    /// Whether the event for this segment, or for the end, has been reported.
+    is_announced: bool,
+    is_released: bool,
+}
+
+impl PathIterator {
+    /// A unit at the start of a path. `speed` is how fast it walks, in game units a second.
+    pub fn new(path: Path, speed: f32) -> Result<Self, BadInput> {
+        BadInput::check_amount("speed", speed)?;
+        Ok(Self {
+            path,
+            speed,
+            index: 0,
+            done: 0.0,
+            cursor: Cursor::default(),
+            is_announced: false,
+            is_released: false,
+        })
+    }
+
+    /// The path that it is on.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// How fast it walks.
+    pub fn speed(&self) -> f32 {
+        self.speed
+    }
+
+    /// Changes how fast it walks from now on. Jumps, waits and custom segments keep their own times.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), BadInput> {
+        BadInput::check_amount("speed", speed)?;
+        self.speed = speed;
+        Ok(())
+    }
+
+    /// Whether it is at the end of the path.
+    pub fn has_arrived(&self) -> bool {
+        self.index == self.path.segments.len()
+    }
+
+    /// Moves on by a time in seconds. A step of zero changes nothing.
+    #[inline]
+    pub fn advance(&mut self, seconds: f32) -> Result<Pose, BadInput> {
+        self.advance_with(seconds, |_| ())
+    }
+
+    /// As [`advance`](Self::advance), and tells `on_event` of all that happens on the way.
+    #[inline]
+    pub fn advance_with(&mut self, seconds: f32, mut on_event: impl FnMut(Event)) -> Result<Pose, BadInput> {
+        BadInput::check_amount("time step", seconds)?;
+        if seconds > 0.0 {
+            self.run(seconds.into(), &mut on_event);
+        }
+        Ok(self.pose())
+    }
+
+    /// Its poses at a fixed time step, up to the one in which it arrives or begins to wait for the game.
+    pub fn every(&mut self, seconds: f32) -> Result<impl Iterator<Item = Pose> + '_, BadInput> {
+        BadInput::check_amount("time step", seconds)?;
+        if seconds == 0.0 || self.speed == 0.0 {
+            return Err(BadInput::OutOfRange(if seconds == 0.0 { "time step" } else { "speed" }));
+        }
+        Ok(core::iter::from_fn(
+            move || {
+                if self.has_arrived() || self.is_held() { None } else { self.advance(seconds).ok() }
+            },
+        ))
+    }
+
+    /// The name of the [`Segment::wait_for`] that it is in.
+    pub fn waiting_for(&self) -> Option<&'static str> {
+        match self.path.segments.get(self.index)?.kind {
+            Kind::Hold(name) if !self.is_released => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Ends the [`Segment::wait_for`] that it is in. At any other time this does nothing.
+    pub fn release(&mut self) {
+        self.is_released |= self.waiting_for().is_some();
+    }
+
+    /// Where it is now.
+    #[inline]
+    pub fn pose(&self) -> Pose {
+        let (path, done) = (&self.path, self.done as f32);
+        let Some(segment) = path.segments.get(self.index) else {
+            return self.standing(path.segments.len(), path.segments.last().map_or(NONE, Segment::last_sector));
+        };
+        let share = |whole: f32| if whole > 0.0 { (done / whole).min(1.0) } else { 0.0 };
+        let ((stance, sector), hint, progress, travelled) = match segment.gait() {
+            Some(hint) => (segment.walked(self.cursor, done), hint, share(segment.length), done),
+            None => {
+                let share = share(segment.seconds(path.up).unwrap_or(0.0));
+                let (stance, hint, progress) = segment.timed(share, path.up);
+                ((stance, segment.sector), hint, progress, share * segment.length)
+            }
+        };
+        let distance_left = (path.length - segment.before - travelled).max(0.0);
+        Pose { distance_left, hint, progress, ..self.still(stance, sector) }
+    }
+
+    /// Where a new path should start: here, or else at the end of the jump or custom portal that it is in.
+    pub fn next_stop(&self) -> Pose {
+        match self.bound_until() {
+            end if end > self.index => self.standing(end, self.path.segments[end - 1].last_sector()),
+            _ => self.pose(),
+        }
+    }
+
+    /// Follows a new path from the [`next_stop`](Self::next_stop). A jump or a custom portal is finished first.
+    ///
+    /// If the new path starts somewhere else, the unit walks straight there. Segments are numbered afresh. For a curve
+    /// with no hitch, build the path [facing](crate::PathBuilder::build_facing) the way that the next stop does.
+    pub fn change_course(&mut self, path: Path) -> Result<(), BadInput> {
+        if path.up != self.path.up {
+            return Err(BadInput::OtherMap("path"));
+        }
+        let (end, here) = (self.bound_until(), self.pose());
+        let lead_in = if end > self.index { self.path.stance_before(end).position } else { here.position };
+        let (first, is_bound) = (self.path.stance_before(self.index), end > self.index);
+        let (own, mut segments) = (path.segments.len(), path.segments);
+        if path.start.position != lead_in {
+            segments.insert(0, Segment::line(path.start.position));
+        }
+        segments.splice(..0, self.path.segments.drain(self.index..end));
+        let start =
+            if is_bound { first } else { Stance { position: here.position, heading: path.up.plan(here.heading) } };
+        let loop_start = path.loop_start.map(|first| first + segments.len() - own);
+        self.path = Path { start, segments, loop_start, ..path };
+        self.path.snap_from(0);
+        if is_bound {
+            self.index = 0;
+        } else {
+            self.begin(0);
+        }
+        Ok(())
+    }
+
+    /// The index after the segments that it must finish.
+    fn bound_until(&self) -> usize {
+        let rest = &self.path.segments[self.index..];
+        let mut count = rest.iter().take_while(|segment| segment.is_binding).count();
+        count = count.min(rest.iter().position(|segment| segment.portal != NONE).map_or(count, |last| last + 1));
+        self.index + if self.is_announced { count } else { 0 }
+    }
+
+    fn still(&self, stance: Stance, sector: u32) -> Pose {
+        let (heading, sector) = (self.path.up.level(stance.heading), (sector != NONE).then_some(SectorId(sector)));
+        Pose { position: stance.position, heading, sector, distance_left: 0.0, hint: Hint::Wait, progress: 1.0 }
+    }
+
+    /// Its pose between two segments.
+    fn standing(&self, index: usize, sector: u32) -> Pose {
+        let distance_left = self.path.segments.get(index).map_or(0.0, |next| self.path.length - next.before);
+        Pose { distance_left, ..self.still(self.path.stance_before(index), sector) }
+    }
+
+    fn is_held(&self) -> bool {
+        match self.path.segments.get(self.index).map(|segment| &segment.kind) {
+            Some(Kind::Custom { moves, seconds }) => self.done >= f64::from(*seconds) && !moves.may_end(),
+            _ => self.waiting_for().is_some(),
+        }
+    }
+
+    fn begin(&mut self, index: usize) {
+        (self.index, self.done, self.cursor, self.is_announced, self.is_released) =
+            (index, 0.0, Cursor::default(), false, false);
+    }
+
+    #[inline]
+    fn run(&mut self, mut seconds: f64, on_event: &mut impl FnMut(Event)) {
+        let (mut laps, mut at_last_lap) = (0, f64::INFINITY);
+        loop {
+            let segment = self.path.segments.get(self.index);
+            if !core::mem::replace(&mut self.is_announced, true) {
+                on_event(segment.map_or(Event::Arrived, |_| Event::Entered(self.index)));
+            }
+            let Some(segment) = segment else { return };
+            let (whole, rate) =
+                segment.seconds(self.path.up).map_or((segment.length, self.speed), |whole| (whole, 1.0));
+            let (left, rate) = (f64::from(whole) - self.done, f64::from(rate));
+            let is_over = seconds * rate >= left;
+            self.done = if is_over { whole.into() } else { self.done + seconds * rate };
+            segment.track.seek(&mut self.cursor, self.done as f32, |portal| on_event(Event::Crossed(PortalId(portal))));
+            if !is_over || self.is_held() {
+                return;
+            }
+            seconds = if left > 0.0 { (seconds - left / rate).max(0.0) } else { seconds };
+            if segment.portal != NONE {
+                on_event(Event::Crossed(PortalId(segment.portal)));
+            }
+            self.begin(self.index + 1);
+            if let Some(start) = self.path.loop_start.filter(|_| self.has_arrived()) {
+                self.begin(start);
+                laps += 1;
+                // A loop that takes no time would never end.
+                if laps == MOST_LAPS || core::mem::replace(&mut at_last_lap, seconds) == seconds {
+                    return;
+                }
+            }
+        }
+    }
+}

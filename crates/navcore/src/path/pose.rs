@@ -1,0 +1,55 @@
+//! What a unit that follows a path tells the game.
+
+use crate::{PortalId, SectorId};
+
+/// Where a unit is at one moment, and what it is doing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pose {
+    /// Where its feet are.
+    pub position: [f32; 3],
+    /// The way that it faces: a level vector of length 1.
+    pub heading: [f32; 3],
+    /// The sector that it is in or has left the ground from. `None` on a path that is built by hand.
+    pub sector: Option<SectorId>,
+    /// The length of the rest of the path, or of the lap if the path loops. A teleport has no length.
+    pub distance_left: f32,
+    /// The animation to play.
+    pub hint: Hint,
+    /// How far through that animation it is, from 0 to 1. For a walk, this is the share of the segment.
+    pub progress: f32,
+}
+
+/// What a unit is doing, for the animation system.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Hint {
+    /// Walking.
+    Walk,
+    /// Turning on the spot.
+    Turn,
+    /// In the air, on the way up.
+    Rise,
+    /// In the air, on the way down.
+    Fall,
+    /// Recovering from a landing.
+    Land,
+    /// Standing: in a wait, or at the end of the path.
+    Wait,
+    /// Crossing a custom portal whose action has no [factory](crate::PathBuilder::on_action).
+    Portal(PortalId),
+    /// In one of the game's own segments, with its name.
+    Custom(&'static str),
+}
+
+/// Something that happens on the way. Each is reported once, in order, however large the time step.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// The unit has begun the segment with this index.
+    Entered(usize),
+    /// The unit has come to the far side of a portal.
+    Crossed(PortalId),
+    /// The unit has come to the end of the path. A path that loops has none.
+    Arrived,
+}

@@ -1,0 +1,285 @@
+//! One piece of a path. It knows where it goes, and takes its start from the piece before.
+
+use alloc::sync::Arc;
+use core::fmt;
+
+use super::custom::{CustomSegment, Play};
+use super::track::{Cursor, Track, turned};
+use crate::format::{NONE, arc_height};
+use crate::geometry::{Plan, between, distance, sqrt};
+use crate::{BadInput, Hint, Up};
+
+/// A curve that is built by hand is this many straight pieces.
+const CURVE_CHORDS: u32 = 32;
+/// A flight's length is measured along this many.
+const FLIGHT_CHORDS: u32 = 8;
+
+/// A piece of a [`Path`](crate::Path). It starts wherever the piece before it ends, so segments always join.
+///
+/// Points are in the game's axes, at the feet. Values are checked when the segment is added to a path.
+#[derive(Clone)]
+pub struct Segment {
+    pub(super) kind: Kind,
+    pub(super) start: Stance,
+    pub(super) end: Stance,
+    pub(super) length: f32,
+    /// The length of the segments before it.
+    pub(super) before: f32,
+    /// The line that it is walked along, if it is.
+    pub(super) track: Track,
+    /// Each may be `NONE`: the sector that it is in or leaves, and the portal that it ends the crossing of.
+    pub(super) sector: u32,
+    pub(super) portal: u32,
+    /// Whether a unit that has begun it must finish it before changing course.
+    pub(super) is_binding: bool,
+}
+
+/// A place, and the way that a unit there faces.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Stance {
+    pub position: [f32; 3],
+    pub heading: Plan,
+}
+
+#[derive(Clone)]
+pub(super) enum Kind {
+    /// By way of a control point, or straight.
+    Line {
+        via: Option<[f32; 3]>,
+        to: [f32; 3],
+        hint: Hint,
+    },
+    /// Along a track that is already laid.
+    Laid(Hint),
+    Flight {
+        to: [f32; 3],
+        clearance: f32,
+        gravity: f32,
+    },
+    Turn {
+        to: [f32; 3],
+        seconds: f32,
+    },
+    Pause {
+        hint: Hint,
+        seconds: f32,
+    },
+    /// Until the game releases it.
+    Hold(&'static str),
+    Teleport([f32; 3]),
+    Custom {
+        moves: Arc<dyn CustomSegment>,
+        seconds: f32,
+    },
+}
+
+impl Segment {
+    pub(super) fn new(kind: Kind) -> Self {
+        let (start, end, track) = (Stance::default(), Stance::default(), Track::default());
+        let is_binding =
+            matches!(kind, Kind::Flight { .. } | Kind::Custom { .. } | Kind::Pause { hint: Hint::Land, .. });
+        Self { kind, start, end, length: 0.0, before: 0.0, track, sector: NONE, portal: NONE, is_binding }
+    }
+
+    /// A straight walk.
+    pub fn line(to: [f32; 3]) -> Self {
+        Self::new(Kind::Line { via: None, to, hint: Hint::Walk })
+    }
+
+    /// A walk at even speed that sets off toward `via` and arrives as if from it: a quadratic Bézier curve.
+    pub fn curve(via: [f32; 3], to: [f32; 3]) -> Self {
+        Self::new(Kind::Line { via: Some(via), to, hint: Hint::Walk })
+    }
+
+    /// A ballistic jump that peaks `clearance` above its higher end. `gravity`, in units per second squared, sets
+    /// how long it takes: the unit's speed does not.
+    pub fn jump(to: [f32; 3], clearance: f32, gravity: f32) -> Self {
+        Self::new(Kind::Flight { to, clearance, gravity })
+    }
+
+    /// A fall with no hop.
+    pub fn drop(to: [f32; 3], gravity: f32) -> Self {
+        Self::jump(to, 0.0, gravity)
+    }
+
+    /// A pause to recover from a landing.
+    pub fn land(seconds: f32) -> Self {
+        Self::new(Kind::Pause { hint: Hint::Land, seconds })
+    }
+
+    /// A turn on the spot, the shorter way round, to face along a direction.
+    pub fn turn(heading: [f32; 3], seconds: f32) -> Self {
+        Self::new(Kind::Turn { to: heading, seconds })
+    }
+
+    /// A wait of a set time.
+    pub fn wait(seconds: f32) -> Self {
+        Self::new(Kind::Pause { hint: Hint::Wait, seconds })
+    }
+
+    /// A wait that lasts until the game calls [`release`](crate::PathIterator::release). `name` says what for.
+    pub fn wait_for(name: &'static str) -> Self {
+        Self::new(Kind::Hold(name))
+    }
+
+    /// A move that takes no time.
+    pub fn teleport(to: [f32; 3]) -> Self {
+        Self::new(Kind::Teleport(to))
+    }
+
+    /// An animation on the spot, with the hint [`Hint::Custom`].
+    pub fn play(name: &'static str, seconds: f32) -> Self {
+        Self::custom(Play { name, seconds, to: None })
+    }
+
+    /// A straight move in a set time, with the hint [`Hint::Custom`]: a ride, or a climb.
+    pub fn ride(name: &'static str, to: [f32; 3], seconds: f32) -> Self {
+        Self::custom(Play { name, seconds, to: Some(to) })
+    }
+
+    /// A move of the game's own.
+    pub fn custom(moves: impl CustomSegment + 'static) -> Self {
+        Self::new(Kind::Custom { seconds: moves.duration(), moves: Arc::new(moves) })
+    }
+
+    /// Where it starts, once it is in a path.
+    pub fn start(&self) -> [f32; 3] {
+        self.start.position
+    }
+
+    /// Where it ends, once it is in a path.
+    pub fn end(&self) -> [f32; 3] {
+        self.end.position
+    }
+
+    /// How far the feet travel, once it is in a path. A teleport has no length.
+    pub fn length(&self) -> f32 {
+        self.length
+    }
+
+    pub(super) fn check(&self, start: [f32; 3]) -> Result<(), BadInput> {
+        let (points, amounts) = match self.kind {
+            Kind::Line { via, to, .. } => ([via.unwrap_or(to), to], [0.0; 2]),
+            Kind::Flight { gravity: ..=0.0, .. } => return Err(BadInput::OutOfRange("gravity")),
+            Kind::Flight { to, clearance, gravity } => ([to; 2], [clearance, gravity]),
+            Kind::Turn { to, seconds } => ([to; 2], [seconds; 2]),
+            Kind::Pause { seconds, .. } => ([start; 2], [seconds; 2]),
+            Kind::Teleport(to) => ([to; 2], [0.0; 2]),
+            Kind::Custom { ref moves, seconds } => ([0.0, 1.0].map(|end| moves.position(start, end)), [seconds; 2]),
+            Kind::Laid(_) | Kind::Hold(_) => return Ok(()),
+        };
+        points.into_iter().try_for_each(|point| BadInput::check_place("segment's point", point))?;
+        amounts
+            .into_iter()
+            .try_for_each(|amount| BadInput::check_amount("segment's time, clearance or gravity", amount))
+    }
+
+    /// Joins it to the end of the segment before.
+    pub(super) fn snap(&mut self, start: Stance, up: Up) {
+        let (from, toward) = (start.position, |to: [f32; 3]| (up.plan(to) - up.plan(start.position)).unit());
+        (self.start, self.end) = (start, start);
+        match self.kind {
+            Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),
+            Kind::Laid(_) if self.track.knots[0].position != from => {
+                self.track.lead_in(from, toward(self.track.knots[0].position))
+            }
+            Kind::Flight { to, .. } => self.end = Stance { position: to, heading: toward(to).unwrap_or(start.heading) },
+            Kind::Turn { to, .. } => self.end.heading = up.plan(to).unit().unwrap_or(start.heading),
+            Kind::Teleport(to) => self.end.position = to,
+            Kind::Custom { .. } => self.end = self.timed(1.0, up).0,
+            _ => {}
+        }
+        if let (Some(knot), Some(&(_, heading))) = (self.track.knots.last(), self.track.headings.last()) {
+            (self.end, self.length) = (Stance { position: knot.position, heading }, knot.distance);
+        } else if matches!(self.kind, Kind::Flight { .. } | Kind::Custom { .. }) {
+            let at = |chord: u32| self.timed(chord as f32 / FLIGHT_CHORDS as f32, up).0.position;
+            self.length = (0..FLIGHT_CHORDS).map(|chord| distance(at(chord), at(chord + 1))).sum();
+        }
+    }
+
+    /// How long it takes, unless it is walked and so depends on the speed.
+    #[inline]
+    pub(super) fn seconds(&self, up: Up) -> Option<f32> {
+        match self.kind {
+            Kind::Line { .. } | Kind::Laid(_) => None,
+            Kind::Flight { clearance, gravity, .. } => {
+                Some(self.roots(clearance, up).iter().sum::<f32>() * sqrt(2.0 / gravity))
+            }
+            Kind::Turn { seconds, .. } | Kind::Pause { seconds, .. } | Kind::Custom { seconds, .. } => Some(seconds),
+            Kind::Hold(_) | Kind::Teleport(_) => Some(0.0),
+        }
+    }
+
+    /// The square roots of how far a flight rises and falls. The times that those take are in proportion to them.
+    fn roots(&self, clearance: f32, up: Up) -> [f32; 2] {
+        let [from, to] = [self.start, self.end].map(|end| up.to_y_up(end.position)[1]);
+        [from, to].map(|end| sqrt(from.max(to) - end + clearance))
+    }
+
+    /// For a segment that is not walked: the stance, the hint and its progress, a share of the way through its time.
+    pub(super) fn timed(&self, share: f32, up: Up) -> (Stance, Hint, f32) {
+        let Self { start, end, .. } = *self;
+        match &self.kind {
+            &Kind::Flight { clearance, .. } => {
+                let [from, to] = [start, end].map(|end| up.to_y_up(end.position));
+                let (mut feet, [rising, falling]) = (between(from, to, share), self.roots(clearance, up));
+                if share < 1.0 {
+                    feet[1] = from[1] + arc_height([0.0, to[1] - from[1]], clearance, share);
+                }
+                let (stance, time) = (Stance { position: up.from_y_up(feet), ..end }, share * (rising + falling));
+                match time < rising {
+                    true => (stance, Hint::Rise, time / rising),
+                    false => {
+                        (stance, Hint::Fall, if falling > 0.0 { ((time - rising) / falling).min(1.0) } else { 1.0 })
+                    }
+                }
+            }
+            Kind::Turn { .. } => {
+                (Stance { heading: turned(start.heading, end.heading, share), ..start }, Hint::Turn, share)
+            }
+            Kind::Custom { moves, .. } => {
+                let heading = moves.heading(share).and_then(|heading| up.plan(heading).unit()).unwrap_or(start.heading);
+                (Stance { position: moves.position(start.position, share), heading }, Hint::Custom(moves.name()), share)
+            }
+            &Kind::Pause { hint, .. } => (start, hint, share),
+            _ => (start, Hint::Wait, 0.0),
+        }
+    }
+
+    /// For one that is walked: the stance and the sector at a distance along it.
+    #[inline]
+    pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, u32) {
+        let (position, heading, sector) = self.track.at(cursor, distance);
+        (Stance { position, heading }, sector)
+    }
+
+    /// The sector that it ends in, as far as it knows.
+    pub(super) fn last_sector(&self) -> u32 {
+        self.track.knots.last().map_or(self.sector, |knot| knot.sector)
+    }
+
+    /// The hint of one that is walked.
+    #[inline]
+    pub(super) fn gait(&self) -> Option<Hint> {
+        if let Kind::Line { hint, .. } | Kind::Laid(hint) = self.kind { Some(hint) } else { None }
+    }
+}
+
+fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: u32) -> Track {
+    let (mut track, chords) = (Track::default(), if via.is_some() { CURVE_CHORDS } else { 1 });
+    let (via, mut heading) = (via.unwrap_or(between(start.position, to, 0.5)), start.heading);
+    for share in (0..=chords).map(|chord| chord as f32 / chords as f32) {
+        let (near, far) = (between(start.position, via, share), between(via, to, share));
+        heading =
+            (up.plan(far) - up.plan(near)).unit().or((up.plan(to) - up.plan(start.position)).unit()).unwrap_or(heading);
+        track.push(between(near, far, share), sector);
+        track.headings.push((track.length(), heading));
+    }
+    track
+}
+
+impl fmt::Debug for Segment {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Segment").field("start", &self.start()).field("end", &self.end()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,129 @@
+//! A line along the ground, with the heading at each point of it.
+
+use alloc::vec::Vec;
+
+use crate::format::NONE;
+use crate::geometry::{Plan, between, distance};
+
+/// A point where a track bends or changes sector, in the game's axes.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Knot {
+    pub position: [f32; 3],
+    /// From the start of the track.
+    pub distance: f32,
+    /// The sector on the way here, and the portal that is crossed here. Each may be `NONE`.
+    pub sector: u32,
+    pub portal: u32,
+}
+
+/// At least two knots and one heading. Between two headings, the unit turns evenly.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Track {
+    pub knots: Vec<Knot>,
+    /// Each with its distance from the start.
+    pub headings: Vec<(f32, Plan)>,
+}
+
+/// The knot and the heading that a unit last passed, so that finding its place takes no search.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Cursor {
+    knot: usize,
+    heading: usize,
+}
+
+impl Track {
+    pub(super) fn length(&self) -> f32 {
+        self.knots.last().map_or(0.0, |knot| knot.distance)
+    }
+
+    pub(super) fn push(&mut self, position: [f32; 3], sector: u32) {
+        let distance = self.knots.last().map_or(0.0, |last| last.distance + distance(last.position, position));
+        self.knots.push(Knot { position, distance, sector, portal: NONE });
+    }
+
+    /// Moves a cursor forward to `distance`, and tells `cross` of each portal that it passes.
+    #[inline]
+    pub(super) fn seek(&self, cursor: &mut Cursor, distance: f32, mut cross: impl FnMut(u32)) {
+        while let Some(knot) = self.knots.get(cursor.knot + 1).filter(|knot| knot.distance <= distance) {
+            cursor.knot += 1;
+            if knot.portal != NONE {
+                cross(knot.portal);
+            }
+        }
+        while self.headings.get(cursor.heading + 1).is_some_and(|next| next.0 <= distance) {
+            cursor.heading += 1;
+        }
+    }
+
+    /// The position, heading and sector at `distance`, which the cursor has been moved to.
+    #[inline]
+    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Plan, u32) {
+        let (before, (start, heading)) = (&self.knots[cursor.knot], self.headings[cursor.heading]);
+        let heading = self
+            .headings
+            .get(cursor.heading + 1)
+            .filter(|next| next.1 != heading)
+            .and_then(|&(end, next)| {
+                (heading + (next - heading) * ((distance - start) / (end - start)).max(0.0)).unit()
+            })
+            .unwrap_or(heading);
+        match self.knots.get(cursor.knot + 1) {
+            Some(after) => {
+                let share = (distance - before.distance) / (after.distance - before.distance);
+                (between(before.position, after.position, share), heading, after.sector)
+            }
+            None => (before.position, heading, before.sector),
+        }
+    }
+
+    /// The part between two distances.
+    pub(super) fn part(&self, [start, end]: [f32; 2]) -> Self {
+        let (mut part, mut cursor) = (Self::default(), Cursor::default());
+        self.seek(&mut cursor, start, |_| ());
+        let (first, (position, heading, sector)) = (cursor, self.at(cursor, start));
+        part.push(position, sector);
+        part.headings.push((0.0, heading));
+        self.seek(&mut cursor, end, |_| ());
+        let knots = self.knots[first.knot + 1..=cursor.knot].iter();
+        part.knots.extend(knots.map(|knot| Knot { distance: knot.distance - start, ..*knot }));
+        part.headings
+            .extend(self.headings[first.heading + 1..=cursor.heading].iter().map(|&(at, way)| (at - start, way)));
+        let (position, heading, sector) = self.at(cursor, end);
+        part.push(position, sector);
+        part.headings.push((part.length(), heading));
+        part
+    }
+
+    /// Makes it start somewhere else, by way of a straight line to its old start.
+    pub(super) fn lead_in(&mut self, start: [f32; 3], heading: Option<Plan>) {
+        let (first, length) = (self.knots[0], distance(start, self.knots[0].position));
+        self.knots.iter_mut().for_each(|knot| knot.distance += length);
+        self.headings.iter_mut().for_each(|heading| heading.0 += length);
+        self.knots.insert(0, Knot { position: start, distance: 0.0, sector: first.sector, portal: NONE });
+        self.headings.splice(..0, heading.into_iter().flat_map(|heading| [(0.0, heading), (length, heading)]));
+    }
+}
+
+/// The heading half-way through the shorter turn from one to another.
+pub(super) fn halfway(from: Plan, to: Plan) -> Plan {
+    match from.dot(to) > 0.0 {
+        true => (from + to).unit(),
+        false => ((from - to).left() * 1f32.copysign(from.cross(to))).unit(),
+    }
+    .unwrap_or(to)
+}
+
+/// The heading a share of the way through the shorter turn. Halving it first keeps the rate even to within 2%.
+pub(super) fn turned(mut from: Plan, mut to: Plan, mut share: f32) -> Plan {
+    for _ in 0..3 {
+        let middle = halfway(from, to);
+        (from, to, share) = if share < 0.5 { (from, middle, 2.0 * share) } else { (middle, to, 2.0 * share - 1.0) };
+    }
+    (from + (to - from) * share).unit().unwrap_or(to)
+}
+
+/// The turn between two headings, as a share of a half turn. It is within 1% of the angle.
+pub(super) fn half_turns(from: Plan, to: Plan) -> f32 {
+    let eighth = (0..3).fold(to, |to, _| halfway(from, to));
+    8.0 * from.distance(eighth) / core::f32::consts::PI
+}

@@ -1,0 +1,220 @@
+//! Rounds a route's corners.
+//!
+//! A taut line touches what it goes round, so a curve cannot cut its corners. It swings wide instead, like a belt over
+//! wheels: each wheel just holds some corners, and shrinks until the belt stays on the sectors.
+
+use alloc::vec::Vec;
+
+use super::{Corner, Crossing, Passage, Route};
+use crate::geometry::{Plan, Span, sqrt};
+use crate::map::{Link, Tables};
+use crate::{BadInput, Map};
+
+/// An arc is chords, and the cosine of the turn from one to the next is at least this: 12 degrees.
+const CHORD_TURN: f32 = 0.978;
+/// A wheel holds its corners within this share of its radius, which keeps them inside the chords.
+const HUB: f32 = 0.99;
+/// What a wheel that does not fit is shrunk by.
+const SHRINK: f32 = 0.7;
+/// A wheel smaller than this many cells is a plain corner.
+const LEAST_CELLS: f32 = 0.2;
+
+impl Route {
+    /// Rounds the corners to a turning radius, in game units, or to a smaller one where there is no room.
+    ///
+    /// With `facing`, the curve sets off in that direction. It stays on the sectors, and enters no named area that the
+    /// route did not. A corner with no room at all stays as it is. Curving a route a second time does nothing.
+    pub fn curve(&mut self, map: &Map<'_>, radius: f32, facing: Option<[f32; 3]>) -> Result<(), BadInput> {
+        self.check_map(map)?;
+        BadInput::check_amount("turning radius", radius)?;
+        facing.map_or(Ok(()), |facing| BadInput::check_point("facing", facing))?;
+        if core::mem::replace(&mut self.is_curved, true) {
+            return Ok(());
+        }
+        let tables = map.tables();
+        let zones: Vec<u16> =
+            self.corridor.iter().map(|passage| tables.sector(passage.sector).zone).filter(|&zone| zone != 0).collect();
+        let least = LEAST_CELLS * map.meta.cell;
+        let mut belt = Belt { tables, zones, least, corridor: Vec::new(), corners: Vec::new() };
+        let mut facing = facing.and_then(|facing| map.up().plan(facing).unit());
+        for walk in self.corners.split_inclusive(|corner| corner.takes_off) {
+            let longest =
+                walk.windows(2).map(|pair| crate::geometry::distance(pair[0].point, pair[1].point)).sum::<f32>();
+            if belt.lay(&self.corridor, walk, radius.min(longest), facing.take()).is_none() {
+                return Ok(());
+            }
+        }
+        (self.corridor, self.corners) = (belt.corridor, belt.corners);
+        Ok(())
+    }
+}
+
+/// A circle that the line goes round.
+#[derive(Clone, Copy)]
+struct Wheel {
+    centre: Plan,
+    /// Positive for a turn to the left.
+    radius: f32,
+    /// The first and last corners that it stands for.
+    corners: [usize; 2],
+}
+
+impl Wheel {
+    fn rim(&self, heading: Plan) -> Plan {
+        self.centre - heading.left() * self.radius
+    }
+
+    /// The heading of the straight line from this wheel to the next.
+    fn tangent(&self, next: &Self) -> Option<Plan> {
+        let (apart, offset) = (next.centre - self.centre, next.radius - self.radius);
+        (apart * sqrt(apart.length_squared() - offset * offset) - apart.left() * offset).unit()
+    }
+
+    /// The wheel for the corners of a walk from `first` on. The walk's ends are wheels of no size.
+    fn holding(walk: &[Corner], radii: &[f32], first: usize, slack: f32) -> Self {
+        let at = |corner: usize| Plan::of(walk[corner].point);
+        let point = Self { centre: at(first), radius: 0.0, corners: [first; 2] };
+        if first == 0 || first + 1 == walk.len() || radii[first] == 0.0 {
+            return point;
+        }
+        let heading = |corner: usize| (at(corner + 1) - at(corner)).unit().unwrap_or_default();
+        let is_left = |corner: usize| heading(corner - 1).cross(heading(corner)) > 0.0;
+        let belongs = |&next: &usize| {
+            is_left(next) == is_left(first)
+                && (heading(first - 1).cross(heading(next)) > 0.0) == is_left(first)
+                && at(next).distance(at(first)) < radii[first].min(radii[next])
+        };
+        let last = (first + 1..walk.len() - 1).take_while(belongs).last().unwrap_or(first);
+        let Some(inward) = (heading(last) - heading(first - 1)).unit() else { return point };
+        let (radius, middle) =
+            (radii[first..=last].iter().fold(f32::MAX, |a, &b| a.min(b)), (at(first) + at(last)) * 0.5);
+        let hub = HUB * radius - 4.0 * slack;
+        let depth = |offset: Plan| {
+            offset.dot(inward) + sqrt((hub * hub - offset.cross(inward) * offset.cross(inward)).max(0.0))
+        };
+        let depth = (first..=last).map(|corner| depth(at(corner) - middle)).fold(f32::MAX, f32::min);
+        Self {
+            centre: middle + inward * depth,
+            radius: if is_left(first) { radius } else { -radius },
+            corners: [first, last],
+        }
+    }
+}
+
+/// The belt as far as its arrival at a wheel.
+#[derive(Clone, Copy)]
+struct Stage {
+    wheel: Wheel,
+    heading: Option<Plan>,
+    passages: usize,
+    corners: usize,
+}
+
+/// The curved route, as it is laid.
+struct Belt<'a> {
+    tables: Tables<'a>,
+    /// The zones that it may enter, besides plain ground.
+    zones: Vec<u16>,
+    least: f32,
+    corridor: Vec<Passage>,
+    corners: Vec<Corner>,
+}
+
+impl Belt<'_> {
+    /// Adds one walk. `None` if even its plain corners cannot be followed, as in a damaged map.
+    fn lay(&mut self, taut: &[Passage], walk: &[Corner], radius: f32, facing: Option<Plan>) -> Option<()> {
+        let (start, end) = (*walk.first()?, *walk.last()?);
+        let (mut radii, slack) = (alloc::vec![radius; walk.len()], self.tables.slack(Plan::of(start.point)));
+        self.corridor.push(Passage { exit: None, landing: None, ..taut[start.passage] });
+        self.corners.push(Corner { passage: self.corridor.len() - 1, takes_off: false, ..start });
+        let mut stages = alloc::vec![self.stage(Wheel::holding(walk, &radii, 0, slack), facing)];
+        while let Some(&Stage { mut wheel, heading, passages, corners }) =
+            stages.last().filter(|stage| stage.wheel.corners[1] + 1 < walk.len())
+        {
+            self.corridor.truncate(passages);
+            self.corners.truncate(corners);
+            self.corridor.last_mut()?.exit = None;
+            let next = Wheel::holding(walk, &radii, wheel.corners[1] + 1, slack);
+            if let (1, Some(facing), Some(toward)) = (stages.len(), facing, wheel.tangent(&next)) {
+                let radius = radii[0].copysign(facing.cross(toward));
+                wheel = Wheel { centre: wheel.centre + facing.left() * radius, radius, ..wheel };
+            }
+            match self.join(wheel, heading, next) {
+                Ok(heading) => stages.push(self.stage(next, heading)),
+                Err(blames_next) => {
+                    let blames_next = next.radius != 0.0 && (blames_next || wheel.radius == 0.0);
+                    let Wheel { radius, corners: [first, last], .. } = if blames_next { next } else { wheel };
+                    let smaller = Some(SHRINK * radius.abs()).filter(|&smaller| smaller >= self.least);
+                    radii[first..=last].fill(smaller.unwrap_or(0.0));
+                    (radius != 0.0).then_some(())?;
+                    stages.truncate((stages.len() - usize::from(!blames_next)).max(1));
+                }
+            }
+        }
+        self.end_in(taut[end.passage], end)
+    }
+
+    fn stage(&self, wheel: Wheel, heading: Option<Plan>) -> Stage {
+        Stage { wheel, heading, passages: self.corridor.len(), corners: self.corners.len() }
+    }
+
+    /// Goes round a wheel and on to the next, and returns the heading. The error says whether the next is to blame.
+    fn join(&mut self, wheel: Wheel, arriving: Option<Plan>, next: Wheel) -> Result<Option<Plan>, bool> {
+        let next_is_larger = next.radius.abs() >= wheel.radius.abs();
+        let Some(leaving) = wheel.tangent(&next) else {
+            let is_one_point = wheel.radius == 0.0 && next.radius == 0.0;
+            return if is_one_point {
+                self.line_to(next.centre).map(|()| arriving).map_err(|_| false)
+            } else {
+                Err(next_is_larger)
+            };
+        };
+        if let Some(arriving) = arriving.filter(|_| wheel.radius != 0.0) {
+            let turn = arriving.cross(leaving) * wheel.radius.signum();
+            if turn < -f32::EPSILON && arriving.dot(leaving) > 0.0 {
+                return Err(next_is_larger);
+            }
+            self.arc(&wheel, [arriving, leaving]).map_err(|_| false)?;
+        }
+        self.line_to(next.rim(leaving)).map(|()| Some(leaving)).map_err(|share| share > 0.5)
+    }
+
+    fn arc(&mut self, wheel: &Wheel, [from, to]: [Plan; 2]) -> Result<(), f32> {
+        match ((from - to).left() * wheel.radius).unit().filter(|_| from.dot(to) < CHORD_TURN) {
+            Some(middle) => self.arc(wheel, [from, middle]).and_then(|()| self.arc(wheel, [middle, to])),
+            None => self.line_to(wheel.rim(to)),
+        }
+    }
+
+    /// The error is the share of the way at which the line leaves the sectors.
+    fn line_to(&mut self, to: Plan) -> Result<(), f32> {
+        let Self { tables, zones, corridor, corners, .. } = self;
+        let (from, sector) = (Plan::of(corners[corners.len() - 1].point), corridor[corridor.len() - 1].sector);
+        let is_open = |sector: u32| tables.sector(sector).zone == 0 || zones.contains(&tables.sector(sector).zone);
+        let reach = tables.follow(sector, Span::new(from, to), &is_open, &mut |link| cross(tables, corridor, link));
+        let point = tables.ground(reach.sector).lift(to);
+        corners.push(Corner { point, passage: corridor.len() - 1, takes_off: false, on_gate: false });
+        reach.inward.map_or(Ok(()), |_| Err(reach.share))
+    }
+
+    /// Ends the walk in the passage that the taut line did. A point on a border is in two.
+    fn end_in(&mut self, passage: Passage, end: Corner) -> Option<()> {
+        let sector = self.corridor.last()?.sector;
+        if sector != passage.sector {
+            let leads_there =
+                |link: &Link| self.tables.border(*link).is_some_and(|(_, beyond)| beyond == passage.sector);
+            let link = self.tables.links(sector).find(leads_there)?;
+            cross(&self.tables, &mut self.corridor, link);
+        }
+        *self.corridor.last_mut()? = passage;
+        *self.corners.last_mut()? = Corner { passage: self.corridor.len() - 1, ..end };
+        Some(())
+    }
+}
+
+fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
+    if let (Some((gate, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
+        (last.exit, last.gate) = (Some(Crossing { link, share: 0.0 }), gate);
+        corridor.push(Passage { sector: beyond, exit: None, gate, landing: None });
+    }
+}
