@@ -11,6 +11,9 @@ use crate::failure::Failure;
 use crate::queries;
 use crate::values::{self, Point};
 
+/// The turning radius of `--curved`, in agent radii.
+const TURNING_RADII: f32 = 3.0;
+
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("question").args(["from", "queries"]).required(true))]
 pub(crate) struct Arguments {
@@ -26,7 +29,7 @@ pub(crate) struct Arguments {
     json: bool,
 }
 
-/// The two ends of a path, both or neither, and what it may not use.
+/// The two ends of a path, both or neither, what it may not use, and its shape.
 #[derive(clap::Args)]
 pub(crate) struct Trip {
     /// The start of a path
@@ -37,6 +40,9 @@ pub(crate) struct Trip {
     #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Point>,
+    /// Round the corners, to a turning radius of three agent radii where there is room
+    #[arg(long)]
+    curved: bool,
     /// Keep out of these named areas and portals
     #[arg(long, value_name = "NAME", num_args = 1..)]
     pub(crate) close: Vec<String>,
@@ -54,19 +60,23 @@ pub(crate) struct Finder<'m> {
     search: Search,
     route: Route,
     filter: Filter,
+    is_curved: bool,
 }
 
 impl<'m> Finder<'m> {
-    pub(crate) fn new(map: &'m Map<'m>, closed: &[String]) -> Result<Finder<'m>, Failure> {
+    pub(crate) fn new(map: &'m Map<'m>, trip: &Trip) -> Result<Finder<'m>, Failure> {
         let mut filter = Filter::new();
-        for name in closed {
+        for name in &trip.close {
             filter.close(map, name).map_err(|error| Failure::Refused(format!("--close: {error}\n  {}", names(map))))?;
         }
-        Ok(Finder { map, search: Search::new(), route: Route::new(), filter })
+        Ok(Finder { map, search: Search::new(), route: Route::new(), filter, is_curved: trip.curved })
     }
 
     pub(crate) fn legs(&mut self, [from, to]: [Point; 2]) -> Result<Vec<Leg<'m>>, PathError> {
         self.search.find(self.map, from, to, &self.filter, &mut self.route)?;
+        if self.is_curved {
+            self.route.curve(self.map, TURNING_RADII * self.map.agent_radius(), None)?;
+        }
         self.route.legs(self.map)
     }
 
@@ -108,7 +118,7 @@ struct AnswerLeg<'a> {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let map = values::open_map(&arguments.file)?;
-    let mut finder = Finder::new(&map, &arguments.trip.close)?;
+    let mut finder = Finder::new(&map, &arguments.trip)?;
     let trips = match &arguments.queries {
         Some(file) => queries::read(file)?,
         None => Vec::from_iter(arguments.trip.ends()),

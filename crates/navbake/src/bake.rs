@@ -101,7 +101,7 @@ fn run(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) ->
     }
     jumps.settle(&mut network, &mut flood);
     portal_ends.join(&mut network, &flood)?;
-    areas::mark_flights(&mut network, flood.body.height);
+
     settings.report("writing tables", flood.area());
     let roots = seeds
         .into_iter()

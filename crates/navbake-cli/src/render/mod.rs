@@ -43,7 +43,7 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         return Err(Failure::in_file(output, "a picture can only be a PNG\n  give -o a name that ends in .png"));
     }
     let map = values::open_map(&arguments.file)?;
-    let mut finder = Finder::new(&map, &arguments.trip.close)?;
+    let mut finder = Finder::new(&map, &arguments.trip)?;
     let legs = match arguments.trip.ends() {
         Some(trip) => finder.legs(trip).map_err(|error| finder.refusal(error))?,
         None => Vec::new(),

@@ -49,12 +49,13 @@ impl Jumps {
         Ok(())
     }
 
-    /// Adds a leap for each run of jumps that is clear and worth having.
+    /// Gives the network its first leaps: one for each run of jumps that is clear and worth having.
     pub(crate) fn settle(self, network: &mut Network, flood: &mut Flood<'_>) {
         let agent = flood.settings.agent;
         let found = flood
             .on_tiles_with(&self.chances, |tile, chances| runs::gather(&mut Site::new(tile, network, agent), chances));
-        let kept = thin::distinct(found.into_iter().flatten().collect(), network, &flood.body);
-        network.leaps.extend(kept);
+        network.leaps = found.into_iter().flatten().collect();
+        crate::areas::mark_flights(network, flood.body.height);
+        network.leaps = thin::distinct(std::mem::take(&mut network.leaps), network, &flood.body);
     }
 }

@@ -12,6 +12,7 @@ const DETOUR: f32 = 2.0;
 pub(super) fn distinct(mut leaps: Vec<Leap>, network: &Network, body: &Body) -> Vec<Leap> {
     let spans = |leap: &Leap| leap.spans.map(|span| span.map(|end| end.as_dvec2()));
     let width = |leap: &Leap| spans(leap)[0][0].distance(spans(leap)[0][1]);
+    let areas = |leap: &Leap| (leap.areas.clone(), leap.sectors.map(|sector| &network.areas_of[sector]));
     leaps.sort_by(|a, b| width(b).total_cmp(&width(a)).then(a.cost.total_cmp(&b.cost)));
     let detour = f64::from(DETOUR * body.height / body.cell * TICKS_PER_CELL as f32);
     let (mut kept, mut leaving) = (Vec::<Leap>::new(), vec![Vec::new(); network.sectors.len()]);
@@ -20,6 +21,7 @@ pub(super) fn distinct(mut leaps: Vec<Leap>, network: &Network, body: &Body) -> 
         // A unit that may not jump must keep its drops.
         let stands_in = |other: &Leap| {
             other.motion >= leap.motion
+                && areas(other) == areas(&leap)
                 && [0, 1].into_iter().all(|end| {
                     let near = [0, 1].map(|side| nearest_between(spans(other)[side], own[side][end]));
                     let walks = [0, 1].map(|side| near[side].distance(own[side][end]));

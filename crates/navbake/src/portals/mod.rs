@@ -101,6 +101,8 @@ impl Network {
     }
 
     /// Whether a walk of about `limit` ticks or less already joins two points.
+    ///
+    /// It keeps out of the areas that neither point is in, since a game may close them.
     pub(crate) fn is_walk_within(&self, from: (usize, DVec2), to: (usize, DVec2), limit: f64) -> bool {
         let (mut open, mut seen) = (vec![(0.0, from.0, from.1)], Vec::new());
         while let Some(next) = (0..open.len()).min_by(|&a, &b| f64::total_cmp(&open[a].0, &open[b].0)) {
@@ -108,7 +110,8 @@ impl Network {
             if sector == to.0 {
                 return true;
             }
-            if seen.contains(&sector) {
+            let is_shared = |area: &usize| [from.0, to.0].iter().any(|&end| self.areas_of[end].contains(area));
+            if seen.contains(&sector) || !self.areas_of[sector].iter().all(is_shared) {
                 continue;
             }
             seen.push(sector);

@@ -111,6 +111,17 @@ fn nobody_jumps_a_thing_that_is_as_easily_walked_round() {
 }
 
 #[test]
+fn a_jump_beside_a_gate_is_kept_for_when_the_gate_is_closed() {
+    let yard = Builder::new().floor([0.0; 2], [11.0, 3.0], 0.0).block([5.0, 0.0, 1.2], [5.1, 0.7, 4.0]);
+    let gate = navbake::Area::in_box("gate", [4.9, -0.5, 0.0], [5.2, 2.0, 1.2]);
+    let map = map(&level(&yard), &Settings::new(Agent::new()).seed([2.0, 0.0, 2.0]).area(gate));
+    let (mut closed, mut route) = (navcore::Filter::new(), navcore::Route::new());
+    closed.close(&map, "gate").unwrap();
+    navcore::Search::new().find(&map, [2.0, 0.0, 2.0], [9.0, 0.0, 2.0], &closed, &mut route).unwrap();
+    assert_eq!(route.legs(&map).unwrap()[1].motion(), "jump");
+}
+
+#[test]
 fn every_baked_arc_is_clear_and_within_the_bodys_ability() {
     /// In metres: how far stored heights may be from the ground.
     const STORED: f32 = 0.09;
