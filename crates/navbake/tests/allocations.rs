@@ -1,0 +1,105 @@
+//! What a game does every frame allocates nothing. This is a program of its own because it replaces the allocator.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::hint::black_box;
+
+use navbake::{Agent, CustomPortal, Level, Settings};
+use navcore::{Event, Hint, Map, Path, PathBuilder, PathIterator, Segment, Up};
+use navfixtures::keep;
+
+/// Time steps, in seconds: from a fast frame to one that spans many segments.
+const STEPS: [f32; 3] = [1.0 / 240.0, 1.0 / 60.0, 10.0];
+
+thread_local! {
+    /// For each thread, so that tests which run at once do not count each other's.
+    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+// SAFETY: each call goes unchanged to the system's allocator. The default `realloc` and `alloc_zeroed` call `alloc`.
+#[allow(unsafe_code, reason = "an allocator cannot be written without it")]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+fn allocations_in<T>(work: impl FnOnce() -> T) -> usize {
+    let before = ALLOCATIONS.get();
+    black_box(work());
+    ALLOCATIONS.get() - before
+}
+
+fn keep_with_lift() -> Map<'static> {
+    let lift = CustomPortal::new("lift", "lift", keep::LIFT_BOTTOM, keep::LIFT_TOP);
+    let settings = Settings::new(Agent::new()).seed(keep::COURTYARD).portal(lift);
+    let baked = navbake::bake(&Level::from_triangles(&keep::keep().triangles()).unwrap(), &settings).unwrap();
+    Map::from_bytes(baked.bytes().to_vec()).unwrap()
+}
+
+/// Follows a path for five minutes at each time step, checking that nothing allocates and that every hint comes up.
+fn follow(path: &Path, hints: &[Hint], mut on_event: impl FnMut(Event)) {
+    let mut unseen = hints.to_vec();
+    for step in STEPS {
+        let mut unit = PathIterator::new(path.clone(), 2.0).unwrap();
+        let count = allocations_in(|| {
+            for frame in 0..(300.0 / step) as u32 {
+                unit.set_speed(2.0 + (frame % 3) as f32).unwrap();
+                let pose = unit.advance_with(step, &mut on_event).unwrap();
+                unseen.retain(|&hint| hint != pose.hint);
+                black_box(unit.next_stop());
+                unit.release();
+            }
+        });
+        assert_eq!(count, 0, "in steps of {step} s");
+    }
+    assert_eq!(unseen, []);
+}
+
+#[test]
+fn the_counter_sees_a_vector_made_and_grown() {
+    assert_eq!(allocations_in(|| black_box(vec![0u8; 1]).reserve(100)), 2);
+}
+
+#[test]
+fn advancing_over_curves_a_jump_and_a_lift_allocates_nothing() {
+    let map = keep_with_lift();
+    let builder = PathBuilder::new().turning_radius(0.9).on_action("lift", |lift, path| {
+        path.push(Segment::wait_for("car"))?.push(Segment::ride("ride", lift.to, 4.0)).map(drop)
+    });
+    let path = builder.build(&map, &map.route(keep::BEYOND_GAP, keep::LIFT_TOP).unwrap()).unwrap();
+    let mut arrivals = 0;
+    let hints = [Hint::Walk, Hint::Rise, Hint::Fall, Hint::Land, Hint::Wait, Hint::Custom("ride")];
+    follow(&path, &hints, |event| arrivals += usize::from(event == Event::Arrived));
+    assert_eq!(arrivals, STEPS.len());
+}
+
+#[test]
+fn going_round_a_loop_of_every_kind_of_segment_allocates_nothing() {
+    let segments = [
+        Segment::curve([4.0, 0.0, 0.0], [4.0, 0.0, 4.0]),
+        Segment::jump([4.0, 1.0, 6.0], 0.5, 9.81),
+        Segment::drop([4.0, 0.0, 7.0], 9.81),
+        Segment::turn([-1.0, 0.0, 0.0], 0.3),
+        Segment::wait(0.5),
+        Segment::play("wave", 1.0),
+        Segment::teleport([-3.0, 0.0, 0.0]),
+    ];
+    let mut path = Path::new([0.0; 3], Up::Y).unwrap();
+    path.replace(0..0, segments).unwrap().close_loop();
+    let mut laps = 0;
+    let hints = [Hint::Walk, Hint::Rise, Hint::Fall, Hint::Turn, Hint::Wait, Hint::Custom("wave")];
+    follow(&path, &hints, |event| laps += usize::from(event == Event::Entered(0)));
+    // A lap is under 10 m of walking at 2 m/s or more, and under 4 s of the rest.
+    assert!(laps >= STEPS.len() * 300 / 9, "{laps} laps");
+}
