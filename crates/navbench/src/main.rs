@@ -11,6 +11,7 @@ mod scaling;
 mod table;
 mod timing;
 mod trips;
+mod units;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -37,6 +38,9 @@ struct Arguments {
     /// Measure instead how our bake's time and memory change with threads and with area
     #[arg(long, conflicts_with_all = ["only", "bake_only"])]
     scaling: bool,
+    /// Measure instead a frame of 10,000 units on curved paths in the generated city
+    #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling"])]
+    units: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -58,6 +62,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     let folder = arguments.levels.as_deref();
     if arguments.probe.is_requested() {
         return arguments.probe.run(folder);
+    }
+    if arguments.units {
+        return units::report(arguments.json);
     }
     if arguments.scaling {
         return scaling::report(folder, arguments.json);

@@ -1,0 +1,81 @@
+//! The time that a frame takes when many units follow curved paths through the city.
+
+use std::hint::black_box;
+
+use navcore::{Map, PathBuilder, PathIterator};
+use navfixtures::Random;
+use serde::Serialize;
+
+use crate::case::{CITY_SIDE, Case};
+use crate::ours::{self, Navcore};
+use crate::{Result, timing, trips};
+
+const UNITS: usize = 10_000;
+/// The time step, in seconds.
+const FRAME: f32 = 1.0 / 60.0;
+/// Ten seconds of play.
+const FRAMES: usize = 600;
+/// The least and greatest speed, in metres a second: a stroll and a run.
+const SPEEDS: [f32; 2] = [1.0, 4.0];
+/// The turning radius, in agent radii, as for `navbake path --curved`.
+const TURNING_RADII: f32 = 3.0;
+const SEED: u64 = 1;
+
+#[derive(Serialize)]
+struct Row {
+    units: usize,
+    /// How many had not arrived by the last frame. One that has costs less.
+    still_moving: usize,
+    mean_path_metres: f32,
+    median_frame_ms: f64,
+    p99_frame_ms: f64,
+}
+
+pub(crate) fn report(json: bool) -> Result<()> {
+    let row = measure(&Case::city(CITY_SIDE), UNITS)?;
+    if json {
+        println!("{}", serde_json::to_string(&row)?);
+    } else {
+        let Row { units, still_moving, mean_path_metres, median_frame_ms, p99_frame_ms } = row;
+        println!("{units} units on curved paths of {mean_path_metres:.0} m on average; {still_moving} never stop");
+        println!("a frame takes {median_frame_ms:.3} ms (median), {p99_frame_ms:.3} ms (99th percentile)");
+    }
+    Ok(())
+}
+
+fn measure(case: &Case, count: usize) -> Result<Row> {
+    let mut units = scatter(case, count)?;
+    let mut poses: Vec<_> = units.iter().map(PathIterator::pose).collect();
+    let mut times = Vec::with_capacity(FRAMES);
+    for _ in 0..FRAMES {
+        let frame =
+            || units.iter_mut().zip(&mut poses).try_for_each(|(unit, pose)| unit.advance(FRAME).map(|now| *pose = now));
+        times.push(timing::once(frame)?.1);
+        black_box(&poses);
+    }
+    times.sort_by(f64::total_cmp);
+    Ok(Row {
+        units: units.len(),
+        still_moving: units.iter().filter(|unit| !unit.has_arrived()).count(),
+        mean_path_metres: units.iter().map(|unit| unit.path().length()).sum::<f32>() / count as f32,
+        median_frame_ms: times[FRAMES / 2],
+        p99_frame_ms: times[FRAMES * 99 / 100],
+    })
+}
+
+/// Units that each have a path and a speed of their own, and are somewhere in the first half of it.
+fn scatter(case: &Case, count: usize) -> Result<Vec<PathIterator>> {
+    let baked = ours::bake(&case.triangles()?, case, 1)?;
+    let (map, mut router) = (Map::from_bytes(baked.bytes())?, Navcore::open(&baked)?);
+    let builder = PathBuilder::new().turning_radius(TURNING_RADII * map.agent_radius());
+    let (mut units, mut random) = (Vec::with_capacity(count), Random::new(SEED));
+    for [from, to] in trips::choose(count, &router.ground(), &mut [&mut router])? {
+        let path = builder.build(&map, &map.route(from, to)?)?;
+        let speed = random.between(SPEEDS[0], SPEEDS[1]);
+        let head_start = random.between(0.0, 0.5) * path.length() / speed;
+        let mut unit = PathIterator::new(path, speed)?;
+        unit.advance(head_start)?;
+        units.push(unit);
+    }
+    Ok(units)
+}
