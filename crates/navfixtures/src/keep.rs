@@ -56,6 +56,10 @@ pub const LADDER_TOP: Point = [-28.8, 6.0, 13.0];
 pub const TELEPORTER: Point = [-4.5, 0.1, -13.5];
 /// The top of a far pillar. Only the teleporter reaches it.
 pub const SHRINE: Point = [29.0, 7.0, -30.0];
+/// The ground outside the armoury's door, which is shut.
+pub const ARMOURY_DOOR: Point = [2.5, 0.0, -18.8];
+/// A room in the corner of the bailey. Only its door reaches it.
+pub const ARMOURY: Point = [2.5, 0.0, -22.5];
 
 /// The corners of a box round the swamp, which is also the object named `swamp`.
 pub const SWAMP: [Point; 2] = [[-4.0, -0.5, 10.0], [6.0, 0.5, 17.0]];
@@ -74,7 +78,7 @@ const MERLON_PITCH: f32 = 3.2;
 
 /// The whole level.
 pub fn keep() -> Builder {
-    [fields, hills, curtain_wall, donjon, lift_tower, outwork, outposts]
+    [fields, hills, curtain_wall, donjon, armoury, lift_tower, outwork, outposts]
         .iter()
         .fold(Builder::new(), |level, part| level.with(part()))
 }
@@ -174,6 +178,16 @@ fn donjon() -> Builder {
         .block([-17.5, 7.7, -17.0], [-14.0, 8.0, -15.0])
         .object("teleporter")
         .block([pad_x - 0.8, 0.0, pad_z - 0.8], [pad_x + 0.8, pad_y, pad_z + 0.8])
+}
+
+fn armoury() -> Builder {
+    Builder::new()
+        .object("armoury")
+        .doorway([0.0, 0.0, -20.3], [4.6, 3.7, -20.0], [1.6, 3.4], 2.6)
+        .block([0.0, 0.0, -24.6], [0.3, 3.7, -20.3])
+        .block([0.0, 3.7, -24.6], [4.6, 4.0, -20.0])
+        .object("armoury-door")
+        .block([1.6, 0.0, -20.2], [3.4, 2.6, -20.1])
 }
 
 fn lift_tower() -> Builder {

@@ -1,0 +1,18 @@
+//! Compiles the Rust in the README and the manual. A published crate could not, since they lie outside its package.
+//!
+//! Rustdoc takes an indented block for Rust, so these pages fence their commands.
+
+#[cfg(doctest)]
+mod pages {
+    #[doc = include_str!("../../../README.md")]
+    struct Readme;
+
+    #[doc = include_str!("../../../docs/manifest.md")]
+    struct Manifest;
+
+    #[doc = include_str!("../../../docs/paths.md")]
+    struct Paths;
+
+    #[doc = include_str!("../../../docs/portals-and-areas.md")]
+    struct PortalsAndAreas;
+}
