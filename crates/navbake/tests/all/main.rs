@@ -4,9 +4,11 @@ mod areas;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod curves;
 mod custom_portals;
 mod doors;
 mod filters;
+mod following;
 mod jumps;
 mod plain_checker;
 mod properties;

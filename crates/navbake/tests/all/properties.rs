@@ -5,18 +5,13 @@ use navcore::{Map, PathError, Sector};
 use navfixtures::Random;
 use proptest::prelude::*;
 
-use crate::common::{Replay, Scene, apart, between, for_scenes, map};
+use crate::common::{Replay, Scene, apart, between, for_scenes, map, middle};
 
 /// In metres: the rounding of a stored corner.
 const ROUNDING: f32 = 0.002;
 
 fn baked(scene: &Scene) -> Map<'static> {
     map(&scene.level(), &scene.settings())
-}
-
-fn middle(sector: Sector<'_>) -> [f32; 3] {
-    let count = sector.outline().len() as f32;
-    sector.nearest([0, 1, 2].map(|axis| sector.outline().map(|corner| corner[axis]).sum::<f32>() / count))
 }
 
 /// The corners of what two sectors both cover as seen from above, less a rounding error all round the second.

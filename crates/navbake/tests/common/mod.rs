@@ -32,6 +32,20 @@ pub(crate) fn closing(map: &Map<'_>, name: &str) -> Filter {
     Filter::new().close(map, name).unwrap().clone()
 }
 
+/// A point inside a sector.
+pub(crate) fn middle(sector: navcore::Sector<'_>) -> [f32; 3] {
+    let count = sector.outline().len() as f32;
+    sector.nearest([0, 1, 2].map(|axis| sector.outline().map(|corner| corner[axis]).sum::<f32>() / count))
+}
+
+/// Seeded routes between the sectors of a map, as many of `tries` as are found.
+pub(crate) fn routes(map: &Map<'_>, tries: usize) -> Vec<navcore::Route> {
+    let (mut random, places) = (navfixtures::Random::new(5), map.sectors().map(middle).collect::<Vec<_>>());
+    (0..tries)
+        .filter_map(|_| map.route(places[random.below(places.len())], places[random.below(places.len())]).ok())
+        .collect()
+}
+
 /// The distance between two points as seen from above, with Y up.
 pub(crate) fn apart(a: [f32; 3], b: [f32; 3]) -> f32 {
     (a[0] - b[0]).hypot(a[2] - b[2])

@@ -95,6 +95,12 @@ impl Scene {
         Agent::new().radius(self.radius).height(self.height).step(self.step).slope(self.slope)
     }
 
+    /// As [`settings`](Self::settings), for a body that also jumps and drops.
+    #[allow(dead_code, reason = "the crate's own tests share this file, and only walk")]
+    pub(crate) fn jumping(&self) -> Settings {
+        Settings::new(self.agent()).cell(self.cell).everywhere(true).threads(1)
+    }
+
     /// Settings that bake all the ground there is.
     pub(crate) fn settings(&self) -> Settings {
         Settings::new(self.agent().walking_only()).cell(self.cell).everywhere(true).threads(1)

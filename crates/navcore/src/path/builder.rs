@@ -6,7 +6,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use super::segment::{Kind, Segment};
-use super::track::{Track, half_turns, halfway};
+use super::track::{Track, half_turns, halfway, heading_between};
 use super::{Hint, Path};
 use crate::format::NONE;
 use crate::geometry::Plan;
@@ -231,7 +231,7 @@ impl Layer<'_> {
             (map.tables().leap(portal.index), self.path.end(), map.frame.to_game(self.route.corners[corner + 1].point));
         let factory =
             self.builder.factories.iter().rev().find(|(action, _)| leap.name != NONE && action == portal.action());
-        let toward = (up.plan(to) - up.plan(from)).unit().filter(|_| factory.is_none() && portal.action() != TELEPORT);
+        let toward = heading_between(from, to, up).filter(|_| factory.is_none() && portal.action() != TELEPORT);
         if let Some(turn) = self.facing.zip(toward) {
             self.turn_on_the_spot(turn.into(), passage.sector)?;
         }

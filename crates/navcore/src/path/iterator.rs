@@ -1,7 +1,7 @@
 //! Moves a unit along a path in time.
 
 use super::segment::{Kind, Segment, Stance};
-use super::track::Cursor;
+use super::track::{Cursor, heading_between};
 use super::{Event, Hint, Path, Pose};
 use crate::format::NONE;
 use crate::{BadInput, PortalId, SectorId};
@@ -154,7 +154,13 @@ impl PathIterator {
         let lead_in = if end > self.index { self.path.stance_before(end).position } else { here.position };
         let (first, is_bound) = (self.path.stance_before(self.index), end > self.index);
         let (own, mut segments) = (path.segments.len(), path.segments);
-        if path.start.position != lead_in {
+        let is_laid = segments
+            .iter()
+            .find(|segment| segment.length > 0.0)
+            .is_some_and(|first| matches!(first.kind, Kind::Laid(_)));
+        if path.start.position != lead_in
+            && (!is_laid || heading_between(lead_in, path.start.position, path.up).is_some())
+        {
             segments.insert(0, Segment::line(path.start.position));
         }
         segments.splice(..0, self.path.segments.drain(self.index..end));

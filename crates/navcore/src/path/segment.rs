@@ -4,7 +4,7 @@ use alloc::sync::Arc;
 use core::fmt;
 
 use super::custom::{CustomSegment, Play};
-use super::track::{Cursor, Track, turned};
+use super::track::{Cursor, Track, heading_between, turned};
 use crate::format::{NONE, arc_height};
 use crate::geometry::{Plan, between, distance, sqrt};
 use crate::{BadInput, Hint, Up};
@@ -176,7 +176,7 @@ impl Segment {
 
     /// Joins it to the end of the segment before.
     pub(super) fn snap(&mut self, start: Stance, up: Up) {
-        let (from, toward) = (start.position, |to: [f32; 3]| (up.plan(to) - up.plan(start.position)).unit());
+        let (from, toward) = (start.position, |to: [f32; 3]| heading_between(start.position, to, up));
         (self.start, self.end) = (start, start);
         match self.kind {
             Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),

@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use crate::Up;
 use crate::format::NONE;
 use crate::geometry::{Plan, between, distance};
 
@@ -69,7 +70,7 @@ impl Track {
             .unwrap_or(heading);
         match self.knots.get(cursor.knot + 1) {
             Some(after) => {
-                let share = (distance - before.distance) / (after.distance - before.distance);
+                let share = ((distance - before.distance) / (after.distance - before.distance)).max(0.0);
                 (between(before.position, after.position, share), heading, after.sector)
             }
             None => (before.position, heading, before.sector),
@@ -94,14 +95,27 @@ impl Track {
         part
     }
 
-    /// Makes it start somewhere else, by way of a straight line to its old start.
+    /// Makes it start somewhere else: by a straight line along `heading` to its old start, or else in place of that.
     pub(super) fn lead_in(&mut self, start: [f32; 3], heading: Option<Plan>) {
-        let (first, length) = (self.knots[0], distance(start, self.knots[0].position));
-        self.knots.iter_mut().for_each(|knot| knot.distance += length);
-        self.headings.iter_mut().for_each(|heading| heading.0 += length);
-        self.knots.insert(0, Knot { position: start, distance: 0.0, sector: first.sector, portal: NONE });
-        self.headings.splice(..0, heading.into_iter().flat_map(|heading| [(0.0, heading), (length, heading)]));
+        if heading.is_some() {
+            self.knots.insert(0, Knot { portal: NONE, ..self.knots[0] });
+        }
+        self.knots[0].position = start;
+        let longer = distance(start, self.knots[1].position) - self.knots[1].distance;
+        self.knots[1..].iter_mut().for_each(|knot| knot.distance += longer);
+        if let Some(heading) = heading {
+            self.headings.iter_mut().for_each(|heading| heading.0 += longer);
+            self.headings.splice(..0, [(0.0, heading), (longer, heading)]);
+        }
     }
+}
+
+/// The way from one game point to another, unless they are one place as seen from above.
+pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Plan> {
+    /// Locating a point on a map may move it this many game units, and a few roundings more.
+    const SAME_PLACE: f32 = 0.003;
+    let (from, to) = (up.plan(from), up.plan(to));
+    (to - from).unit().filter(|_| from.distance(to) > SAME_PLACE + 4.0 * f32::EPSILON * (from.x.abs() + from.z.abs()))
 }
 
 /// The heading half-way through the shorter turn from one to another.
