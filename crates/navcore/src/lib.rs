@@ -19,6 +19,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod body;
 mod error;
 mod filter;
 #[doc(hidden)]
@@ -30,6 +31,7 @@ mod path;
 mod route;
 mod search;
 
+pub use body::{Advice, Cast, Edge, Steer, Steering};
 pub use error::{BadInput, OpenError, PathError};
 pub use filter::{Filter, Stretch};
 pub use geometry::Up;

@@ -4,12 +4,14 @@ mod areas;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod controller;
 mod curves;
 mod custom_portals;
 mod doors;
 mod filters;
 mod following;
 mod jumps;
+mod physics;
 mod plain_checker;
 mod properties;
 mod settings;

@@ -8,6 +8,9 @@ const FAN: usize = 16;
 /// A line may be this share of its coordinates off, which is a few roundings of an `f32`.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
+/// A portal's end is rounded to a tick, so it may be half a tick's diagonal off the slanted side that it is on.
+const OFF_SIDE_TICKS: f32 = 0.75;
+
 /// Where a line ends, or is stopped.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Reach {
@@ -22,7 +25,7 @@ impl Tables<'_> {
     /// How far outside the sectors a line may be and still count as on them. Taut lines graze their corners.
     #[inline]
     pub(crate) fn slack(&self, near: Plan) -> f32 {
-        0.5 * self.tick + ROUNDING * (near.x.abs() + near.z.abs())
+        OFF_SIDE_TICKS * self.tick + ROUNDING * (near.x.abs() + near.z.abs())
     }
 
     /// Follows `line` from `sector`, which holds its start, through open sectors. `cross` is told of each border.

@@ -2,7 +2,10 @@
 
 mod index;
 mod line;
+mod neighbourhood;
 mod track;
+
+pub(crate) use neighbourhood::Neighbourhood;
 
 use crate::geometry::Plan;
 use crate::map::Tables;

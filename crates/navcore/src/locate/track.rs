@@ -1,6 +1,6 @@
 //! Follows a moving unit from sector to sector through portals, so that it never changes floor by mistake.
 
-use super::{LEVEL, Location, Spot};
+use super::{LEVEL, Location, Neighbourhood, Spot};
 use crate::geometry::{Plan, Span};
 use crate::map::Tables;
 use crate::{BadInput, Map, PathError};
@@ -43,23 +43,6 @@ impl Map<'_> {
 /// The nearest place to `target` among the sectors that a short walk from `start` leads to.
 fn nearest_connected(tables: &Tables<'_>, sector: u32, start: Plan, target: Plan) -> (u32, Plan) {
     let reach = start.distance(target) + tables.tick;
-    let (mut seen, mut count) = ([sector; NEIGHBOURHOOD], 1);
-    let (mut best, mut least) = ((sector, start), f32::INFINITY);
-    let mut next = 0;
-    while next < count && least > 0.0 {
-        let here = seen[next];
-        next += 1;
-        let near = tables.ground(here).nearest(target);
-        if near.distance(target) < least {
-            (best, least) = ((here, near), near.distance(target));
-        }
-        for (span, beyond) in tables.links(here).filter_map(|link| tables.border(link)) {
-            let close = span.nearest(target).distance(target) <= reach;
-            if close && count < NEIGHBOURHOOD && !seen[..count].contains(&beyond) {
-                seen[count] = beyond;
-                count += 1;
-            }
-        }
-    }
-    best
+    let (_, sector, at) = Neighbourhood::<NEIGHBOURHOOD>::new(sector, target).nearest(tables, target, reach, &|_| true);
+    (sector, at)
 }

@@ -36,7 +36,7 @@ impl Route {
 
 /// The first point where a line from `apex` to the last passage's gate must turn, and the gate that it is an end of.
 #[inline]
-fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize)> {
+pub(crate) fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize)> {
     let mut gates = corridor.iter().map(|passage| passage.gate).enumerate();
     // A gate that the apex is on is already passed, and its ends would make a funnel with no direction.
     let (mut right, mut left) = loop {

@@ -8,6 +8,7 @@ mod legs;
 use alloc::vec::Vec;
 
 pub(crate) use arc::leap_points;
+pub(crate) use funnel::next_turn;
 pub use legs::Leg;
 pub(crate) use legs::{Trace, WALK};
 

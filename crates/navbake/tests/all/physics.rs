@@ -1,0 +1,194 @@
+//! Rays, slides, edges, picks and steering.
+
+use navbake::{Agent, Area, CustomPortal, Settings};
+use navcore::{Advice, BadInput, Filter, Location, Map, Route, Steering, Up};
+use navfixtures::{Builder, Random, turn};
+use proptest::prop_assert;
+
+use crate::common::{apart, between, closing, for_scenes, level, map, walker};
+
+static OPEN: Filter = Filter::new();
+
+#[track_caller]
+fn assert_near(found: [f32; 3], expected: [f32; 3]) {
+    assert!((0..3).all(|axis| (found[axis] - expected[axis]).abs() < 0.03), "{found:?} is not {expected:?}");
+}
+
+fn shifted(point: [f32; 3], way: [f32; 3], length: f32) -> [f32; 3] {
+    [0, 1, 2].map(|axis| point[axis] + way[axis] * length)
+}
+
+/// A floor 10 m square, with a deck over its west end and an area named `door` across it from x = 6 to 7.
+fn yard(up: Up) -> Map<'static> {
+    let yard = Builder::new().floor([0.0; 2], [10.0; 2], 0.0).floor([0.0; 2], [4.0, 10.0], 3.0);
+    let [a, b] = [[6.0, -1.0, -1.0], [7.0, 1.0, 11.0]].map(|corner| up.from_y_up(corner));
+    let door = Area::in_box("door", [0, 1, 2].map(|n| a[n].min(b[n])), [0, 1, 2].map(|n| a[n].max(b[n])));
+    map(&level(&yard.mapped(|point| up.from_y_up(point))), &walker().up(up).everywhere(true).area(door))
+}
+
+fn somewhere(map: &Map<'_>, random: &mut Random) -> Location {
+    let corners: Vec<_> = map.sectors().nth(random.below(map.sectors().len())).unwrap().outline().collect();
+    let [a, b] = [0, 1].map(|_| corners[random.below(corners.len())]);
+    let share = if random.chance(0.3) { 0.0 } else { random.between(0.0, 1.0) };
+    map.locate_within(between(a, b, share), 1.0).unwrap()
+}
+
+fn off_ground(map: &Map<'_>, point: [f32; 3]) -> f32 {
+    map.sectors().map(|sector| apart(sector.nearest(point), point)).fold(f32::INFINITY, f32::min)
+}
+
+/// Moves a body by `slide` as the steering says, for as long as it says to walk.
+fn walk(map: &Map<'_>, steering: &mut Steering, mut body: Location) -> (Advice, Location) {
+    const STRIDE: f32 = 0.04;
+    for _ in 0..(2.0 * steering.route().length() / STRIDE) as u32 + 50 {
+        let steer = steering.steer(map, body.position()).unwrap();
+        if steer.advice() != Advice::Walk {
+            return (steer.advice(), body);
+        }
+        body = map.slide(&body, shifted(body.position(), steer.direction(), STRIDE), &OPEN).unwrap();
+    }
+    (Advice::Walk, body)
+}
+
+#[test]
+fn closed_ground_is_a_wall_and_other_floors_are_not_whichever_way_is_up() {
+    for up in [Up::Y, Up::Z, Up::NegY] {
+        let (map, game) = (yard(up), |point| up.from_y_up(point));
+        let (shut, from) = (closing(&map, "door"), map.locate(game([3.5, 0.0, 5.0])).unwrap());
+        assert!(!map.cast_ray(&from, game([9.0, 0.0, 5.0]), &OPEN).unwrap().is_blocked());
+        let cast = map.cast_ray(&from, game([1e12, 0.0, 5.0]), &shut).unwrap();
+        assert_near(cast.end().position(), game([6.0, 0.0, 5.0]));
+        assert_near(cast.normal().unwrap(), game([-1.0, 0.0, 0.0]));
+        assert_near(map.slide(&from, game([8.0, 0.0, 8.0]), &shut).unwrap().position(), game([6.0, 0.0, 8.0]));
+        assert_eq!(map.nearest_edge(&from, 3.0, &OPEN), Ok(None));
+        let edge = map.nearest_edge(&from, 3.0, &shut).unwrap().unwrap();
+        assert_near(edge.point(), game([6.0, 0.0, 5.0]));
+        assert_near(edge.normal(), game([-1.0, 0.0, 0.0]));
+        let pick = |origin, way| map.pick(game(origin), game(way)).unwrap().map(|hit| hit.position());
+        assert_near(pick([2.0, 50.0, 5.0], [0.0, -1.0, 0.0]).unwrap(), game([2.0, 3.0, 5.0]));
+        assert_near(pick([12.0, 5.0, 5.0], [-2.0, -1.0, 0.0]).unwrap(), game([2.0, 0.0, 5.0]));
+        assert_eq!(pick([2.0, 1.0, 5.0], [0.0, 1.0, 0.0]), None);
+    }
+}
+
+#[test]
+fn bad_questions_are_errors() {
+    let (map, other, nan) = (yard(Up::Y), yard(Up::Z), [f32::NAN; 3]);
+    let from = map.locate([3.0, 0.0, 5.0]).unwrap();
+    assert_eq!(map.slide(&from, nan, &OPEN), Err(BadInput::NotFinite("target")));
+    assert_eq!(other.cast_ray(&from, [0.0; 3], &OPEN), Err(BadInput::OtherMap("location")));
+    assert_eq!(map.nearest_edge(&from, -1.0, &OPEN), Err(BadInput::OutOfRange("reach")));
+    assert_eq!(map.pick([0.0; 3], [0.0; 3]), Err(BadInput::OutOfRange("direction")));
+    assert!(Steering::new(Route::new()).is_err());
+    let mut steering = Steering::new(map.route(from.position(), from.position()).unwrap()).unwrap();
+    assert_eq!(steering.steer(&map, nan), Err(BadInput::NotFinite("position")));
+    assert_eq!(steering.steer(&other, [0.0; 3]), Err(BadInput::OtherMap("route")));
+}
+
+#[test]
+fn a_slide_gets_round_a_small_step_in_a_wall_but_not_a_large_one() {
+    for (depth, passes) in [(0.1, true), (1.0, false)] {
+        let wall = Area::in_box("wall", [-1.0, -1.0, -1.0], [11.0, 1.0, 2.0]);
+        let step = Area::in_box("step", [5.0, -1.0, -1.0], [11.0, 1.0, 2.0 + depth]);
+        let map = map(
+            &level(&Builder::new().floor([0.0; 2], [10.0; 2], 0.0)),
+            &walker().everywhere(true).area(wall).area(step),
+        );
+        let shut = closing(&map, "wall").close(&map, "step").unwrap().clone();
+        let mut body = map.locate([4.0, 0.0, 2.1]).unwrap();
+        for _ in 0..150 {
+            body = map.slide(&body, shifted(body.position(), [1.0, 0.0, -1.0], 0.02), &shut).unwrap();
+        }
+        assert_eq!(body.position()[0] > 6.0, passes, "{body:?}");
+    }
+}
+
+#[test]
+fn a_body_is_steered_through_a_door_that_it_only_just_fits() {
+    let (mut random, mut lines) = (Random::new(5), 0);
+    for _ in 0..24 {
+        let (start, degrees) = (random.between(-1.0, 0.0), random.between(0.0, 360.0));
+        let rooms = Builder::new().floor([-3.0; 2], [3.0; 2], 0.0);
+        let rooms = rooms.doorway([-3.0, 0.0, 0.0], [3.0, 3.0, 1.0], [start, start + 0.9], 2.2).turned(degrees);
+        let [from, to] = [[-2.0, 0.0, -2.0], [2.0, 0.0, 2.0]].map(|end| turn(end, degrees));
+        let map = map(&level(&rooms), &Settings::new(Agent::new().radius(0.4).walking_only()).cell(0.2).seed(from));
+        lines += map.sectors().filter(|sector| sector.outline().len() == 2).count();
+        let mut steering = Steering::new(map.route(from, to).unwrap()).unwrap();
+        assert_eq!(walk(&map, &mut steering, map.locate(from).unwrap()).0, Advice::Arrived, "{start} {degrees}");
+    }
+    assert!(lines > 0, "no door was a line");
+}
+
+#[test]
+fn steering_waits_at_a_lift_and_knows_when_the_body_is_on_the_wrong_floor() {
+    let floors = Builder::new().floor([0.0; 2], [10.0; 2], 0.0).floor([0.0; 2], [10.0; 2], 3.0);
+    let [from, bottom, top, to] = [[2.0, 0.0, 5.0], [8.0, 0.0, 5.0], [8.0, 3.0, 5.0], [2.0, 3.0, 5.0]];
+    let map = map(&level(&floors), &walker().seed(from).portal(CustomPortal::new("lift", "lift", bottom, top)));
+    let mut steering = Steering::new(map.route(from, to).unwrap()).unwrap();
+    assert!((steering.steer(&map, from).unwrap().distance_left() - 15.0).abs() < 0.05);
+    let (advice, body) = walk(&map, &mut steering, map.locate(from).unwrap());
+    let Advice::Cross { landing, .. } = advice else { panic!("{advice:?}") };
+    assert!(apart(body.position(), bottom) < 0.2);
+    assert_near(landing, top);
+    assert_eq!(steering.steer(&map, between(bottom, top, 0.5)).unwrap().advice(), advice);
+    steering.crossed();
+    assert_eq!(steering.clone().steer(&map, from).unwrap().advice(), Advice::Lost);
+    assert_eq!(walk(&map, &mut steering, map.locate(top).unwrap()).0, Advice::Arrived);
+}
+
+#[test]
+fn a_ray_passes_along_every_taut_line_and_a_steered_body_arrives() {
+    for_scenes(24, |scene| {
+        let (map, mut random) = (map(&scene.level(), &scene.settings()), Random::new(1));
+        for _ in 0..if map.sectors().len() > 0 { 40 } else { 0 } {
+            let [from, to] = [0, 1].map(|_| somewhere(&map, &mut random).position());
+            let Ok(route) = map.route(from, to) else { continue };
+            let start = map.locate(from).unwrap();
+            let mut here = start;
+            for corner in route.corners() {
+                here = map.cast_ray(&here, corner, &OPEN).unwrap().end();
+                prop_assert!(apart(here.position(), corner) < 0.01, "{from:?} to {to:?}: {here:?} is not {corner:?}");
+            }
+            let (advice, body) = walk(&map, &mut Steering::new(route).unwrap(), start);
+            prop_assert!(advice == Advice::Arrived, "{from:?} to {to:?}: {advice:?} at {body:?}");
+        }
+        Ok(())
+    });
+}
+
+#[test]
+fn rays_slides_edges_and_picks_agree_with_the_sectors() {
+    for_scenes(24, |scene| {
+        let (map, mut random) = (map(&scene.level(), &scene.settings()), Random::new(2));
+        for _ in 0..if map.sectors().len() > 0 { 60 } else { 0 } {
+            let (from, length) = (somewhere(&map, &mut random), random.between(0.0, 2.0).powi(3));
+            let (start, way) = (from.position(), turn([1.0, 0.0, 0.0], random.between(0.0, 360.0)));
+            let to = shifted(start, way, length);
+            let cast = map.cast_ray(&from, to, &OPEN).unwrap();
+            let end = cast.end().position();
+            prop_assert!((0..=20).all(|n| off_ground(&map, between(start, end, n as f32 / 20.0)) < 0.01));
+            let edge = map.nearest_edge(&from, 50.0, &OPEN).unwrap().unwrap();
+            prop_assert!(
+                !cast.is_blocked() || edge.distance() < apart(start, end) + 0.01,
+                "{from:?} {cast:?} {edge:?}"
+            );
+            if edge.distance() > 0.01 {
+                let beyond = between(start, edge.point(), 1.0 + 0.05 / edge.distance());
+                let stop = map.cast_ray(&from, beyond, &OPEN).unwrap().end();
+                prop_assert!(map.nearest_edge(&stop, 0.06, &OPEN).unwrap().is_some(), "{from:?} {edge:?}");
+            }
+            let slid = map.slide(&from, to, &OPEN).unwrap().position();
+            prop_assert!(
+                off_ground(&map, slid) < 0.001 && apart(start, slid) < length + 0.01,
+                "{from:?} {to:?} {slid:?}"
+            );
+            let eye = shifted(shifted(start, way, length), [0.0, 1.0, 0.0], 20.0);
+            if edge.distance() > 0.05 {
+                let hit = map.pick(eye, shifted(start, eye, -1.0)).unwrap();
+                let is_first = |hit: Location| hit.position()[1] > start[1] - scene.step;
+                prop_assert!(hit.is_some_and(is_first), "{eye:?} to {start:?}: {hit:?}");
+            }
+        }
+        Ok(())
+    });
+}

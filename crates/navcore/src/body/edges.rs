@@ -1,0 +1,131 @@
+//! Finds the edges of the walkable ground near a place.
+
+use super::open_from;
+use crate::geometry::{Plan, Span};
+use crate::locate::Neighbourhood;
+use crate::map::Tables;
+use crate::{BadInput, Filter, Location, Map};
+
+/// The most sectors within one reach. They are held on the stack.
+const NEIGHBOURHOOD: usize = 256;
+/// A border lies along a side if it is within this many slacks: its ends are rounded to ticks.
+const ALONG_SLACKS: f32 = 4.0;
+
+/// A straight stretch where the walkable ground ends, as seen from a location.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Edge {
+    ends: [[f32; 3]; 2],
+    point: [f32; 3],
+    normal: [f32; 3],
+    distance: f32,
+}
+
+impl Edge {
+    /// Its two ends.
+    pub fn ends(&self) -> [[f32; 3]; 2] {
+        self.ends
+    }
+
+    /// Its nearest point to the location.
+    pub fn point(&self) -> [f32; 3] {
+        self.point
+    }
+
+    /// The level unit vector, square to the edge, that points onto the ground.
+    pub fn normal(&self) -> [f32; 3] {
+        self.normal
+    }
+
+    /// From the location to [`point`](Self::point), as seen from above. A wall is one agent radius further.
+    pub fn distance(&self) -> f32 {
+        self.distance
+    }
+}
+
+impl Map<'_> {
+    /// The nearest edge of the ground, or of what `filter` closes, within `reach` game units. Other floors do not count.
+    ///
+    /// Fails if `reach` is negative or not finite, if more than 256 sectors are nearer than any edge, or if `from` or
+    /// `filter` belongs to another map.
+    pub fn nearest_edge(&self, from: &Location, reach: f32, filter: &Filter) -> Result<Option<Edge>, BadInput> {
+        let mut nearest = None;
+        self.visit_edges(from, reach, filter, &mut |edge| nearest.insert(edge).distance)?;
+        Ok(nearest)
+    }
+
+    /// Calls `visit` with every edge within `reach` game units that portals within that reach lead to, in no order.
+    ///
+    /// Fails as [`nearest_edge`](Self::nearest_edge) does. If the reach holds more than 256 sectors, the edges of 256
+    /// are visited before it fails.
+    pub fn edges_within(
+        &self,
+        from: &Location,
+        reach: f32,
+        filter: &Filter,
+        mut visit: impl FnMut(Edge),
+    ) -> Result<(), BadInput> {
+        self.visit_edges(from, reach, filter, &mut |edge| {
+            visit(edge);
+            reach
+        })
+    }
+
+    /// `visit` returns the reach to go on with.
+    fn visit_edges(
+        &self,
+        from: &Location,
+        mut reach: f32,
+        filter: &Filter,
+        visit: &mut dyn FnMut(Edge) -> f32,
+    ) -> Result<(), BadInput> {
+        BadInput::check_amount("reach", reach)?;
+        let rules = self.rules_at(from, filter)?;
+        let (tables, at, is_open) = (&rules.tables, from.spot.at, open_from(&rules, from.spot.sector));
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.spot.sector, at);
+        while let Some((_, sector)) = around.next(tables, reach, &is_open) {
+            let ground = tables.ground(sector);
+            let lift = |point: Plan| self.frame.to_game(ground.lift(point));
+            for side in ground.sides() {
+                let is_near = side.nearest(at).distance(at) <= reach;
+                let Some(along) = side.vector().unit().filter(|_| is_near) else { continue };
+                walls(tables, sector, side, along, &is_open, |wall| {
+                    let point = wall.nearest(at);
+                    let (distance, normal) = (point.distance(at), self.up().level(along.left()));
+                    if distance <= reach {
+                        reach =
+                            visit(Edge { ends: [wall.from, wall.to].map(lift), point: lift(point), normal, distance });
+                    }
+                });
+            }
+        }
+        if around.left_out <= reach { Err(BadInput::OutOfRange("reach")) } else { Ok(()) }
+    }
+}
+
+/// Calls `wall` with each part of a side that is not a border with open ground. `along` is the side's direction.
+fn walls(
+    tables: &Tables<'_>,
+    sector: u32,
+    side: Span,
+    along: Plan,
+    is_open: &dyn Fn(u32) -> bool,
+    mut wall: impl FnMut(Span),
+) {
+    let (length, tolerance) = (side.from.distance(side.to), ALONG_SLACKS * tables.slack(side.from));
+    let openings = tables.links(sector).filter_map(|link| {
+        let (gate, beyond) = tables.border(link)?;
+        let ends = [gate.from - side.from, gate.to - side.from];
+        let is_along = ends.iter().all(|&end| along.cross(end).abs() <= tolerance);
+        let [start, end] = ends.map(|end| along.dot(end));
+        (is_along && start < end && is_open(beyond)).then_some((start, end))
+    });
+    let mut done = 0.0;
+    while done < length {
+        let next = openings.clone().filter(|opening| opening.1 > done).min_by(|a, b| a.0.total_cmp(&b.0));
+        let (start, end) = next.unwrap_or((length, length));
+        if start.min(length) - done > tolerance {
+            wall(Span::new(side.at(done / length), side.at(start / length)));
+        }
+        done = end;
+    }
+}

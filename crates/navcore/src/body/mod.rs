@@ -1,0 +1,28 @@
+//! Questions for bodies that physics or a player moves. None allocates.
+
+mod edges;
+mod pick;
+mod ray;
+mod slide;
+mod steering;
+
+pub use edges::Edge;
+pub use ray::Cast;
+pub use steering::{Advice, Steer, Steering};
+
+use crate::filter::Rules;
+use crate::{BadInput, Filter, Location, Map};
+
+impl Map<'_> {
+    /// The rules for a question that is asked from a location.
+    #[inline]
+    fn rules_at<'a>(&'a self, from: &Location, filter: &'a Filter) -> Result<Rules<'a>, BadInput> {
+        self.check_owns("location", from.map)?;
+        filter.on(self)
+    }
+}
+
+/// Which sectors a body in `start` may enter. One that a door has closed on can still walk out of the doorway.
+fn open_from<'a>(rules: &'a Rules<'a>, start: u32) -> impl Fn(u32) -> bool + 'a {
+    move |sector| rules.is_open(sector) || rules.tables.sector(sector).zone == rules.tables.sector(start).zone
+}

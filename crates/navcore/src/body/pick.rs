@@ -1,0 +1,82 @@
+//! Finds the ground under a cursor.
+
+use crate::geometry::{Plan, Span, between};
+use crate::locate::Spot;
+use crate::map::Tables;
+use crate::{BadInput, Location, Map};
+
+/// The ray is looked up in pieces this many cells long, which is one strip of the index.
+const PIECE_CELLS: f32 = 16.0;
+/// On a map so wide that it takes more pieces than this, they are longer.
+const MOST_PIECES: u32 = 4096;
+
+impl Map<'_> {
+    /// The first ground that a ray comes down on, for click-to-move. `direction` may have any length but zero.
+    ///
+    /// A map knows only where the agent can stand: the ray passes through walls, through the strip beside them, and up
+    /// through floors. Fails if a value is not finite, or the direction is zero.
+    pub fn pick(&self, origin: [f32; 3], direction: [f32; 3]) -> Result<Option<Location>, BadInput> {
+        BadInput::check_place("origin", origin)?;
+        BadInput::check_point("direction", direction)?;
+        if direction == [0.0; 3] {
+            return Err(BadInput::OutOfRange("direction"));
+        }
+        let Some([from, to]) = self.clip(self.frame.to_local(origin), self.up().to_y_up(direction)) else {
+            return Ok(None);
+        };
+        let (tables, length) = (self.tables(), Plan::of(from).distance(Plan::of(to)));
+        let pieces = ((length / (PIECE_CELLS * self.meta.cell)) as u32).min(MOST_PIECES) + 1;
+        let first_in_piece = |piece: u32| {
+            let ends = [piece, piece + 1].map(|end| between(from, to, end as f32 / pieces as f32));
+            let middle = Plan::of(between(ends[0], ends[1], 0.5));
+            let mut first: Option<(f32, Spot)> = None;
+            tables.find_near(middle, 0.5 * length / pieces as f32 + tables.tick, |sector| {
+                let hit = meet(&tables, sector, ends, self.meta.step);
+                first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
+                None::<()>
+            });
+            first
+        };
+        Ok((0..pieces).find_map(first_in_piece).map(|(_, spot)| self.location(spot)))
+    }
+
+    /// The part of a ray that is in the map's bounds, with a margin so that a flat map has some depth.
+    fn clip(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<[[f32; 3]; 2]> {
+        let [origin, direction] = [origin, direction].map(|vector| vector.map(f64::from));
+        let (mut enter, mut leave, margin) = (0.0, f64::INFINITY, self.meta.height);
+        for axis in 0..3 {
+            let faces = [self.meta.bounds[0][axis] - margin, self.meta.bounds[1][axis] + margin];
+            let [a, b] = faces.map(|face| (f64::from(face) - origin[axis]) / direction[axis]);
+            (enter, leave) = (a.min(b).max(enter), a.max(b).min(leave));
+        }
+        let at = |time: f64| core::array::from_fn(|axis| (origin[axis] + direction[axis] * time) as f32);
+        (enter < leave).then(|| [at(enter), at(leave)])
+    }
+}
+
+/// The share of the way from `from` to `to` at which a ray comes down on a sector, and the place.
+fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) -> Option<(f32, Spot)> {
+    let (ground, line) = (tables.ground(sector), Span::new(Plan::of(from), Plan::of(to)));
+    let slack = tables.slack(line.from);
+    let enter = (1.0 - ground.exit(Span::new(line.to, line.from), slack).0).max(0.0);
+    let leave = ground.exit(line, slack).0.min(1.0);
+    let middle = line.at((enter + leave) / 2.0);
+    if enter > leave || ground.nearest(middle).distance(middle) > 2.0 * slack {
+        return None;
+    }
+    let clearance = |share: f32| between(from, to, share)[1] - ground.height(line.at(share));
+    let mut last = (enter, clearance(enter));
+    // Sectors are not joined up the risers between them, so a ray that comes in just under one has hit its riser.
+    let mut hit = (enter > 0.0 && to[1] <= from[1] && (-step..=0.0).contains(&last.1)).then_some(enter);
+    let mut test = |part: f32| {
+        let share = enter + (leave - enter) * part;
+        let above = clearance(share);
+        if hit.is_none() && last.1 >= 0.0 && above < 0.0 {
+            hit = Some(last.0 + (share - last.0) * last.1 / (last.1 - above));
+        }
+        last = (share, above);
+    };
+    ground.bends(Span::new(line.at(enter), line.at(leave)), &mut test);
+    test(1.0);
+    hit.map(|share| (share, Spot::new(tables, sector, ground.nearest(line.at(share)))))
+}

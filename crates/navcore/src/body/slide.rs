@@ -1,0 +1,88 @@
+//! Moves a body along the ground, and along the edges that it meets.
+
+use super::open_from;
+use super::ray::advance;
+use crate::geometry::{Plan, Span};
+use crate::locate::{Neighbourhood, Spot};
+use crate::map::Tables;
+use crate::{BadInput, Filter, Location, Map};
+
+/// How far a body at an edge looks ahead, in cells: enough to see past a step one cell deep when it pushes at 45°.
+const LOOK_CELLS: f32 = 4.0;
+/// It goes round a corner that is within this many cells. A wall that is any longer stops it.
+const JAG_CELLS: f32 = 1.5;
+/// The most sectors looked at for one stride.
+const NEIGHBOURHOOD: usize = 32;
+/// The most straight parts in one stride: up a step, along its top, and on.
+const MOST_TURNS: usize = 3;
+/// A move along an edge is made in strides of a cell, or in this many longer ones.
+const MOST_STRIDES: u32 = 64;
+
+impl Map<'_> {
+    /// Moves from `from` towards `to`, as seen from above, sliding along any edge or closed ground in the way.
+    ///
+    /// The result is on the sectors, on the floor that a walk leads to, and no further off than `to` is. Steps in a
+    /// wall that are about a cell deep do not stop it. Fails as [`cast_ray`](Self::cast_ray) does.
+    pub fn slide(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Location, BadInput> {
+        let (rules, to) = (self.rules_at(from, filter)?, self.target(from, to)?);
+        let ground = rules.tables.ground(from.spot.sector);
+        if ground.contains(to) {
+            return Ok(self.location(Spot { at: to, height: ground.height(to), ..from.spot }));
+        }
+        let slider =
+            Slider { tables: &rules.tables, is_open: &open_from(&rules, from.spot.sector), cell: self.meta.cell };
+        Ok(self.location(slider.slide(from.spot, to)))
+    }
+}
+
+struct Slider<'a> {
+    tables: &'a Tables<'a>,
+    is_open: &'a dyn Fn(u32) -> bool,
+    cell: f32,
+}
+
+impl Slider<'_> {
+    fn slide(&self, from: Spot, to: Plan) -> Spot {
+        let (mut here, edge) = advance(self.tables, from, to, self.is_open);
+        let Some(way) = edge.and((to - from.at).unit()) else { return here };
+        let rest = (to - here.at).dot(way);
+        let strides = ((rest / self.cell) as u32).min(MOST_STRIDES - 1) + 1;
+        for _ in 0..strides {
+            let before = here;
+            here = self.stride(here, way, rest / strides as f32);
+            if here == before {
+                break;
+            }
+        }
+        here
+    }
+
+    fn stride(&self, from: Spot, way: Plan, length: f32) -> Spot {
+        let (mut here, edge) = advance(self.tables, from, from.at + way * length, self.is_open);
+        let mut rest = edge.map_or(0.0, |_| length - from.at.distance(here.at));
+        for _ in 0..MOST_TURNS {
+            if rest <= 0.0 {
+                break;
+            }
+            let looks = [rest.max(LOOK_CELLS * self.cell), rest];
+            let Some((to, left)) = looks.into_iter().find_map(|look| self.along_edge(here, way, rest, look)) else {
+                break;
+            };
+            (here, rest) = (advance(self.tables, here, to, self.is_open).0, left);
+        }
+        here
+    }
+
+    /// The end of a move of at most `length`, towards the ground that is nearest to the point `look` ahead.
+    /// If it ends at a corner, some of the length is left.
+    fn along_edge(&self, here: Spot, way: Plan, length: f32, look: f32) -> Option<(Plan, f32)> {
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(here.sector, here.at);
+        let (visit, _, best) = around.nearest(self.tables, here.at + way * look, look, self.is_open);
+        let aim = around.waypoint(self.tables, visit, best, self.is_open)?;
+        let (heading, distance) = ((aim - here.at).unit()?, here.at.distance(aim));
+        // Along a straight wall both shares are the cosine. The first keeps up speed in a corner, the second round a step.
+        let share = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
+        let end = Span::new(here.at, aim).at(share * length / distance);
+        (aim == best || distance <= JAG_CELLS * self.cell).then_some((end, length - distance / share))
+    }
+}
