@@ -13,6 +13,9 @@ mod pages {
     #[doc = include_str!("../../../docs/paths.md")]
     struct Paths;
 
+    #[doc = include_str!("../../../docs/physics.md")]
+    struct Physics;
+
     #[doc = include_str!("../../../docs/portals-and-areas.md")]
     struct PortalsAndAreas;
 }

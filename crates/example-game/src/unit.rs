@@ -14,7 +14,7 @@ pub(crate) struct Unit {
     name: &'static str,
     builder: PathBuilder,
     goal: [f32; 3],
-    /// Kept to ask whether the way is still open.
+    /// Kept so that each search can use its memory again.
     route: Route,
     motion: PathIterator,
     /// What it was last said to be doing.
@@ -52,7 +52,7 @@ impl Unit {
 
     /// Plays one frame.
     pub(crate) fn update(&mut self, world: &mut World<'_>) -> Result<()> {
-        if self.is_cut_off(world) {
+        if !self.motion.is_valid(world.map, &world.filter) {
             self.report(world, "finds the way shut");
             self.send_to(world, self.goal)?;
         }
@@ -66,11 +66,6 @@ impl Unit {
             self.doing = doing;
         }
         Ok(())
-    }
-
-    fn is_cut_off(&self, world: &World<'_>) -> bool {
-        let is_open_beyond = |sector| self.route.is_valid_beyond(world.map, &world.filter, sector);
-        !self.has_arrived() && !self.motion.next_stop().sector.is_none_or(is_open_beyond)
     }
 
     fn describe(&self, hint: Hint) -> String {

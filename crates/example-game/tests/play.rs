@@ -40,10 +40,10 @@ fn the_page_jumps_the_gap() {
 #[test]
 fn the_page_waits_for_the_car_to_come_down_and_rides_it_up() {
     let news =
-        ["presses", "waits for", "the lift arrives", "walks", "rides", "walks", "arrives at (-19.5, 12.0, -2.0)"];
-    let [_, waits, _, walks_in, rides, walks_out, _] = times("The lift", news);
+        ["presses", "waits for", "the lift arrives", "turns", "rides", "turns", "arrives at (-19.5, 12.0, -2.0)"];
+    let [_, waits, _, turns_in, rides, turns_out, _] = times("The lift", news);
     // The car goes 12 m at 3 m/s, each way.
-    assert!((walks_in - waits - 4.0).abs() < 0.1 && (walks_out - rides - 4.0).abs() < 0.1);
+    assert!((turns_in - waits - 4.0).abs() < 0.1 && (turns_out - rides - 4.0).abs() < 0.1);
 }
 
 #[test]

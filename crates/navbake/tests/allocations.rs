@@ -5,7 +5,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use navbake::{Agent, CustomPortal, Level, Settings};
-use navcore::{Event, Hint, Map, Path, PathBuilder, PathIterator, Segment, Up};
+use navcore::{Advice, Event, Filter, Hint, Map, Path, PathBuilder, PathIterator, Segment, Steering, Up};
 use navfixtures::keep;
 
 /// Time steps, in seconds: from a fast frame to one that spans many segments.
@@ -102,4 +102,24 @@ fn going_round_a_loop_of_every_kind_of_segment_allocates_nothing() {
     follow(&path, &hints, |event| laps += usize::from(event == Event::Entered(0)));
     // A lap is under 10 m of walking at 2 m/s or more, and under 4 s of the rest.
     assert!(laps >= STEPS.len() * 300 / 9, "{laps} laps");
+}
+
+#[test]
+fn steering_sliding_and_asking_about_edges_allocate_nothing() {
+    let (map, filter) = (keep_with_lift(), Filter::new());
+    let mut steering = Steering::new(map.route(keep::COURTYARD, keep::ROOF).unwrap()).unwrap();
+    let (mut body, mut advice) = (map.locate(keep::COURTYARD).unwrap(), Advice::Walk);
+    let count = allocations_in(|| {
+        for _ in 0..5000 {
+            let (feet, steer) = (body.position(), steering.steer(&map, body.position()).unwrap());
+            let ahead = |length: f32| [0, 1, 2].map(|axis| feet[axis] + steer.direction()[axis] * length);
+            black_box((
+                map.cast_ray(&body, ahead(9.0), &filter).unwrap(),
+                map.nearest_edge(&body, 2.0, &filter).unwrap(),
+            ));
+            black_box(map.slide(&body, ahead(3.0), &filter).unwrap());
+            (body, advice) = (map.slide(&body, ahead(0.05), &filter).unwrap(), steer.advice());
+        }
+    });
+    assert!(count == 0 && !matches!(advice, Advice::Walk | Advice::Lost), "{count} allocations, {advice:?}");
 }

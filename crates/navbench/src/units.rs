@@ -11,6 +11,8 @@ use crate::ours::{self, Navcore};
 use crate::{Result, timing, trips};
 
 const UNITS: usize = 10_000;
+/// How many different paths they have. Finding one for each would take far longer than the frames do.
+const TRIPS: usize = 500;
 /// The time step, in seconds.
 const FRAME: f32 = 1.0 / 60.0;
 /// Ten seconds of play.
@@ -63,14 +65,17 @@ fn measure(case: &Case, count: usize) -> Result<Row> {
     })
 }
 
-/// Units that each have a path and a speed of their own, and are somewhere in the first half of it.
+/// Units that each have a speed and a copy of a path of their own, and are somewhere in the first half of it.
 fn scatter(case: &Case, count: usize) -> Result<Vec<PathIterator>> {
     let baked = ours::bake(&case.triangles()?, case, 1)?;
     let (map, mut router) = (Map::from_bytes(baked.bytes())?, Navcore::open(&baked)?);
     let builder = PathBuilder::new().turning_radius(TURNING_RADII * map.agent_radius());
     let (mut units, mut random) = (Vec::with_capacity(count), Random::new(SEED));
-    for [from, to] in trips::choose(count, &router.ground(), &mut [&mut router])? {
-        let path = builder.build(&map, &map.route(from, to)?)?;
+    let mut paths = Vec::with_capacity(TRIPS);
+    for [from, to] in trips::choose(TRIPS.min(count), &router.ground(), &mut [&mut router])? {
+        paths.push(builder.build(&map, &map.route(from, to)?)?);
+    }
+    for path in paths.iter().cycle().take(count).cloned() {
         let speed = random.between(SPEEDS[0], SPEEDS[1]);
         let head_start = random.between(0.0, 0.5) * path.length() / speed;
         let mut unit = PathIterator::new(path, speed)?;

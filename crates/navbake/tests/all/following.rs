@@ -1,11 +1,11 @@
 //! Units that follow paths on baked maps.
 
-use navbake::{Agent, CustomPortal, Settings};
-use navcore::{BadInput, Event, Hint, Map, PathBuilder, PathIterator, Route, Segment};
+use navbake::{Agent, Area, CustomPortal, Settings};
+use navcore::{BadInput, Event, Filter, Hint, Map, PathBuilder, PathIterator, Route, Segment};
 use navfixtures::{Builder, keep};
 use proptest::prelude::*;
 
-use crate::common::{apart, for_scenes, level, map, routes, walker};
+use crate::common::{apart, closing, for_scenes, level, map, routes, walker};
 
 const SPEED: f32 = 3.0;
 
@@ -63,6 +63,7 @@ fn a_unit_moves_without_a_break_to_the_goal_and_crosses_each_portal_once() {
                     .unwrap();
                 prop_assert!(distance(pose.position, last.position) <= FASTEST * 0.004, "{last:?} then {pose:?}");
                 prop_assert!(pose.distance_left <= last.distance_left + 1e-4 && (0.0..=1.0).contains(&pose.progress));
+                prop_assert_eq!(pose, unit.pose());
                 last = pose;
             }
             prop_assert!(distance(last.position, route.corners().last().unwrap()) < 1e-4);
@@ -157,4 +158,56 @@ fn a_route_or_a_location_from_another_map_is_an_error() {
     assert_eq!(PathBuilder::new().build(&other, &route).err(), Some(BadInput::OtherMap("route")));
     let location = one.locate([1.0, 0.0, 5.0]).unwrap();
     assert_eq!(other.track(&location, [1.0, 0.0, 5.0]), Err(BadInput::OtherMap("location").into()));
+}
+
+#[test]
+fn a_drop_is_one_fall_from_start_to_end() {
+    let floors = Builder::new().floor([0.0; 2], [5.0; 2], 2.0).floor([5.0, 0.0], [12.0, 5.0], 0.0);
+    let map = map(&level(&floors), &Settings::new(Agent::new()).seed([1.0, 2.0, 2.5]));
+    let mut unit = unit(&PathBuilder::new(), &map, &map.route([1.0, 2.0, 2.5], [11.0, 0.0, 2.5]).unwrap());
+    assert_eq!(hints(&mut unit.clone()), [Hint::Walk, Hint::Fall, Hint::Land, Hint::Walk, Hint::Wait]);
+    let fall: Vec<_> =
+        unit.every(0.01).unwrap().filter(|pose| pose.hint == Hint::Fall).map(|pose| pose.progress).collect();
+    assert!(fall.is_sorted() && fall[0] < 0.05 && fall[fall.len() - 1] > 0.95);
+}
+
+#[test]
+fn a_unit_turns_between_the_segments_of_a_factory_and_knows_their_portal() {
+    let map = two_floors("lift");
+    let builder = PathBuilder::new().turning_radius(1.0).on_action("lift", |lift, path| {
+        path.push(Segment::line([5.0, 0.0, 7.0]))?.push(Segment::ride("ride", [5.0, lift.to[1], 7.0], 1.0)).map(drop)
+    });
+    let route = map.route([1.0, 0.0, 5.0], [9.0, 4.0, 5.0]).unwrap();
+    let (mut unit, shut) = (unit(&builder, &map, &route), closing(&map, "up"));
+    let lift = map.portals().find(|portal| portal.action() == "lift" && route.portals().any(|id| id == portal.id()));
+    let lift = lift.map(|portal| portal.id());
+    let mut last = unit.pose();
+    while !unit.has_arrived() {
+        let pose = unit.advance(0.01).unwrap();
+        assert!(apart(pose.heading, last.heading) < 0.1, "{last:?} then {pose:?}");
+        let [x, _, z] = pose.position;
+        if z > 5.1 || (x - 5.0).abs() > 0.1 {
+            assert_eq!(unit.portal(), lift.filter(|_| z > 5.1));
+            assert_eq!(unit.is_valid(&map, &shut), x > 4.95, "{pose:?}");
+        }
+        last = pose;
+    }
+}
+
+#[test]
+fn a_path_is_valid_once_the_closed_ground_is_behind_the_unit() {
+    let door = Area::in_box("door", [4.0, -1.0, -1.0], [5.0, 1.0, 11.0]);
+    let map = map(&level(&Builder::new().floor([0.0; 2], [10.0; 2], 0.0)), &walker().everywhere(true).area(door));
+    let mut unit = unit(&PathBuilder::new(), &map, &map.route([1.0, 0.0, 5.0], [9.0, 0.0, 5.0]).unwrap());
+    let (shut, mut barred) = (closing(&map, "door"), Filter::new());
+    barred.set_cost_function(|stretch| if stretch.ends()[0][0] < 2.0 { f32::INFINITY } else { 0.0 });
+    assert!(unit.is_valid(&map, &Filter::new()) && !unit.is_valid(&two_floors("lift"), &Filter::new()));
+    assert!(!unit.is_valid(&map, &shut) && !unit.is_valid(&map, &barred));
+    unit.advance(4.5 / SPEED).unwrap();
+    assert!(unit.is_valid(&map, &shut) && unit.is_valid(&map, &barred));
+    let mut lap = unit.path().clone();
+    lap.close_loop();
+    let mut guard = PathIterator::new(lap, 1.0).unwrap();
+    guard.advance(7.0).unwrap();
+    assert!(!guard.is_valid(&map, &shut));
 }

@@ -5,7 +5,7 @@ use navcore::{Advice, BadInput, Filter, Location, Map, Route, Steering, Up};
 use navfixtures::{Builder, Random, turn};
 use proptest::prop_assert;
 
-use crate::common::{apart, between, closing, for_scenes, level, map, walker};
+use crate::common::{Scene, Shape, apart, between, closing, for_scenes, level, map, walker};
 
 static OPEN: Filter = Filter::new();
 
@@ -72,6 +72,25 @@ fn closed_ground_is_a_wall_and_other_floors_are_not_whichever_way_is_up() {
 }
 
 #[test]
+fn the_edges_within_a_reach_are_the_walls_that_near_on_the_same_floor() {
+    let map = yard(Up::Y);
+    let (shut, from) = (closing(&map, "door"), map.locate([4.5, 0.0, 2.5]).unwrap());
+    let normals = |reach, filter| {
+        let mut normals = std::collections::BTreeSet::new();
+        let visit = |edge: navcore::Edge| {
+            assert!(edge.distance() <= reach && (edge.distance() - apart(edge.point(), from.position())).abs() < 0.01);
+            normals.insert(edge.normal().map(|part| part.round() as i32));
+        };
+        map.edges_within(&from, reach, filter, visit).unwrap();
+        Vec::from_iter(normals)
+    };
+    assert!(normals(1.0, &shut).is_empty());
+    assert_eq!(normals(1.6, &shut), [[-1, 0, 0]]);
+    assert_eq!(normals(3.0, &OPEN), [[0, 0, 1]]);
+    assert_eq!(normals(20.0, &shut), [[-1, 0, 0], [0, 0, -1], [0, 0, 1], [1, 0, 0]]);
+}
+
+#[test]
 fn bad_questions_are_errors() {
     let (map, other, nan) = (yard(Up::Y), yard(Up::Z), [f32::NAN; 3]);
     let from = map.locate([3.0, 0.0, 5.0]).unwrap();
@@ -117,6 +136,20 @@ fn a_body_is_steered_through_a_door_that_it_only_just_fits() {
         assert_eq!(walk(&map, &mut steering, map.locate(from).unwrap()).0, Advice::Arrived, "{start} {degrees}");
     }
     assert!(lines > 0, "no door was a line");
+}
+
+#[test]
+fn a_steered_body_is_not_caught_in_the_notch_beside_a_line() {
+    let shapes = vec![
+        (Shape::Block { length: 0.3, width: 2.5970623, height: 0.4925879 }, [-2.0837493, 2.5539315], 50.677326),
+        (Shape::Block { length: 2.4813597, width: 0.3, height: 1.2477746 }, [-2.705328, 1.3785073], 101.86912),
+    ];
+    let scene =
+        Scene { shapes, degrees: 235.51749, radius: 0.3527476, height: 1.2, step: 0.15, slope: 25.0, cell: 0.31521896 };
+    let map = map(&scene.level(), &scene.settings());
+    let [from, to] = [[-0.31521606, 0.0, -3.940239], [-0.31521606, 0.0, -2.2065353]];
+    let mut steering = Steering::new(map.route(from, to).unwrap()).unwrap();
+    assert_eq!(walk(&map, &mut steering, map.locate(from).unwrap()).0, Advice::Arrived);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use navcore::{Filter, Map, PathError, Route, Search};
 use navfixtures::Builder;
 
 pub(crate) use replay::Replay;
-pub(crate) use scene::{Scene, for_scenes};
+pub(crate) use scene::{Scene, Shape, for_scenes};
 
 pub(crate) fn level(builder: &Builder) -> Level {
     Level::from_triangles(&builder.triangles()).unwrap()

@@ -1,6 +1,6 @@
 //! Steers a body along a route's corridor from wherever it really is.
 
-use crate::geometry::{Plan, distance};
+use crate::geometry::{Plan, Span, distance};
 use crate::locate::{Neighbourhood, Spot};
 use crate::map::Tables;
 use crate::route::next_turn;
@@ -16,6 +16,8 @@ const BESIDE_RADII: f32 = 0.25;
 const PASSAGES_AHEAD: usize = 8;
 /// How far clear of a corner the body aims, in agent radii.
 const CLEAR_RADII: f32 = 0.3;
+/// How far into a line a body aims while it is still on the ground beside it, in agent radii.
+const MOUTH_RADII: f32 = 0.1;
 /// The default arrival distance, in agent radii.
 const ARRIVAL_RADII: f32 = 0.5;
 
@@ -157,8 +159,10 @@ impl Steering {
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
         let (tables, body) = (map.tables(), Plan::of(map.frame.to_local(position)));
         self.here = map.track(&map.location(self.here), position).ok()?.spot;
+        let (stands_in, is_on_ground) = (self.here.sector, self.here.at.distance(body) <= tables.slack(body));
         let inside = self.passage_of(self.here.sector).map(|passage| (passage, self.here.at));
-        let known = inside.into_iter().chain(self.passage_beside(map, &tables)).max_by_key(|entry| entry.0);
+        let known =
+            inside.into_iter().chain(self.passage_beside(map, &tables, is_on_ground)).max_by_key(|entry| entry.0);
         let (entry, detour) = match known {
             Some(entry) => {
                 self.here = Spot::new(&tables, self.route.corridor[entry.0].sector, entry.1);
@@ -179,7 +183,13 @@ impl Steering {
             self.is_crossing = end.advice != Advice::Arrived;
             return Some(end);
         }
-        let way = (detour.or(aim).unwrap_or(Plan::of(last)) - body).unit().unwrap_or_default();
+        let mut aim = detour.or(aim).unwrap_or(Plan::of(last));
+        if is_on_ground && stands_in != self.here.sector && tables.ground(self.here.sector).corner_count() == 2 {
+            // A line has one way in. Heading for its far end could lead along some other edge, away from that.
+            let line = Span::new(self.here.at, aim);
+            aim = line.at((MOUTH_RADII * map.meta.radius / line.from.distance(line.to)).min(1.0));
+        }
+        let way = (aim - body).unit().unwrap_or_default();
         Some(Steer { advice: Advice::Walk, direction: map.up().level(way), distance_left: length + end.distance_left })
     }
 
@@ -191,7 +201,17 @@ impl Steering {
 
     /// The furthest passage that the body is almost in, of its last one and the next few narrow ones.
     /// Physics jostles a body back over an edge, and never puts it quite on a line.
-    fn passage_beside(&self, map: &Map<'_>, tables: &Tables<'_>) -> Option<(usize, Plan)> {
+    ///
+    /// A body that is on the ground must be able to walk straight there. One that slides along edges would be caught
+    /// in the notch between its sector and the passage.
+    fn passage_beside(&self, map: &Map<'_>, tables: &Tables<'_>, is_on_ground: bool) -> Option<(usize, Plan)> {
+        let is_cut_off = |near: Plan| {
+            is_on_ground
+                && tables
+                    .follow(self.here.sector, Span::new(self.here.at, near), &|_| true, &mut |_| {})
+                    .inward
+                    .is_some()
+        };
         (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
             let ground = tables.ground(self.route.corridor[passage].sector);
             let near = ground.nearest(self.here.at);
@@ -199,8 +219,10 @@ impl Steering {
             let gate = self.route.corridor[passage.saturating_sub(1)].gate;
             let is_narrow = ground.corner_count() == 2 || gate.from.distance(gate.to) <= margin;
             let is_beside = (is_narrow || passage == self.passage) && near.distance(self.here.at) <= margin;
-            (is_beside && (ground.height(near) - self.here.height).abs() <= map.meta.step + tables.tick)
-                .then_some((passage, near))
+            (is_beside
+                && (ground.height(near) - self.here.height).abs() <= map.meta.step + tables.tick
+                && !is_cut_off(near))
+            .then_some((passage, near))
         })
     }
 

@@ -17,6 +17,10 @@ use crate::{BadInput, Map, Portal, Route};
 const GRAVITY: f32 = 5.45;
 /// The action that takes no time unless a factory says otherwise.
 const TELEPORT: &str = "teleport";
+/// The action of a jump that only goes down.
+const DROP: &str = "drop";
+/// Two headings are as good as the same when their cosine is at least this: a quarter of a degree.
+const ALIGNED: f32 = 0.99999;
 /// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
 const GENTLE: f32 = 0.34;
 
@@ -81,6 +85,7 @@ impl PathBuilder {
     /// Lets the game add the segments for each custom portal with this action.
     ///
     /// If they end short of [`Crossing::to`], the unit walks the rest. It finishes them all before changing course.
+    /// If this builder turns on the spot, it adds a turn wherever they change heading at once.
     /// With no factory, `teleport` takes no time, and any other action is a straight move with [`Hint::Portal`].
     pub fn on_action(
         mut self,
@@ -219,7 +224,21 @@ impl Layer<'_> {
     }
 
     fn push(&mut self, segment: Segment, sector: u32) -> Result<(), BadInput> {
-        self.path.push(Segment { sector, ..segment }).map(drop)
+        self.path.push(Segment { sector, map: Some(self.map.identity()), ..segment }).map(drop)
+    }
+
+    /// Puts a turn before each segment from `first` on that sets off another way than the unit faces.
+    fn turn_between(&mut self, first: usize, sector: u32) -> Result<(), BadInput> {
+        for segment in self.path.segments.split_off(first.min(self.path.segments.len())) {
+            let count = self.path.segments.len();
+            let facing = if count == 0 { self.facing } else { Some(self.path.stance_before(count).heading) };
+            let heading = segment.first_heading(self.path.up);
+            if let Some(facing) = facing.filter(|facing| facing.dot(heading) < ALIGNED) {
+                self.turn_on_the_spot([facing, heading], sector)?;
+            }
+            self.path.push(segment)?;
+        }
+        Ok(())
     }
 
     /// Adds the jump, drop or custom portal that takes off at a corner.
@@ -241,7 +260,8 @@ impl Layer<'_> {
             Some((_, factory)) => factory(&Crossing { portal, from, to }, &mut self.path)?,
             None if leap.name == NONE => {
                 let gravity = self.builder.gravity.unwrap_or(GRAVITY * map.meta.height);
-                self.path.push(Segment::jump(to, leap.clearance, gravity))?;
+                let is_drop = portal.action() == DROP;
+                self.path.push(Segment::new(Kind::Flight { to, clearance: leap.clearance, gravity, is_drop }))?;
             }
             None if portal.action() == TELEPORT => _ = self.path.push(Segment::teleport(to))?,
             None => _ = self.path.push(straight(Hint::Portal(portal.id())))?,
@@ -249,13 +269,17 @@ impl Layer<'_> {
         if self.path.end() != to {
             self.path.push(straight(Hint::Walk))?;
         }
+        if factory.is_some() && self.half_turn.is_some() {
+            self.turn_between(first, passage.sector)?;
+        }
         // The crossing ends with a pause on the far side, if only one of no length.
         let pause = if leap.name == NONE { Segment::land(self.builder.landing) } else { Segment::wait(0.0) };
         for segment in self.path.segments.iter_mut().skip(first) {
             (segment.sector, segment.is_binding) = (passage.sector, true);
+            (segment.leap, segment.map) = (portal.index, Some(map.identity()));
             segment.track.knots.iter_mut().for_each(|knot| knot.sector = passage.sector);
         }
-        self.push(Segment { portal: portal.index, is_binding: true, ..pause }, leap.sectors[1])?;
+        self.push(Segment { portal: portal.index, leap: portal.index, is_binding: true, ..pause }, leap.sectors[1])?;
         self.facing = Some(self.path.stance_before(self.path.segments.len()).heading);
         Ok(())
     }

@@ -1,10 +1,12 @@
 //! Moves a unit along a path in time.
 
+use super::piece::Stride;
 use super::segment::{Kind, Segment, Stance};
 use super::track::{Cursor, heading_between};
+use super::validity::are_open;
 use super::{Event, Hint, Path, Pose};
 use crate::format::NONE;
-use crate::{BadInput, PortalId, SectorId};
+use crate::{BadInput, Filter, Map, PortalId};
 
 /// One step goes round a loop at most this many times. The rest of a longer step is dropped.
 const MOST_LAPS: u32 = 1 << 16;
@@ -22,13 +24,16 @@ const MOST_LAPS: u32 = 1 << 16;
 /// # Ok::<(), navcore::BadInput>(())
 /// ```
 #[derive(Clone, Debug)]
+// The usual frame reads only the first three fields, so they are kept together.
+#[repr(C)]
 pub struct PathIterator {
-    path: Path,
+    /// How far into its segment it is: a distance if that is walked, and otherwise a time.
+    done: f64,
     speed: f32,
+    stride: Stride,
+    path: Path,
     /// The segment that it is in. Past the last, it is at the end.
     index: usize,
-    /// How far into that segment: a distance if it is walked, and otherwise a time.
-    done: f64,
     cursor: Cursor,
     /// Whether the event for this segment, or for the end, has been reported.
     is_announced: bool,
@@ -42,6 +47,7 @@ impl PathIterator {
         Ok(Self {
             path,
             speed,
+            stride: Stride::none(),
             index: 0,
             done: 0.0,
             cursor: Cursor::default(),
@@ -82,13 +88,24 @@ impl PathIterator {
     #[inline]
     pub fn advance_with(&mut self, seconds: f32, mut on_event: impl FnMut(Event)) -> Result<Pose, BadInput> {
         BadInput::check_amount("time step", seconds)?;
+        let done = self.done + f64::from(seconds) * f64::from(self.speed);
+        if (done as f32) < self.stride.until {
+            self.done = done;
+            return Ok(self.stride.pose(done as f32, Hint::Walk));
+        }
         if seconds > 0.0 {
             self.run(seconds.into(), &mut on_event);
+            let walk = self.path.segments.get(self.index).filter(|segment| segment.gait() == Some(Hint::Walk));
+            self.stride = walk
+                .filter(|_| self.is_announced)
+                .map_or(Stride::none(), |walk| Stride::new(&self.path, walk, self.cursor));
         }
         Ok(self.pose())
     }
 
     /// Its poses at a fixed time step, up to the one in which it arrives or begins to wait for the game.
+    ///
+    /// On a path that loops and has no such wait, this never ends. Fails if the step or the speed is zero.
     pub fn every(&mut self, seconds: f32) -> Result<impl Iterator<Item = Pose> + '_, BadInput> {
         BadInput::check_amount("time step", seconds)?;
         if seconds == 0.0 || self.speed == 0.0 {
@@ -109,6 +126,23 @@ impl PathIterator {
         }
     }
 
+    /// The jump, drop or custom portal that it is in, from the first of its segments to the last.
+    pub fn portal(&self) -> Option<PortalId> {
+        self.path.segments.get(self.index).filter(|segment| segment.leap != NONE).map(|segment| PortalId(segment.leap))
+    }
+
+    /// Whether the path from the [`next_stop`](Self::next_stop) on uses nothing that `filter` closes or forbids.
+    ///
+    /// All of a loop counts. Segments that were made by hand do not. It is false if the filter, or a segment that is
+    /// still to come, is from another map. This does not search, so a better way may have opened.
+    pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
+        let Ok(rules) = filter.on(map) else { return false };
+        let (segments, first) = (&self.path.segments, self.bound_until());
+        let (cursor, done) = if first == self.index { (self.cursor, self.done as f32) } else { Default::default() };
+        are_open(&rules, &segments[first..], cursor, done)
+            && self.path.loop_start.is_none_or(|start| are_open(&rules, &segments[start..], Cursor::default(), 0.0))
+    }
+
     /// Ends the [`Segment::wait_for`] that it is in. At any other time this does nothing.
     pub fn release(&mut self) {
         self.is_released |= self.waiting_for().is_some();
@@ -121,17 +155,13 @@ impl PathIterator {
         let Some(segment) = path.segments.get(self.index) else {
             return self.standing(path.segments.len(), path.segments.last().map_or(NONE, Segment::last_sector));
         };
-        let share = |whole: f32| if whole > 0.0 { (done / whole).min(1.0) } else { 0.0 };
-        let ((stance, sector), hint, progress, travelled) = match segment.gait() {
-            Some(hint) => (segment.walked(self.cursor, done), hint, share(segment.length), done),
-            None => {
-                let share = share(segment.seconds(path.up).unwrap_or(0.0));
-                let (stance, hint, progress) = segment.timed(share, path.up);
-                ((stance, segment.sector), hint, progress, share * segment.length)
-            }
-        };
-        let distance_left = (path.length - segment.before - travelled).max(0.0);
-        Pose { distance_left, hint, progress, ..self.still(stance, sector) }
+        if let Some(hint) = segment.gait() {
+            return Stride::new(path, segment, self.cursor).pose(done, hint);
+        }
+        let share = segment.seconds(path.up).filter(|&whole| whole > 0.0).map_or(0.0, |whole| (done / whole).min(1.0));
+        let (stance, hint, progress) = segment.timed(share, path.up);
+        let distance_left = (path.length - segment.before - share * segment.length).max(0.0);
+        Pose { distance_left, hint, progress, ..Pose::still(stance, segment.sector, path.up) }
     }
 
     /// Where a new path should start: here, or else at the end of the jump or custom portal that it is in.
@@ -169,6 +199,7 @@ impl PathIterator {
         let loop_start = path.loop_start.map(|first| first + segments.len() - own);
         self.path = Path { start, segments, loop_start, ..path };
         self.path.snap_from(0);
+        self.stride = Stride::none();
         if is_bound {
             self.index = 0;
         } else {
@@ -185,15 +216,10 @@ impl PathIterator {
         self.index + if self.is_announced { count } else { 0 }
     }
 
-    fn still(&self, stance: Stance, sector: u32) -> Pose {
-        let (heading, sector) = (self.path.up.level(stance.heading), (sector != NONE).then_some(SectorId(sector)));
-        Pose { position: stance.position, heading, sector, distance_left: 0.0, hint: Hint::Wait, progress: 1.0 }
-    }
-
     /// Its pose between two segments.
     fn standing(&self, index: usize, sector: u32) -> Pose {
         let distance_left = self.path.segments.get(index).map_or(0.0, |next| self.path.length - next.before);
-        Pose { distance_left, ..self.still(self.path.stance_before(index), sector) }
+        Pose { distance_left, ..Pose::still(self.path.stance_before(index), sector, self.path.up) }
     }
 
     fn is_held(&self) -> bool {
@@ -208,7 +234,7 @@ impl PathIterator {
             (index, 0.0, Cursor::default(), false, false);
     }
 
-    #[inline]
+    #[inline(never)]
     fn run(&mut self, mut seconds: f64, on_event: &mut impl FnMut(Event)) {
         let (mut laps, mut at_last_lap) = (0, f64::INFINITY);
         loop {

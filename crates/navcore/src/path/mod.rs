@@ -3,9 +3,11 @@
 mod builder;
 mod custom;
 mod iterator;
+mod piece;
 mod pose;
 mod segment;
 mod track;
+mod validity;
 
 use alloc::vec::Vec;
 use core::ops::Range;

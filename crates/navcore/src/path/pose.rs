@@ -1,6 +1,8 @@
 //! What a unit that follows a path tells the game.
 
-use crate::{PortalId, SectorId};
+use super::segment::Stance;
+use crate::format::NONE;
+use crate::{PortalId, SectorId, Up};
 
 /// Where a unit is at one moment, and what it is doing.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -20,6 +22,15 @@ pub struct Pose {
     pub progress: f32,
 }
 
+impl Pose {
+    /// That of a unit with nowhere to go.
+    #[inline]
+    pub(super) fn still(stance: Stance, sector: u32, up: Up) -> Self {
+        let (heading, sector) = (up.level(stance.heading), (sector != NONE).then_some(SectorId(sector)));
+        Self { position: stance.position, heading, sector, distance_left: 0.0, hint: Hint::Wait, progress: 1.0 }
+    }
+}
+
 /// What a unit is doing, for the animation system.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -28,9 +39,9 @@ pub enum Hint {
     Walk,
     /// Turning on the spot.
     Turn,
-    /// In the air, on the way up.
+    /// In a jump, on the way up.
     Rise,
-    /// In the air, on the way down.
+    /// In a jump, on the way down, or anywhere in a drop.
     Fall,
     /// Recovering from a landing.
     Land,

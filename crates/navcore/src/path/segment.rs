@@ -30,6 +30,10 @@ pub struct Segment {
     /// Each may be `NONE`: the sector that it is in or leaves, and the portal that it ends the crossing of.
     pub(super) sector: u32,
     pub(super) portal: u32,
+    /// The jump or custom portal that it is a part of, or `NONE`.
+    pub(super) leap: u32,
+    /// The identity of the map that those belong to. It is kept here since segments may be moved between paths.
+    pub(super) map: Option<u32>,
     /// Whether a unit that has begun it must finish it before changing course.
     pub(super) is_binding: bool,
 }
@@ -55,6 +59,8 @@ pub(super) enum Kind {
         to: [f32; 3],
         clearance: f32,
         gravity: f32,
+        /// Whether any rise is only a hop off a ledge, and so a part of the fall.
+        is_drop: bool,
     },
     Turn {
         to: [f32; 3],
@@ -78,7 +84,19 @@ impl Segment {
         let (start, end, track) = (Stance::default(), Stance::default(), Track::default());
         let is_binding =
             matches!(kind, Kind::Flight { .. } | Kind::Custom { .. } | Kind::Pause { hint: Hint::Land, .. });
-        Self { kind, start, end, length: 0.0, before: 0.0, track, sector: NONE, portal: NONE, is_binding }
+        Self {
+            kind,
+            start,
+            end,
+            length: 0.0,
+            before: 0.0,
+            track,
+            sector: NONE,
+            portal: NONE,
+            leap: NONE,
+            map: None,
+            is_binding,
+        }
     }
 
     /// A straight walk.
@@ -94,7 +112,7 @@ impl Segment {
     /// A ballistic jump that peaks `clearance` above its higher end. `gravity`, in units per second squared, sets
     /// how long it takes: the unit's speed does not.
     pub fn jump(to: [f32; 3], clearance: f32, gravity: f32) -> Self {
-        Self::new(Kind::Flight { to, clearance, gravity })
+        Self::new(Kind::Flight { to, clearance, gravity, is_drop: false })
     }
 
     /// A fall with no hop.
@@ -161,7 +179,7 @@ impl Segment {
         let (points, amounts) = match self.kind {
             Kind::Line { via, to, .. } => ([via.unwrap_or(to), to], [0.0; 2]),
             Kind::Flight { gravity: ..=0.0, .. } => return Err(BadInput::OutOfRange("gravity")),
-            Kind::Flight { to, clearance, gravity } => ([to; 2], [clearance, gravity]),
+            Kind::Flight { to, clearance, gravity, .. } => ([to; 2], [clearance, gravity]),
             Kind::Turn { to, seconds } => ([to; 2], [seconds; 2]),
             Kind::Pause { seconds, .. } => ([start; 2], [seconds; 2]),
             Kind::Teleport(to) => ([to; 2], [0.0; 2]),
@@ -220,7 +238,7 @@ impl Segment {
     pub(super) fn timed(&self, share: f32, up: Up) -> (Stance, Hint, f32) {
         let Self { start, end, .. } = *self;
         match &self.kind {
-            &Kind::Flight { clearance, .. } => {
+            &Kind::Flight { clearance, is_drop, .. } => {
                 let [from, to] = [start, end].map(|end| up.to_y_up(end.position));
                 let (mut feet, [rising, falling]) = (between(from, to, share), self.roots(clearance, up));
                 if share < 1.0 {
@@ -228,6 +246,7 @@ impl Segment {
                 }
                 let (stance, time) = (Stance { position: up.from_y_up(feet), ..end }, share * (rising + falling));
                 match time < rising {
+                    _ if is_drop => (stance, Hint::Fall, share),
                     true => (stance, Hint::Rise, time / rising),
                     false => {
                         (stance, Hint::Fall, if falling > 0.0 { ((time - rising) / falling).min(1.0) } else { 1.0 })
@@ -251,6 +270,11 @@ impl Segment {
     pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, u32) {
         let (position, heading, sector) = self.track.at(cursor, distance);
         (Stance { position, heading }, sector)
+    }
+
+    /// The way that a unit faces as it begins it.
+    pub(super) fn first_heading(&self, up: Up) -> Plan {
+        self.track.headings.first().map_or_else(|| self.timed(0.0, up).0.heading, |first| first.1)
     }
 
     /// The sector that it ends in, as far as it knows.

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
+use super::piece::Piece;
 use crate::Up;
 use crate::format::NONE;
-use crate::geometry::{Plan, between, distance};
+use crate::geometry::{Plan, distance};
 
 /// A point where a track bends or changes sector, in the game's axes.
 #[derive(Clone, Copy, Debug)]
@@ -28,7 +29,7 @@ pub(super) struct Track {
 /// The knot and the heading that a unit last passed, so that finding its place takes no search.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Cursor {
-    knot: usize,
+    pub knot: usize,
     heading: usize,
 }
 
@@ -56,25 +57,30 @@ impl Track {
         }
     }
 
-    /// The position, heading and sector at `distance`, which the cursor has been moved to.
+    /// The least distance at which a cursor moves or the track ends.
     #[inline]
-    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Plan, u32) {
-        let (before, (start, heading)) = (&self.knots[cursor.knot], self.headings[cursor.heading]);
-        let heading = self
-            .headings
-            .get(cursor.heading + 1)
-            .filter(|next| next.1 != heading)
-            .and_then(|&(end, next)| {
-                (heading + (next - heading) * ((distance - start) / (end - start)).max(0.0)).unit()
-            })
-            .unwrap_or(heading);
-        match self.knots.get(cursor.knot + 1) {
-            Some(after) => {
-                let share = ((distance - before.distance) / (after.distance - before.distance)).max(0.0);
-                (between(before.position, after.position, share), heading, after.sector)
-            }
-            None => (before.position, heading, before.sector),
+    pub(super) fn next_change(&self, cursor: Cursor) -> f32 {
+        let knot = self.knots.get(cursor.knot + 1).map_or(0.0, |next| next.distance);
+        self.headings.get(cursor.heading + 1).map_or(knot, |next| next.0.min(knot))
+    }
+
+    /// The piece that starts at a cursor. Past the last knot or heading, both its ends are that one.
+    #[inline]
+    pub(super) fn piece(&self, cursor: Cursor) -> Piece {
+        let (before, heading) = (&self.knots[cursor.knot], self.headings[cursor.heading]);
+        let after = self.knots.get(cursor.knot + 1).unwrap_or(before);
+        Piece {
+            positions: [(before.distance, before.position), (after.distance, after.position)],
+            headings: [heading, *self.headings.get(cursor.heading + 1).unwrap_or(&heading)],
+            sector: after.sector,
         }
+    }
+
+    /// The position, heading and sector at `distance`, which the cursor has been moved to.
+    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Plan, u32) {
+        let piece = self.piece(cursor);
+        let stance = piece.at(distance);
+        (stance.position, stance.heading, piece.sector)
     }
 
     /// The part between two distances.
