@@ -40,6 +40,9 @@ pub(crate) struct Trip {
     #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
     #[arg(requires = "from")]
     to: Option<Point>,
+    /// Find the very shortest path, as seen from above
+    #[arg(long)]
+    exact: bool,
     /// Round the corners, to a turning radius of three agent radii where there is room
     #[arg(long)]
     curved: bool,
@@ -69,7 +72,9 @@ impl<'m> Finder<'m> {
         for name in &trip.close {
             filter.close(map, name).map_err(|error| Failure::Refused(format!("--close: {error}\n  {}", names(map))))?;
         }
-        Ok(Finder { map, search: Search::new(), route: Route::new(), filter, is_curved: trip.curved })
+        let mut search = Search::new();
+        search.set_exact(trip.exact);
+        Ok(Finder { map, search, route: Route::new(), filter, is_curved: trip.curved })
     }
 
     pub(crate) fn legs(&mut self, [from, to]: [Point; 2]) -> Result<Vec<Leg<'m>>, PathError> {

@@ -39,4 +39,4 @@ pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
 pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
 pub use route::{Leg, Route};
-pub use search::Search;
+pub use search::{Search, Surroundings};

@@ -1,6 +1,8 @@
 //! Lays a network out as the tables of a `.nav` file. Everything is numbered by position.
 
 mod archive;
+mod islands;
+mod landmarks;
 mod names;
 
 use navcore::Up;
@@ -11,6 +13,7 @@ use crate::portals::Network;
 use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
+use islands::Islands;
 use names::Names;
 
 /// The bytes of a file that holds the sectors that `kept` marks.
@@ -42,13 +45,15 @@ pub(crate) fn encode(
     links.extend((borders.len() as u32..).zip(&leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
     links.sort_unstable();
 
+    let (islands, tick) = (Islands::new(sectors.len(), &borders, &leaps), settings.cell_size() / TICKS_PER_CELL as f32);
+    let (landmarks, unit) = landmarks::landmarks(sectors.len(), &borders, &leaps, tick);
     let (tiles, mut rows, shapes) = sector_rows(&sectors);
     for (number, row) in (0..).zip(&mut rows) {
         row.first_link = links.partition_point(|&(sector, _)| sector < number) as u32;
-        row.zone = zones[number as usize];
+        (row.zone, row.island) = (zones[number as usize], islands.of_sector[number as usize]);
     }
     let mut archive = Archive::default();
-    archive.add(Table::Meta, [meta(&sectors, frame, settings)]);
+    archive.add(Table::Meta, [MetaRow { landmark_unit: unit * tick, ..meta(&sectors, frame, settings) }]);
     archive.add(Table::Tiles, tiles);
     archive.add(Table::Strips, rows.chunks(SECTORS_PER_GROUP).map(strips));
     archive.add(Table::Sectors, rows);
@@ -59,6 +64,11 @@ pub(crate) fn encode(
         archive.add(Table::Leaps, leaps);
         names.store(&mut archive);
     }
+    if islands.rows.len() > 1 {
+        archive.add(Table::Islands, islands.rows);
+        archive.add(Table::Reaches, islands.reaches);
+    }
+    archive.add(Table::Landmarks, landmarks);
     archive.finish()
 }
 
@@ -153,5 +163,6 @@ fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {
         jump_distance: agent.jump_distance,
         drop: agent.drop,
         bounds,
+        landmark_unit: 0.0,
     }
 }

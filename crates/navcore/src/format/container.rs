@@ -31,9 +31,12 @@ pub enum Table {
     Zones,
     Members,
     Text,
+    Islands,
+    Reaches,
+    Landmarks,
 }
 
-const KNOWN: [(&[u8; 4], usize); 13] = [
+const KNOWN: [(&[u8; 4], usize); 16] = [
     (b"META", MetaRow::BYTES),
     (b"TILE", TileRow::BYTES),
     (b"SECT", SectorRow::BYTES),
@@ -47,6 +50,9 @@ const KNOWN: [(&[u8; 4], usize); 13] = [
     (b"ZONE", RunRow::BYTES),
     (b"MEMB", 4),
     (b"TEXT", 1),
+    (b"ISLE", RunRow::BYTES),
+    (b"RECH", RunRow::BYTES),
+    (b"MARK", LandmarkRow::BYTES),
 ];
 
 impl Table {

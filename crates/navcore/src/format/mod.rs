@@ -29,6 +29,8 @@ pub const STRIPS: usize = 16;
 pub const SECTORS_PER_GROUP: usize = 32;
 /// A map may use this many actions, so that a filter holds them in one word.
 pub const MAX_ACTIONS: usize = 64;
+/// The places that distances are stored from, to guide a search.
+pub const LANDMARKS: usize = 8;
 /// The first two actions of every map.
 pub const JUMP: u32 = 0;
 pub const DROP: u32 = 1;

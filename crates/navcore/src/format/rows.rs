@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::STRIPS;
+use super::{LANDMARKS, STRIPS};
 
 /// A value of fixed size in a file.
 pub trait Row: Copy {
@@ -93,6 +93,8 @@ rows! {
         drop: f32,
         /// The least and greatest local coordinates of all sectors.
         bounds: [[f32; 3]; 2],
+        /// The walking distance that 1 stands for in the landmarks table.
+        landmark_unit: f32,
     }
 
     /// Sorted by `z`, then `x`. Its sectors run up to the next tile's first.
@@ -114,7 +116,8 @@ rows! {
         tile: u16,
         /// The set of areas that it is in: 0 for none, else a row of the zones table plus 1.
         zone: u16,
-        /// Sectors that can all reach each other, with everything open, share this number.
+        /// Sectors that can all reach each other, with everything open, share this number. Its row of the islands table
+        /// gives rows of the reaches table, which are rising runs of the islands that it leads to.
         island: u32,
     }
 
@@ -159,6 +162,13 @@ rows! {
         /// An area's multiplier, or a portal's walking distance.
         cost: f32,
         data: u64,
+    }
+
+    /// For each portal, or for none: how far each landmark is from the two ends of the span where it is left.
+    ///
+    /// Everything counts as open and two-way, and custom portals as free, so a filter can only make a way longer.
+    LandmarkRow {
+        ends: [[u16; LANDMARKS]; 2],
     }
 
     /// Some consecutive rows of another table.

@@ -16,6 +16,7 @@ pub(crate) struct Tables<'a> {
     pub links: &'a [[u8; 4]],
     pub borders: &'a [[u8; BorderRow::BYTES]],
     pub shapes: &'a [u8],
+    pub landmarks: &'a [[u8; LandmarkRow::BYTES]],
     /// The length of a tick, in game units.
     pub tick: f32,
 }
@@ -48,6 +49,7 @@ impl Map<'_> {
             links: layout.bytes(file, Table::Links).as_chunks().0,
             borders: layout.bytes(file, Table::Borders).as_chunks().0,
             shapes: layout.bytes(file, Table::Shapes),
+            landmarks: layout.bytes(file, Table::Landmarks).as_chunks().0,
             tick: self.tick,
         }
     }
@@ -120,6 +122,18 @@ impl<'a> Tables<'a> {
     #[inline]
     pub(crate) fn plan(&self, ticks: [i32; 2]) -> Plan {
         Plan::new(ticks[0] as f32 * self.tick, ticks[1] as f32 * self.tick)
+    }
+
+    /// Whether any way leads from one sector to another, with everything open.
+    #[inline]
+    pub(crate) fn leads(&self, from: u32, to: u32) -> bool {
+        let [from, to] = [from, to].map(|sector| self.sector(sector).island);
+        from == to || {
+            let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
+            let runs = self.row::<RunRow>(Table::Islands, from).of(reaches).unwrap_or_default();
+            let before = &runs[..runs.partition_point(|run| RunRow::read(run).start <= to)];
+            before.last().map(|run| RunRow::read(run)).is_some_and(|run| to.wrapping_sub(run.start) < run.length)
+        }
     }
 
     pub(crate) fn text(&self, run: RunRow) -> Option<&'a str> {

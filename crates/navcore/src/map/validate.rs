@@ -24,6 +24,7 @@ pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), Ope
     let up = [Up::Y, Up::Z, Up::NegY].get(meta.up as usize).ok_or(OpenError::Damaged("the up axis"))?;
     let body = [meta.radius, meta.height, meta.step, meta.slope, meta.jump_height, meta.jump_distance, meta.drop];
     let sound = body.into_iter().all(is_amount)
+        && is_amount(meta.landmark_unit)
         && meta.cell >= LEAST_CELL
         && is_amount(meta.cell * (TILE_CELLS * i32::from(i16::MAX)) as f32)
         && meta.origin.iter().all(|&at| is_amount(at.abs() as f32))
@@ -36,7 +37,8 @@ pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
     tiles(tables)?;
     names(tables)?;
     sectors(tables)?;
-    portals(tables)
+    portals(tables)?;
+    guides(tables)
 }
 
 fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
@@ -92,6 +94,15 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
         }
     }
     Ok(())
+}
+
+fn guides(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let (islands, reaches) =
+        (tables.count(Table::Islands), tables.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0);
+    let sound = tables.rows::<RunRow>(Table::Islands).all(|island| island.of(reaches).is_some())
+        && tables.rows::<SectorRow>(Table::Sectors).all(|sector| sector.island < islands.max(1));
+    require(sound, "the islands")?;
+    require([0, tables.portal_count()].contains(&tables.count(Table::Landmarks)), "the landmarks")
 }
 
 fn names(tables: &Tables<'_>) -> Result<(), OpenError> {

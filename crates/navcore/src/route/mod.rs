@@ -31,6 +31,7 @@ pub struct Route {
     pub(crate) corners: Vec<Corner>,
     /// Whether its corners are the many small turns of a curve.
     pub(crate) is_curved: bool,
+    pub(crate) is_partial: bool,
 }
 
 /// A portal that a search has chosen, and how far along it the search crossed.
@@ -73,6 +74,11 @@ impl Route {
     /// Whether no search has filled it, or the last one failed.
     pub fn is_empty(&self) -> bool {
         self.corners.is_empty()
+    }
+
+    /// Whether it ends short of the goal, as near as can be reached. See [`Search::set_partial`](crate::Search::set_partial).
+    pub fn is_partial(&self) -> bool {
+        self.is_partial
     }
 
     /// The start, each turn, take-off and landing, and the goal.
@@ -152,7 +158,7 @@ impl Route {
     pub(crate) fn clear(&mut self) {
         self.corridor.clear();
         self.corners.clear();
-        self.is_curved = false;
+        (self.is_curved, self.is_partial) = (false, false);
     }
 
     /// Fills the route from the portals that a search chose, last first.

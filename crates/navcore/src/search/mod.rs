@@ -1,58 +1,83 @@
-//! A* over portals (Hart, Nilsson and Raphael, 1968), crossing each at its best point for the goal.
+//! Finds ways across a map.
 
 mod estimate;
+mod exact;
 mod heap;
+mod nearest;
+mod quick;
+mod stamped;
+mod surroundings;
 
 use alloc::vec::Vec;
 
-use estimate::Estimate;
-use heap::Heap;
+use exact::Exact;
+use quick::Quick;
+pub use surroundings::Surroundings;
 
 use crate::filter::Rules;
 use crate::format::NONE;
-use crate::geometry::Plan;
+use crate::geometry::{Plan, distance};
 use crate::locate::Spot;
-use crate::map::Link;
-use crate::route::Crossing;
-use crate::{Filter, Map, PathError, Route};
+use crate::{BadInput, Filter, Location, Map, PathError, Route};
 
-/// The scratch memory of a search. Keep one for each thread, and use it again: it then allocates nothing.
+/// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
+///
+/// ```no_run
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// # let map = navcore::Map::open("baked/keep.human.nav")?;
+/// let (mut search, mut route) = (navcore::Search::new(), navcore::Route::new());
+/// search.find(&map, [2.0, 0.0, 3.0], [8.0, 0.0, 12.0], &navcore::Filter::new(), &mut route)?;
+/// # Ok(()) }
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    /// One for each portal.
-    nodes: Vec<Node>,
-    /// Nodes that carry another stamp belong to an earlier search.
-    stamp: u32,
-    open: Heap,
-    goal: Spot,
-    estimate: Estimate,
-    /// The cheapest whole way so far: its cost and its last portal.
-    best: (f32, u32),
+    quick: Quick,
+    exact: Exact,
+    is_exact: bool,
+    allows_partial: bool,
+    task: Option<Task>,
+    /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
+    goals: Vec<(f32, usize, Spot)>,
 }
 
-/// The cheapest known way to just beyond a portal.
-#[derive(Clone, Copy, Debug, Default)]
-struct Node {
-    stamp: u32,
-    expanded: bool,
-    cost: f32,
-    at: Plan,
-    sector: u32,
-    link: Link,
-    /// How far along the portal it is crossed.
-    share: f32,
-    parent: u32,
+/// A search that has begun.
+#[derive(Clone, Copy, Debug)]
+struct Task {
+    map: u32,
+    start: Spot,
+    /// Its sector is `NONE` if it is off the map.
+    goal: Spot,
+    is_exact: bool,
+    is_partial: bool,
 }
 
 impl Search {
-    /// Scratch memory that grows to fit the first map that it is used with.
+    /// Scratch memory that grows to fit the maps that it is used with.
     pub fn new() -> Self {
         Self::default()
     }
 
+    /// Whether to find the very shortest way, as seen from above. By default a way is within about 1% of that, and is
+    /// found several times as quickly.
+    ///
+    /// An exact search keeps out of what is closed or forbidden, and counts each portal's cost. It takes no notice of
+    /// what areas cost, nor of a cost function. It tries a jump at four points along its edge.
+    pub fn set_exact(&mut self, is_exact: bool) -> &mut Self {
+        self.is_exact = is_exact;
+        self
+    }
+
+    /// Whether a goal that is unreachable or off the map gets a [partial](Route::is_partial) route, to the nearest point
+    /// that can be reached. Finding that means visiting all that can be.
+    pub fn set_partial(&mut self, allows_partial: bool) -> &mut Self {
+        self.allows_partial = allows_partial;
+        self
+    }
+
     /// Finds a way between two points, and puts it in `route`. On failure, `route` is left empty.
     ///
-    /// The points are [located](Map::locate) on ground that the filter leaves open.
+    /// The points are [located](Map::locate) on ground that the filter leaves open. A goal that nothing connects to
+    /// the start is refused with no search.
     pub fn find(
         &mut self,
         map: &Map<'_>,
@@ -63,78 +88,116 @@ impl Search {
     ) -> Result<(), PathError> {
         route.clear();
         let rules = filter.on(map)?;
-        let (start, goal) = (open_spot(&rules, from)?, open_spot(&rules, to)?);
-        self.begin(&rules, start, goal);
-        while let Some((least, portal)) = self.open.pop() {
-            if least >= self.best.0 {
-                break;
+        self.set_task(&rules, from, to)?;
+        self.work(&rules, &mut { u32::MAX }, route).map(drop)
+    }
+
+    /// Begins a search that [`resume`](Self::resume) carries on, in place of any other that was under way.
+    pub fn begin(&mut self, map: &Map<'_>, from: [f32; 3], to: [f32; 3], filter: &Filter) -> Result<(), PathError> {
+        self.task = None;
+        self.set_task(&filter.on(map)?, from, to)
+    }
+
+    /// Carries on a search, taking 1 from `budget` for each sector that it crosses. Returns whether `route` is filled.
+    ///
+    /// However it is sliced, the answer is the one that [`find`](Self::find) gives. If the filter changes on the way,
+    /// check the route with [`Route::is_valid`]. With no search under way, this is an error.
+    pub fn resume(
+        &mut self,
+        map: &Map<'_>,
+        filter: &Filter,
+        budget: &mut u32,
+        route: &mut Route,
+    ) -> Result<bool, PathError> {
+        route.clear();
+        self.work(&filter.on(map)?, budget, route)
+    }
+
+    /// Whether any open way leads from one point to another. For a quicker answer, see [`Map::connects`].
+    pub fn is_reachable(
+        &mut self,
+        map: &Map<'_>,
+        from: [f32; 3],
+        to: [f32; 3],
+        filter: &Filter,
+    ) -> Result<bool, PathError> {
+        let rules = filter.on(map)?;
+        let (start, goal) = match open_spot(&rules, from).and_then(|start| Ok((start, open_spot(&rules, to)?))) {
+            Err(PathError::Unreachable) => return Ok(false),
+            ends => ends?,
+        };
+        Ok(rules.tables.leads(start.sector, goal.sector)
+            && self.cost_between(&rules, start, goal, f32::INFINITY).is_some())
+    }
+
+    fn cost_between(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, limit: f32) -> Option<f32> {
+        self.task = None;
+        self.quick.begin(rules, start, goal, limit);
+        self.quick.run(rules, &mut { u32::MAX });
+        self.quick.found().map(|(cost, _)| cost)
+    }
+
+    #[inline]
+    fn set_task(&mut self, rules: &Rules<'_>, from: [f32; 3], to: [f32; 3]) -> Result<(), PathError> {
+        self.task = None;
+        let (start, goal) = (open_spot(rules, from)?, open_spot(rules, to));
+        let goal = match goal.and_then(|goal| {
+            rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
+        }) {
+            Err(PathError::Unreachable | PathError::OffMap { .. }) if self.allows_partial => {
+                BadInput::check_place("goal", to)?;
+                let local = rules.map.frame.to_local(to);
+                Spot { sector: NONE, at: Plan::of(local), height: local[1] }
             }
-            let node = &mut self.nodes[portal as usize];
-            if !core::mem::replace(&mut node.expanded, true) {
-                let node = *node;
-                self.expand(&rules, portal, &node);
-            }
-        }
-        if self.best.0 == f32::INFINITY {
-            return Err(PathError::Unreachable);
-        }
-        let chain = core::iter::successors(self.nodes.get(self.best.1 as usize), |n| self.nodes.get(n.parent as usize));
-        route.build(&rules, start, goal, chain.map(|node| Crossing { link: node.link, share: node.share }));
+            goal => goal?,
+        };
+        let is_exact = self.is_exact && goal.sector != NONE;
+        self.start_task(rules, Task { map: rules.map.identity(), start, goal, is_exact, is_partial: false });
         Ok(())
     }
 
-    fn begin(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot) {
-        self.stamp = self.stamp.wrapping_add(1);
-        if self.stamp == 0 {
-            self.nodes.clear();
-            self.stamp = 1;
+    fn start_task(&mut self, rules: &Rules<'_>, task: Task) {
+        match task.is_exact {
+            true => self.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
+            false => self.quick.begin(rules, task.start, task.goal, f32::INFINITY),
         }
-        let portals = rules.tables.portal_count() as usize;
-        if self.nodes.len() < portals {
-            self.nodes.resize(portals, Node::default());
-        }
-        self.open.clear();
-        (self.goal, self.estimate, self.best) = (goal, Estimate::new(rules, goal.at), (f32::INFINITY, NONE));
-        self.expand(rules, NONE, &Node { at: start.at, sector: start.sector, ..Node::default() });
+        self.task = Some(task);
     }
 
-    /// Crosses the sector that `node` has entered, to each of its ways out.
-    #[inline]
-    fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) {
-        let (tables, sector, goal) = (&rules.tables, node.sector, self.goal);
-        let rate = rules.rate(sector);
-        if rate == f32::INFINITY {
-            return;
-        }
-        let walk =
-            |to: Plan| node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate);
-        if sector == goal.sector && walk(goal.at) < self.best.0 {
-            self.best = (walk(goal.at), portal);
-        }
-        for link in tables.links(sector) {
-            let known = &mut self.nodes[link.portal() as usize];
-            let seen = known.stamp == self.stamp;
-            if seen && known.expanded {
-                continue;
+    fn work(&mut self, rules: &Rules<'_>, budget: &mut u32, route: &mut Route) -> Result<bool, PathError> {
+        loop {
+            let task = self.task.ok_or(BadInput::OutOfRange("search, which has not begun,"))?;
+            rules.map.check_owns("search", task.map)?;
+            if !if task.is_exact { self.exact.run(rules, budget) } else { self.quick.run(rules, budget) } {
+                return Ok(false);
             }
-            let (share, at, beyond, cost) = if let Some((span, beyond)) = tables.border(link) {
-                let share = span.best_share(node.at, goal.at);
-                (share, span.at(share), beyond, walk(span.at(share)))
-            } else {
-                let leap = tables.leap(link.portal());
-                let [entry, exit] = leap.spans.map(|span| tables.span(span));
-                let share = entry.best_share(node.at, goal.at - (exit.from - entry.from));
-                let ends = [(sector, entry.at(share)), (leap.sectors[1], exit.at(share))];
-                let flight = rules.priced(ends, Some(link.portal()), rules.leap_cost(&leap));
-                (share, ends[1].1, ends[1].0, walk(ends[0].1) + flight)
+            self.task = None;
+            match task.is_exact {
+                true => self.exact.found().map(|(_, chain)| route.build(rules, task.start, task.goal, chain)),
+                false => self.quick.found().map(|(_, chain)| route.build(rules, task.start, task.goal, chain)),
             };
-            let total = cost + self.estimate.from(at);
-            if total < self.best.0 && (!seen || total < known.cost + self.estimate.from(known.at)) {
-                *known =
-                    Node { stamp: self.stamp, expanded: false, cost, at, sector: beyond, link, share, parent: portal };
-                self.open.push(total, link.portal());
+            if !route.is_empty() {
+                route.is_partial = task.is_partial;
+                return Ok(true);
             }
+            // Only the quick search is sure to have visited all that can be reached.
+            let next = match task {
+                Task { is_exact: true, .. } => Task { is_exact: false, ..task },
+                Task { is_partial: false, .. } if self.allows_partial => {
+                    Task { goal: self.nearest_visited(rules, &task), is_exact: self.is_exact, is_partial: true, ..task }
+                }
+                _ => return Err(PathError::Unreachable),
+            };
+            self.start_task(rules, next);
         }
+    }
+
+    fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> Spot {
+        let spots = self.quick.sectors(rules).chain([task.start.sector]).map(|sector| {
+            let spot = Spot::new(&rules.tables, sector, rules.tables.ground(sector).nearest(task.goal.at));
+            (distance(spot.point(), task.goal.point()), spot)
+        });
+        spots.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(task.start, |(_, spot)| spot)
     }
 }
 
@@ -154,5 +217,11 @@ impl Map<'_> {
         let mut route = Route::new();
         Search::new().find(self, from, to, &Filter::new(), &mut route)?;
         Ok(route)
+    }
+
+    /// Whether any way leads from one place to another with everything open. It is a look-up, not a search.
+    pub fn connects(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
+        [from, to].into_iter().try_for_each(|location| self.check_owns("location", location.map))?;
+        Ok(self.tables().leads(from.spot.sector, to.spot.sector))
     }
 }

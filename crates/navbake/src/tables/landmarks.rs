@@ -1,0 +1,145 @@
+//! Walking distances from a few far-flung portals to the ends of every other, which guide a search.
+//!
+//! Distances spread from gate to gate as a wave that is straight along each gate. Every piece of the map that nothing
+//! joins to the rest gets landmarks of its own.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use navcore::format::{BorderRow, LANDMARKS, LandmarkRow, LeapRow, NONE, SpanRow};
+use rapier3d::parry::glamx::{IVec2, Vec2};
+
+/// A gate is not spread from again for a gain of less than this share.
+const WORTHWHILE: f32 = 0.002;
+
+/// A border, or one side of a leap. Lengths are in ticks.
+struct Gate {
+    ends: [Vec2; 2],
+    along: Vec2,
+    width: f32,
+    /// The second is `NONE` for a leap.
+    sectors: [u32; 2],
+    /// The other side of a leap, and the cost of getting there.
+    across: Option<(usize, f32)>,
+}
+
+impl Gate {
+    fn new(SpanRow { start, offset }: SpanRow, sectors: [u32; 2], across: Option<(usize, f32)>) -> Self {
+        let (from, by) = (IVec2::from(start).as_vec2(), Vec2::from(offset.map(f32::from)));
+        Self { ends: [from, from + by], along: by.normalize_or(Vec2::X), width: by.length(), sectors, across }
+    }
+
+    /// The distance of a wave that has these distances at the gate's ends, as a function of a point beyond.
+    fn wave(&self, [near, far]: [f32; 2]) -> impl Fn(Vec2) -> f32 {
+        let slope = if self.width > 0.0 { ((far - near) / self.width).clamp(-0.9999, 0.9999) } else { 0.0 };
+        let drift = slope / (1.0 - slope * slope).sqrt();
+        move |point| {
+            let (along, aside) =
+                (self.along.dot(point - self.ends[0]), self.along.perp_dot(point - self.ends[0]).abs());
+            let through = (along - drift * aside).clamp(0.0, self.width);
+            near + slope * through + Vec2::new(along - through, aside).length()
+        }
+    }
+}
+
+struct Gates {
+    all: Vec<Gate>,
+    of_sector: Vec<Vec<u32>>,
+}
+
+/// The rows of the landmarks table, and the number of ticks that 1 stands for in them. `tick` is in game units.
+pub(super) fn landmarks(
+    sectors: usize,
+    borders: &[BorderRow],
+    leaps: &[LeapRow],
+    tick: f32,
+) -> (Vec<LandmarkRow>, f32) {
+    let gates = Gates::new(sectors, borders, leaps, tick);
+    let (count, mut pieces) = (gates.all.len(), Vec::new());
+    // The first spread finds the pieces, and the place in each that is furthest from anywhere.
+    let mut scouted = vec![[f32::MAX; 2]; count];
+    for gate in 0..count {
+        if scouted[gate][0] == f32::MAX {
+            pieces.push(gates.spread(gate, &mut scouted));
+        }
+    }
+    let mut nearest: Vec<f32> = scouted.iter().map(|ends| ends[0]).collect();
+    let distances: [Vec<[f32; 2]>; LANDMARKS] = std::array::from_fn(|landmark| {
+        let mut distances = vec![[f32::MAX; 2]; count];
+        for furthest in
+            pieces.iter().filter_map(|piece| piece.iter().max_by(|&&a, &&b| nearest[a].total_cmp(&nearest[b])))
+        {
+            gates.spread(*furthest, &mut distances);
+        }
+        nearest
+            .iter_mut()
+            .zip(&distances)
+            .for_each(|(least, ends)| *least = if landmark == 0 { ends[0] } else { least.min(ends[0]) });
+        distances
+    });
+    let unit = distances.iter().flatten().flatten().fold(1.0, |a: f32, &b| a.max(b)) / f32::from(u16::MAX);
+    let row = |gate: usize| LandmarkRow {
+        ends: [0, 1].map(|end| distances.each_ref().map(|all| (all[gate][end] / unit + 0.5) as u16)),
+    };
+    ((0..borders.len() + leaps.len()).map(row).collect(), unit)
+}
+
+impl Gates {
+    /// A portal's number is that of the gate where it is left. The gates where leaps are entered come last.
+    fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow], tick: f32) -> Self {
+        let mut all: Vec<Gate> = borders.iter().map(|border| Gate::new(border.span, border.sectors, None)).collect();
+        for (side, others) in [(1, borders.len() + leaps.len()), (0, borders.len())] {
+            all.extend((others..).zip(leaps).map(|(other, leap)| {
+                // A filter can make a custom portal as cheap as it likes.
+                let cost = if leap.name == NONE { leap.cost / tick } else { 0.0 };
+                Gate::new(leap.spans[side], [leap.sectors[side], NONE], Some((other, cost)))
+            }));
+        }
+        let mut of_sector = vec![Vec::new(); sectors];
+        for (index, gate) in (0..).zip(&all) {
+            gate.sectors
+                .iter()
+                .filter(|&&sector| sector != NONE)
+                .for_each(|&sector| of_sector[sector as usize].push(index));
+        }
+        Self { all, of_sector }
+    }
+
+    /// Fills in the distances from the first end of one gate, and returns the gates that it comes to.
+    fn spread(&self, source: usize, distances: &mut [[f32; 2]]) -> Vec<usize> {
+        let key = |[a, b]: [f32; 2]| (a + b).to_bits();
+        distances[source] = [0.0, self.all[source].width];
+        let (mut open, mut reached) =
+            (BinaryHeap::from([Reverse((key(distances[source]), source as u32, NONE))]), vec![source]);
+        while let Some(Reverse((queued, index, behind))) = open.pop() {
+            let (gate, own) = (&self.all[index as usize], distances[index as usize]);
+            if queued != key(own) {
+                continue;
+            }
+            let mut offer = |other: usize, new: [f32; 2], sector: u32| {
+                let (known, width) = (distances[other], self.all[other].width);
+                if (0..2).any(|end| new[end] + WORTHWHILE * (new[end].min(1e5) + width) < known[end]) {
+                    reached.extend((known[0] == f32::MAX).then_some(other));
+                    let [a, b] = [0, 1].map(|end| known[end].min(new[end]));
+                    distances[other] = [a.min(b + width), b.min(a + width)];
+                    // Where two waves meet, the gate has something new for both its sectors.
+                    open.push(Reverse((
+                        key(distances[other]),
+                        other as u32,
+                        if known[0] == f32::MAX { sector } else { NONE },
+                    )));
+                }
+            };
+            let wave = gate.wave(own);
+            for sector in gate.sectors.into_iter().filter(|&sector| sector != NONE && sector != behind) {
+                for &other in self.of_sector[sector as usize].iter().filter(|&&other| other != index) {
+                    offer(other as usize, self.all[other as usize].ends.map(&wave), sector);
+                }
+            }
+            if let Some((other, cost)) = gate.across {
+                offer(other, own.map(|distance| distance + cost), NONE);
+            }
+        }
+        reached
+    }
+}

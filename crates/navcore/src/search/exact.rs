@@ -1,0 +1,243 @@
+//! The shortest any-angle way, by a search over intervals of portals: Polyanya (Cui, Harabor and Grastien, 2017).
+//!
+//! A node is a root, and the part of a portal that can be seen from it. Any end of a portal may become a root, so
+//! closed doors need no special case. Windows that a known way beats are dropped, as by Xin and Wang (2009).
+
+use alloc::vec::Vec;
+
+use super::estimate::Estimate;
+use super::heap::Heap;
+use super::stamped::Stamped;
+use crate::filter::Rules;
+use crate::format::NONE;
+use crate::geometry::{Plan, Span};
+use crate::locate::Spot;
+use crate::map::Link;
+use crate::route::Crossing;
+
+/// A jump is tried at these shares of its width.
+const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
+/// Lengths that differ by less than this share are the same length.
+const TIE: f32 = 2e-6;
+/// It gives up at this many nodes for each portal. Real maps need under a tenth of that.
+const MOST_NODES: usize = 1024;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Exact {
+    pub nodes: Vec<Node>,
+    marks: Stamped<Marks>,
+    open: Heap,
+    /// With none, it spreads evenly in every direction.
+    goal: Option<(Spot, Estimate)>,
+    /// The shortest whole way so far: its length and its last node.
+    best: (f32, u32),
+    most_nodes: usize,
+}
+
+/// What can be seen of a sector from a root.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Node {
+    pub root: Plan,
+    /// The length of the way to the root.
+    pub length: f32,
+    /// From right to left. Where it is the root itself, the whole sector can be seen.
+    window: Span,
+    pub sector: u32,
+    /// How the sector is entered, and the window's ends as shares of that portal.
+    link: Link,
+    shares: [f32; 2],
+    parent: u32,
+}
+
+impl Node {
+    /// The length of the way through the window to a point.
+    pub(super) fn length_to(&self, point: Plan) -> f32 {
+        let through = self.window.at(self.window.best_share(self.root, point));
+        self.length + self.root.distance(through) + through.distance(point)
+    }
+
+    /// The length of the shortest way to the window.
+    pub(super) fn least_length(&self) -> f32 {
+        self.length + self.root.distance(self.window.nearest(self.root))
+    }
+}
+
+/// The shortest known ways to the ends of one portal.
+#[derive(Clone, Copy, Debug)]
+struct Marks {
+    reached: [f32; 2],
+    /// As roots: for each end going each way, or for each of a jump's take-offs.
+    rooted: [f32; 4],
+}
+
+impl Default for Marks {
+    fn default() -> Self {
+        Self { reached: [f32::MAX; 2], rooted: [f32::MAX; 4] }
+    }
+}
+
+fn beats(a: f32, b: f32) -> bool {
+    a + TIE * a < b
+}
+
+impl Exact {
+    /// Begins to look for a way that is shorter than `limit`.
+    pub(super) fn begin(&mut self, rules: &Rules<'_>, start: Spot, goal: Option<Spot>, limit: f32) {
+        self.nodes.clear();
+        self.marks.clear(rules.tables.portal_count());
+        self.open.clear();
+        self.goal = goal.map(|goal| (goal, Estimate::new(rules, goal.at, false)));
+        (self.best, self.most_nodes) = ((limit, NONE), MOST_NODES * (rules.tables.portal_count() as usize + 1));
+        self.add_root(start.at, 0.0, (start.sector, Link::default(), 0.0), NONE);
+    }
+
+    /// Expands nodes while the budget lasts, and returns whether the search is over.
+    pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
+        while *budget > 0 {
+            match self.open.pop() {
+                Some((total, node)) if total < self.best.0 && self.nodes.len() < self.most_nodes => {
+                    self.expand(rules, node)
+                }
+                _ => return true,
+            }
+            *budget -= 1;
+        }
+        false
+    }
+
+    /// The length of the way that was found, and its portals, last first.
+    pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Crossing>)> {
+        let last = self.nodes.get(self.best.1 as usize)?;
+        let chain = core::iter::successors(Some(last), |node| self.nodes.get(node.parent as usize));
+        let chain = chain.filter(|node| node.parent != NONE);
+        Some((self.best.0, chain.map(|node| Crossing { link: node.link, share: node.shares[0] })))
+    }
+
+    fn expand(&mut self, rules: &Rules<'_>, index: u32) {
+        let (tables, node) = (&rules.tables, self.nodes[index as usize]);
+        let Node { root, length, window, .. } = node;
+        if let Some((goal, _)) = self.goal.filter(|(goal, _)| goal.sector == node.sector)
+            && node.length_to(goal.at) < self.best.0
+        {
+            self.best = (node.length_to(goal.at), index);
+        }
+        let sees_all = window.from == window.to;
+        // The way may turn round an end of the window that is also an end of its portal.
+        let turns = [0, 1].map(|end| {
+            let corner = window.at(end as f32);
+            let is_corner = !sees_all && node.shares[end] == end as f32;
+            Some((corner, length + root.distance(corner)))
+                .filter(|turn| is_corner && self.claim(node.link, end, turn.1))
+        });
+        for link in tables.links(node.sector).filter(|link| node.parent == NONE || link.portal() != node.link.portal())
+        {
+            let Some((gate, beyond)) = tables.border(link) else {
+                self.leap(rules, index, link);
+                continue;
+            };
+            if !rules.is_open(beyond) {
+                continue;
+            }
+            let (slack, mut seen) = (tables.slack(gate.from), [0.0, 1.0]);
+            let way = Way { parent: index, link, gate, beyond, slack };
+            for (end, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !sees_all) {
+                let ray = window.at(end as f32) - root;
+                let inside = [gate.from, gate.to].map(|at| sign * ray.cross(at - root));
+                if let Some((corner, length)) = turns[end] {
+                    self.look(&way, corner, length, where_positive([0.0, 1.0], inside.map(|side| -side)));
+                }
+                seen = where_positive(seen, inside);
+            }
+            self.look(&way, root, length, seen);
+        }
+    }
+
+    /// Whether an end of a portal should become a root: it should once, and again only for a shorter way.
+    fn claim(&mut self, link: Link, end: usize, length: f32) -> bool {
+        let marks = self.marks.entry(link.portal());
+        let (reached, rooted) = (&mut marks.reached[end ^ link.side()], &mut marks.rooted[2 * link.side() + end]);
+        let is_new = !beats(*reached, length) && beats(length, *rooted);
+        if is_new {
+            (*reached, *rooted) = (reached.min(length), length);
+        }
+        is_new
+    }
+
+    /// Adds the node for the part of a gate that is between two shares, as seen from a root.
+    fn look(&mut self, way: &Way, root: Plan, length: f32, shares: [f32; 2]) {
+        let Way { parent, link, gate, beyond, slack } = *way;
+        if shares[0] > shares[1] {
+            return;
+        }
+        let ends = [gate.from, gate.to];
+        if gate.vector().cross(root - gate.from) <= slack * gate.from.distance(gate.to) {
+            // It is one point, or is seen edge on, or the root is on it: the way goes to its nearest point.
+            let share = gate.nearest_share(root);
+            let (at, length) = (gate.at(share), length + root.distance(gate.at(share)));
+            let end = ends.iter().position(|end| end.distance(at) <= slack);
+            if (shares[0]..=shares[1]).contains(&share) && end.is_none_or(|end| self.claim(link, end, length)) {
+                self.add_root(at, length, (beyond, link, share), parent);
+            }
+            return;
+        }
+        let (window, marks) = (Span::new(gate.at(shares[0]), gate.at(shares[1])), self.marks.entry(link.portal()));
+        let lengths = [window.from, window.to].map(|end| length + root.distance(end));
+        for end in 0..2 {
+            let (reached, far) = (&mut marks.reached[end ^ link.side()], window.at(1.0 - end as f32));
+            if window.from == window.to || beats(*reached + ends[end].distance(far), lengths[1 - end]) {
+                return;
+            }
+            *reached = reached.min(lengths[end] + ends[end].distance(window.at(end as f32)));
+        }
+        self.add(Node { root, length, window, sector: beyond, link, shares, parent });
+    }
+
+    fn leap(&mut self, rules: &Rules<'_>, parent: u32, link: Link) {
+        let (leap, node) = (rules.tables.leap(link.portal()), self.nodes[parent as usize]);
+        let ([entry, exit], cost) = (leap.spans.map(|span| rules.tables.span(span)), rules.leap_cost(&leap));
+        let count = if entry.from == entry.to && exit.from == exit.to { 1 } else { TAKE_OFFS.len() };
+        for (slot, share) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.sectors[1])) {
+            let (length, known) =
+                (node.length_to(entry.at(share)) + cost, &mut self.marks.entry(link.portal()).rooted[slot]);
+            if beats(length, *known) {
+                *known = length;
+                self.add_root(exit.at(share), length, (leap.sectors[1], link, share), parent);
+            }
+        }
+    }
+
+    fn add_root(&mut self, root: Plan, length: f32, (sector, link, share): (u32, Link, f32), parent: u32) {
+        self.add(Node { root, length, window: Span::new(root, root), sector, link, shares: [share; 2], parent });
+    }
+
+    fn add(&mut self, node: Node) {
+        let total = match &self.goal {
+            Some((goal, estimate)) => node.length_to(goal.at).min(node.least_length() + estimate.by_short_cut),
+            None => node.least_length(),
+        };
+        if total < self.best.0 {
+            self.open.push(total, self.nodes.len() as u32);
+            self.nodes.push(node);
+        }
+    }
+}
+
+/// A border that leads on from a node.
+#[derive(Clone, Copy)]
+struct Way {
+    parent: u32,
+    link: Link,
+    gate: Span,
+    beyond: u32,
+    slack: f32,
+}
+
+/// The part of some shares where a linear function, given at 0 and 1, is not negative. If none, the ends are crossed.
+fn where_positive([low, high]: [f32; 2], [start, end]: [f32; 2]) -> [f32; 2] {
+    match (start >= 0.0, end >= 0.0) {
+        (true, true) => [low, high],
+        (true, false) => [low, high.min(start / (start - end))],
+        (false, true) => [low.max(start / (start - end)), high],
+        (false, false) => [2.0, -1.0],
+    }
+}

@@ -1,0 +1,52 @@
+//! The nearest of many goals.
+
+use super::estimate::Estimate;
+use super::{Search, Task, open_spot};
+use crate::{Filter, Map, PathError, Route};
+
+impl Search {
+    /// Finds the way to whichever goal costs least to reach, and returns that goal's place in the list.
+    ///
+    /// Goals that are off the map or unreachable are passed over. If all are, the error is
+    /// [`Unreachable`](PathError::Unreachable).
+    pub fn find_nearest(
+        &mut self,
+        map: &Map<'_>,
+        from: [f32; 3],
+        goals: &[[f32; 3]],
+        filter: &Filter,
+        route: &mut Route,
+    ) -> Result<usize, PathError> {
+        route.clear();
+        let rules = filter.on(map)?;
+        let start = open_spot(&rules, from)?;
+        self.goals.clear();
+        for (index, &goal) in goals.iter().enumerate() {
+            match open_spot(&rules, goal) {
+                Ok(goal) if rules.tables.leads(start.sector, goal.sector) => {
+                    self.goals.push((Estimate::new(&rules, goal.at, true).from(start.at), index, goal));
+                }
+                Err(error @ PathError::BadInput(_)) => return Err(error),
+                _ => {}
+            }
+        }
+        // The likeliest goes first, since the best cost so far cuts every later search short, or spares it.
+        let mut best = (f32::INFINITY, None);
+        while let Some(next) = (0..self.goals.len()).min_by(|&a, &b| self.goals[a].0.total_cmp(&self.goals[b].0)) {
+            let (_, index, goal) = self.goals.swap_remove(next);
+            match self.cost_between(&rules, start, goal, best.0) {
+                Some(cost) => best = (cost, Some((index, goal))),
+                None if best.1.is_none() => {
+                    let is_visited =
+                        |sector: u32| sector == start.sector || self.quick.sectors(&rules).any(|other| other == sector);
+                    self.goals.retain(|(_, _, goal)| is_visited(goal.sector));
+                }
+                None => {}
+            }
+            self.goals.retain(|&(least, ..)| least < best.0);
+        }
+        let (index, goal) = best.1.ok_or(PathError::Unreachable)?;
+        self.start_task(&rules, Task { map: map.identity(), start, goal, is_exact: self.is_exact, is_partial: false });
+        self.work(&rules, &mut { u32::MAX }, route).map(|_| index)
+    }
+}

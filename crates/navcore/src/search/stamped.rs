@@ -1,0 +1,48 @@
+//! Scratch memory that is cleared without touching it.
+
+use alloc::vec::Vec;
+
+/// An item for each portal. One that carries another stamp belongs to an earlier search, and counts as absent.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Stamped<T> {
+    items: Vec<(u32, T)>,
+    stamp: u32,
+}
+
+impl<T: Copy + Default> Stamped<T> {
+    #[inline]
+    pub(super) fn clear(&mut self, count: u32) {
+        self.stamp = self.stamp.wrapping_add(1);
+        if self.stamp == 0 {
+            self.items.clear();
+            self.stamp = 1;
+        }
+        if self.items.len() < count as usize {
+            self.items.resize(count as usize, Default::default());
+        }
+    }
+
+    #[inline]
+    pub(super) fn get(&self, index: u32) -> Option<&T> {
+        self.items.get(index as usize).filter(|(stamp, _)| *stamp == self.stamp).map(|(_, item)| item)
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, index: u32, item: T) {
+        self.items[index as usize] = (self.stamp, item);
+    }
+
+    /// The item, which is first made the default if it is absent.
+    #[inline]
+    pub(super) fn entry(&mut self, index: u32) -> &mut T {
+        let slot = &mut self.items[index as usize];
+        if slot.0 != self.stamp {
+            *slot = (self.stamp, T::default());
+        }
+        &mut slot.1
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &T> {
+        self.items.iter().filter(|(stamp, _)| *stamp == self.stamp).map(|(_, item)| item)
+    }
+}
