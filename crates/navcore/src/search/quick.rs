@@ -11,7 +11,8 @@ use crate::map::Link;
 use crate::route::Crossing;
 
 /// The estimate counts for this much. A little over 1 breaks the many near ties of open ground toward the goal.
-const HASTE: f32 = 1.0;
+const HASTE: f32 = 1.05;
+const WIDE: f32 = 0.02;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
 const EXPANDED: f32 = -1.0;
 
@@ -20,8 +21,7 @@ pub(super) struct Quick {
     /// One for each portal.
     nodes: Stamped<Node>,
     open: Heap,
-    goal: Spot,
-    estimate: Estimate,
+    start: Node, goal: Spot, estimate: Estimate,
     /// The cheapest whole way so far: its cost and its last portal.
     best: (f32, u32),
     is_found: bool,
@@ -52,7 +52,8 @@ impl Quick {
         if start.sector != goal.sector {
             self.estimate.sight_landmarks(rules, goal);
         }
-        if let Some(first) = self.expand(rules, NONE, &Node { at: start.at, sector: start.sector, ..Node::default() }) {
+        self.start = Node { at: start.at, sector: start.sector, ..Node::default() };
+ if let Some(first) = self.expand(rules, NONE, &{ self.start }) {
             self.open.push(first.0, first.1);
         }
     }
@@ -96,15 +97,23 @@ impl Quick {
     fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) -> Option<(f32, u32)> {
         let (tables, sector, goal) = (&rules.tables, node.sector, self.goal);
         let rate = Some(rules.rate(sector)).filter(|&rate| rate < f32::INFINITY)?;
-        let walk =
-            |to: Plan| node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate);
+        let before = *self.nodes.get(node.parent).unwrap_or(&self.start);
+        let entry = tables.border(node.link).filter(|(span, _)| portal != NONE && span.vector().length_squared() > WIDE * node.cost * node.cost && rules.is_plain(before.sector, sector));
+        // The point where a portal was crossed was chosen for the goal. For another way out, it is chosen again.
+        let walk = |to: Plan| match entry {
+            Some((span, _)) => {
+                let through = span.at(span.best_share(before.at, to));
+                before.cost + (before.at.distance(through) + through.distance(to)) * rate
+            }
+            None => node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate),
+        };
         if sector == goal.sector && walk(goal.at) < self.best.0 {
             (self.best, self.is_found) = ((walk(goal.at), portal), true);
         }
         let mut held = None;
         for link in tables.links(sector) {
             let known = self.nodes.get(link.portal()).map_or(self.best.0, |known| known.total.min(self.best.0));
-            if known <= node.cost {
+            if known == EXPANDED {
                 continue;
             }
             let (share, at, beyond, cost) = if let Some((span, beyond)) = tables.border(link) {
