@@ -184,12 +184,6 @@ impl Rules<'_> {
         self.rate(sector) < f32::INFINITY
     }
 
-    /// Whether a walk costs the same for its length all over two sectors.
-    #[inline]
-    pub(crate) fn is_plain(&self, one: u32, other: u32) -> bool {
-        self.filter.cost_function.is_none() && self.tables.sector(one).zone == self.tables.sector(other).zone
-    }
-
     /// The cost of a leap before the cost function has its say.
     #[inline]
     pub(crate) fn leap_cost(&self, leap: &LeapRow) -> f32 {

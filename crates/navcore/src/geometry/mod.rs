@@ -4,7 +4,7 @@ mod frame;
 mod plan;
 
 pub use frame::{Frame, Up};
-pub(crate) use plan::{Plan, Span};
+pub(crate) use plan::{Plan, Span, share};
 
 /// The correctly rounded square root, with or without `std`.
 #[inline]

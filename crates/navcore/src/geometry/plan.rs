@@ -140,7 +140,7 @@ const TIE_BREAK: f32 = 1e-12;
 
 /// `part / whole` held between 0 and 1, and 0 when that is not a number.
 #[inline]
-fn share(part: f32, whole: f32) -> f32 {
+pub(crate) fn share(part: f32, whole: f32) -> f32 {
     let ratio = part / whole;
     let ratio = if ratio > 0.0 { ratio } else { 0.0 };
     if ratio < 1.0 { ratio } else { 1.0 }

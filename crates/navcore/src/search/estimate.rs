@@ -4,7 +4,7 @@
 
 use crate::filter::Rules;
 use crate::format::{LANDMARKS, LandmarkRow, LeapRow, NONE, NameRow, Row, Table};
-use crate::geometry::Plan;
+use crate::geometry::{Plan, Span, share as share_of, sqrt};
 use crate::locate::Spot;
 use crate::map::{Link, Tables};
 
@@ -17,8 +17,10 @@ pub(super) struct Estimate {
     rate: f32,
     /// No way to the goal that uses a short cut costs less than this.
     pub by_short_cut: f32,
+    /// The same, as a distance at the least rate.
+    short_cut_length: f32,
     /// The least and the most that the goal may be from each landmark, in the table's units.
-    goal_from_landmarks: [Distances; 2],
+    goal_from_landmarks: [[u16; LANDMARKS]; 2],
     /// The least that one of those units costs.
     landmark_rate: f32,
 }
@@ -28,7 +30,8 @@ impl Estimate {
     #[inline]
     pub(super) fn new(rules: &Rules<'_>, goal: Plan, heeds_areas: bool) -> Self {
         let tables = &rules.tables;
-        let mut estimate = Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, ..Self::default() };
+        let mut estimate =
+            Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_length: f32::INFINITY, ..Self::default() };
         if tables.bytes(Table::Names).is_empty() {
             return estimate;
         }
@@ -44,6 +47,7 @@ impl Estimate {
                 estimate.by_short_cut = estimate.by_short_cut.min(cost + exit.distance(goal) * estimate.rate);
             }
         }
+        estimate.short_cut_length = estimate.by_short_cut / estimate.rate;
         estimate
     }
 
@@ -65,7 +69,8 @@ impl Estimate {
                 }
             }
         }
-        (self.goal_from_landmarks, self.landmark_rate) = ([least, most], unit * self.rate);
+        (self.goal_from_landmarks, self.landmark_rate) =
+            ([core::array::from_fn(|n| least[n].min(most[n]) as u16), most.map(|most| most as u16)], unit);
     }
 
     #[inline]
@@ -73,17 +78,44 @@ impl Estimate {
         -greater(-self.by_short_cut, -at.distance(self.goal) * self.rate)
     }
 
-    /// From a point `share` of the way along the far side of a portal.
-    #[inline]
+    /// From a point `share` of the way along the far side of a leap.
     pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, share: f32, at: Plan) -> f32 {
+        let [start, end] = self.by_landmarks(tables, link);
+        greater((start + (end - start) * share) * self.rate, self.from(at))
+    }
+
+    /// The best share at which to cross a border from a point, and the estimate from there.
+    #[inline]
+    pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Plan) -> (f32, f32) {
+        let (along, marks) = (span.vector(), self.by_landmarks(tables, link));
+        let (width, cut) = (along.length_squared(), self.short_cut_length);
+        let [start, end] = [0, 1].map(|end| {
+            let straight = -greater(-(self.goal - [span.from, span.to][end]).length_squared(), -cut * cut);
+            greater(marks[end] * marks[end], straight)
+        });
+        // The squared distances from the two ends place an image of the goal, from which the way would be straight.
+        // Lengths along and across the border are all multiplied by its width.
+        let image = (start - end + width) / 2.0;
+        let (aside, own_aside) =
+            (sqrt(greater(start * width - image * image, 0.0)) + 1e-12, along.cross(from - span.from).abs());
+        let share = share_of(along.dot(from - span.from) * aside + image * own_aside, (aside + own_aside) * width);
+        (share, sqrt(greater(start + share * (share * width - 2.0 * image), 0.0)) * self.rate)
+    }
+
+    /// The landmarks' bound at each end of a portal.
+    #[inline]
+    fn by_landmarks(&self, tables: &Tables<'_>, link: Link) -> [f32; 2] {
         if self.landmark_rate == 0.0 {
-            return self.from(at);
+            return [0.0; 2];
         }
-        let (here, [least, most]) = (distances(tables, link, share), &self.goal_from_landmarks);
-        let bounds: Distances = core::array::from_fn(|n| greater(least[n] - here[n], here[n] - most[n]));
-        let halves: [f32; 4] = core::array::from_fn(|n| greater(bounds[n], bounds[n + 4]));
-        let bound = greater(greater(halves[0], halves[2]), greater(halves[1], halves[3]));
-        greater(bound * self.landmark_rate, self.from(at))
+        let ([least, most], row) = (&self.goal_from_landmarks, &tables.landmarks[link.portal() as usize]);
+        let bound = |end: usize| {
+            let here = <[u16; LANDMARKS]>::read(&row[end * 2 * LANDMARKS..]);
+            let bounds: [u16; LANDMARKS] =
+                core::array::from_fn(|n| least[n].saturating_sub(here[n]) | here[n].saturating_sub(most[n]));
+            f32::from(bounds.into_iter().fold(0, u16::max)) * self.landmark_rate
+        };
+        [bound(link.side()), bound(1 - link.side())]
     }
 }
 

@@ -143,8 +143,13 @@ impl Exact {
             for (end, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !sees_all) {
                 let ray = window.at(end as f32) - root;
                 // A ray through a corner must not miss it by a rounding, which grows with the distance.
-                let blur = |at: Plan| f32::EPSILON * (at.x.abs() + at.z.abs() + root.x.abs() + root.z.abs()) * (root.distance(at) + root.distance(root + ray));
-                let inside = [gate.from, gate.to].map(|at| Some(sign * ray.cross(at - root)).filter(|side| side.abs() > blur(at)).unwrap_or(0.0));
+                let blur = |at: Plan| {
+                    f32::EPSILON
+                        * (at.x.abs() + at.z.abs() + root.x.abs() + root.z.abs())
+                        * (root.distance(at) + root.distance(root + ray))
+                };
+                let inside = [gate.from, gate.to]
+                    .map(|at| Some(sign * ray.cross(at - root)).filter(|side| side.abs() > blur(at)).unwrap_or(0.0));
                 if let Some((corner, length)) = turns[end] {
                     self.look(&way, corner, length, where_positive([0.0, 1.0], inside.map(|side| -side)));
                 }

@@ -10,9 +10,10 @@ use crate::locate::Spot;
 use crate::map::Link;
 use crate::route::Crossing;
 
-/// The estimate counts for this much. A little over 1 breaks the many near ties of open ground toward the goal.
-const HASTE: f32 = 1.05;
-const WIDE: f32 = 0.02;
+/// A far goal counts as this share further off. That breaks the many near ties of open ground in favour of going on.
+const HASTE: f32 = 0.035;
+/// The first so many agent heights of an estimate get no haste, so short ways are as good as they can be.
+const NEAR: f32 = 12.0;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
 const EXPANDED: f32 = -1.0;
 
@@ -21,7 +22,8 @@ pub(super) struct Quick {
     /// One for each portal.
     nodes: Stamped<Node>,
     open: Heap,
-    start: Node, goal: Spot, estimate: Estimate,
+    goal: Spot,
+    estimate: Estimate,
     /// The cheapest whole way so far: its cost and its last portal.
     best: (f32, u32),
     is_found: bool,
@@ -52,8 +54,7 @@ impl Quick {
         if start.sector != goal.sector {
             self.estimate.sight_landmarks(rules, goal);
         }
-        self.start = Node { at: start.at, sector: start.sector, ..Node::default() };
- if let Some(first) = self.expand(rules, NONE, &{ self.start }) {
+        if let Some(first) = self.expand(rules, NONE, &Node { at: start.at, sector: start.sector, ..Node::default() }) {
             self.open.push(first.0, first.1);
         }
     }
@@ -97,16 +98,8 @@ impl Quick {
     fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) -> Option<(f32, u32)> {
         let (tables, sector, goal) = (&rules.tables, node.sector, self.goal);
         let rate = Some(rules.rate(sector)).filter(|&rate| rate < f32::INFINITY)?;
-        let before = *self.nodes.get(node.parent).unwrap_or(&self.start);
-        let entry = tables.border(node.link).filter(|(span, _)| portal != NONE && span.vector().length_squared() > WIDE * node.cost * node.cost && rules.is_plain(before.sector, sector));
-        // The point where a portal was crossed was chosen for the goal. For another way out, it is chosen again.
-        let walk = |to: Plan| match entry {
-            Some((span, _)) => {
-                let through = span.at(span.best_share(before.at, to));
-                before.cost + (before.at.distance(through) + through.distance(to)) * rate
-            }
-            None => node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate),
-        };
+        let walk =
+            |to: Plan| node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate);
         if sector == goal.sector && walk(goal.at) < self.best.0 {
             (self.best, self.is_found) = ((walk(goal.at), portal), true);
         }
@@ -116,18 +109,24 @@ impl Quick {
             if known == EXPANDED {
                 continue;
             }
-            let (share, at, beyond, cost) = if let Some((span, beyond)) = tables.border(link) {
-                let share = span.best_share(node.at, goal.at);
-                (share, span.at(share), beyond, walk(span.at(share)))
+            let (share, at, beyond, cost, left) = if let Some((span, beyond)) = tables.border(link) {
+                let (share, left) = self.estimate.across(tables, link, span, node.at);
+                (share, span.at(share), beyond, walk(span.at(share)), left)
             } else {
                 let leap = tables.leap(link.portal());
                 let [entry, exit] = leap.spans.map(|span| tables.span(span));
                 let share = entry.best_share(node.at, goal.at - (exit.from - entry.from));
                 let ends = [(sector, entry.at(share)), (leap.sectors[1], exit.at(share))];
                 let flight = rules.priced(ends, Some(link.portal()), rules.leap_cost(&leap));
-                (share, ends[1].1, ends[1].0, walk(ends[0].1) + flight)
+                (
+                    share,
+                    ends[1].1,
+                    ends[1].0,
+                    walk(ends[0].1) + flight,
+                    self.estimate.beyond(tables, link, share, ends[1].1),
+                )
             };
-            let total = cost + HASTE * self.estimate.beyond(tables, link, share, at);
+            let total = cost + left + HASTE * (left - NEAR * rules.map.meta.height).max(0.0);
             if total < known {
                 self.nodes.set(link.portal(), Node { total, cost, at, sector: beyond, link, share, parent: portal });
                 held = Some(self.open.keep_least(held, (total, link.portal())));
