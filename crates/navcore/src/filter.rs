@@ -175,7 +175,8 @@ impl Rules<'_> {
         }
     }
 
-    fn rate_of_zone(&self, zone: u16) -> f32 {
+    #[inline(never)]
+ fn rate_of_zone(&self, zone: u16) -> f32 {
         self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest))
     }
 
@@ -196,9 +197,16 @@ impl Rules<'_> {
     }
 
     /// Gives the cost function its say on a walk across a sector, or on a leap.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn priced(&self, ends: [(u32, Plan); 2], leap: Option<u32>, cost: f32) -> f32 {
-        let Some(function) = &self.filter.cost_function else { return cost };
+        match &self.filter.cost_function {
+            Some(function) => self.ask(&**function, ends, leap, cost),
+            None => cost,
+        }
+    }
+
+    #[cold]
+    fn ask(&self, function: &CostFunction, ends: [(u32, Plan); 2], leap: Option<u32>, cost: f32) -> f32 {
         let map = self.map;
         let (sector, portal) = (Sector { map, index: ends[0].0 }, leap.map(|index| Portal { map, index }));
         let price = function(&Stretch { sector, portal, ends, cost });

@@ -12,6 +12,9 @@ use rapier3d::parry::glamx::{IVec2, Vec2};
 /// A gate is not spread from again for a gain of less than this share.
 const WORTHWHILE: f32 = 0.002;
 
+/// With fewer portals than this, a search is quicker without landmarks.
+const LEAST_PORTALS: usize = 56;
+
 /// A border, or one side of a leap. Lengths are in ticks.
 struct Gate {
     ends: [Vec2; 2],
@@ -54,7 +57,8 @@ pub(super) fn landmarks(
     leaps: &[LeapRow],
     tick: f32,
 ) -> (Vec<LandmarkRow>, f32) {
-    let gates = Gates::new(sectors, borders, leaps, tick);
+    if borders.len() + leaps.len() < LEAST_PORTALS { return (Vec::new(), 0.0); }
+ let gates = Gates::new(sectors, borders, leaps, tick);
     let (count, mut pieces) = (gates.all.len(), Vec::new());
     // The first spread finds the pieces, and the place in each that is furthest from anywhere.
     let mut scouted = vec![[f32::MAX; 2]; count];
@@ -77,9 +81,9 @@ pub(super) fn landmarks(
             .for_each(|(least, ends)| *least = if landmark == 0 { ends[0] } else { least.min(ends[0]) });
         distances
     });
-    let unit = distances.iter().flatten().flatten().fold(1.0, |a: f32, &b| a.max(b)) / f32::from(u16::MAX);
+    let unit = distances.iter().flatten().flatten().fold(1.0, |a: f32, &b| a.max(b)) / f32::from(i16::MAX);
     let row = |gate: usize| LandmarkRow {
-        ends: [0, 1].map(|end| distances.each_ref().map(|all| (all[gate][end] / unit + 0.5) as u16)),
+        ends: [0, 1].map(|end| distances.each_ref().map(|all| (all[gate][end] / unit + 0.5) as i16)),
     };
     ((0..borders.len() + leaps.len()).map(row).collect(), unit)
 }

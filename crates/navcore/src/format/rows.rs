@@ -168,7 +168,7 @@ rows! {
     ///
     /// Everything counts as open and two-way, and custom portals as free, so a filter can only make a way longer.
     LandmarkRow {
-        ends: [[u16; LANDMARKS]; 2],
+        ends: [[i16; LANDMARKS]; 2],
     }
 
     /// Some consecutive rows of another table.

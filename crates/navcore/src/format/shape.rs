@@ -148,7 +148,8 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
     let (column, across) = between(knots[0], cells[0]);
     let (row, down) = between(knots[1], cells[1]);
     let along_row = |row: usize| {
-        let [before, after] = [0, 1].map(|next| f32::from(sample(row * knots[0].len() + column + next)));
+        let first = row * knots[0].len() + column;
+ let (before, after) = (f32::from(sample(first)), f32::from(sample(first + 1)));
         before + (after - before) * across
     };
     let near = along_row(row);

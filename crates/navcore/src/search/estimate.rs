@@ -3,12 +3,12 @@
 //! It is the greater of the straight line and the landmarks' bound (Goldberg and Harrelson, 2005).
 
 use crate::filter::Rules;
-use crate::format::{LANDMARKS, LandmarkRow, LeapRow, NONE, NameRow, Row, Table};
+use crate::format::{LANDMARKS,  LeapRow, NONE, NameRow, Row, Table};
 use crate::geometry::{Plan, Span, share as share_of, sqrt};
 use crate::locate::Spot;
 use crate::map::{Link, Tables};
 
-type Distances = [f32; LANDMARKS];
+type Distances = [i16; LANDMARKS];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Estimate {
@@ -17,12 +17,12 @@ pub(super) struct Estimate {
     rate: f32,
     /// No way to the goal that uses a short cut costs less than this.
     pub by_short_cut: f32,
-    /// The same, as a distance at the least rate.
-    short_cut_length: f32,
+    /// The square of the same, as a distance at the least rate.
+ short_cut_squared: f32,
     /// The least and the most that the goal may be from each landmark, in the table's units.
-    goal_from_landmarks: [[u16; LANDMARKS]; 2],
-    /// The least that one of those units costs.
-    landmark_rate: f32,
+    goal_from_landmarks: [Distances; 2],
+    /// The length of one of those units, or 0 if there are no landmarks.
+ landmark_unit: f32,
 }
 
 impl Estimate {
@@ -31,7 +31,7 @@ impl Estimate {
     pub(super) fn new(rules: &Rules<'_>, goal: Plan, heeds_areas: bool) -> Self {
         let tables = &rules.tables;
         let mut estimate =
-            Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_length: f32::INFINITY, ..Self::default() };
+            Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_squared: f32::INFINITY, ..Self::default() };
         if tables.bytes(Table::Names).is_empty() {
             return estimate;
         }
@@ -47,7 +47,8 @@ impl Estimate {
                 estimate.by_short_cut = estimate.by_short_cut.min(cost + exit.distance(goal) * estimate.rate);
             }
         }
-        estimate.short_cut_length = estimate.by_short_cut / estimate.rate;
+        let length = estimate.by_short_cut / estimate.rate;
+ estimate.short_cut_squared = length * length;
         estimate
     }
 
@@ -58,76 +59,84 @@ impl Estimate {
         if tables.landmarks.is_empty() || goal.sector == NONE || unit == 0.0 {
             return;
         }
-        let (mut least, mut most) = ([0.0; LANDMARKS], [f32::MAX; LANDMARKS]);
+        let (mut least, mut most, per_unit) = ([0; LANDMARKS], [i16::MAX; LANDMARKS], 1.0 / unit);
         for link in tables.links(goal.sector) {
             let Some((span, _)) = tables.border(link) else { break };
-            for share in [0.0, span.nearest_share(goal.at), 1.0] {
-                let (there, apart) = (distances(tables, link, share), span.at(share).distance(goal.at) / unit);
-                for landmark in 0..LANDMARKS {
-                    least[landmark] = greater(least[landmark], there[landmark] - apart);
-                    most[landmark] = -greater(-most[landmark], -(there[landmark] + apart));
-                }
+            let (start, end) = (distances(tables, link, 0), distances(tables, link, 1));
+            let apart = |share: f32| (span.at(share).distance(goal.at) * per_unit) as i16;
+            // The ends give true bounds. The nearest point gives closer ones, if distance is even along the border.
+            let share = span.nearest_share(goal.at);
+            let (to_start, to_end, to_nearest, weight) = (apart(0.0), apart(1.0), apart(share), (share * 32767.0) as i16);
+            for n in 0..LANDMARKS {
+                let nearest = start[n].wrapping_add((((i32::from(end[n].wrapping_sub(start[n])) * i32::from(weight)) >> 16) as i16).wrapping_shl(1));
+                least[n] = least[n].max(start[n].saturating_sub(to_start)).max(end[n].saturating_sub(to_end)).max(nearest.saturating_sub(to_nearest));
+                most[n] = most[n].min(start[n].saturating_add(to_start)).min(end[n].saturating_add(to_end)).min(nearest.saturating_add(to_nearest));
             }
         }
-        (self.goal_from_landmarks, self.landmark_rate) =
-            ([core::array::from_fn(|n| least[n].min(most[n]) as u16), most.map(|most| most as u16)], unit);
+        for n in 0..LANDMARKS {
+            least[n] = least[n].min(most[n]);
+        }
+        (self.goal_from_landmarks, self.landmark_unit) = ([least, most], unit);
     }
 
+    /// By the straight line alone.
     #[inline]
     pub(super) fn from(&self, at: Plan) -> f32 {
-        -greater(-self.by_short_cut, -at.distance(self.goal) * self.rate)
+        lesser(at.distance(self.goal) * self.rate, self.by_short_cut)
     }
 
     /// From a point `share` of the way along the far side of a leap.
     pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, share: f32, at: Plan) -> f32 {
-        let [start, end] = self.by_landmarks(tables, link);
+        let (start, end) = (self.by_landmarks(tables, link, 0), self.by_landmarks(tables, link, 1));
         greater((start + (end - start) * share) * self.rate, self.from(at))
     }
 
     /// The best share at which to cross a border from a point, and the estimate from there.
-    #[inline]
+    #[inline(always)]
     pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Plan) -> (f32, f32) {
-        let (along, marks) = (span.vector(), self.by_landmarks(tables, link));
-        let (width, cut) = (along.length_squared(), self.short_cut_length);
-        let [start, end] = [0, 1].map(|end| {
-            let straight = -greater(-(self.goal - [span.from, span.to][end]).length_squared(), -cut * cut);
-            greater(marks[end] * marks[end], straight)
-        });
-        // The squared distances from the two ends place an image of the goal, from which the way would be straight.
-        // Lengths along and across the border are all multiplied by its width.
-        let image = (start - end + width) / 2.0;
-        let (aside, own_aside) =
-            (sqrt(greater(start * width - image * image, 0.0)) + 1e-12, along.cross(from - span.from).abs());
-        let share = share_of(along.dot(from - span.from) * aside + image * own_aside, (aside + own_aside) * width);
+        let (along, own) = (span.vector(), from - span.from);
+        let (width, start, end) = (along.length_squared(), self.squared(tables, link, 0, span.from), self.squared(tables, link, 1, span.to));
+        // The estimates from the two ends place an image of the goal, to which the way would be straight. Lengths along
+        // and across the border are all multiplied by its width.
+        let image = (start - end + width) * 0.5;
+        let (aside, own_aside) = (sqrt(greater(start * width - image * image, f32::MIN_POSITIVE)), along.cross(own).abs());
+        let share = share_of(along.dot(own) * aside + image * own_aside, (aside + own_aside) * width);
         (share, sqrt(greater(start + share * (share * width - 2.0 * image), 0.0)) * self.rate)
     }
 
-    /// The landmarks' bound at each end of a portal.
-    #[inline]
-    fn by_landmarks(&self, tables: &Tables<'_>, link: Link) -> [f32; 2] {
-        if self.landmark_rate == 0.0 {
-            return [0.0; 2];
+    /// The square of the estimate, as a distance, from one end of a border.
+    #[inline(always)]
+    fn squared(&self, tables: &Tables<'_>, link: Link, end: usize, at: Plan) -> f32 {
+        let bound = self.by_landmarks(tables, link, end);
+        greater(bound * bound, lesser((self.goal - at).length_squared(), self.short_cut_squared))
+    }
+
+    #[inline(always)]
+    fn by_landmarks(&self, tables: &Tables<'_>, link: Link, end: usize) -> f32 {
+        if self.landmark_unit == 0.0 {
+            return 0.0;
         }
-        let ([least, most], row) = (&self.goal_from_landmarks, &tables.landmarks[link.portal() as usize]);
-        let bound = |end: usize| {
-            let here = <[u16; LANDMARKS]>::read(&row[end * 2 * LANDMARKS..]);
-            let bounds: [u16; LANDMARKS] =
-                core::array::from_fn(|n| least[n].saturating_sub(here[n]) | here[n].saturating_sub(most[n]));
-            f32::from(bounds.into_iter().fold(0, u16::max)) * self.landmark_rate
-        };
-        [bound(link.side()), bound(1 - link.side())]
+        let (here, [least, most], mut bound) = (distances(tables, link, end), &self.goal_from_landmarks, 0);
+        for n in 0..LANDMARKS {
+            bound = bound.max(least[n].wrapping_sub(here[n]).max(here[n].wrapping_sub(most[n])));
+        }
+        f32::from(bound) * self.landmark_unit
     }
 }
 
-/// Unlike `max`, this is one instruction, and works on several numbers at once.
+/// Unlike `max` and `min`, these are one instruction each.
 #[inline(always)]
-fn greater(a: f32, b: f32) -> f32 {
+pub(super) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
 #[inline(always)]
-fn distances(tables: &Tables<'_>, link: Link, share: f32) -> Distances {
-    let [from, to] = LandmarkRow::read(&tables.landmarks[link.portal() as usize]).ends;
-    let share = if link.side() == 0 { share } else { 1.0 - share };
-    core::array::from_fn(|n| f32::from(from[n]) + (f32::from(to[n]) - f32::from(from[n])) * share)
+pub(super) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
+/// From each landmark to one end of a portal, going the way that `link` does.
+#[inline(always)]
+fn distances(tables: &Tables<'_>, link: Link, end: usize) -> Distances {
+    Row::read(&tables.landmarks[link.portal() as usize].as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()])
 }

@@ -6,7 +6,7 @@
 use alloc::vec::Vec;
 
 use super::estimate::Estimate;
-use super::heap::Heap;
+use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
 use crate::format::NONE;
@@ -94,12 +94,11 @@ impl Exact {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
         while *budget > 0 {
-            match self.open.pop() {
-                Some((total, node)) if total < self.best.0 && self.nodes.len() < self.most_nodes => {
-                    self.expand(rules, node)
-                }
-                _ => return true,
+            let next = self.open.push_and_pop(Entry::NONE);
+            if next >= Entry::new(self.best.0, 0) || self.nodes.len() >= self.most_nodes {
+                return true;
             }
+            self.expand(rules, next.node());
             *budget -= 1;
         }
         false
@@ -223,7 +222,7 @@ impl Exact {
             None => node.least_length(),
         };
         if total < self.best.0 {
-            self.open.push(total, self.nodes.len() as u32);
+            self.open.push(Entry::new(total, self.nodes.len() as u32));
             self.nodes.push(node);
         }
     }

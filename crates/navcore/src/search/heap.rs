@@ -1,53 +1,74 @@
 //! The open list of a search.
 
-use alloc::collections::BinaryHeap;
-use core::cmp::Reverse;
+use alloc::vec::Vec;
 
-/// A cost that is not negative, and a node. Such floats sort as their bits do.
-type Entry = (f32, u32);
+/// A cost that is not negative, and a node. They sort by cost, as such floats' bits do, and then by node.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Entry(u64);
 
-/// Nodes in order of cost, with ties going to the lower number. A node may be in it more than once.
+impl Entry {
+    /// Greater than any other.
+    pub(super) const NONE: Self = Self(u64::MAX);
+
+    #[inline(always)]
+    pub(super) fn new(cost: f32, node: u32) -> Self {
+        Self(u64::from(cost.to_bits()) << 32 | u64::from(node))
+    }
+
+    #[inline(always)]
+    pub(super) fn node(self) -> u32 {
+        self.0 as u32
+    }
+}
+
+/// A binary heap, least first. A node may be in it more than once.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Heap(BinaryHeap<Reverse<u64>>);
-
-#[inline]
-fn pack((cost, node): Entry) -> u64 {
-    u64::from(cost.to_bits()) << 32 | u64::from(node)
-}
-
-#[inline]
-fn unpack(entry: u64) -> Entry {
-    (f32::from_bits((entry >> 32) as u32), entry as u32)
-}
+pub(super) struct Heap(Vec<Entry>);
 
 impl Heap {
-    pub(crate) fn clear(&mut self) {
+    pub(super) fn clear(&mut self) {
         self.0.clear();
     }
 
     #[inline]
-    pub(crate) fn push(&mut self, cost: f32, node: u32) {
-        self.0.push(Reverse(pack((cost, node))));
+    pub(super) fn push(&mut self, entry: Entry) {
+        let mut hole = self.0.len();
+        self.0.push(entry);
+        while hole > 0 && self.0[(hole - 1) / 2] > entry {
+            self.0[hole] = self.0[(hole - 1) / 2];
+            hole = (hole - 1) / 2;
+        }
+        self.0[hole] = entry;
     }
 
-    #[inline]
-    pub(crate) fn pop(&mut self) -> Option<Entry> {
-        self.0.pop().map(|Reverse(entry)| unpack(entry))
+    /// Pushes the greater of two entries, and returns the lesser. `held` may be none.
+    #[inline(always)]
+    pub(super) fn keep_least(&mut self, held: Entry, new: Entry) -> Entry {
+        if held != Entry::NONE {
+            self.push(held.max(new));
+        }
+        held.min(new)
     }
 
-    /// Pushes the greater of two entries, and returns the lesser.
+    /// Takes the least of the heap and `held`, which may be none.
     #[inline]
-    pub(crate) fn keep_least(&mut self, held: Option<Entry>, new: Entry) -> Entry {
-        let Some((held, new)) = held.map(|held| (pack(held), pack(new))) else { return new };
-        self.0.push(Reverse(held.max(new)));
-        unpack(held.min(new))
-    }
-
-    /// The least of the heap and `held`.
-    #[inline]
-    pub(crate) fn push_and_pop(&mut self, held: Option<Entry>) -> Option<Entry> {
-        let Some(held) = held.map(pack) else { return self.pop() };
-        let least = self.0.peek_mut().filter(|least| least.0 < held);
-        Some(unpack(least.map_or(held, |mut least| core::mem::replace(&mut least.0, held))))
+    pub(super) fn push_and_pop(&mut self, mut held: Entry) -> Entry {
+        let Some(&least) = self.0.first().filter(|&&least| least < held) else { return held };
+        if held == Entry::NONE {
+            held = self.0.pop().unwrap_or(held);
+        }
+        let (entries, mut hole) = (&mut self.0[..], 0);
+        while let Some(&left) = entries.get(2 * hole + 1) {
+            let right = entries.get(2 * hole + 2).copied().unwrap_or(Entry::NONE);
+            if left.min(right) >= held {
+                break;
+            }
+            entries[hole] = left.min(right);
+            hole = 2 * hole + 1 + usize::from(right < left);
+        }
+        if let Some(slot) = entries.get_mut(hole) {
+            *slot = held;
+        }
+        least
     }
 }

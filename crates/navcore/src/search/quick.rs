@@ -1,7 +1,7 @@
 //! A* over portals (Hart, Nilsson and Raphael, 1968), crossing each at its best point for the goal.
 
-use super::estimate::Estimate;
-use super::heap::Heap;
+use super::estimate::{Estimate, greater, lesser};
+use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
 use crate::format::NONE;
@@ -27,6 +27,10 @@ pub(super) struct Quick {
     /// The cheapest whole way so far: its cost and its last portal.
     best: (f32, u32),
     is_found: bool,
+ /// [`NEAR`] in game units.
+ near: f32,
+ /// The node that the search starts from, until it is expanded.
+ start: Option<Node>,
 }
 
 /// The cheapest known way to just beyond a portal.
@@ -54,29 +58,31 @@ impl Quick {
         if start.sector != goal.sector {
             self.estimate.sight_landmarks(rules, goal);
         }
-        if let Some(first) = self.expand(rules, NONE, &Node { at: start.at, sector: start.sector, ..Node::default() }) {
-            self.open.push(first.0, first.1);
-        }
+        self.near = NEAR * rules.map.meta.height;
+ self.start = Some(Node { at: start.at, sector: start.sector, ..Node::default() });
     }
 
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     #[inline]
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
-        let mut next = self.open.pop();
-        while let Some((total, portal)) = next.filter(|&(total, _)| total < self.best.0) {
-            if *budget == 0 {
-                self.open.push(total, portal);
-                return false;
-            }
-            let (node, mut held) = (self.nodes.entry(portal), None);
-            if core::mem::replace(&mut node.total, EXPANDED) != EXPANDED {
-                *budget -= 1;
-                let node = *node;
+        let (mut current, mut held) = (self.start.take().map(|start| (NONE, start)), Entry::NONE);
+        loop {
+            if let Some((portal, node)) = current.take() {
                 held = self.expand(rules, portal, &node);
             }
-            next = self.open.push_and_pop(held);
+            let next = self.open.push_and_pop(core::mem::replace(&mut held, Entry::NONE));
+            if next >= Entry::new(self.best.0, 0) {
+                return true;
+            }
+            if *budget == 0 {
+                self.open.push(next);
+                return false;
+            }
+            let node = self.nodes.entry(next.node());
+            if core::mem::replace(&mut node.total, EXPANDED) != EXPANDED {
+                (current, *budget) = (Some((next.node(), *node)), *budget - 1);
+            }
         }
-        true
     }
 
     /// The cost of the way that was found, and its portals, last first.
@@ -94,44 +100,54 @@ impl Quick {
     /// Crosses the sector that `node` has entered, to each of its ways out.
     ///
     /// The most promising is returned and not pushed. It is often the very next node, and so need never be in the heap.
-    #[inline]
-    fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) -> Option<(f32, u32)> {
-        let (tables, sector, goal) = (&rules.tables, node.sector, self.goal);
-        let rate = Some(rules.rate(sector)).filter(|&rate| rate < f32::INFINITY)?;
-        let walk =
-            |to: Plan| node.cost + rules.priced([(sector, node.at), (sector, to)], None, node.at.distance(to) * rate);
-        if sector == goal.sector && walk(goal.at) < self.best.0 {
-            (self.best, self.is_found) = ((walk(goal.at), portal), true);
+    #[inline(always)]
+    fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) -> Entry {
+        let (tables, sector, rate, mut held) = (&rules.tables, node.sector, rules.rate(node.sector), Entry::NONE);
+        if rate == f32::INFINITY {
+            return held;
         }
-        let mut held = None;
+        if sector == self.goal.sector && node.cost_to(rules, self.goal.at, rate) < self.best.0 {
+            (self.best, self.is_found) = ((node.cost_to(rules, self.goal.at, rate), portal), true);
+        }
         for link in tables.links(sector) {
-            let known = self.nodes.get(link.portal()).map_or(self.best.0, |known| known.total.min(self.best.0));
+            let known = self.nodes.get(link.portal()).map_or(f32::INFINITY, |known| known.total);
             if known == EXPANDED {
                 continue;
             }
-            let (share, at, beyond, cost, left) = if let Some((span, beyond)) = tables.border(link) {
-                let (share, left) = self.estimate.across(tables, link, span, node.at);
-                (share, span.at(share), beyond, walk(span.at(share)), left)
-            } else {
-                let leap = tables.leap(link.portal());
-                let [entry, exit] = leap.spans.map(|span| tables.span(span));
-                let share = entry.best_share(node.at, goal.at - (exit.from - entry.from));
-                let ends = [(sector, entry.at(share)), (leap.sectors[1], exit.at(share))];
-                let flight = rules.priced(ends, Some(link.portal()), rules.leap_cost(&leap));
-                (
-                    share,
-                    ends[1].1,
-                    ends[1].0,
-                    walk(ends[0].1) + flight,
-                    self.estimate.beyond(tables, link, share, ends[1].1),
-                )
+            let mut next = match tables.border(link) {
+                Some((span, sector)) => {
+                    let (share, left) = self.estimate.across(tables, link, span, node.at);
+                    let at = span.from + span.vector() * share;
+                    Node { total: left, cost: node.cost_to(rules, at, rate), at, sector, link, share, parent: portal }
+                }
+                None => Node { parent: portal, ..self.leap(rules, node, link, rate) },
             };
-            let total = cost + left + HASTE * (left - NEAR * rules.map.meta.height).max(0.0);
-            if total < known {
-                self.nodes.set(link.portal(), Node { total, cost, at, sector: beyond, link, share, parent: portal });
-                held = Some(self.open.keep_least(held, (total, link.portal())));
+            next.total += next.cost + HASTE * greater(next.total - self.near, 0.0);
+            if next.total < lesser(known, self.best.0) {
+                self.nodes.set(link.portal(), next);
+                held = self.open.keep_least(held, Entry::new(next.total, link.portal()));
             }
         }
         held
+    }
+
+    /// The node beyond a leap. Its total is only the estimate.
+    #[inline(never)]
+    fn leap(&self, rules: &Rules<'_>, node: &Node, link: Link, rate: f32) -> Node {
+        let (tables, leap) = (&rules.tables, rules.tables.leap(link.portal()));
+        let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
+        let share = entry.best_share(node.at, self.goal.at - (exit.from - entry.from));
+        let (sector, at) = (leap.sectors[1], exit.at(share));
+        let flight = rules.priced([(node.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
+        let cost = node.cost_to(rules, entry.at(share), rate) + flight;
+        Node { total: self.estimate.beyond(tables, link, share, at), cost, at, sector, link, share, parent: NONE }
+    }
+}
+
+impl Node {
+    /// The cost of the way through it to a point of its sector.
+    #[inline(always)]
+    fn cost_to(&self, rules: &Rules<'_>, to: Plan, rate: f32) -> f32 {
+        self.cost + rules.priced([(self.sector, self.at), (self.sector, to)], None, self.at.distance(to) * rate)
     }
 }
