@@ -176,7 +176,7 @@ impl Rules<'_> {
     }
 
     #[inline(never)]
- fn rate_of_zone(&self, zone: u16) -> f32 {
+    fn rate_of_zone(&self, zone: u16) -> f32 {
         self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest))
     }
 

@@ -57,8 +57,10 @@ pub(super) fn landmarks(
     leaps: &[LeapRow],
     tick: f32,
 ) -> (Vec<LandmarkRow>, f32) {
-    if borders.len() + leaps.len() < LEAST_PORTALS { return (Vec::new(), 0.0); }
- let gates = Gates::new(sectors, borders, leaps, tick);
+    if borders.len() + leaps.len() < LEAST_PORTALS {
+        return (Vec::new(), 0.0);
+    }
+    let gates = Gates::new(sectors, borders, leaps, tick);
     let (count, mut pieces) = (gates.all.len(), Vec::new());
     // The first spread finds the pieces, and the place in each that is furthest from anywhere.
     let mut scouted = vec![[f32::MAX; 2]; count];

@@ -103,6 +103,12 @@ impl<'a> ShapeView<'a> {
         self.kind == FLAT
     }
 
+    #[inline(always)]
+    pub(crate) fn is_flat_at(shapes: &[u8], offset: u32) -> bool {
+        shapes.get(offset as usize + 1) == Some(&FLAT)
+    }
+
+    #[inline]
     pub(crate) fn heights(&self) -> Option<Heights<'a>> {
         match self.kind {
             FLAT => Some(Heights::Plane([0.0; 2])),
@@ -123,6 +129,7 @@ impl<'a> ShapeView<'a> {
 
 impl Heights<'_> {
     /// The height above the base at a point, given in cells from the tile's corner.
+    #[inline]
     pub(crate) fn at(&self, cells: [f32; 2]) -> f32 {
         match *self {
             Self::Plane(rise) => rise[0] * cells[0] + rise[1] * cells[1],
@@ -149,7 +156,7 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
     let (row, down) = between(knots[1], cells[1]);
     let along_row = |row: usize| {
         let first = row * knots[0].len() + column;
- let (before, after) = (f32::from(sample(first)), f32::from(sample(first + 1)));
+        let (before, after) = (f32::from(sample(first)), f32::from(sample(first + 1)));
         before + (after - before) * across
     };
     let near = along_row(row);
@@ -157,6 +164,7 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
 }
 
 /// The knot before `cell`, and the share of the way to the next.
+#[inline]
 fn between(knots: &[u8], cell: f32) -> (usize, f32) {
     let whole = cell as u8;
     let index = knots[1..knots.len() - 1].partition_point(|&knot| knot <= whole);

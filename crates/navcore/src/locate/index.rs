@@ -1,22 +1,47 @@
 //! Lists the sectors near a point: by tile, then by the masks of the strips that the point is in.
 
-use core::ops::RangeInclusive;
+use core::ops::{Range, RangeInclusive};
 
 use crate::format::*;
 use crate::geometry::{Plan, floor};
 use crate::map::Tables;
 
+const GROUP: u32 = SECTORS_PER_GROUP as u32;
+
 impl Tables<'_> {
+    /// As [`find_near`](Self::find_near) with no reach, which is the usual question and has a much shorter answer.
+    #[inline(always)]
+    pub(crate) fn find_at<T>(&self, at: Plan, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+        /// Added to a tile's number so that it is never negative, and division rounds down.
+        const FIRST_TILE: u32 = 1 << 15;
+        let split = |along: f32| {
+            let ticks = (f64::from(along / self.tick) + f64::from(FIRST_TILE * TILE_TICKS as u32)) as u32;
+            ((ticks / TILE_TICKS as u32).wrapping_sub(FIRST_TILE) as i32, strip((ticks % TILE_TICKS as u32) as i32))
+        };
+        let ((x, column), (z, row)) = (split(at.x), split(at.z));
+        let sectors = self.sectors_of_tile(self.tiles.binary_search_by_key(&(z, x), place).ok()?);
+        for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
+            let masks = &self.strips()[group as usize];
+            let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
+            if let Some(found) = find_in_group(group, mask, &sectors, &mut test) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn strips(&self) -> &[[[u8; 4]; 2 * STRIPS]] {
+        self.bytes(Table::Strips).as_chunks().0.as_chunks().0
+    }
+
     /// Offers `test` every sector that may be within `reach` of `at`, on any floor, until it gives an answer.
     #[inline]
     pub(crate) fn find_near<T>(&self, at: Plan, reach: f32, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
         let ticks = |shift: f32| [at.x, at.z].map(|along| floor((along + shift) / self.tick));
         let (low, high) = (ticks(-reach), ticks(reach));
         let [first, last] = [low, high].map(|corner| corner.map(|ticks| ticks.div_euclid(TILE_TICKS)));
-        let place = |row: &[u8; TileRow::BYTES]| {
-            let row = TileRow::read(row);
-            (i32::from(row.z), i32::from(row.x))
-        };
+
         let mut tile = self.tiles.partition_point(|row| place(row) < (first[1], first[0]));
         while let Some((z, x)) = self.tiles.get(tile).map(place).filter(|&here| here <= (last[1], last[0])) {
             if x < first[0] || x > last[0] {
@@ -42,25 +67,44 @@ impl Tables<'_> {
         strips: [RangeInclusive<usize>; 2],
         test: &mut impl FnMut(u32) -> Option<T>,
     ) -> Option<T> {
-        const GROUP: u32 = SECTORS_PER_GROUP as u32;
         let sectors = self.sectors_of_tile(tile);
-        let rows = self.bytes(Table::Strips).as_chunks::<4>().0.as_chunks::<{ 2 * STRIPS }>().0;
+
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let union = |axis: usize| {
-                let masks = &rows[group as usize][axis * STRIPS..][strips[axis].clone()];
+                let masks = &self.strips()[group as usize][axis * STRIPS..][strips[axis].clone()];
                 masks.iter().fold(0, |all, mask| all | u32::from_le_bytes(*mask))
             };
-            let mut mask = union(0) & union(1);
-            while mask != 0 {
-                let sector = group * GROUP + mask.trailing_zeros();
-                mask &= mask - 1;
-                if sectors.contains(&sector)
-                    && let Some(found) = test(sector)
-                {
-                    return Some(found);
-                }
+            if let Some(found) = find_in_group(group, union(0) & union(1), &sectors, test) {
+                return Some(found);
             }
         }
         None
     }
+}
+
+/// What tiles are sorted by.
+#[inline(always)]
+fn place(row: &[u8; TileRow::BYTES]) -> (i32, i32) {
+    let row = TileRow::read(row);
+    (row.z.into(), row.x.into())
+}
+
+/// A group may hold sectors of other tiles too, so only those in `sectors` are offered.
+#[inline(always)]
+fn find_in_group<T>(
+    group: u32,
+    mut mask: u32,
+    sectors: &Range<u32>,
+    test: &mut impl FnMut(u32) -> Option<T>,
+) -> Option<T> {
+    while mask != 0 {
+        let sector = group * GROUP + mask.trailing_zeros();
+        mask &= mask - 1;
+        if sectors.contains(&sector)
+            && let Some(found) = test(sector)
+        {
+            return Some(found);
+        }
+    }
+    None
 }

@@ -92,16 +92,16 @@ impl Map<'_> {
     }
 
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
-    #[inline]
-    fn level_spot(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<Spot> {
+    pub(crate) fn level_spot(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<Spot> {
         let at = Plan::of(local);
-        tables.find_near(at, 0.0, |sector| {
+        tables.find_at(at, |sector| {
             let ground = tables.ground(sector);
             let spot = Spot { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
             ((spot.height - local[1]).abs() <= LEVEL * self.meta.height).then_some(spot)
         })
     }
 
+    #[inline(never)]
     fn best_spot(
         &self,
         tables: &Tables<'_>,

@@ -16,12 +16,27 @@ pub(crate) struct Ground<'a> {
 }
 
 impl<'a> Tables<'a> {
+    /// A point of a sector, at the height of its ground. Most sectors are flat, and need nothing else decoded.
+    #[inline(always)]
+    pub(crate) fn lift(&self, sector: u32, point: Plan) -> [f32; 3] {
+        let row = self.sector(sector);
+        match ShapeView::is_flat_at(self.shapes, row.shape) {
+            true => point.at_height(row.base),
+            false => self.lift_uneven(sector, point),
+        }
+    }
+
+    #[inline(never)]
+    fn lift_uneven(&self, sector: u32, point: Plan) -> [f32; 3] {
+        self.ground(sector).lift(point)
+    }
+
     #[inline]
     pub(crate) fn ground(&self, sector: u32) -> Ground<'a> {
         let row = self.sector(sector);
         let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
         Ground {
-            tile: [tile.x, tile.z].map(|index| i32::from(index) * TILE_TICKS),
+            tile: [i32::from(tile.x) * TILE_TICKS, i32::from(tile.z) * TILE_TICKS],
             bounds: row.bounds,
             shape: ShapeView::read(self.shapes, row.shape).unwrap_or_default(),
             base: row.base,
@@ -69,8 +84,16 @@ impl<'a> Ground<'a> {
 
     #[inline]
     pub(crate) fn contains(&self, point: Plan) -> bool {
-        self.nearest_in_bounds(point) == point
-            && (self.shape.corners.is_empty() || self.sides().all(|side| side.vector().cross(point - side.from) >= 0.0))
+        let (low, high) = (self.plan(self.bounds[0]), self.plan(self.bounds[1]));
+        if !((point.x >= low.x) & (point.x <= high.x) & (point.z >= low.z) & (point.z <= high.z)) {
+            return false;
+        }
+        let Some(mut from) = self.shape.corners.last().map(|last| self.plan(Row::read(last))) else { return true };
+        self.shape.corners.iter().all(|corner| {
+            let to = self.plan(Row::read(corner));
+            let from = core::mem::replace(&mut from, to);
+            (to - from).cross(point - from) >= 0.0
+        })
     }
 
     /// The nearest point of the sector: `point` itself if it is inside.

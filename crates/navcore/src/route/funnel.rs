@@ -6,10 +6,10 @@ use crate::locate::Spot;
 use crate::map::Tables;
 
 impl Route {
-    pub(super) fn pull_taut(&mut self, tables: &Tables<'_>, start: Spot, goal: Spot) {
+    pub(super) fn pull_taut(&mut self, tables: &Tables<'_>, start: Spot, goal: Spot, has_leaps: bool) {
         let Self { corridor, corners, .. } = self;
         let corner = |at: Plan, passage: usize, takes_off: bool| Corner {
-            point: tables.ground(corridor[passage].sector).lift(at),
+            point: tables.lift(corridor[passage].sector, at),
             passage,
             takes_off,
             on_gate: false,
@@ -17,7 +17,8 @@ impl Route {
         corners.clear();
         corners.push(Corner { point: start.point(), passage: 0, takes_off: false, on_gate: false });
         let (mut apex, mut first) = (start.at, 0);
-        for (last, passage) in corridor.iter().enumerate().filter(|(_, p)| p.landing.is_some() || p.exit.is_none()) {
+        let ends = corridor.iter().enumerate().skip(if has_leaps { 0 } else { corridor.len() - 1 });
+        for (last, passage) in ends.filter(|(_, passage)| passage.landing.is_some() || passage.exit.is_none()) {
             while let Some((turn, gate)) = next_turn(apex, &corridor[first..=last]) {
                 first += gate + 1;
                 if turn != apex {
@@ -39,14 +40,14 @@ impl Route {
 pub(crate) fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize)> {
     let mut gates = corridor.iter().map(|passage| passage.gate).enumerate();
     // A gate that the apex is on is already passed, and its ends would make a funnel with no direction.
-    let (mut right, mut left) = loop {
+    let (mut right_edge, mut left_edge, mut right, mut left) = loop {
         let (index, gate) = gates.next()?;
         if index + 1 == corridor.len() {
             return None;
         }
         let (to_right, to_left) = (gate.from - apex, gate.to - apex);
         if to_right.cross(to_left) > 0.0 {
-            break ((gate.from, index), (gate.to, index));
+            break (to_right, to_left, index, index);
         }
         if to_right.dot(to_left) > 0.0 {
             // It is one point, or is seen edge on: the line runs along to its nearer end.
@@ -56,24 +57,18 @@ pub(crate) fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize
     };
     for (index, gate) in gates {
         let (to_right, to_left) = (gate.from - apex, gate.to - apex);
-        let (right_edge, left_edge) = (right.0 - apex, left.0 - apex);
-        let past_left = right_edge.cross(to_right) >= 0.0 && to_right.cross(left_edge) < 0.0;
-        let past_right = to_left.cross(left_edge) >= 0.0 && right_edge.cross(to_left) < 0.0;
-        if past_left {
-            return Some(left);
+        let (narrows_right, narrows_left) = (right_edge.cross(to_right) >= 0.0, to_left.cross(left_edge) >= 0.0);
+        if narrows_right & (to_right.cross(left_edge) < 0.0) {
+            return Some((corridor[left].gate.to, left));
         }
-        if past_right {
-            return Some(right);
+        if narrows_left & (right_edge.cross(to_left) < 0.0) {
+            return Some((corridor[right].gate.from, right));
         }
         if gate.from == gate.to && index + 1 < corridor.len() {
             return Some((gate.from, index));
         }
-        if right_edge.cross(to_right) >= 0.0 {
-            right = (gate.from, index);
-        }
-        if to_left.cross(left_edge) >= 0.0 {
-            left = (gate.to, index);
-        }
+        (right_edge, right) = if narrows_right { (to_right, index) } else { (right_edge, right) };
+        (left_edge, left) = if narrows_left { (to_left, index) } else { (left_edge, left) };
     }
     None
 }

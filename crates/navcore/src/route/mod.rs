@@ -168,22 +168,21 @@ impl Route {
         let last = Passage { sector: goal.sector, exit: None, gate: Span::new(goal.at, goal.at), landing: None };
         self.clear();
         self.corridor.push(last);
-        self.corridor.extend(chain.map(|crossing| Passage { exit: Some(crossing), ..last }));
-        self.corridor.reverse();
-        let (mut sector, mut leaps) = (start.sector, false);
-        for passage in &mut self.corridor {
-            passage.sector = sector;
-            let Some(exit) = passage.exit else { break };
-            (passage.gate, sector) = tables.border(exit.link).unwrap_or_else(|| {
-                leaps = true;
-                let beyond = passage.aim(tables, exit);
-                (passage.gate, beyond)
-            });
+        let mut has_leaps = false;
+        for exit in chain {
+            let mut passage = Passage { exit: Some(exit), ..last };
+            match tables.border(Link(exit.link.0 ^ 1)) {
+                Some((back, sector)) => (passage.gate, passage.sector) = (Span::new(back.to, back.from), sector),
+                None => (has_leaps, passage.sector) = (true, passage.aim(tables, exit)),
+            }
+            self.corridor.push(passage);
         }
-        self.pull_taut(tables, start, goal);
-        for _ in 0..if leaps { LEAP_PASSES } else { 0 } {
-            self.improve_take_offs(tables);
-            self.pull_taut(tables, start, goal);
+        self.corridor.reverse();
+        for pass in 0..=if has_leaps { LEAP_PASSES } else { 0 } {
+            if pass > 0 {
+                self.improve_take_offs(tables);
+            }
+            self.pull_taut(tables, start, goal, has_leaps);
         }
     }
 
@@ -199,11 +198,12 @@ impl Route {
 }
 
 impl Passage {
-    /// Sets where a leap leaves this passage and lands, and returns the sector that it lands in.
+    /// Sets where a leap leaves this passage and lands, and returns the sector that it leaves.
+    #[inline(never)]
     fn aim(&mut self, tables: &Tables<'_>, exit: Crossing) -> u32 {
         let leap = tables.leap(exit.link.portal());
         let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.share));
         (self.exit, self.gate, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));
-        leap.sectors[1]
+        leap.sectors[0]
     }
 }

@@ -3,7 +3,7 @@
 //! It is the greater of the straight line and the landmarks' bound (Goldberg and Harrelson, 2005).
 
 use crate::filter::Rules;
-use crate::format::{LANDMARKS,  LeapRow, NONE, NameRow, Row, Table};
+use crate::format::{LANDMARKS, LeapRow, NONE, NameRow, Row, Table};
 use crate::geometry::{Plan, Span, share as share_of, sqrt};
 use crate::locate::Spot;
 use crate::map::{Link, Tables};
@@ -18,11 +18,11 @@ pub(super) struct Estimate {
     /// No way to the goal that uses a short cut costs less than this.
     pub by_short_cut: f32,
     /// The square of the same, as a distance at the least rate.
- short_cut_squared: f32,
+    short_cut_squared: f32,
     /// The least and the most that the goal may be from each landmark, in the table's units.
     goal_from_landmarks: [Distances; 2],
     /// The length of one of those units, or 0 if there are no landmarks.
- landmark_unit: f32,
+    landmark_unit: f32,
 }
 
 impl Estimate {
@@ -48,7 +48,7 @@ impl Estimate {
             }
         }
         let length = estimate.by_short_cut / estimate.rate;
- estimate.short_cut_squared = length * length;
+        estimate.short_cut_squared = length * length;
         estimate
     }
 
@@ -66,11 +66,20 @@ impl Estimate {
             let apart = |share: f32| (span.at(share).distance(goal.at) * per_unit) as i16;
             // The ends give true bounds. The nearest point gives closer ones, if distance is even along the border.
             let share = span.nearest_share(goal.at);
-            let (to_start, to_end, to_nearest, weight) = (apart(0.0), apart(1.0), apart(share), (share * 32767.0) as i16);
+            let (to_start, to_end, to_nearest, weight) =
+                (apart(0.0), apart(1.0), apart(share), (share * 32767.0) as i16);
             for n in 0..LANDMARKS {
-                let nearest = start[n].wrapping_add((((i32::from(end[n].wrapping_sub(start[n])) * i32::from(weight)) >> 16) as i16).wrapping_shl(1));
-                least[n] = least[n].max(start[n].saturating_sub(to_start)).max(end[n].saturating_sub(to_end)).max(nearest.saturating_sub(to_nearest));
-                most[n] = most[n].min(start[n].saturating_add(to_start)).min(end[n].saturating_add(to_end)).min(nearest.saturating_add(to_nearest));
+                let nearest = start[n].wrapping_add(
+                    (((i32::from(end[n].wrapping_sub(start[n])) * i32::from(weight)) >> 16) as i16).wrapping_shl(1),
+                );
+                least[n] = least[n]
+                    .max(start[n].saturating_sub(to_start))
+                    .max(end[n].saturating_sub(to_end))
+                    .max(nearest.saturating_sub(to_nearest));
+                most[n] = most[n]
+                    .min(start[n].saturating_add(to_start))
+                    .min(end[n].saturating_add(to_end))
+                    .min(nearest.saturating_add(to_nearest));
             }
         }
         for n in 0..LANDMARKS {
@@ -95,11 +104,13 @@ impl Estimate {
     #[inline(always)]
     pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Plan) -> (f32, f32) {
         let (along, own) = (span.vector(), from - span.from);
-        let (width, start, end) = (along.length_squared(), self.squared(tables, link, 0, span.from), self.squared(tables, link, 1, span.to));
+        let (width, start, end) =
+            (along.length_squared(), self.squared(tables, link, 0, span.from), self.squared(tables, link, 1, span.to));
         // The estimates from the two ends place an image of the goal, to which the way would be straight. Lengths along
         // and across the border are all multiplied by its width.
         let image = (start - end + width) * 0.5;
-        let (aside, own_aside) = (sqrt(greater(start * width - image * image, f32::MIN_POSITIVE)), along.cross(own).abs());
+        let (aside, own_aside) =
+            (sqrt(greater(start * width - image * image, f32::MIN_POSITIVE)), along.cross(own).abs());
         let share = share_of(along.dot(own) * aside + image * own_aside, (aside + own_aside) * width);
         (share, sqrt(greater(start + share * (share * width - 2.0 * image), 0.0)) * self.rate)
     }

@@ -205,6 +205,11 @@ impl Search {
 #[inline]
 fn open_spot(rules: &Rules<'_>, point: [f32; 3]) -> Result<Spot, PathError> {
     let map = rules.map;
+    if let Some(spot) =
+        map.level_spot(&rules.tables, map.frame.to_local(point)).filter(|spot| rules.is_open(spot.sector))
+    {
+        return Ok(spot);
+    }
     map.spot(&rules.tables, point, map.snap, &|sector| rules.is_open(sector))
         .map_err(|error| if map.locate(point).is_ok() { PathError::Unreachable } else { error })
 }

@@ -27,10 +27,10 @@ pub(super) struct Quick {
     /// The cheapest whole way so far: its cost and its last portal.
     best: (f32, u32),
     is_found: bool,
- /// [`NEAR`] in game units.
- near: f32,
- /// The node that the search starts from, until it is expanded.
- start: Option<Node>,
+    /// [`NEAR`] in game units.
+    near: f32,
+    /// The node that the search starts from, until it is expanded.
+    start: Option<Node>,
 }
 
 /// The cheapest known way to just beyond a portal.
@@ -59,7 +59,7 @@ impl Quick {
             self.estimate.sight_landmarks(rules, goal);
         }
         self.near = NEAR * rules.map.meta.height;
- self.start = Some(Node { at: start.at, sector: start.sector, ..Node::default() });
+        self.start = Some(Node { at: start.at, sector: start.sector, ..Node::default() });
     }
 
     /// Expands nodes while the budget lasts, and returns whether the search is over.
@@ -138,7 +138,8 @@ impl Quick {
         let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
         let share = entry.best_share(node.at, self.goal.at - (exit.from - entry.from));
         let (sector, at) = (leap.sectors[1], exit.at(share));
-        let flight = rules.priced([(node.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
+        let flight =
+            rules.priced([(node.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
         let cost = node.cost_to(rules, entry.at(share), rate) + flight;
         Node { total: self.estimate.beyond(tables, link, share, at), cost, at, sector, link, share, parent: NONE }
     }
