@@ -62,7 +62,7 @@ pub(super) fn advance(
     is_open: &dyn Fn(u32) -> bool,
 ) -> (Spot, Option<Plan>) {
     let line = Span::new(from.at, to);
-    let reach = tables.follow(from.sector, line, is_open, &mut |_| {});
+    let reach = tables.reach(from.sector, line, is_open);
     let end = line.at(reach.share);
     let mut best = (reach.sector, tables.ground(reach.sector).nearest(end));
     // A line may end just over a border. Pulling it back would hold up a body that moves in tiny steps.

@@ -206,11 +206,7 @@ impl Steering {
     /// in the notch between its sector and the passage.
     fn passage_beside(&self, map: &Map<'_>, tables: &Tables<'_>, is_on_ground: bool) -> Option<(usize, Plan)> {
         let is_cut_off = |near: Plan| {
-            is_on_ground
-                && tables
-                    .follow(self.here.sector, Span::new(self.here.at, near), &|_| true, &mut |_| {})
-                    .inward
-                    .is_some()
+            is_on_ground && tables.reach(self.here.sector, Span::new(self.here.at, near), &|_| true).inward.is_some()
         };
         (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
             let ground = tables.ground(self.route.corridor[passage].sector);

@@ -28,13 +28,32 @@ impl Tables<'_> {
         OFF_SIDE_TICKS * self.tick + ROUNDING * (near.x.abs() + near.z.abs())
     }
 
-    /// Follows `line` from `sector`, which holds its start, through open sectors. `cross` is told of each border.
+    /// How far `line` gets from `sector`, which holds its start, through open sectors.
+    ///
+    /// A sector of no width may run beside another with no portal between, so if one way is blocked, others are tried.
+    pub(crate) fn reach(&self, sector: u32, line: Span, is_open: &dyn Fn(u32) -> bool) -> Reach {
+        let (mut forks, mut count, mut next) = ([sector; FAN], 1, 0);
+        let mut best: Option<Reach> = None;
+        while next < count && best.is_none_or(|best| best.inward.is_some()) {
+            let reach = self.follow(forks[next], line, is_open, &mut |_| (), &mut |fork| {
+                if count < FAN && !forks[..count].contains(&fork) {
+                    (forks[count], count) = (fork, count + 1);
+                }
+            });
+            best = best.filter(|best| reach.inward.is_some() && best.share >= reach.share).or(Some(reach));
+            next += 1;
+        }
+        best.unwrap_or(Reach { sector, share: 0.0, inward: None })
+    }
+
+    /// Follows `line` by one way, telling `cross` of each border, and `fork` of each way on through a point portal.
     pub(crate) fn follow(
         &self,
         mut sector: u32,
         line: Span,
         is_open: &dyn Fn(u32) -> bool,
         cross: &mut dyn FnMut(Link),
+        fork: &mut dyn FnMut(u32),
     ) -> Reach {
         let slack = self.slack(line.from).max(self.slack(line.to));
         let (mut share, mut inward) = self.ground(sector).exit(line, slack);
@@ -59,6 +78,9 @@ impl Tables<'_> {
                             best = (further, side, count);
                         }
                         count += usize::from(is_near);
+                        if gate.from == gate.to && further > line.nearest_share(gate.from) {
+                            fork(beyond);
+                        }
                     }
                 }
                 next += 1;

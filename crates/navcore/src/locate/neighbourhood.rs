@@ -94,11 +94,7 @@ impl<const N: usize> Neighbourhood<N> {
         mut target: Plan,
         is_open: &dyn Fn(u32) -> bool,
     ) -> Option<Plan> {
-        while tables
-            .follow(self.visits[0].sector, Span::new(self.centre, target), is_open, &mut |_| {})
-            .inward
-            .is_some()
-        {
+        while tables.reach(self.visits[0].sector, Span::new(self.centre, target), is_open).inward.is_some() {
             let Visit { parent, link, .. } = self.visits[visit];
             let (gate, _) = tables.border(link).filter(|_| visit != 0)?;
             (visit, target) = (parent, gate.at(gate.best_share(self.centre, target)));

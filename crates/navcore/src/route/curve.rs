@@ -191,7 +191,13 @@ impl Belt<'_> {
         let Self { tables, zones, corridor, corners, .. } = self;
         let (from, sector) = (Plan::of(corners[corners.len() - 1].point), corridor[corridor.len() - 1].sector);
         let is_open = |sector: u32| tables.sector(sector).zone == 0 || zones.contains(&tables.sector(sector).zone);
-        let reach = tables.follow(sector, Span::new(from, to), &is_open, &mut |link| cross(tables, corridor, link));
+        let reach = tables.follow(
+            sector,
+            Span::new(from, to),
+            &is_open,
+            &mut |link| cross(tables, corridor, link),
+            &mut |_| (),
+        );
         let point = tables.ground(reach.sector).lift(to);
         corners.push(Corner { point, passage: corridor.len() - 1, takes_off: false, on_gate: false });
         reach.inward.map_or(Ok(()), |_| Err(reach.share))
