@@ -108,12 +108,39 @@ pub(super) fn thread(network: &mut Network, narrows: &Narrows, flood: &mut Flood
         if needless {
             continue;
         }
-        let mut places: Vec<Place> = graph.back_from(first, way_in).collect();
-        places.reverse();
-        places.extend(second.into_iter().flat_map(|(vertex, way_out)| graph.back_from(vertex, way_out)));
-        build(network, flood, &places, way_in.mouth, second.map(|(_, way_out)| way_out.mouth))?;
+        let whole =
+            |(vertex, way_in): (usize, WayIn)| (graph.back_from(vertex, way_in).collect::<Vec<_>>(), way_in.mouth);
+        let whole = (whole((first, way_in)), second.map(whole));
+        // Passages that share a stem join where they part, and do not each run all the way back.
+        let rise = flood.body.height / 2.0;
+        let branch =
+            (to_junction(network, &whole.0, rise), whole.1.as_ref().map(|half| to_junction(network, half, rise)));
+        for ((mut places, start), onward) in [branch, whole] {
+            places.reverse();
+            places.extend(onward.iter().flat_map(|(places, _)| places));
+            if onward.as_ref().is_none_or(|(_, end)| end.0 != start.0)
+                && build(network, flood, &places, start, onward.map(|(_, end)| end))?
+            {
+                break;
+            }
+        }
     }
     Ok(())
+}
+
+/// The places from the middle of a passage back toward wide ground, and the sector and point that they lead to.
+type Half = (Vec<Place>, (usize, DVec2));
+
+/// As much of a half as comes before it meets a passage that is already built.
+fn to_junction(network: &Network, (places, mouth): &Half, rise: f32) -> Half {
+    let junction = places.iter().enumerate().find_map(|(index, place)| {
+        let lines = network
+            .within(place.at, CELL, place.height, rise)
+            .filter(|(sector, _)| network.sectors[*sector].corners.len() == 2);
+        let (sector, at) = lines.min_by(|a, b| a.1.distance(place.at).total_cmp(&b.1.distance(place.at)))?;
+        Some((places[..=index].to_vec(), (sector, at.round())))
+    });
+    junction.unwrap_or_else(|| (places.clone(), *mouth))
 }
 
 /// Every place where the ways in from two sectors meet, and every long dead end.
@@ -163,14 +190,15 @@ fn owners(network: &Network, (place, cell): (Place, DVec2), rise: f32) -> impl I
     near.into_iter().take(count).map(move |(sector, _)| (place, sector))
 }
 
-/// Adds the sectors of one passage, as few straight ones as the checker allows. Adds none if it refuses any step.
+/// Adds the sectors of one passage, as few straight ones as the checker allows. Returns `false`, and adds none, if
+/// it refuses any step.
 fn build(
     network: &mut Network,
     flood: &mut Flood<'_>,
     places: &[Place],
     start: (usize, DVec2),
     end: Option<(usize, DVec2)>,
-) -> Result<(), BakeError> {
+) -> Result<bool, BakeError> {
     let on_sector = |(sector, at): (usize, DVec2)| ((at, network.sectors[sector].height(at)), false);
     let on_seam = |place: &Place| place.cells.x % TILE_CELLS == 0 || place.cells.y % TILE_CELLS == 0;
     let mut points: Vec<(Point, bool)> = vec![on_sector(start)];
@@ -186,7 +214,7 @@ fn build(
             last -= (last - first).div_ceil(4);
         }
         if last == first {
-            return Ok(());
+            return Ok(false);
         }
         turns.push(points[last].0);
         first = last;
@@ -200,7 +228,7 @@ fn build(
     if let Some((after, at)) = end {
         network.add_border(Border { ends: [at.as_ivec2(); 2], sectors: [before, after] });
     }
-    Ok(())
+    Ok(true)
 }
 
 /// The tile of a line. Stored coordinates can be well below a tile's corner, but less than a cell past its far side.

@@ -55,8 +55,12 @@ fn a_teleporter_is_used_even_when_it_lies_behind_the_start() {
     assert_eq!(motions(&closing(&map, "pad")), ["walk"]);
     assert_eq!(motions(Filter::new().forbid(&map, "teleport").unwrap()), ["walk"]);
     // Walking is 70, and the way by the pad is 26 and its cost.
-    assert_eq!(motions(Filter::new().set_cost(&map, "pad", 43.0).unwrap()).len(), 3);
-    assert_eq!(motions(Filter::new().set_cost(&map, "pad", 45.0).unwrap()).len(), 1);
+    for (cost, is_exact, legs) in [(43.0, true, 3), (45.0, true, 1), (41.0, false, 3), (47.0, false, 1)] {
+        let (mut filter, mut route) = (Filter::new(), navcore::Route::new());
+        filter.set_cost(&map, "pad", cost).unwrap();
+        navcore::Search::new().set_exact(is_exact).find(&map, from, to, &filter, &mut route).unwrap();
+        assert_eq!(route.legs(&map).unwrap().len(), legs, "at a cost of {cost}");
+    }
 }
 
 #[test]
