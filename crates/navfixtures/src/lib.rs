@@ -15,6 +15,7 @@
 mod builder;
 mod city;
 pub mod keep;
+mod mutate;
 mod obj;
 mod random;
 mod shapes;
@@ -22,4 +23,5 @@ mod shapes;
 pub use builder::{Builder, Point, Triangle, turn};
 pub use city::{CITY_START, city};
 pub use keep::keep;
+pub use mutate::mutations;
 pub use random::Random;
