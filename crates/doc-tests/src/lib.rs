@@ -18,4 +18,7 @@ mod pages {
 
     #[doc = include_str!("../../../docs/portals-and-areas.md")]
     struct PortalsAndAreas;
+
+    #[doc = include_str!("../../../docs/search.md")]
+    struct Search;
 }

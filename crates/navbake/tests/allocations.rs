@@ -5,7 +5,9 @@ use std::cell::Cell;
 use std::hint::black_box;
 
 use navbake::{Agent, CustomPortal, Level, Settings};
-use navcore::{Advice, Event, Filter, Hint, Map, Path, PathBuilder, PathIterator, Segment, Steering, Up};
+use navcore::{
+    Advice, Event, Filter, Hint, Map, Path, PathBuilder, PathIterator, Route, Search, Segment, Steering, Up,
+};
 use navfixtures::keep;
 
 /// Time steps, in seconds: from a fast frame to one that spans many segments.
@@ -122,4 +124,27 @@ fn steering_sliding_and_asking_about_edges_allocate_nothing() {
         }
     });
     assert!(count == 0 && !matches!(advice, Advice::Walk | Advice::Lost), "{count} allocations, {advice:?}");
+}
+
+#[test]
+fn a_warm_query_of_any_kind_allocates_nothing() {
+    let (map, filter, goals) = (keep_with_lift(), Filter::new(), [keep::ROOF, keep::LIFT_TOP, keep::BEYOND_GAP]);
+    for is_exact in [false, true] {
+        let (mut search, mut route) = (Search::new(), Route::new());
+        search.set_exact(is_exact).set_partial(true);
+        let mut ask = || {
+            for goal in goals.into_iter().chain([[500.0; 3]]) {
+                search.find(&map, keep::COURTYARD, goal, &filter, &mut route).unwrap();
+                black_box(route.corners().last());
+                search.begin(&map, keep::COURTYARD, goal, &filter).unwrap();
+                while !search.resume(&map, &filter, &mut 3, &mut route).unwrap() {}
+            }
+            assert!(search.is_reachable(&map, keep::COURTYARD, keep::ROOF, &filter).unwrap());
+            search.find_nearest(&map, keep::COURTYARD, &goals, &filter, &mut route).unwrap();
+            let around = search.surroundings(&map, keep::COURTYARD, 30.0, &filter).unwrap();
+            black_box((around.sectors().count(), around.distance_to(&around.random_place(&mut 1))));
+        };
+        assert!(allocations_in(&mut ask) > 0);
+        assert_eq!(allocations_in(&mut ask), 0, "exact: {is_exact}");
+    }
 }

@@ -14,5 +14,7 @@ mod jumps;
 mod physics;
 mod plain_checker;
 mod properties;
+mod search;
 mod settings;
+mod shortest;
 mod storeys;
