@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use navbake::{Import, Level};
-use navcore::Map;
+use navcore::{Map, Up};
 use serde::Serialize;
 
 use crate::failure::Failure;
@@ -17,6 +17,9 @@ pub(crate) struct Arguments {
     /// Multiplies a level's coordinates, as for `bake`
     #[arg(long, value_name = "K", default_value_t = 1.0, allow_hyphen_values = true)]
     scale: f32,
+    /// The game's up axis, which a level is turned into
+    #[arg(long, value_name = "y|z|-y", default_value = "y", value_parser = values::up_axis, allow_hyphen_values = true)]
+    up: Up,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -35,7 +38,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let facts = match values::open_map(file) {
         Ok(map) => Facts::of_map(&map),
         Err(failure) if values::has_extension(file, "nav") => return Err(failure),
-        Err(_) => Facts::of_level(&Level::read(file, &Import::new().scale(arguments.scale))?),
+        Err(_) => Facts::of_level(&Level::read(file, &Import::new().scale(arguments.scale).up(arguments.up))?),
     };
     Ok(if arguments.json { values::write_json_line(out, &facts) } else { facts.write_text(out) }?)
 }

@@ -53,7 +53,7 @@ pub(super) struct LevelFlags {
 
 impl LevelFlags {
     pub(super) fn import(&self) -> Import {
-        set(Import::new(), Import::scale, self.scale)
+        set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale)
     }
 
     pub(super) fn settings(&self) -> Settings {

@@ -4,7 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use nalgebra::{Matrix4, Point3};
+use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
+use navcore::Up;
 
 use super::error::{Cause, LevelError};
 use super::{Mesh, obj, text};
@@ -16,12 +17,14 @@ pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Import {
     scale: f32,
+    up: Up,
+    file_up: Option<Up>,
 }
 
 impl Import {
-    /// Takes the file as it is.
+    /// Takes the file at its own size and place, for a game in which Y is up.
     pub fn new() -> Import {
-        Import { scale: 1.0 }
+        Import { scale: 1.0, up: Up::Y, file_up: None }
     }
 
     /// Multiplies the file's coordinates: 0.01 turns centimetres into metres. It must be finite and above 0.
@@ -31,8 +34,20 @@ impl Import {
         self
     }
 
+    /// The game's up axis, which the file's is turned into. Default Y.
+    #[must_use]
+    pub fn up(self, up: Up) -> Import {
+        Import { up, ..self }
+    }
+
+    /// The file's up axis. The default is its format's: Y for glTF, Z for 3DS and ASC, and the game's for OBJ.
+    #[must_use]
+    pub fn file_up(self, up: Up) -> Import {
+        Import { file_up: Some(up), ..self }
+    }
+
     pub(super) fn read(&self, path: &Path) -> Result<Mesh, LevelError> {
-        let to_game = self.transform()?;
+        self.validate()?;
         let bytes = read_bytes(path)?;
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Cause::LfsPointer.into());
@@ -41,17 +56,26 @@ impl Import {
             Some(extension) if extension == "obj" => obj::read(text::decode(bytes))?,
             _ => return Err(Cause::UnknownFormat.into()),
         };
-        for vertex in &mut mesh.vertices {
-            *vertex = to_game.transform_point(&Point3::from(*vertex).cast()).cast::<f32>().into();
+        let to_game = self.transform(mesh.up.take());
+        for point in mesh.vertices.iter_mut().chain(mesh.nodes.iter_mut().map(|node| &mut node.position)) {
+            *point = to_game.transform_point(&Point3::from(*point).cast()).cast::<f32>().into();
         }
+        mesh.files.insert(0, path.to_owned());
         Ok(mesh)
     }
 
-    fn transform(&self) -> Result<Matrix4<f64>, Cause> {
+    fn validate(&self) -> Result<(), Cause> {
         if !(self.scale.is_finite() && self.scale > 0.0) {
             return Err(Cause::BadScale(self.scale));
         }
-        Ok(Matrix4::new_scaling(self.scale.into()))
+        Ok(())
+    }
+
+    fn transform(&self, format_up: Option<Up>) -> Matrix4<f64> {
+        let file_up = self.file_up.or(format_up).unwrap_or(self.up);
+        let turned = |axis: Vector3<f32>| Vector3::from(self.up.from_y_up(file_up.to_y_up(axis.into()))).cast::<f64>();
+        let axes = Matrix3::from_columns(&[Vector3::x(), Vector3::y(), Vector3::z()].map(turned));
+        (axes * f64::from(self.scale)).to_homogeneous()
     }
 }
 

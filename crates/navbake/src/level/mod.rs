@@ -8,13 +8,14 @@ mod polygon;
 pub(crate) mod text;
 
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use nalgebra::Vector3;
+use navcore::Up;
 
 pub use error::LevelError;
 pub use import::Import;
-pub use part::Part;
+pub use part::{Node, Part};
 
 use error::Cause;
 
@@ -22,11 +23,20 @@ use error::Cause;
 const MAX_TRIANGLES: usize = 50_000_000;
 
 /// Indexed triangles that have not been checked yet: what each file format is read into.
+///
+/// A reader leaves coordinates as the file has them; [`Import`] turns them into the game's.
 #[derive(Clone, Default)]
 struct Mesh {
     vertices: Vec<[f32; 3]>,
     indices: Vec<[u32; 3]>,
+    /// In order, and without overlap.
     parts: Vec<Part>,
+    /// Every named node, empty ones too.
+    nodes: Vec<Node>,
+    /// The format's own up axis, or `None` if it is taken to be the game's.
+    up: Option<Up>,
+    /// The files that were read. A reader lists only the further ones that it opened.
+    files: Vec<PathBuf>,
 }
 
 /// A level's collision geometry: at least one triangle, all finite, in the game's axes and units.
@@ -53,7 +63,7 @@ impl Level {
     pub fn from_triangles(triangles: &[[[f32; 3]; 3]]) -> Result<Level, LevelError> {
         check_triangle_count(triangles.len())?;
         let indices = (0..triangles.len() as u32).map(|index| [3 * index, 3 * index + 1, 3 * index + 2]).collect();
-        Level::checked(Mesh { vertices: triangles.as_flattened().to_vec(), indices, parts: Vec::new() })
+        Level::checked(Mesh { vertices: triangles.as_flattened().to_vec(), indices, ..Mesh::default() })
     }
 
     /// Makes a level from vertices, and three indices into them for each triangle. Unused vertices are ignored.
@@ -62,7 +72,7 @@ impl Level {
     /// As [`Level::from_triangles`], or if an index is out of range.
     pub fn from_mesh(vertices: &[[f32; 3]], indices: &[[u32; 3]]) -> Result<Level, LevelError> {
         check_triangle_count(indices.len())?;
-        Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), parts: Vec::new() })
+        Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), ..Mesh::default() })
     }
 
     /// Reads a level file, whose extension gives its format: `.obj`. No other file is opened.
@@ -83,6 +93,16 @@ impl Level {
     /// The runs of triangles that a file gave names to, in order. A level made from memory has none.
     pub fn parts(&self) -> impl ExactSizeIterator<Item = &Part> {
         self.mesh.parts.iter()
+    }
+
+    /// The named nodes of its files' scenes, empty ones too.
+    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &Node> {
+        self.mesh.nodes.iter()
+    }
+
+    /// Every file that it was read from, such as a glTF file and then its buffers. A level made from memory has none.
+    pub fn files(&self) -> impl ExactSizeIterator<Item = &Path> {
+        self.mesh.files.iter().map(PathBuf::as_path)
     }
 
     /// The least and greatest corner of the box round all triangles.

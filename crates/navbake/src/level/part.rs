@@ -1,4 +1,4 @@
-//! The names that a level file gives to its triangles.
+//! The names that a level file gives to its triangles and places.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -9,9 +9,31 @@ pub(super) struct Names {
     pub(super) object: Option<Arc<str>>,
     pub(super) group: Option<Arc<str>>,
     pub(super) material: Option<Arc<str>>,
+    /// The named nodes that it hangs from, outermost first, ending with its own.
+    pub(super) ancestors: Arc<[Arc<str>]>,
 }
 
-/// A run of a level's triangles that have the same object, group and material.
+/// A named place in a file's scene, with or without triangles.
+#[derive(Clone, Debug)]
+pub struct Node {
+    pub(super) name: Arc<str>,
+    /// After its own transform and those of its ancestors, in the same axes as the mesh's vertices.
+    pub(super) position: [f32; 3],
+}
+
+impl Node {
+    /// Its name, which other nodes may have too.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Where its origin is, in the game's axes and units.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+}
+
+/// A run of a level's triangles that have the same object, group, material and nodes.
 #[derive(Clone, Debug)]
 pub struct Part {
     pub(super) triangles: Range<usize>,
@@ -37,5 +59,10 @@ impl Part {
     /// The name of its material: `usemtl` in an OBJ file.
     pub fn material(&self) -> Option<&str> {
         self.names.material.as_deref()
+    }
+
+    /// The names of the nodes that it hangs from, outermost first, ending with its own. An OBJ file has none.
+    pub fn ancestors(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.names.ancestors.iter().map(|name| &**name)
     }
 }

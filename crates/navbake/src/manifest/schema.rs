@@ -110,7 +110,7 @@ impl AgentEntry {
 
 impl LevelEntry {
     pub(super) fn import(&self) -> Import {
-        set(Import::new(), Import::scale, self.scale)
+        set(Import::new().up(self.up), Import::scale, self.scale)
     }
 
     pub(super) fn settings(&self, agent: Agent) -> Result<Settings, BakeError> {
