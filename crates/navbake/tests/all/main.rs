@@ -7,6 +7,7 @@ mod common;
 mod controller;
 mod curves;
 mod custom_portals;
+mod damaged;
 mod doors;
 mod filters;
 mod following;

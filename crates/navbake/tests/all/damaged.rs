@@ -1,0 +1,103 @@
+//! No `.nav` file, however damaged, makes navcore panic or hang, even with its checksums repaired.
+
+use std::time::{Duration, Instant};
+
+use navbake::{Agent, Area, CustomPortal, Settings};
+use navcore::format::{EntryRow, HEADER_BYTES, Row, crc32, header};
+use navcore::{Filter, Map, PathBuilder, PathIterator, Route, Search, Steering};
+use navfixtures::{Random, keep};
+
+use crate::common::level;
+
+/// Bit patterns that are awkward as an integer or as a float.
+const AWKWARD: [u32; 10] = [0, 1, 0x7FFF, 0x8000, 0x7FFF_7FFF, 0x4E6E_6B28, 0x7F80_0000, 0x7FC0_0000, 0x8000_0000, u32::MAX];
+
+/// A file that has every table.
+fn whole_file() -> Vec<u8> {
+    let settings = Settings::new(Agent::new()).cell(0.3).seed(keep::COURTYARD);
+    let settings = settings.portal(CustomPortal::new("lift", "lift", keep::LIFT_BOTTOM, keep::LIFT_TOP));
+    let settings = settings.area(Area::in_box("gate", keep::GATE[0], keep::GATE[1]).cost(0.5));
+    navbake::bake(&level(&keep::keep()), &settings).unwrap().bytes().to_vec()
+}
+
+/// Where each table's entry is, and where its data is.
+fn tables(file: &[u8]) -> Vec<(usize, std::ops::Range<usize>)> {
+    let pointed = |at: usize| (at as i64 + i64::from(i32::read(&file[at..]))) as usize;
+    let (list, count) = (pointed(file.len() - 8), u32::read(&file[file.len() - 4..]) as usize);
+    let entries = (0..count).map(|table| list + table * EntryRow::BYTES);
+    entries.map(|at| (at, pointed(at + 16)..pointed(at + 16) + EntryRow::read(&file[at..]).data_length as usize)).collect()
+}
+
+fn damaged(whole: &[u8], random: &mut Random) -> Vec<u8> {
+    let (mut file, tables) = (whole.to_vec(), tables(whole));
+    let end = tables[tables.len() - 1].1.end;
+    for _ in 0..1 << random.below(5) {
+        let part = tables.get(random.below(tables.len() + 1)).map_or(end..file.len() - 4, |(_, data)| data.clone());
+        let [at, other] = [0; 2].map(|_| part.start + random.below(part.len()));
+        match random.below(4) {
+            0 => file[at] ^= 1 << random.below(8),
+            1 => file[at & !1..][..4].copy_from_slice(&AWKWARD[random.below(AWKWARD.len())].to_le_bytes()),
+            2 => file[at] = file[at].wrapping_add([1, 255][random.below(2)]),
+            _ => file[at & !3..][..4].copy_from_slice(&whole[other & !3..][..4]),
+        }
+    }
+    for (entry, data) in &tables {
+        let checksum = crc32(0, &file[data.clone()]);
+        file[entry + 12..][..4].copy_from_slice(&checksum.to_le_bytes());
+    }
+    let header = header(&file[HEADER_BYTES..], end - HEADER_BYTES);
+    file[..HEADER_BYTES].copy_from_slice(&header);
+    file
+}
+
+/// Asks one of every kind of question. Any answer will do.
+fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
+    let sectors: Vec<_> = map.sectors().collect();
+    let [from, to] = [0; 2].map(|_| {
+        let sector = sectors[random.below(sectors.len())];
+        sector.nearest(sector.outline().nth(random.below(2)).unwrap_or_default())
+    });
+    map.portals().for_each(|portal| _ = (portal.crossing(0.3), portal.action(), portal.name(), portal.cost()));
+    sectors.iter().for_each(|sector| _ = (sector.area(), sector.named_areas().count()));
+    let (mut search, mut route, mut filter) = (Search::new(), Route::new(), Filter::new());
+    if random.below(2) == 0 {
+        _ = filter.close(map, "gate");
+    }
+    _ = map.pick([from[0], from[1] + 9.0, from[2] - 5.0], [0.1, -1.0, 0.5]);
+    _ = search.find_nearest(map, from, &[to, keep::ROOF], &filter, &mut route);
+    _ = search.surroundings(map, from, 15.0, &filter).map(|around| around.random_place(&mut 1));
+    let here = map.locate(from).ok()?;
+    _ = (map.track(&here, to), map.slide(&here, to, &filter), map.cast_ray(&here, to, &filter));
+    _ = map.nearest_edge(&here, 5.0, &filter);
+    search.set_exact(random.below(3) == 0).set_partial(true).find(map, from, to, &filter, &mut route).ok()?;
+    _ = (route.legs(map), route.is_valid(map, &filter));
+    _ = Steering::new(route.clone()).map(|mut steering| route.corners().for_each(|corner| _ = steering.steer(map, corner)));
+    let path = PathBuilder::new().turning_radius(random.below(3) as f32).build_facing(map, &route, [1.0, 0.0, 0.0]).ok()?;
+    let mut unit = PathIterator::new(path, 3.0).ok()?;
+    (0..40).for_each(|_| _ = (unit.advance(0.7), unit.is_valid(map, &filter)));
+    Some(())
+}
+
+/// `NAVBAKE_FUZZ_SECONDS` makes it go on for longer.
+#[test]
+fn mutated_nav_files_never_panic() {
+    let seconds = std::env::var("NAVBAKE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let (whole, until, mut answered) = (whole_file(), Instant::now() + Duration::from_secs(seconds), 0);
+    for seed in (0..).take_while(|&seed| seed < 1500 || Instant::now() < until) {
+        let mut random = Random::new(seed);
+        let Ok(map) = Map::from_bytes(damaged(&whole, &mut random)) else { continue };
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| question(&map, &mut random)));
+        answered += usize::from(outcome.unwrap_or_else(|_| panic!("with seed {seed}")).is_some());
+    }
+    assert!(answered > 300, "only {answered} damaged files opened and gave a path");
+}
+
+#[test]
+fn any_change_to_a_file_is_refused_unless_its_checksums_are_repaired() {
+    let whole = whole_file();
+    for at in (0..whole.len()).step_by(7) {
+        let mut file = whole.clone();
+        file[at] ^= 0x10;
+        assert!(Map::from_bytes(file).is_err() && Map::from_bytes(&whole[..at]).is_err(), "at byte {at}");
+    }
+}
