@@ -10,7 +10,8 @@ use navfixtures::{Random, keep};
 use crate::common::level;
 
 /// Bit patterns that are awkward as an integer or as a float.
-const AWKWARD: [u32; 10] = [0, 1, 0x7FFF, 0x8000, 0x7FFF_7FFF, 0x4E6E_6B28, 0x7F80_0000, 0x7FC0_0000, 0x8000_0000, u32::MAX];
+const AWKWARD: [u32; 10] =
+    [0, 1, 0x7FFF, 0x8000, 0x7FFF_7FFF, 0x4E6E_6B28, 0x7F80_0000, 0x7FC0_0000, 0x8000_0000, u32::MAX];
 
 /// A file that has every table.
 fn whole_file() -> Vec<u8> {
@@ -25,7 +26,9 @@ fn tables(file: &[u8]) -> Vec<(usize, std::ops::Range<usize>)> {
     let pointed = |at: usize| (at as i64 + i64::from(i32::read(&file[at..]))) as usize;
     let (list, count) = (pointed(file.len() - 8), u32::read(&file[file.len() - 4..]) as usize);
     let entries = (0..count).map(|table| list + table * EntryRow::BYTES);
-    entries.map(|at| (at, pointed(at + 16)..pointed(at + 16) + EntryRow::read(&file[at..]).data_length as usize)).collect()
+    entries
+        .map(|at| (at, pointed(at + 16)..pointed(at + 16) + EntryRow::read(&file[at..]).data_length as usize))
+        .collect()
 }
 
 fn damaged(whole: &[u8], random: &mut Random) -> Vec<u8> {
@@ -71,8 +74,10 @@ fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
     _ = map.nearest_edge(&here, 5.0, &filter);
     search.set_exact(random.below(3) == 0).set_partial(true).find(map, from, to, &filter, &mut route).ok()?;
     _ = (route.legs(map), route.is_valid(map, &filter));
-    _ = Steering::new(route.clone()).map(|mut steering| route.corners().for_each(|corner| _ = steering.steer(map, corner)));
-    let path = PathBuilder::new().turning_radius(random.below(3) as f32).build_facing(map, &route, [1.0, 0.0, 0.0]).ok()?;
+    _ = Steering::new(route.clone())
+        .map(|mut steering| route.corners().for_each(|corner| _ = steering.steer(map, corner)));
+    let path =
+        PathBuilder::new().turning_radius(random.below(3) as f32).build_facing(map, &route, [1.0, 0.0, 0.0]).ok()?;
     let mut unit = PathIterator::new(path, 3.0).ok()?;
     (0..40).for_each(|_| _ = (unit.advance(0.7), unit.is_valid(map, &filter)));
     Some(())

@@ -24,6 +24,7 @@ const ALIGNED: f32 = 0.99999;
 /// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
 const GENTLE: f32 = 0.34;
 
+type Curve = fn(&Route, &Map<'_>, f32, Option<[f32; 3]>) -> Result<Route, BadInput>;
 type Factory = dyn Fn(&Crossing<'_>, &mut Path) -> Result<(), BadInput> + Send + Sync;
 
 /// A custom portal that a path is about to take, as a [factory](PathBuilder::on_action) is told of it.
@@ -41,7 +42,8 @@ pub struct Crossing<'m> {
 /// How one kind of unit moves: it turns [routes](Route) into [paths](Path). Values are checked when it builds.
 #[derive(Clone)]
 pub struct PathBuilder {
-    turning_radius: Option<f32>,
+    /// With the function that curves a route, so that a game with no curves does not link it.
+    turning_radius: Option<(f32, Curve)>,
     half_turn: Option<f32>,
     gravity: Option<f32>,
     landing: f32,
@@ -62,7 +64,11 @@ impl PathBuilder {
 
     /// Makes curved paths, with a heading that never jumps. See [`Route::curve`].
     pub fn turning_radius(self, radius: f32) -> Self {
-        Self { turning_radius: Some(radius), ..self }
+        let curve: Curve = |route, map, radius, facing| {
+            let mut curved = route.clone();
+            curved.curve(map, radius, facing).map(|()| curved)
+        };
+        Self { turning_radius: Some((radius, curve)), ..self }
     }
 
     /// Turns on the spot where the way bends sharply, taking this many seconds to face about.
@@ -110,10 +116,7 @@ impl PathBuilder {
     fn build_from(&self, map: &Map<'_>, route: &Route, facing: Option<[f32; 3]>) -> Result<Path, BadInput> {
         const HALF_TURN: f32 = 0.4;
         route.check_map(map)?;
-        let mut curved = None;
-        if let Some(radius) = self.turning_radius {
-            curved.insert(route.clone()).curve(map, radius, facing)?;
-        }
+        let curved = self.turning_radius.map(|(radius, curve)| curve(route, map, radius, facing)).transpose()?;
         let route = curved.as_ref().unwrap_or(route);
         let mut path = Path::new(route.corners().next().ok_or(BadInput::OutOfRange("empty route"))?, map.up())?;
         let facing = facing.and_then(|facing| map.up().plan(facing).unit());
@@ -287,6 +290,8 @@ impl Layer<'_> {
 
 impl fmt::Debug for PathBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PathBuilder").field("turning_radius", &self.turning_radius).finish_non_exhaustive()
+        f.debug_struct("PathBuilder")
+            .field("turning_radius", &self.turning_radius.map(|(radius, _)| radius))
+            .finish_non_exhaustive()
     }
 }

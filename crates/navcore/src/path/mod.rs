@@ -78,7 +78,12 @@ impl Path {
 
     /// Puts a segment before the one with this index.
     pub fn insert(&mut self, index: usize, segment: Segment) -> Result<&mut Self, BadInput> {
-        self.replace(index..index, [segment])
+        self.segments.get(..index).ok_or(BadInput::OutOfRange("segment's index"))?;
+        segment.check(self.stance_before(index).position)?;
+        self.segments.insert(index, segment);
+        self.loop_start = None;
+        self.snap_from(index);
+        Ok(self)
     }
 
     /// Replaces some segments with others, or with none. On failure the path is as it was.

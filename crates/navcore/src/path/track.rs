@@ -111,7 +111,7 @@ impl Track {
         self.knots[1..].iter_mut().for_each(|knot| knot.distance += longer);
         if let Some(heading) = heading {
             self.headings.iter_mut().for_each(|heading| heading.0 += longer);
-            self.headings.splice(..0, [(0.0, heading), (longer, heading)]);
+            [longer, 0.0].into_iter().for_each(|distance| self.headings.insert(0, (distance, heading)));
         }
     }
 }

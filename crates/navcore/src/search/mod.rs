@@ -33,8 +33,9 @@ use crate::{BadInput, Filter, Location, Map, PathError, Route};
 pub struct Search {
     quick: Quick,
     exact: Exact,
-    is_exact: bool,
-    allows_partial: bool,
+    /// Options are held as functions, so that a game which never sets one does not link its code.
+    method: Option<&'static Method>,
+    fallback: Option<fn(&Search, &Rules<'_>, &Task) -> Spot>,
     task: Option<Task>,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
     goals: Vec<(f32, usize, Spot)>,
@@ -47,9 +48,29 @@ struct Task {
     start: Spot,
     /// Its sector is `NONE` if it is off the map.
     goal: Spot,
-    is_exact: bool,
+    /// `None` for the quick search.
+    method: Option<&'static Method>,
     is_partial: bool,
 }
+
+/// A way to search other than the quick one.
+#[derive(Debug)]
+struct Method {
+    begin: fn(&mut Search, &Rules<'_>, &Task),
+    /// Works while the budget lasts, and returns whether it is over. If it found a way, it fills the route.
+    run: fn(&mut Search, &Rules<'_>, &Task, &mut u32, &mut Route) -> bool,
+}
+
+static EXACT: Method = Method {
+    begin: |search, rules, task| search.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
+    run: |search, rules, task, budget, route| {
+        let is_over = search.exact.run(rules, budget);
+        if let Some((_, chain)) = search.exact.found().filter(|_| is_over) {
+            route.build(rules, task.start, task.goal, chain);
+        }
+        is_over
+    },
+};
 
 impl Search {
     /// Scratch memory that grows to fit the maps that it is used with.
@@ -63,14 +84,14 @@ impl Search {
     /// An exact search keeps out of what is closed or forbidden, and counts each portal's cost. It takes no notice of
     /// what areas cost, nor of a cost function. It tries a jump at four points along its edge.
     pub fn set_exact(&mut self, is_exact: bool) -> &mut Self {
-        self.is_exact = is_exact;
+        self.method = is_exact.then_some(&EXACT);
         self
     }
 
     /// Whether a goal that is unreachable or off the map gets a [partial](Route::is_partial) route, to the nearest point
     /// that can be reached. Finding that means visiting all that can be.
     pub fn set_partial(&mut self, allows_partial: bool) -> &mut Self {
-        self.allows_partial = allows_partial;
+        self.fallback = allows_partial.then_some(Self::nearest_visited);
         self
     }
 
@@ -144,22 +165,22 @@ impl Search {
         let goal = match goal.and_then(|goal| {
             rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
         }) {
-            Err(PathError::Unreachable | PathError::OffMap { .. }) if self.allows_partial => {
+            Err(PathError::Unreachable | PathError::OffMap { .. }) if self.fallback.is_some() => {
                 BadInput::check_place("goal", to)?;
                 let local = rules.map.frame.to_local(to);
                 Spot { sector: NONE, at: Plan::of(local), height: local[1] }
             }
             goal => goal?,
         };
-        let is_exact = self.is_exact && goal.sector != NONE;
-        self.start_task(rules, Task { map: rules.map.identity(), start, goal, is_exact, is_partial: false });
+        let method = self.method.filter(|_| goal.sector != NONE);
+        self.start_task(rules, Task { map: rules.map.identity(), start, goal, method, is_partial: false });
         Ok(())
     }
 
     fn start_task(&mut self, rules: &Rules<'_>, task: Task) {
-        match task.is_exact {
-            true => self.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
-            false => self.quick.begin(rules, task.start, task.goal, f32::INFINITY),
+        match task.method {
+            Some(method) => (method.begin)(self, rules, &task),
+            None => self.quick.begin(rules, task.start, task.goal, f32::INFINITY),
         }
         self.task = Some(task);
     }
@@ -168,28 +189,36 @@ impl Search {
         loop {
             let task = self.task.ok_or(BadInput::OutOfRange("search, which has not begun,"))?;
             rules.map.check_owns("search", task.map)?;
-            if !if task.is_exact { self.exact.run(rules, budget) } else { self.quick.run(rules, budget) } {
+            let is_over = match task.method {
+                Some(method) => (method.run)(self, rules, &task, budget, route),
+                None => self.run_quick(rules, &task, budget, route),
+            };
+            if !is_over {
                 return Ok(false);
             }
             self.task = None;
-            match task.is_exact {
-                true => self.exact.found().map(|(_, chain)| route.build(rules, task.start, task.goal, chain)),
-                false => self.quick.found().map(|(_, chain)| route.build(rules, task.start, task.goal, chain)),
-            };
             if !route.is_empty() {
                 route.is_partial = task.is_partial;
                 return Ok(true);
             }
             // Only the quick search is sure to have visited all that can be reached.
-            let next = match task {
-                Task { is_exact: true, .. } => Task { is_exact: false, ..task },
-                Task { is_partial: false, .. } if self.allows_partial => {
-                    Task { goal: self.nearest_visited(rules, &task), is_exact: self.is_exact, is_partial: true, ..task }
+            let next = match (task, self.fallback) {
+                (Task { method: Some(_), .. }, _) => Task { method: None, ..task },
+                (Task { is_partial: false, .. }, Some(nearest)) => {
+                    Task { goal: nearest(self, rules, &task), method: self.method, is_partial: true, ..task }
                 }
                 _ => return Err(PathError::Unreachable),
             };
             self.start_task(rules, next);
         }
+    }
+
+    fn run_quick(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
+        let is_over = self.quick.run(rules, budget);
+        if let Some((_, chain)) = self.quick.found().filter(|_| is_over) {
+            route.build(rules, task.start, task.goal, chain);
+        }
+        is_over
     }
 
     fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> Spot {

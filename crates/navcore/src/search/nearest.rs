@@ -46,7 +46,7 @@ impl Search {
             self.goals.retain(|&(least, ..)| least < best.0);
         }
         let (index, goal) = best.1.ok_or(PathError::Unreachable)?;
-        self.start_task(&rules, Task { map: map.identity(), start, goal, is_exact: self.is_exact, is_partial: false });
+        self.start_task(&rules, Task { map: map.identity(), start, goal, method: self.method, is_partial: false });
         self.work(&rules, &mut { u32::MAX }, route).map(|_| index)
     }
 }

@@ -11,7 +11,7 @@ use crate::map::Link;
 use crate::route::Crossing;
 
 /// A far goal counts as this share further off. That breaks the many near ties of open ground in favour of going on.
-const HASTE: f32 = 0.035;
+const HASTE: f32 = 0.042;
 /// The first so many agent heights of an estimate get no haste, so short ways are as good as they can be.
 const NEAR: f32 = 12.0;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
@@ -115,6 +115,11 @@ impl Quick {
                 continue;
             }
             let mut next = match tables.border(link) {
+                // A sector with no other way out leads nowhere, and is only noted as visited.
+                Some((_, sector)) if sector != self.goal.sector && tables.links(sector).len() == 1 => {
+                    self.nodes.set(link.portal(), Node { total: EXPANDED, sector, ..*node });
+                    continue;
+                }
                 Some((span, sector)) => {
                     let (share, left) = self.estimate.across(tables, link, span, node.at);
                     let at = span.from + span.vector() * share;
