@@ -88,7 +88,7 @@ fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
 fn mutated_nav_files_never_panic() {
     let seconds = std::env::var("NAVBAKE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
     let (whole, until, mut answered) = (whole_file(), Instant::now() + Duration::from_secs(seconds), 0);
-    for seed in (0..).take_while(|&seed| seed < 1500 || Instant::now() < until) {
+    for seed in (0..).take_while(|&seed| seed < 2000 || Instant::now() < until) {
         let mut random = Random::new(seed);
         let Ok(map) = Map::from_bytes(damaged(&whole, &mut random)) else { continue };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| question(&map, &mut random)));

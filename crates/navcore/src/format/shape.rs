@@ -151,6 +151,7 @@ impl Heights<'_> {
     }
 }
 
+#[inline]
 fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f32 {
     let (column, across) = between(knots[0], cells[0]);
     let (row, down) = between(knots[1], cells[1]);
@@ -159,8 +160,8 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
         let (before, after) = (f32::from(sample(first)), f32::from(sample(first + 1)));
         before + (after - before) * across
     };
-    let near = along_row(row);
-    near + (along_row(row + 1) - near) * down
+    let (near, far) = (along_row(row), along_row(row + 1));
+    near + (far - near) * down
 }
 
 /// The knot before `cell`, and the share of the way to the next.

@@ -169,14 +169,16 @@ impl Route {
         self.clear();
         self.corridor.push(last);
         let mut has_leaps = false;
-        for exit in chain {
-            let mut passage = Passage { exit: Some(exit), ..last };
-            match tables.border(Link(exit.link.0 ^ 1)) {
-                Some((back, sector)) => (passage.gate, passage.sector) = (Span::new(back.to, back.from), sector),
-                None => (has_leaps, passage.sector) = (true, passage.aim(tables, exit)),
+        self.corridor.extend(chain.map(|exit| match tables.border(Link(exit.link.0 ^ 1)) {
+            Some((back, sector)) => {
+                Passage { sector, exit: Some(exit), gate: Span::new(back.to, back.from), landing: None }
             }
-            self.corridor.push(passage);
-        }
+            None => {
+                let mut passage = last;
+                (has_leaps, passage.sector) = (true, passage.aim(tables, exit));
+                passage
+            }
+        }));
         self.corridor.reverse();
         for pass in 0..=if has_leaps { LEAP_PASSES } else { 0 } {
             if pass > 0 {

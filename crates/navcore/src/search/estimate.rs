@@ -96,7 +96,7 @@ impl Estimate {
 
     /// From a point `share` of the way along the far side of a leap.
     pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, share: f32, at: Plan) -> f32 {
-        let (start, end) = (self.by_landmarks(tables, link, 0), self.by_landmarks(tables, link, 1));
+        let [start, end] = self.by_landmarks(tables, link);
         greater((start + (end - start) * share) * self.rate, self.from(at))
     }
 
@@ -104,8 +104,8 @@ impl Estimate {
     #[inline(always)]
     pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Plan) -> (f32, f32) {
         let (along, own) = (span.vector(), from - span.from);
-        let (width, start, end) =
-            (along.length_squared(), self.squared(tables, link, 0, span.from), self.squared(tables, link, 1, span.to));
+        let [start, end] = self.by_landmarks(tables, link);
+        let (width, start, end) = (along.length_squared(), self.squared(start, span.from), self.squared(end, span.to));
         // The estimates from the two ends place an image of the goal, to which the way would be straight. Lengths along
         // and across the border are all multiplied by its width.
         let image = (start - end + width) * 0.5;
@@ -117,21 +117,23 @@ impl Estimate {
 
     /// The square of the estimate, as a distance, from one end of a border.
     #[inline(always)]
-    fn squared(&self, tables: &Tables<'_>, link: Link, end: usize, at: Plan) -> f32 {
-        let bound = self.by_landmarks(tables, link, end);
+    fn squared(&self, bound: f32, at: Plan) -> f32 {
         greater(bound * bound, lesser((self.goal - at).length_squared(), self.short_cut_squared))
     }
 
+    /// The landmarks' bound at each end of a portal.
     #[inline(always)]
-    fn by_landmarks(&self, tables: &Tables<'_>, link: Link, end: usize) -> f32 {
-        if self.landmark_unit == 0.0 {
-            return 0.0;
-        }
-        let (here, [least, most], mut bound) = (distances(tables, link, end), &self.goal_from_landmarks, 0);
-        for n in 0..LANDMARKS {
-            bound = bound.max(least[n].wrapping_sub(here[n]).max(here[n].wrapping_sub(most[n])));
-        }
-        f32::from(bound) * self.landmark_unit
+    fn by_landmarks(&self, tables: &Tables<'_>, link: Link) -> [f32; 2] {
+        let Some(row) = tables.landmarks.get(link.portal() as usize) else { return [0.0; 2] };
+        let bound = |end: usize| {
+            let here: Distances = Row::read(&row.as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()]);
+            let ([least, most], mut bound) = (&self.goal_from_landmarks, i16::MIN);
+            for n in 0..LANDMARKS {
+                bound = bound.max(least[n].wrapping_sub(here[n]).max(here[n].wrapping_sub(most[n])));
+            }
+            greater(f32::from(bound), 0.0) * self.landmark_unit
+        };
+        [bound(0), bound(1)]
     }
 }
 

@@ -115,11 +115,6 @@ impl Quick {
                 continue;
             }
             let mut next = match tables.border(link) {
-                // A sector with no other way out leads nowhere, and is only noted as visited.
-                Some((_, sector)) if sector != self.goal.sector && tables.links(sector).len() == 1 => {
-                    self.nodes.set(link.portal(), Node { total: EXPANDED, sector, ..*node });
-                    continue;
-                }
                 Some((span, sector)) => {
                     let (share, left) = self.estimate.across(tables, link, span, node.at);
                     let at = span.from + span.vector() * share;
