@@ -1,4 +1,4 @@
-//! Why a command ends with exit status 1.
+//! Why a command ends in failure.
 
 use std::fmt::Display;
 use std::io;
@@ -18,6 +18,9 @@ pub(crate) enum Failure {
     Output(#[from] io::Error),
     #[error("{0}")]
     Refused(String),
+    /// Wrong usage that is reported only once the level is read. It alone has exit status 2, not 1.
+    #[error("{0}")]
+    Usage(String),
 }
 
 impl Failure {

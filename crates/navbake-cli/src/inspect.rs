@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use navbake::{Import, Level};
+use navbake::{Agent, Import, Level, Settings};
 use navcore::{Map, Up};
 use serde::Serialize;
 
@@ -20,6 +20,9 @@ pub(crate) struct Arguments {
     /// The game's up axis, which a level is turned into
     #[arg(long, value_name = "y|z|-y", default_value = "y", value_parser = values::up_axis, allow_hyphen_values = true)]
     up: Up,
+    /// The level file's up axis [default: its format's]
+    #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
+    file_up: Option<Up>,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -28,7 +31,7 @@ pub(crate) struct Arguments {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Facts {
-    Level { triangles: usize, area: f64, bounds: [Point; 2] },
+    Level { triangles: usize, area: f64, bounds: [Point; 2], seeds: Vec<Point>, warnings: Vec<String> },
     Map { sectors: usize, portals: usize, bytes: usize, area: f64, bounds: [Point; 2], up: String },
 }
 
@@ -38,14 +41,27 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let facts = match values::open_map(file) {
         Ok(map) => Facts::of_map(&map),
         Err(failure) if values::has_extension(file, "nav") => return Err(failure),
-        Err(_) => Facts::of_level(&Level::read(file, &Import::new().scale(arguments.scale).up(arguments.up))?),
+        Err(_) => {
+            let import = Import::new().scale(arguments.scale).up(arguments.up);
+            let import = arguments.file_up.into_iter().fold(import, Import::file_up);
+            Facts::of_level(&Level::read(file, &import)?, &Settings::new(Agent::new()).up(arguments.up))
+        }
     };
+    if let Facts::Level { warnings, .. } = &facts {
+        warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", file.display()));
+    }
     Ok(if arguments.json { values::write_json_line(out, &facts) } else { facts.write_text(out) }?)
 }
 
 impl Facts {
-    fn of_level(level: &Level) -> Facts {
-        Facts::Level { triangles: level.triangles().len(), area: level.area(), bounds: level.bounds() }
+    fn of_level(level: &Level, settings: &Settings) -> Facts {
+        Facts::Level {
+            triangles: level.triangles().len(),
+            area: level.area(),
+            bounds: level.bounds(),
+            seeds: level.suggest_seeds(settings),
+            warnings: level.warnings(settings),
+        }
     }
 
     fn of_map(map: &Map<'_>) -> Facts {
@@ -61,7 +77,10 @@ impl Facts {
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Facts::Level { triangles, .. } => writeln!(out, "triangles  {triangles}")?,
+            Facts::Level { triangles, seeds, .. } => {
+                writeln!(out, "triangles  {triangles}")?;
+                seeds.iter().try_for_each(|[x, y, z]| writeln!(out, "seed       {x},{y},{z}"))?;
+            }
             Facts::Map { sectors, portals, bytes, up, .. } => {
                 writeln!(out, "sectors    {sectors}\nportals    {portals}\nbytes      {bytes}\nup         {up}")?;
             }

@@ -8,7 +8,7 @@ use crate::areas::{self, Areas};
 use crate::flood::Flood;
 use crate::jumps::Jumps;
 use crate::portals::{Network, PortalEnds, unreached_portals};
-use crate::{BakeError, Level, MeshChecker, Settings, StepChecker, WriteError, output, prune, tables};
+use crate::{BakeError, Level, MeshChecker, Settings, StepChecker, WriteError, advice, output, prune, tables};
 
 /// A finished bake: the bytes of a `.nav` file, and some figures about it.
 #[derive(Clone, Debug)]
@@ -64,7 +64,10 @@ impl Baked {
 /// # Ok(()) }
 /// ```
 pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
-    run_on_threads(&MeshChecker::new(level), Some(level), settings)
+    let outcome = run_on_threads(&MeshChecker::new(level), Some(level), settings);
+    let mut baked = outcome.map_err(|error| advice::explained(error, level, settings))?;
+    baked.warnings.extend(level.warnings(settings));
+    Ok(baked)
 }
 
 /// Bakes whatever a step checker describes. A checker has no named parts, so every [`Area`](crate::Area) must be a box.
@@ -109,7 +112,7 @@ fn run(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) ->
     let kept = prune::kept(&network, &roots.collect::<Result<Vec<_>, _>>()?, &flood);
     let sectors = || network.sectors.iter().zip(&kept).filter_map(|(sector, &kept)| kept.then_some(sector));
     if sectors().next().is_none() {
-        return Err(BakeError::Empty);
+        return Err(BakeError::Empty { hint: String::new() });
     }
     let joined =
         network.borders.iter().map(|border| border.sectors).chain(network.leaps.iter().map(|leap| leap.sectors));

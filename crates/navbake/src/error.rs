@@ -20,8 +20,13 @@ pub enum BakeError {
     #[non_exhaustive]
     Bounds { min: [f32; 3], max: [f32; 3] },
     /// There is nowhere to start.
-    #[error("there is no seed\n  give a point on the ground to flood from, or bake everywhere")]
-    NoSeed,
+    #[error("there is no seed\n  give a point on the ground to flood from, or bake everywhere{hint}")]
+    #[non_exhaustive]
+    NoSeed { hint: String },
+    /// A name does not stand for one place in the level.
+    #[error("the name {name:?} {cause}")]
+    #[non_exhaustive]
+    Name { name: String, cause: String },
     /// A point that must be on the ground is not.
     #[error("{what} {} has no ground under it that the agent can stand on\n  {hint}", Shown(*point))]
     #[non_exhaustive]
@@ -31,8 +36,9 @@ pub enum BakeError {
     #[non_exhaustive]
     Entry { kind: &'static str, name: String, cause: String },
     /// The flood found no room to walk.
-    #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size")]
-    Empty,
+    #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size{hint}")]
+    #[non_exhaustive]
+    Empty { hint: String },
     /// The level is beyond one of the baker's limits.
     #[error("the bake passed the limit of {limit} {what}\n  check the scale, give bounds, or use a larger cell")]
     #[non_exhaustive]
@@ -65,9 +71,15 @@ impl BakeError {
 /// A point as messages show it: to three decimals at most.
 pub(crate) struct Shown(pub [f32; 3]);
 
+impl Shown {
+    pub(crate) fn rounded(&self) -> [f32; 3] {
+        self.0.map(|c| ((f64::from(c) * 1000.0).round() / 1000.0 + 0.0) as f32)
+    }
+}
+
 impl fmt::Display for Shown {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [x, y, z] = self.0.map(|c| ((f64::from(c) * 1000.0).round() / 1000.0 + 0.0) as f32);
+        let [x, y, z] = self.rounded();
         write!(f, "({x}, {y}, {z})")
     }
 }

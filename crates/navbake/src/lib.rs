@@ -6,6 +6,7 @@
 //! level > step checker > flood > sectors > portals > areas > jumps > tables > .nav
 //! ```
 
+mod advice;
 mod agent;
 mod areas;
 mod bake;
@@ -29,7 +30,7 @@ pub use areas::Area;
 pub use bake::{Baked, bake, bake_with};
 pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Sweep, Tile, TileChecker};
 pub use error::BakeError;
-pub use level::{Import, Level, LevelError, Node, Part};
+pub use level::{Composition, Import, Level, LevelError, Node, Part};
 pub use manifest::{Batch, Manifest, ManifestError, Output};
 pub use navcore::Up;
 pub use output::WriteError;

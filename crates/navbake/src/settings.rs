@@ -150,7 +150,7 @@ impl Settings {
             return Err(BakeError::Bounds { min, max });
         }
         self.validate_entries()?;
-        if self.seeds.is_empty() && !self.everywhere { Err(BakeError::NoSeed) } else { Ok(()) }
+        if self.seeds.is_empty() && !self.everywhere { Err(BakeError::NoSeed { hint: String::new() }) } else { Ok(()) }
     }
 
     fn validate_entries(&self) -> Result<(), BakeError> {

@@ -1,20 +1,19 @@
 //! The flags that say for one level what a manifest says for many.
 
-use navbake::{Agent, Import, Settings};
+use navbake::{Agent, BakeError, Import, Level, Settings};
 use navcore::Up;
 
 use crate::values::{self, Point};
 
 #[derive(clap::Args)]
 #[group(requires = "source", conflicts_with_all = ["manifest", "levels"])]
-#[command(next_help_heading = "One level", group = clap::ArgGroup::new("start").multiple(true))]
+#[command(next_help_heading = "One level")]
 pub(super) struct LevelFlags {
-    /// A point on the ground; all that can be reached from it is baked. May be repeated
-    #[arg(long = "seed", value_name = "X,Y,Z", group = "start")]
-    #[arg(value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
-    seeds: Vec<Point>,
+    /// A point on the ground, or a node's or object's name; all that can be reached from it is baked. May be repeated
+    #[arg(long = "seed", value_name = "X,Y,Z|NAME", value_parser = place, allow_hyphen_values = true)]
+    seeds: Vec<Place>,
     /// Bake all sizeable ground, rooftops included
-    #[arg(long, group = "start")]
+    #[arg(long)]
     everywhere: bool,
     /// The body's radius
     #[arg(long, value_name = "R", allow_hyphen_values = true)]
@@ -46,22 +45,53 @@ pub(super) struct LevelFlags {
     /// The game's up axis [default: y]
     #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
     up: Option<Up>,
+    /// The level file's up axis [default: its format's]
+    #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
+    file_up: Option<Up>,
+    /// Keep only the objects, nodes and materials whose names match; * and ? are wildcards. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    include: Vec<String>,
+    /// Leave out the objects, nodes and materials whose names match. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    exclude: Vec<String>,
     /// Bake only inside this box: its least corner, then its greatest
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::corners, allow_hyphen_values = true)]
     bounds: Option<[Point; 2]>,
 }
 
+#[derive(Clone)]
+enum Place {
+    Point(Point),
+    Name(String),
+}
+
+/// What starts with a number and a comma is meant as a point, so a slip in one is not taken for a name.
+fn place(text: &str) -> Result<Place, String> {
+    match text.split_once(',') {
+        Some((first, _)) if first.trim().parse::<f32>().is_ok() => values::comma_separated(text).map(Place::Point),
+        _ => Ok(Place::Name(text.into())),
+    }
+}
+
 impl LevelFlags {
     pub(super) fn import(&self) -> Import {
-        set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale)
+        let import = set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale);
+        let import = set(import, Import::file_up, self.file_up);
+        self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 
-    pub(super) fn settings(&self) -> Settings {
+    pub(super) fn settings(&self, level: &Level) -> Result<Settings, BakeError> {
         let settings = Settings::new(self.agent()).everywhere(self.everywhere);
         let settings = set(settings, Settings::cell, self.cell);
         let settings = set(settings, Settings::up, self.up);
         let settings = set(settings, |settings, [min, max]| settings.bounds(min, max), self.bounds);
-        self.seeds.iter().copied().fold(settings, Settings::seed)
+        self.seeds.iter().try_fold(settings, |settings, seed| {
+            let point = match seed {
+                Place::Point(point) => *point,
+                Place::Name(name) => level.locate(name, &settings)?,
+            };
+            Ok(settings.seed(point))
+        })
     }
 
     fn agent(&self) -> Agent {

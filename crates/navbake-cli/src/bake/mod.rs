@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use navbake::{Batch, Level, Manifest};
+use navbake::{BakeError, Batch, Level, Manifest};
 
 use crate::failure::Failure;
 use flags::LevelFlags;
@@ -16,11 +16,11 @@ use reporter::{Reporter, Summary};
 const DEFAULT_MANIFEST: &str = "navbake.toml";
 
 #[derive(clap::Args)]
-#[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z ... | --everywhere) -o FILE.nav [OPTIONS]
+#[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z|NAME ... | --everywhere) -o FILE.nav [OPTIONS]
        navbake bake [--manifest FILE] [--level NAME ...] [OPTIONS]")]
 pub(crate) struct Arguments {
     /// The level to bake: an .obj file. Without it, a manifest is baked
-    #[arg(value_name = "LEVEL", requires_all = ["output", "start"], conflicts_with_all = ["manifest", "levels"])]
+    #[arg(value_name = "LEVEL", requires = "output", conflicts_with_all = ["manifest", "levels"])]
     source: Option<PathBuf>,
     /// The .nav file to write
     #[arg(short, long, value_name = "FILE.nav", requires = "source", conflicts_with_all = ["manifest", "levels"])]
@@ -57,12 +57,18 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
     let level = Level::read(source, &arguments.flags.import())?;
 
     let (watcher, watched) = (Arc::clone(reporter), output.to_owned());
-    let mut settings = arguments.flags.settings().on_progress(move |progress| watcher.progress(&watched, progress));
+    let settings = arguments.flags.settings(&level).map_err(|error| Failure::in_file(source, error))?;
+    let mut settings = settings.on_progress(move |progress| watcher.progress(&watched, progress));
     if let Some(threads) = arguments.threads {
         settings = settings.threads(threads);
     }
     let began = Instant::now();
-    let baked = navbake::bake(&level, &settings).map_err(|error| Failure::in_file(source, error))?;
+    let baked = navbake::bake(&level, &settings).map_err(|error| match error {
+        BakeError::NoSeed { hint, .. } => {
+            Failure::Usage(format!("there is no seed\n  give --seed X,Y,Z, --seed NAME or --everywhere{hint}"))
+        }
+        error => Failure::in_file(source, error),
+    })?;
     baked.write(output)?;
     reporter.written(&Summary::of_bake(output, &baked, began.elapsed()));
     Ok(())

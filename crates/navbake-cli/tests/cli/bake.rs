@@ -27,7 +27,8 @@ fn the_summary_for_people_goes_to_standard_error() {
 #[test]
 fn inspect_measures_a_level_at_its_scale() {
     let seen = Project::new(yard()).json("inspect level.obj --scale 2");
-    assert_eq!(seen, [json!({"triangles": 2, "area": 800.0, "bounds": [[-20.0, 0.0, -10.0], [20.0, 0.0, 10.0]]})]);
+    let figures = ["triangles", "area", "bounds"].map(|figure| seen[0][figure].clone());
+    assert_eq!(figures, [json!(2), json!(800.0), json!([[-20.0, 0.0, -10.0], [20.0, 0.0, 10.0]])]);
 }
 
 #[test]

@@ -31,6 +31,10 @@ pub(super) enum Cause {
     Binary,
     #[error("scale is {0}\n  it must be a finite number above 0")]
     BadScale(f32),
+    #[error("{0} is {1:?}\n  it must be three finite numbers")]
+    BadPlacement(&'static str, [f32; 3]),
+    #[error("the include and exclude patterns leave no triangles{0}")]
+    NothingSelected(String),
     #[error("the level has no triangles\n  it needs faces; points, lines and curves are not collision geometry")]
     Empty,
     #[error(

@@ -4,27 +4,38 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
+use nalgebra::{Matrix3, Matrix4, Point3, Rotation3, Vector3};
 use navcore::Up;
 
 use super::error::{Cause, LevelError};
+use super::select::Selection;
 use super::{Mesh, obj, text};
 
 /// An OBJ of this size holds about as many triangles as a level may have.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
 
-/// How a level file's coordinates become the game's.
+/// How a level file's coordinates become the game's: turned upright, scaled, rotated, and then moved.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Import {
     scale: f32,
     up: Up,
     file_up: Option<Up>,
+    rotation: [f32; 3],
+    offset: [f32; 3],
+    pub(super) selection: Selection,
 }
 
 impl Import {
     /// Takes the file at its own size and place, for a game in which Y is up.
     pub fn new() -> Import {
-        Import { scale: 1.0, up: Up::Y, file_up: None }
+        Import {
+            scale: 1.0,
+            up: Up::Y,
+            file_up: None,
+            rotation: [0.0; 3],
+            offset: [0.0; 3],
+            selection: Selection::default(),
+        }
     }
 
     /// Multiplies the file's coordinates: 0.01 turns centimetres into metres. It must be finite and above 0.
@@ -44,6 +55,32 @@ impl Import {
     #[must_use]
     pub fn file_up(self, up: Up) -> Import {
         Import { file_up: Some(up), ..self }
+    }
+
+    /// Rotates the file by degrees about the game's X, then Y, then Z, by the right-hand rule. They must be finite.
+    #[must_use]
+    pub fn rotation(self, degrees: [f32; 3]) -> Import {
+        Import { rotation: degrees, ..self }
+    }
+
+    /// Moves the file's origin to a finite point, in the game's axes and units.
+    #[must_use]
+    pub fn offset(self, offset: [f32; 3]) -> Import {
+        Import { offset, ..self }
+    }
+
+    /// As [`Composition::include`](super::Composition::include), for this file alone.
+    #[must_use]
+    pub fn include(mut self, pattern: impl Into<String>) -> Import {
+        self.selection.include.push(pattern.into());
+        self
+    }
+
+    /// As [`Composition::exclude`](super::Composition::exclude), for this file alone.
+    #[must_use]
+    pub fn exclude(mut self, pattern: impl Into<String>) -> Import {
+        self.selection.exclude.push(pattern.into());
+        self
     }
 
     pub(super) fn read(&self, path: &Path) -> Result<Mesh, LevelError> {
@@ -68,6 +105,11 @@ impl Import {
         if !(self.scale.is_finite() && self.scale > 0.0) {
             return Err(Cause::BadScale(self.scale));
         }
+        for (name, numbers) in [("rotation", self.rotation), ("offset", self.offset)] {
+            if !numbers.iter().all(|number| number.is_finite()) {
+                return Err(Cause::BadPlacement(name, numbers));
+            }
+        }
         Ok(())
     }
 
@@ -75,7 +117,13 @@ impl Import {
         let file_up = self.file_up.or(format_up).unwrap_or(self.up);
         let turned = |axis: Vector3<f32>| Vector3::from(self.up.from_y_up(file_up.to_y_up(axis.into()))).cast::<f64>();
         let axes = Matrix3::from_columns(&[Vector3::x(), Vector3::y(), Vector3::z()].map(turned));
-        (axes * f64::from(self.scale)).to_homogeneous()
+        let [x, y, z] = self.rotation.map(|degrees| f64::from(degrees).to_radians());
+        // Rounding to f32 hides the last bits, in which platforms' sines differ, and the sum makes a quarter turn exact.
+        let rotation =
+            Rotation3::from_euler_angles(x, y, z).matrix().map(|entry| f64::from((entry + 4.0 - 4.0) as f32));
+        (rotation * axes * f64::from(self.scale))
+            .to_homogeneous()
+            .append_translation(&Vector3::from(self.offset).cast())
     }
 }
 

@@ -1,22 +1,29 @@
 //! The triangles to bake, from memory or from a file.
 
+mod compose;
 mod error;
 mod import;
+mod near;
 mod obj;
 mod part;
 mod polygon;
+mod select;
 pub(crate) mod text;
 
 use std::fmt;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use nalgebra::Vector3;
 use navcore::Up;
 
+pub use compose::Composition;
 pub use error::LevelError;
 pub use import::Import;
+pub(crate) use near::near_names;
 pub use part::{Node, Part};
 
+use compose::Object;
 use error::Cause;
 
 /// About 2 GB of mesh: far above any level that is baked whole, and every corner still has a `u32` index.
@@ -39,6 +46,28 @@ struct Mesh {
     files: Vec<PathBuf>,
 }
 
+impl Mesh {
+    /// The box round some triangles, if their corners are all there and finite.
+    fn bounds(&self, triangles: Range<usize>) -> Result<[[f32; 3]; 2], Cause> {
+        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+        for triangle in triangles {
+            for &index in &self.indices[triangle] {
+                let Some(&corner) = self.vertices.get(index as usize) else {
+                    return Err(Cause::IndexOutOfRange { triangle, index, vertices: self.vertices.len() });
+                };
+                if !corner.iter().all(|coordinate| coordinate.is_finite()) {
+                    return Err(Cause::NotFinite { triangle, corner });
+                }
+                for axis in 0..3 {
+                    min[axis] = min[axis].min(corner[axis]);
+                    max[axis] = max[axis].max(corner[axis]);
+                }
+            }
+        }
+        Ok([min, max])
+    }
+}
+
 /// A level's collision geometry: at least one triangle, all finite, in the game's axes and units.
 ///
 /// Triangles are two-sided. They may overlap, leave cracks or have no area.
@@ -53,6 +82,9 @@ struct Mesh {
 pub struct Level {
     mesh: Mesh,
     bounds: [[f32; 3]; 2],
+    objects: Vec<Object>,
+    /// One for each name pattern that matched nothing.
+    warnings: Vec<String>,
 }
 
 impl Level {
@@ -81,8 +113,7 @@ impl Level {
     /// If the file cannot be read, is over 2 GiB, is malformed or has no triangle, or if `import` has a setting out of
     /// range. The error names the file, and the line where there is one.
     pub fn read(path: impl AsRef<Path>, import: &Import) -> Result<Level, LevelError> {
-        let path = path.as_ref();
-        import.read(path).and_then(Level::checked).map_err(|error| error.in_file(path))
+        Composition::new().file(path.as_ref(), import.clone()).read()
     }
 
     /// Every triangle, in the order given.
@@ -124,28 +155,22 @@ impl Level {
         self.mesh.indices[index].map(|vertex| self.mesh.vertices[vertex as usize])
     }
 
+    pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {
+        self.objects.iter()
+    }
+
+    pub(crate) fn unmatched_patterns(&self) -> &[String] {
+        &self.warnings
+    }
+
     pub(crate) fn triangle_count(&self) -> usize {
         self.mesh.indices.len()
     }
 
     fn checked(mesh: Mesh) -> Result<Level, LevelError> {
         check_triangle_count(mesh.indices.len())?;
-        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
-        for (triangle, corners) in mesh.indices.iter().enumerate() {
-            for &index in corners {
-                let Some(&corner) = mesh.vertices.get(index as usize) else {
-                    return Err(Cause::IndexOutOfRange { triangle, index, vertices: mesh.vertices.len() }.into());
-                };
-                if !corner.iter().all(|coordinate| coordinate.is_finite()) {
-                    return Err(Cause::NotFinite { triangle, corner }.into());
-                }
-                for axis in 0..3 {
-                    min[axis] = min[axis].min(corner[axis]);
-                    max[axis] = max[axis].max(corner[axis]);
-                }
-            }
-        }
-        Ok(Level { mesh, bounds: [min, max] })
+        let bounds = mesh.bounds(0..mesh.indices.len())?;
+        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new() })
     }
 }
 

@@ -65,4 +65,9 @@ impl Part {
     pub fn ancestors(&self) -> impl ExactSizeIterator<Item = &str> {
         self.names.ancestors.iter().map(|name| &**name)
     }
+
+    /// What a user may call it: its object, its group, and each word of its group.
+    pub(crate) fn object_names(&self) -> impl Iterator<Item = &str> {
+        self.object().into_iter().chain(self.group()).chain(self.group().into_iter().flat_map(str::split_whitespace))
+    }
 }

@@ -40,7 +40,7 @@ pub struct Output {
 }
 
 impl Manifest {
-    /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest. A level's file is read once.
+    /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest. A level's files are read once.
     ///
     /// # Errors
     /// If `batch` names a level that the manifest lacks, nothing is baked. Any other failure leaves its own output as
@@ -55,7 +55,7 @@ impl Manifest {
                 };
                 failures.push(self.source.fault(Some(offset), cause));
             };
-            let level = match Level::read(self.source.resolve(&entry.source), &entry.import()) {
+            let level = match entry.composition(&self.source).read() {
                 Ok(level) => level,
                 Err(error) => {
                     fail(Cause::Level { level: entry.name.get_ref().clone(), error });
@@ -95,7 +95,7 @@ impl Manifest {
         let level_name = entry.name.get_ref();
         let path = self.source.resolve(OUTPUT_FOLDER).join(format!("{level_name}.{agent_name}.nav"));
         let baked = entry
-            .settings(agent.agent())
+            .settings(agent.agent(), level)
             .and_then(|settings| crate::bake(level, &batch.applied_to(settings, &path)))
             .map_err(|error| Cause::Bake { level: level_name.clone(), agent: agent_name.to_owned(), error })?;
         baked.write(&path).map_err(Cause::Write)?;

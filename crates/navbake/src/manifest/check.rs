@@ -16,11 +16,7 @@ pub(super) fn check(document: &Document, source: &Source) -> Result<(), Manifest
         return Err(source.fault(None, Cause::NoLevel));
     }
     check_names("agent", document.agents.keys(), source)?;
-    check_names("level", document.levels.iter().map(|level| &level.name), source)?;
-    match document.levels.iter().find(|level| level.seeds.is_empty() && !level.everywhere) {
-        Some(level) => Err(source.fault(Some(level.name.span().start), Cause::NoSeed(level.name.get_ref().clone()))),
-        None => Ok(()),
-    }
+    check_names("level", document.levels.iter().map(|level| &level.name), source)
 }
 
 /// Each pair of names must give a file of its own, inside the output folder, even where file names ignore case.

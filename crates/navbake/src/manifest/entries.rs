@@ -3,16 +3,17 @@
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::place::Place;
 use super::schema::{Point, set};
-use crate::{Area, BakeError, CustomPortal};
+use crate::{Area, BakeError, CustomPortal, Level, Settings};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "a [[level.portal]] table")]
 pub(super) struct PortalEntry {
     pub(super) name: Spanned<String>,
     action: String,
-    from: Point,
-    to: Point,
+    pub(super) from: Spanned<Place>,
+    pub(super) to: Spanned<Place>,
     cost: Option<f32>,
     #[serde(default)]
     two_way: bool,
@@ -39,9 +40,10 @@ pub(super) struct AreaEntry {
 }
 
 impl PortalEntry {
-    pub(super) fn portal(&self) -> CustomPortal {
-        let portal = CustomPortal::new(self.name.get_ref(), &self.action, self.from.0, self.to.0);
-        set(portal.two_way(self.two_way).data(self.data), CustomPortal::cost, self.cost)
+    pub(super) fn portal(&self, level: &Level, settings: &Settings) -> Result<CustomPortal, BakeError> {
+        let [from, to] = [&self.from, &self.to].map(|end| end.get_ref().point(level, settings));
+        let portal = CustomPortal::new(self.name.get_ref(), &self.action, from?, to?);
+        Ok(set(portal.two_way(self.two_way).data(self.data), CustomPortal::cost, self.cost))
     }
 }
 

@@ -32,10 +32,6 @@ pub(super) enum Cause {
     NoAgent,
     #[error("there is no level\n  add a [[level]] table with a name, a source and seeds")]
     NoLevel,
-    #[error(
-        "level {0:?} has no seed\n  give a point on its ground, as in seeds = [[2, 0, 3]], or set everywhere = true"
-    )]
-    NoSeed(String),
     #[error("the {kind} name {name:?} cannot be part of a file's name\n  use letters, digits, - and _")]
     BadName { kind: &'static str, name: String },
     #[error("the {kind} name {name:?} is used twice\n  names must differ by more than case, since they name files")]

@@ -4,7 +4,9 @@ mod batch;
 mod check;
 mod entries;
 mod error;
+mod place;
 mod schema;
+mod sources;
 
 use std::fs::File;
 use std::io::Read;
@@ -47,7 +49,7 @@ impl Manifest {
     /// Reads and checks a manifest. Its levels are not opened until they are baked.
     ///
     /// # Errors
-    /// If the file cannot be read or is not TOML, has an unknown key, lacks an agent, a level or a level's seeds, or
+    /// If the file cannot be read or is not TOML, has an unknown key, lacks an agent or a level, or
     /// has a name that is repeated or cannot be part of a file's name. The error names the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
         let source = Source::read(path.as_ref())?;

@@ -1,15 +1,16 @@
 //! The keys of a manifest, and the baker's settings that they stand for.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use navcore::Up;
-use serde::de::Error;
-use serde::{Deserialize, Deserializer};
+use serde::Deserialize;
 use toml::Spanned;
 
+use super::Source;
 use super::entries::{AreaEntry, PortalEntry};
-use crate::{Agent, BakeError, Import, Settings};
+use super::place::Place;
+use super::sources::Sources;
+use crate::{Agent, BakeError, Composition, Import, Level, Settings};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -36,21 +37,30 @@ pub(super) struct AgentEntry {
 #[serde(deny_unknown_fields, expecting = "a [[level]] table")]
 pub(super) struct LevelEntry {
     pub(super) name: Spanned<String>,
-    pub(super) source: PathBuf,
+    source: Sources,
     #[serde(default)]
-    pub(super) seeds: Vec<Point>,
+    include: Vec<String>,
     #[serde(default)]
-    pub(super) everywhere: bool,
+    exclude: Vec<String>,
+    #[serde(default)]
+    seeds: Vec<Spanned<Place>>,
+    #[serde(default)]
+    everywhere: bool,
     cell: Option<f32>,
     scale: Option<f32>,
-    #[serde(default, deserialize_with = "up_axis")]
-    up: Up,
+    #[serde(default)]
+    up: Axis,
+    file_up: Option<Axis>,
     bounds: Option<Bounds>,
     #[serde(default, rename = "portal")]
     portals: Vec<PortalEntry>,
     #[serde(default, rename = "area")]
     areas: Vec<AreaEntry>,
 }
+
+#[derive(Clone, Copy, Debug, Default, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Axis(pub(super) Up);
 
 /// Read through a list, since the TOML reader lets a fixed array ignore numbers beyond its length.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -92,8 +102,12 @@ impl TryFrom<BoundsSpelling> for Bounds {
     }
 }
 
-fn up_axis<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Up, D::Error> {
-    String::deserialize(deserializer)?.parse().map_err(|_| D::Error::custom(r#"up is "y", "z" or "-y""#))
+impl TryFrom<String> for Axis {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Axis, Self::Error> {
+        text.parse().map(Axis).map_err(|_| r#"up is "y", "z" or "-y""#)
+    }
 }
 
 impl AgentEntry {
@@ -109,23 +123,41 @@ impl AgentEntry {
 }
 
 impl LevelEntry {
-    pub(super) fn import(&self) -> Import {
-        set(Import::new().up(self.up), Import::scale, self.scale)
+    pub(super) fn composition(&self, manifest: &Source) -> Composition {
+        let shared = set(Import::new().up(self.up.0), Import::scale, self.scale);
+        let shared = set(shared, Import::file_up, self.file_up.map(|axis| axis.0));
+        let files = self.source.0.iter().fold(Composition::new(), |files, entry| {
+            files.file(manifest.resolve(&entry.file), entry.import(shared.clone()))
+        });
+        self.exclude.iter().fold(self.include.iter().fold(files, Composition::include), Composition::exclude)
     }
 
-    pub(super) fn settings(&self, agent: Agent) -> Result<Settings, BakeError> {
-        let settings = Settings::new(agent).up(self.up).everywhere(self.everywhere);
+    pub(super) fn settings(&self, agent: Agent, level: &Level) -> Result<Settings, BakeError> {
+        let settings = Settings::new(agent).up(self.up.0).everywhere(self.everywhere);
         let settings = set(settings, Settings::cell, self.cell);
-        let settings = set(settings, |settings, Bounds([min, max])| settings.bounds(min, max), self.bounds);
-        let settings = self.seeds.iter().fold(settings, |settings, seed| settings.seed(seed.0));
-        let settings = self.portals.iter().map(PortalEntry::portal).fold(settings, Settings::portal);
+        let mut settings = set(settings, |settings, Bounds([min, max])| settings.bounds(min, max), self.bounds);
+        for seed in &self.seeds {
+            let point = seed.get_ref().point(level, &settings)?;
+            settings = settings.seed(point);
+        }
+        for entry in &self.portals {
+            let portal = entry.portal(level, &settings)?;
+            settings = settings.portal(portal);
+        }
         self.areas.iter().try_fold(settings, |settings, entry| Ok(settings.area(entry.area()?)))
     }
 
-    /// Where in the manifest's text the entry that an error is about is named: a portal, an area, or else the level.
+    /// Where in the manifest's text the entry that an error is about is named: a place, portal or area, or else the level.
     pub(super) fn offset_of(&self, error: &BakeError) -> usize {
         // Of two with one name, the later is the mistake.
         let found = match error {
+            BakeError::Name { name, .. } => {
+                let mut places = self.seeds.iter().chain(self.portals.iter().flat_map(|it| [&it.from, &it.to]));
+                return places
+                    .find(|place| place.get_ref().is_named(name))
+                    .map_or(self.name.span(), Spanned::span)
+                    .start;
+            }
             BakeError::Entry { kind: "portal", name, .. } => {
                 self.portals.iter().map(|portal| &portal.name).rfind(|known| known.get_ref() == name)
             }

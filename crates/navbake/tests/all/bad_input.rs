@@ -42,8 +42,8 @@ fn a_setting_out_of_range_is_named() {
 #[test]
 fn an_empty_bake_is_never_a_success() {
     let wall = level(&Builder::new().wall([0.0; 3], [5.0, 0.0, 0.0], 3.0, 0.0));
-    assert!(matches!(bake(&wall, &walker().everywhere(true)), Err(BakeError::Empty)));
-    assert!(matches!(bake(&room(), &walker()), Err(BakeError::NoSeed)));
+    assert!(matches!(bake(&wall, &walker().everywhere(true)), Err(BakeError::Empty { .. })));
+    assert!(matches!(bake(&room(), &walker()), Err(BakeError::NoSeed { .. })));
 }
 
 /// A step checker whose every stand is answered by a function.

@@ -4,6 +4,7 @@ mod areas;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
+mod composing;
 mod controller;
 mod curves;
 mod custom_portals;

@@ -1,0 +1,140 @@
+//! One level from several files.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::error::{Cause, LevelError};
+use super::select::Selection;
+use super::{Import, Level, MAX_TRIANGLES, Mesh, Part};
+
+/// The files that make up a level, and which of their parts to keep.
+///
+/// A pattern is tried against the whole of each object, group, material and node name, where case matters. `*` stands
+/// for any run of characters and `?` for any one. A node stands for all that hangs from it. A pattern that matches no
+/// triangles is reported in [`Level::warnings`].
+///
+/// ```no_run
+/// use navbake::{Composition, Import};
+///
+/// let level = Composition::new()
+///     .file("keep.obj", Import::new())
+///     .file("hut.obj", Import::new().rotation([0.0, 90.0, 0.0]).offset([20.0, 0.0, 5.0]))
+///     .exclude("Foliage*")
+///     .read()?;
+/// # Ok::<(), navbake::LevelError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Composition {
+    files: Vec<(PathBuf, Import)>,
+    selection: Selection,
+}
+
+/// The box round one file's triangles of one name. It outlives their exclusion, so that a marker can name a place.
+#[derive(Clone, Debug)]
+pub(crate) struct Object {
+    pub(crate) name: Arc<str>,
+    pub(crate) bounds: [[f32; 3]; 2],
+}
+
+impl Composition {
+    /// No files yet.
+    pub fn new() -> Composition {
+        Composition::default()
+    }
+
+    /// Adds a file. The same one may be added again, in another place.
+    #[must_use]
+    pub fn file(mut self, path: impl Into<PathBuf>, import: Import) -> Composition {
+        self.files.push((path.into(), import));
+        self
+    }
+
+    /// Keeps only the parts that match this pattern, or another given in the same way.
+    #[must_use]
+    pub fn include(mut self, pattern: impl Into<String>) -> Composition {
+        self.selection.include.push(pattern.into());
+        self
+    }
+
+    /// Leaves out the parts that match a pattern, even if they are included.
+    #[must_use]
+    pub fn exclude(mut self, pattern: impl Into<String>) -> Composition {
+        self.selection.exclude.push(pattern.into());
+        self
+    }
+
+    /// Reads the files. Some of them may hold nothing but nodes.
+    ///
+    /// # Errors
+    /// As [`Level::read`], or if the patterns leave no triangle. The limit on triangles is for all the files together.
+    pub fn read(&self) -> Result<Level, LevelError> {
+        let (mut whole, mut objects, mut warnings) = (Mesh::default(), Vec::new(), Vec::new());
+        let mut any_triangles = false;
+        for (path, import) in &self.files {
+            let mut add = || {
+                let mut mesh = import.read(path)?;
+                mesh.bounds(0..mesh.indices.len())?;
+                any_triangles |= !mesh.indices.is_empty();
+                objects.extend(objects_of(&mesh)?);
+                let unmatched = import.selection.apply(&mut mesh);
+                warnings.extend(unmatched.iter().map(|message| format!("{}: {message}", path.display())));
+                Ok(append(&mut whole, mesh)?)
+            };
+            add().map_err(|error: LevelError| error.in_file(path))?;
+        }
+        warnings.extend(self.selection.apply(&mut whole));
+        let level = if any_triangles && whole.indices.is_empty() {
+            Err(Cause::NothingSelected(warnings.iter().flat_map(|warning| ["\n  ", warning]).collect()).into())
+        } else {
+            Level::checked(whole)
+        };
+        match (level, &self.files[..]) {
+            (Ok(level), _) => Ok(Level { objects, warnings, ..level }),
+            (Err(error), [(path, _)]) => Err(error.in_file(path)),
+            (Err(error), _) => Err(error),
+        }
+    }
+}
+
+fn objects_of(mesh: &Mesh) -> Result<Vec<Object>, Cause> {
+    let mut boxes = BTreeMap::new();
+    for part in mesh.parts.iter().filter(|part| !part.triangles.is_empty() && part.object_names().next().is_some()) {
+        let [low, high] = mesh.bounds(part.triangles())?;
+        for name in part.object_names() {
+            // Under other nodes, the same name is another instance.
+            let [min, max] = boxes.entry((name, &part.names.ancestors)).or_insert([low, high]);
+            for axis in 0..3 {
+                (min[axis], max[axis]) = (min[axis].min(low[axis]), max[axis].max(high[axis]));
+            }
+        }
+    }
+    Ok(boxes.into_iter().map(|((name, _), bounds)| Object { name: name.into(), bounds }).collect())
+}
+
+/// `mesh`'s indices must be in range.
+fn append(whole: &mut Mesh, mesh: Mesh) -> Result<(), Cause> {
+    let (first_vertex, first_triangle) = (whole.vertices.len(), whole.indices.len());
+    if first_triangle + mesh.indices.len() > MAX_TRIANGLES || u32::try_from(first_vertex + mesh.vertices.len()).is_err()
+    {
+        return Err(Cause::TooManyTriangles);
+    }
+    if first_vertex == 0 {
+        // Most levels are one file, which need not be copied.
+        (whole.vertices, whole.indices) = (mesh.vertices, mesh.indices);
+    } else {
+        whole.vertices.extend(mesh.vertices);
+        whole.indices.extend(mesh.indices.iter().map(|corners| corners.map(|index| index + first_vertex as u32)));
+    }
+    whole.parts.extend(mesh.parts.into_iter().map(|Part { triangles, names }| Part {
+        triangles: first_triangle + triangles.start..first_triangle + triangles.end,
+        names,
+    }));
+    whole.nodes.extend(mesh.nodes);
+    for file in mesh.files {
+        if !whole.files.contains(&file) {
+            whole.files.push(file);
+        }
+    }
+    Ok(())
+}
