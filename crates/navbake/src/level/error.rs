@@ -21,10 +21,12 @@ pub(super) enum Cause {
     Io(io::Error),
     #[error("the file is over the limit of {} GiB\n  export the collision geometry alone, or split the level", MAX_FILE_BYTES >> 30)]
     FileTooLarge,
-    #[error("the file's extension is not that of a level format\n  export the level as Wavefront OBJ, to a .obj file")]
+    #[error("the file's extension is not that of a level format\n  export the level to a .obj, .gltf or .glb file")]
     UnknownFormat,
     #[error("this is a Git LFS pointer, not the level itself\n  fetch the level with `git lfs pull`")]
     LfsPointer,
+    #[error(transparent)]
+    Gltf(Box<super::gltf::Fault>),
     #[error("this is an HTML or XML page, not a level\n  if it was downloaded, fetch the raw file")]
     Markup,
     #[error("this is binary data, not OBJ text\n  export the level again as Wavefront OBJ")]

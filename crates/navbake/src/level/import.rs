@@ -9,7 +9,7 @@ use navcore::Up;
 
 use super::error::{Cause, LevelError};
 use super::select::Selection;
-use super::{Mesh, obj, text};
+use super::{Mesh, gltf, obj, text};
 
 /// An OBJ of this size holds about as many triangles as a level may have.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -91,6 +91,7 @@ impl Import {
         }
         let mut mesh = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "obj" => obj::read(text::decode(bytes))?,
+            Some(extension) if extension == "gltf" || extension == "glb" => gltf::read(&bytes, path)?,
             _ => return Err(Cause::UnknownFormat.into()),
         };
         let to_game = self.transform(mesh.up.take());

@@ -2,6 +2,7 @@
 
 mod compose;
 mod error;
+mod gltf;
 mod import;
 mod near;
 mod obj;
@@ -107,7 +108,8 @@ impl Level {
         Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), ..Mesh::default() })
     }
 
-    /// Reads a level file, whose extension gives its format: `.obj`. No other file is opened.
+    /// Reads a level file, whose extension gives its format: `.obj`, `.gltf` or `.glb`. No other file is opened
+    /// but the buffers of a glTF file.
     ///
     /// # Errors
     /// If the file cannot be read, is over 2 GiB, is malformed or has no triangle, or if `import` has a setting out of

@@ -12,6 +12,7 @@ mod damaged;
 mod doors;
 mod filters;
 mod following;
+mod gltf;
 mod jumps;
 mod physics;
 mod plain_checker;
