@@ -18,10 +18,14 @@ pub(crate) fn read(file: &Path) -> Result<Vec<[Point; 2]>, Failure> {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Failure::in_file(file, format!("the file is over the limit of {limit} MiB\n  split it")));
     }
+    parse(file, &bytes)
+}
+
+fn parse(file: &Path, bytes: &[u8]) -> Result<Vec<[Point; 2]>, Failure> {
     if bytes.contains(&0) {
         return Err(Failure::in_file(file, "this is UTF-16 or binary data\n  save the queries as UTF-8 text"));
     }
-    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n");
+    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
     let mut queries = Vec::new();
     for (line, number) in text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).zip(1..) {
         let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
@@ -35,4 +39,45 @@ pub(crate) fn read(file: &Path) -> Result<Vec<[Point; 2]>, Failure> {
         queries.push([[a, b, c], [x, y, z]]);
     }
     Ok(queries)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const TRIPS: &str = "# to the gate\n0 0 0 1.5 0 -2\n3 4 5 6 7 8e1\n";
+
+    fn parsed(bytes: &[u8]) -> Result<Vec<[Point; 2]>, String> {
+        parse(Path::new("trips.txt"), bytes).map_err(|failure| failure.to_string())
+    }
+
+    #[test]
+    fn every_spelling_of_a_file_gives_the_same_queries() {
+        let spellings: [Vec<u8>; 6] = [
+            format!("\u{FEFF}{TRIPS}").into(),
+            TRIPS.replace('\n', "\r\n").into(),
+            TRIPS.replace('\n', "\r").into(),
+            TRIPS.replace(' ', "\t\u{A0} ").replace('\n', " \n\n ").into(),
+            TRIPS.replace("gate", "château").trim_end().into(),
+            [b"# ch\xE2teau\n", TRIPS.as_bytes()].concat(),
+        ];
+        let expected = vec![[[0.0, 0.0, 0.0], [1.5, 0.0, -2.0]], [[3.0, 4.0, 5.0], [6.0, 7.0, 80.0]]];
+        for bytes in spellings {
+            assert_eq!(parsed(&bytes).as_ref(), Ok(&expected), "{}", bytes.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn utf16_is_refused_by_name() {
+        let bytes: Vec<u8> = TRIPS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        assert!(parsed(&bytes).unwrap_err().contains("UTF-16"));
+    }
+
+    #[test]
+    fn mutated_queries_never_panic() {
+        navfixtures::mutations(&[TRIPS], |bytes| match parsed(bytes) {
+            Ok(queries) => assert!(queries.as_flattened().as_flattened().iter().all(|number| number.is_finite())),
+            Err(message) => assert!(message.starts_with("trips.txt:"), "{message}"),
+        });
+    }
 }

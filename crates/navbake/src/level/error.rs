@@ -21,7 +21,9 @@ pub(super) enum Cause {
     Io(io::Error),
     #[error("the file is over the limit of {} GiB\n  export the collision geometry alone, or split the level", MAX_FILE_BYTES >> 30)]
     FileTooLarge,
-    #[error("the file's extension is not that of a level format\n  export the level to a .obj, .gltf or .glb file")]
+    #[error(
+        "the file's extension is not that of a level format\n  export the level to a .obj, .gltf, .glb, .3ds or .asc file"
+    )]
     UnknownFormat,
     #[error("this is a Git LFS pointer, not the level itself\n  fetch the level with `git lfs pull`")]
     LfsPointer,
@@ -59,6 +61,10 @@ pub(super) enum Cause {
     BadCorner(String),
     #[error("a face uses vertex {number}, but there are {vertices} vertices\n  is part of the file missing?")]
     MissingVertex { number: i64, vertices: usize },
+    #[error(transparent)]
+    Max3ds(super::max3ds::Fault),
+    #[error(transparent)]
+    Asc(#[from] super::asc::Fault),
     #[error("a free-form surface cannot be baked\n  convert it to a polygon mesh when exporting")]
     FreeForm,
     #[error("{0:?} does not start an OBJ statement\n  mend the line, or export the level again")]

@@ -9,7 +9,7 @@ use navcore::Up;
 
 use super::error::{Cause, LevelError};
 use super::select::Selection;
-use super::{Mesh, gltf, obj, text};
+use super::{Mesh, asc, gltf, max3ds, obj, text};
 
 /// An OBJ of this size holds about as many triangles as a level may have.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -92,6 +92,8 @@ impl Import {
         let mut mesh = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
             Some(extension) if extension == "obj" => obj::read(text::decode(bytes))?,
             Some(extension) if extension == "gltf" || extension == "glb" => gltf::read(&bytes, path)?,
+            Some(extension) if extension == "3ds" => max3ds::read(&bytes)?,
+            Some(extension) if extension == "asc" => asc::read(&text::decode(bytes))?,
             _ => return Err(Cause::UnknownFormat.into()),
         };
         let to_game = self.transform(mesh.up.take());

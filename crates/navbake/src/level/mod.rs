@@ -1,9 +1,11 @@
 //! The triangles to bake, from memory or from a file.
 
+mod asc;
 mod compose;
 mod error;
 mod gltf;
 mod import;
+mod max3ds;
 mod near;
 mod obj;
 mod part;
@@ -108,8 +110,8 @@ impl Level {
         Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), ..Mesh::default() })
     }
 
-    /// Reads a level file, whose extension gives its format: `.obj`, `.gltf` or `.glb`. No other file is opened
-    /// but the buffers of a glTF file.
+    /// Reads a level file, whose extension gives its format: `.obj`, `.gltf`, `.glb`, `.3ds` or `.asc`. No other file
+    /// is opened but the buffers of a glTF file.
     ///
     /// # Errors
     /// If the file cannot be read, is over 2 GiB, is malformed or has no triangle, or if `import` has a setting out of

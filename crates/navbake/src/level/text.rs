@@ -1,5 +1,8 @@
 //! Text files as editors and exporters save them, whatever their encoding and line ends.
 
+/// How many characters of a bad word an error quotes.
+const QUOTED_CHARS: usize = 40;
+
 /// Decodes UTF-8, UTF-16, UTF-32 or, failing those, Latin-1. The result has no byte order mark, and each of its lines
 /// ends in `\n`.
 pub(crate) fn decode(bytes: Vec<u8>) -> String {
@@ -32,11 +35,16 @@ fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
 }
 
 /// Keeps what is valid UTF-8, since one tool may have added a Latin-1 name to another's UTF-8 file.
-fn utf8_with_latin1(bytes: &[u8]) -> String {
+pub(super) fn utf8_with_latin1(bytes: &[u8]) -> String {
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         text.push_str(chunk.valid());
         text.extend(chunk.invalid().iter().map(|&byte| char::from(byte)));
     }
     text
+}
+
+/// As much of a bad word as an error shows.
+pub(super) fn quoted(word: &str) -> String {
+    word.chars().take(QUOTED_CHARS).collect()
 }

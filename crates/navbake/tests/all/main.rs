@@ -1,6 +1,7 @@
 //! Tests of whole bakes. They are one program, since each program is slow to link.
 
 mod areas;
+mod asc;
 mod bad_input;
 #[path = "../common/mod.rs"]
 mod common;
@@ -14,9 +15,13 @@ mod filters;
 mod following;
 mod gltf;
 mod jumps;
+mod manifest_text;
+mod max3ds;
+mod obj;
 mod physics;
 mod plain_checker;
 mod properties;
+mod reading;
 mod search;
 mod settings;
 mod shortest;

@@ -5,17 +5,16 @@
 
 use std::borrow::Cow;
 use std::fmt::Write;
+use std::iter::Peekable;
 use std::sync::Arc;
 
 use crate::level::error::{Cause, LevelError};
 use crate::level::part::Names;
 use crate::level::polygon::MAX_CORNERS;
+use crate::level::text::quoted;
 
 /// tobj holds about 100 bytes a face and a hash map of vertices until a model ends. Short models stay in the cache.
 const FACES_PER_MODEL: usize = 2048;
-
-/// How many characters of a bad word an error quotes.
-const QUOTED_CHARS: usize = 40;
 
 /// Padding, and the end-of-file mark of DOS tools.
 const TRAILERS: [char; 2] = ['\0', '\x1A'];
@@ -50,9 +49,9 @@ pub(super) fn normalise(text: &str) -> Result<Normalised, LevelError> {
         return Err(Cause::Markup.into());
     }
     let mut normaliser = Normaliser::default();
-    let mut lines = text.lines().zip(1..);
+    let mut lines = text.lines().zip(1..).filter(|(line, _)| !line.trim_start().is_empty()).peekable();
     while let Some((line, number)) = lines.next() {
-        let statement = join_continued(line, &mut lines.by_ref().map(|(line, _)| line));
+        let statement = join_continued(line, &mut lines);
         normaliser.statement(&statement, number).map_err(|cause| cause.at_line(number))?;
     }
     let ((number, line), vertices) = (normaliser.highest_use, normaliser.vertex_count);
@@ -64,7 +63,7 @@ pub(super) fn normalise(text: &str) -> Result<Normalised, LevelError> {
 
 /// Joins a line that ends in a backslash to the next. A comment or a name may end in one as a Windows path does, and
 /// must not swallow the vertex after it.
-fn join_continued<'a>(line: &'a str, following: &mut impl Iterator<Item = &'a str>) -> Cow<'a, str> {
+fn join_continued<'a>(line: &'a str, following: &mut Peekable<impl Iterator<Item = (&'a str, usize)>>) -> Cow<'a, str> {
     fn continued(line: &str) -> Option<&str> {
         line.trim_end().strip_suffix('\\').filter(|start| !start.contains('#'))
     }
@@ -74,7 +73,9 @@ fn join_continued<'a>(line: &'a str, following: &mut impl Iterator<Item = &'a st
     };
     let Some(start) = continued(line).filter(|start| !is_path(start)) else { return Cow::Borrowed(line) };
     let mut joined = start.to_owned();
-    for line in following {
+    // Blank lines are gone, so a stray backslash must not reach across one to the next vertex or face.
+    let continues = |(line, _): &(&str, usize)| !matches!(line.split_whitespace().next(), Some("v" | "V" | "f" | "F"));
+    while let Some((line, _)) = following.next_if(continues) {
         joined.push(' ');
         joined.push_str(continued(line).unwrap_or(line));
         if continued(line).is_none() {
@@ -192,8 +193,4 @@ fn is_ignorable(keyword: &str) -> bool {
 fn name_in(statement: &str) -> Option<Arc<str>> {
     let words: Vec<&str> = statement.split_whitespace().skip(1).take_while(|&word| word != "#").collect();
     (!words.is_empty()).then(|| words.join(" ").into())
-}
-
-fn quoted(word: &str) -> String {
-    word.chars().take(QUOTED_CHARS).collect()
 }
