@@ -10,6 +10,9 @@ mod pages {
     #[doc = include_str!("../../../docs/manifest.md")]
     struct Manifest;
 
+    #[doc = include_str!("../../../docs/own-collision.md")]
+    struct OwnCollision;
+
     #[doc = include_str!("../../../docs/paths.md")]
     struct Paths;
 

@@ -102,10 +102,12 @@ fn run(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) ->
         network.absorb(&mut flood)?;
         jumps.scout(&network, &mut flood)?;
     }
-    jumps.settle(&mut network, &mut flood);
+    jumps.settle(&mut network, &mut flood)?;
+    flood.check_answers()?;
     portal_ends.join(&mut network, &flood)?;
 
     settings.report("writing tables", flood.area());
+    settings.check_cancelled()?;
     let roots = seeds
         .into_iter()
         .map(|(seed, tile, entry)| network.anchor("seed", seed, (tile, entry), &flood.body).map(|(sector, _)| sector));

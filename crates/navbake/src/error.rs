@@ -47,6 +47,9 @@ pub enum BakeError {
     #[error("the step checker, asked about {}, answered {answer}\n  {rule}", Shown(*point))]
     #[non_exhaustive]
     Checker { point: [f32; 3], answer: String, rule: String },
+    /// [`Settings::cancel_when`](crate::Settings::cancel_when) stopped the bake.
+    #[error("the bake was cancelled")]
+    Cancelled,
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),

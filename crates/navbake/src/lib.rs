@@ -21,6 +21,7 @@ mod manifest;
 mod output;
 mod portals;
 mod prune;
+pub mod rapier;
 mod sectors;
 mod settings;
 mod tables;
@@ -28,7 +29,10 @@ mod tables;
 pub use agent::Agent;
 pub use areas::Area;
 pub use bake::{Baked, bake, bake_with};
-pub use checker::{Body, Footing, MeshChecker, PlainChecker, StepChecker, Sweep, Tile, TileChecker};
+pub use checker::{
+    Body, Collision, CollisionChecker, Footing, MeshChecker, PlainChecker, RayHit, StepChecker, Sweep, Tile,
+    TileChecker,
+};
 pub use error::BakeError;
 pub use level::{Composition, Import, Level, LevelError, Node, Part};
 pub use manifest::{Batch, Manifest, ManifestError, Output};

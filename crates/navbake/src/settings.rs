@@ -16,6 +16,7 @@ const DEFAULT_CELL: f32 = 0.5;
 const MOST_THREADS: usize = 1024;
 
 type ProgressCallback = dyn Fn(&Progress) + Send + Sync;
+type CancelCallback = dyn Fn() -> bool + Send + Sync;
 
 /// The settings of one bake. Points and lengths are in the game's axes and units.
 ///
@@ -35,6 +36,7 @@ pub struct Settings {
     pub(crate) portals: Vec<CustomPortal>,
     pub(crate) threads: usize,
     on_progress: Option<Arc<ProgressCallback>>,
+    is_cancelled: Option<Arc<CancelCallback>>,
 }
 
 /// How far a bake has come.
@@ -71,6 +73,7 @@ impl Settings {
             portals,
             threads: 0,
             on_progress: None,
+            is_cancelled: None,
         }
     }
 
@@ -120,6 +123,17 @@ impl Settings {
     /// Calls `report` now and then during the bake.
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Some(Arc::new(report)), ..self }
+    }
+
+    /// Stops the bake with [`BakeError::Cancelled`] once `is_cancelled` returns true.
+    ///
+    /// It is called often and from any of the bake's threads, so it should do no more than read a flag.
+    pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        Self { is_cancelled: Some(Arc::new(is_cancelled)), ..self }
+    }
+
+    pub(crate) fn check_cancelled(&self) -> Result<(), BakeError> {
+        if self.is_cancelled.as_ref().is_some_and(|ask| ask()) { Err(BakeError::Cancelled) } else { Ok(()) }
     }
 
     pub(crate) fn cell_size(&self) -> f32 {

@@ -5,12 +5,14 @@ mod plain;
 mod tile;
 
 pub use mesh::MeshChecker;
-pub use plain::PlainChecker;
+pub use plain::{Collision, CollisionChecker, PlainChecker, RayHit};
 pub use tile::{Body, Tile};
+
+use crate::BakeError;
 
 /// Decides where a body can stand, step and jump. The flood only organises: it knows the level through this alone.
 ///
-/// [`MeshChecker`] is the default. Implement this to bake with your own collision, and pass it to
+/// [`MeshChecker`] is the default. [`CollisionChecker`] makes one from your engine's casts. Or implement this, and pass it to
 /// [`bake_with`](crate::bake_with). Answers must depend on the question alone, or bakes will not repeat.
 pub trait StepChecker: Sync {
     /// The least and greatest coordinates of the level, in the game's axes.
@@ -30,7 +32,8 @@ pub trait TileChecker: Send {
     /// Whether the body, at its true radius, can walk straight between two places where it stands, both ways.
     fn step(&mut self, from: [f32; 3], to: [f32; 3]) -> bool;
 
-    /// Adds the height of every surface over or under `[x, z]` that might be ground.
+    /// Adds the height of every surface over or under `[x, z]` that might be ground. Each must be within the
+    /// level's [bounds](StepChecker::bounds).
     ///
     /// Jumps, drops and baking everywhere need this.
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
@@ -47,6 +50,13 @@ pub trait TileChecker: Send {
     /// plane rises for each unit along X and Z. The flood then skips the tile, which makes vast plains cheap.
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
         let _ = on;
+        None
+    }
+
+    /// An error met while answering, which ends the bake. It is asked for after each batch of questions.
+    ///
+    /// A checker that wraps another must pass this on.
+    fn take_error(&mut self) -> Option<BakeError> {
         None
     }
 }

@@ -65,7 +65,7 @@ impl<'a> Flood<'a> {
         }
         let tile = Tile::new(self.frame, index, self.body, self.body.snap().max(self.settings.agent.jump_reach()));
         self.places.insert(index, self.tiles.len());
-        self.tiles.push(FloodTile::new(index, tile, self.checker, self.settings.bounds));
+        self.tiles.push(FloodTile::new(index, tile, self.checker, self.settings));
         Ok(self.tiles.len() - 1)
     }
 
@@ -93,7 +93,7 @@ impl<'a> Flood<'a> {
             let growth = self.on_tiles(&round, |tile| {
                 let before = (tile.node_count, tile.plains.len());
                 tile.spread().map(|()| (tile.node_count - before.0, tile.plains.len() - before.1))
-            });
+            })?;
             for (place, growth) in round.into_iter().zip(growth) {
                 let (nodes, plains) = growth?;
                 (self.nodes, self.plains) = (self.nodes + nodes, self.plains + plains);
@@ -109,6 +109,11 @@ impl<'a> Flood<'a> {
         Ok(any)
     }
 
+    /// Fails if a checker gave a bad answer that no stage has reported yet.
+    pub(crate) fn check_answers(&mut self) -> Result<(), BakeError> {
+        self.tiles.iter_mut().try_for_each(FloodTile::check_answers)
+    }
+
     /// Roughly, the ground flooded so far.
     pub(crate) fn area(&self) -> f64 {
         (self.nodes + self.plains * (TILE_CELLS * TILE_CELLS) as usize) as f64 * f64::from(self.body.cell).powi(2)
@@ -119,22 +124,31 @@ impl<'a> Flood<'a> {
         &mut self,
         jobs: &BTreeMap<usize, J>,
         work: impl Fn(&mut FloodTile<'a>, &J) -> T + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>, BakeError> {
         let by_index: BTreeMap<_, _> = jobs.iter().map(|(&place, job)| (self.tiles[place].index, job)).collect();
         self.on_tiles(&jobs.keys().copied().collect::<Vec<_>>(), |tile| work(tile, by_index[&tile.index]))
     }
 
     /// Runs `work` on some tiles in parallel. `places` must rise, and the results are in its order.
+    ///
+    /// Fails if the bake is cancelled, or a checker gave a bad answer on the way.
     pub(crate) fn on_tiles<T: Send>(
         &mut self,
         places: &[usize],
         work: impl Fn(&mut FloodTile<'a>) -> T + Sync,
-    ) -> Vec<T> {
+    ) -> Result<Vec<T>, BakeError> {
         let (mut rest, mut next) = (self.tiles.iter_mut(), 0);
         let chosen = places.iter().filter_map(|&place| rest.nth(place - std::mem::replace(&mut next, place + 1)));
+        let work = |tile: &mut FloodTile<'a>| {
+            tile.settings.check_cancelled()?;
+            let result = work(tile);
+            tile.check_answers().map(|()| result)
+        };
         if self.settings.threads == 1 {
             return chosen.map(work).collect();
         }
-        chosen.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(&work).collect()
+        // Gathering every result first makes the error the same on any number of threads.
+        let results: Vec<_> = chosen.collect::<Vec<_>>().into_par_iter().with_max_len(1).map(work).collect();
+        results.into_iter().collect()
     }
 }

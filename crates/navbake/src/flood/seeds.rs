@@ -49,7 +49,9 @@ impl Flood<'_> {
         if near_level {
             let index = [local[0], local[2]].map(|along| (along / self.tile_size()).floor() as i32);
             let place = self.place(index)?;
-            if let Some(entry) = self.tiles[place].nearest_ground(point)? {
+            let ground = self.tiles[place].nearest_ground(point);
+            self.tiles[place].check_answers()?;
+            if let Some(entry) = ground? {
                 return Ok((index, entry));
             }
         }
@@ -79,7 +81,7 @@ impl Flood<'_> {
             }
         }
         let places: Vec<usize> = (0..self.tiles.len()).collect();
-        for (place, entries) in self.on_tiles(&places, FloodTile::survey).into_iter().enumerate() {
+        for (place, entries) in self.on_tiles(&places, FloodTile::survey)?.into_iter().enumerate() {
             entries?.into_iter().try_for_each(|entry| self.enter(self.tiles[place].index, entry))?;
         }
         Ok(())
@@ -122,8 +124,11 @@ impl FloodTile<'_> {
         for cells in (0..TILE_CELLS).step_by(stride).flat_map(|z| (0..TILE_CELLS).step_by(stride).map(move |x| [x, z]))
         {
             let [x, z] = cells.map(|along| along as f32 * body.cell);
-            self.checker().floors([x, z], &mut heights);
-            for height in heights.drain(..).filter(|height| height.is_finite()) {
+            if cells[0] == 0 {
+                self.settings.check_cancelled()?;
+            }
+            self.floors([x, z], &mut heights);
+            for height in heights.drain(..) {
                 let on_plain =
                     plains.iter().any(|[base, dx, dz]| (base + dx * x + dz * z - height).abs() <= body.climb);
                 if !on_plain && let Some(entry) = self.stand(cells, height)? {

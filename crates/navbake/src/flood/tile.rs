@@ -3,7 +3,7 @@
 use navcore::format::TILE_CELLS;
 
 use super::grid::{Column, Grid, Node, Way, flag};
-use crate::{BakeError, Body, Footing, StepChecker, Tile, TileChecker};
+use crate::{BakeError, Body, Footing, Settings, StepChecker, Tile, TileChecker};
 
 /// The furthest that a checker may nudge a node, in cells.
 const MOST_NUDGE: f32 = 0.75;
@@ -11,6 +11,8 @@ const MOST_NUDGE: f32 = 0.75;
 const RANGE_SLACK: f32 = 1.01;
 /// The most nodes in one tile: a thousand full storeys. A checker that never stops climbing is caught here.
 const MOST_NODES: usize = 1 << 26;
+/// Cancellation is looked at after this many nodes, since a slow checker spends seconds on a tile.
+const NODES_BETWEEN_CHECKS: usize = 256;
 
 /// A place where the body is known to stand, on its way into a tile's grid.
 #[derive(Clone, Copy, Debug)]
@@ -56,10 +58,15 @@ impl Plain {
 pub(crate) struct FloodTile<'a> {
     pub index: [i32; 2],
     pub tile: Tile,
+    pub settings: &'a Settings,
     source: &'a dyn StepChecker,
     checker: Option<Box<dyn TileChecker + 'a>>,
     /// The box that the feet must stay in.
     limits: Option<[[f32; 3]; 2]>,
+    /// The least and greatest height that a floor can have.
+    floor_range: [f32; 2],
+    /// The first floor that was outside that range.
+    bad_floor: Option<BakeError>,
     pub grid: Grid,
     pub plains: Vec<Plain>,
     /// The plains from this one on, and these nodes, are not yet in sectors.
@@ -71,17 +78,22 @@ pub(crate) struct FloodTile<'a> {
 }
 
 impl<'a> FloodTile<'a> {
-    pub(super) fn new(index: [i32; 2], tile: Tile, source: &'a dyn StepChecker, bounds: Option<[[f32; 3]; 2]>) -> Self {
-        let limits = bounds.map(|corners| {
+    pub(super) fn new(index: [i32; 2], tile: Tile, source: &'a dyn StepChecker, settings: &'a Settings) -> Self {
+        let [a, b] = source.bounds().map(|corner| tile.from_game(corner)[1]);
+        let slack = tile.body().height + (RANGE_SLACK - 1.0) * (a - b).abs();
+        let limits = settings.bounds.map(|corners| {
             let [a, b] = corners.map(|corner| tile.from_game(corner));
             [[0, 1, 2].map(|axis| a[axis].min(b[axis])), [0, 1, 2].map(|axis| a[axis].max(b[axis]))]
         });
         Self {
             index,
             tile,
+            settings,
             source,
             checker: None,
             limits,
+            floor_range: [a.min(b) - slack, a.max(b) + slack],
+            bad_floor: None,
             grid: Grid::default(),
             plains: Vec::new(),
             first_fresh_plain: 0,
@@ -95,6 +107,26 @@ impl<'a> FloodTile<'a> {
     #[inline]
     pub(crate) fn checker(&mut self) -> &mut (dyn TileChecker + 'a) {
         &mut **self.checker.get_or_insert_with(|| self.source.prepare(&self.tile))
+    }
+
+    /// Asks for the floors at a place. If one is out of range there are none, and [`Self::check_answers`] fails.
+    pub(crate) fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
+        self.checker().floors(at, heights);
+        let [least, most] = self.floor_range;
+        if let Some(height) = heights.iter().find(|&height| !(least..=most).contains(height)) {
+            self.bad_floor.get_or_insert_with(|| BakeError::Checker {
+                point: self.tile.to_game([at[0], (least + most) / 2.0, at[1]]),
+                answer: format!("a floor at height {height}"),
+                rule: "a floor must be within the checker's bounds, and in the tile's coordinates".into(),
+            });
+            heights.clear();
+        }
+    }
+
+    /// Fails if there has been a bad answer that could not be refused on the spot.
+    pub(super) fn check_answers(&mut self) -> Result<(), BakeError> {
+        let error = self.checker.as_mut().and_then(|checker| checker.take_error());
+        error.or_else(|| self.bad_floor.take()).map_or(Ok(()), Err)
     }
 
     #[inline]
@@ -153,6 +185,9 @@ impl<'a> FloodTile<'a> {
                 self.visit(node, &mut pending)?;
                 self.fresh.push(node);
                 self.node_count += 1;
+                if self.node_count.is_multiple_of(NODES_BETWEEN_CHECKS) {
+                    self.settings.check_cancelled()?;
+                }
                 if self.node_count > MOST_NODES {
                     return Err(BakeError::TooLarge { what: "nodes in one tile", limit: MOST_NODES as u64 });
                 }

@@ -39,8 +39,8 @@ impl Jumps {
         for sector in std::mem::replace(&mut self.scouted, network.sectors.len())..network.sectors.len() {
             sectors.entry(flood.place(network.sectors[sector].tile)?).or_default().push(sector);
         }
-        let found =
-            flood.on_tiles_with(&sectors, |tile, sectors| scout::scout(&mut Site::new(tile, network, agent), sectors));
+        let found = flood
+            .on_tiles_with(&sectors, |tile, sectors| scout::scout(&mut Site::new(tile, network, agent), sectors))?;
         for (&place, found) in sectors.keys().zip(found) {
             let (chances, entries) = found?;
             self.chances.entry(place).or_default().extend(chances);
@@ -50,12 +50,14 @@ impl Jumps {
     }
 
     /// Gives the network its first leaps: one for each run of jumps that is clear and worth having.
-    pub(crate) fn settle(self, network: &mut Network, flood: &mut Flood<'_>) {
+    pub(crate) fn settle(self, network: &mut Network, flood: &mut Flood<'_>) -> Result<(), BakeError> {
         let agent = flood.settings.agent;
-        let found = flood
-            .on_tiles_with(&self.chances, |tile, chances| runs::gather(&mut Site::new(tile, network, agent), chances));
+        let found = flood.on_tiles_with(&self.chances, |tile, chances| {
+            runs::gather(&mut Site::new(tile, network, agent), chances)
+        })?;
         network.leaps = found.into_iter().flatten().collect();
         crate::areas::mark_flights(network, flood.body.height);
         network.leaps = thin::distinct(std::mem::take(&mut network.leaps), network, &flood.body);
+        Ok(())
     }
 }

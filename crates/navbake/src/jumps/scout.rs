@@ -32,6 +32,7 @@ pub(super) fn scout(site: &mut Site<'_, '_>, sectors: &[usize]) -> Result<(Vec<C
     let spacing = (SPACING * site.body.radius).max(site.body.cell);
     for &sector in sectors {
         for verge in verges(site.network, sector) {
+            site.tile.settings.check_cancelled()?;
             // Each list is one kind of jump from this verge, with the number of the launch that it has got to.
             let mut kinds: Vec<(usize, Vec<Chance>)> = Vec::new();
             for (launch, ticks) in verge.launches(site.in_ticks(spacing)).enumerate() {
@@ -92,7 +93,7 @@ impl Ray {
     fn floor(&mut self, site: &mut Site<'_, '_>, distance: f32) -> Option<f32> {
         let (at, [lowest, highest]) = (self.at(distance), flight::rises(site).map(|rise| self.from.y + rise));
         self.heights.clear();
-        site.tile.checker().floors(at.into(), &mut self.heights);
+        site.tile.floors(at.into(), &mut self.heights);
         self.heights.iter().copied().filter(|height| (lowest..=highest).contains(height)).reduce(f32::max)
     }
 

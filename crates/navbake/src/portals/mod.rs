@@ -52,7 +52,7 @@ impl Network {
         };
         let places: Vec<usize> = (0..flood.tiles.len()).filter(is_fresh).collect();
         let (mut openings, mut narrows) = (Vec::new(), Narrows::default());
-        for pieces in flood.on_tiles(&places, sectors::collapse) {
+        for pieces in flood.on_tiles(&places, sectors::collapse)? {
             let first = self.sectors.len();
             openings.extend(
                 pieces.openings.iter().map(|&opening| sectors::Opening { sector: first + opening.sector, ..opening }),

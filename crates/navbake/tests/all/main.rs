@@ -3,6 +3,8 @@
 mod areas;
 mod asc;
 mod bad_input;
+mod cancelling;
+mod colliders;
 #[path = "../common/mod.rs"]
 mod common;
 mod composing;
@@ -18,6 +20,7 @@ mod jumps;
 mod manifest_text;
 mod max3ds;
 mod obj;
+mod own_collision;
 mod physics;
 mod plain_checker;
 mod properties;

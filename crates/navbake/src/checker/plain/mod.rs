@@ -1,8 +1,15 @@
-//! The plain step checker: rules that need only ray casts and shape casts, and rapier to answer those.
+//! The plain step checker: rules that need only ray casts and shape casts, and rapier or the game's engine to answer those.
 
+mod adapter;
+mod collision;
+mod flats;
 mod queries;
 mod rapier;
 mod rules;
+mod spheres;
+
+pub use adapter::CollisionChecker;
+pub use collision::{Collision, RayHit};
 
 use super::{StepChecker, Tile, TileChecker};
 use crate::Level;

@@ -6,8 +6,8 @@ use rapier3d::parry::query::{DefaultQueryDispatcher, Ray, ShapeCastOptions};
 use rapier3d::parry::shape;
 use rapier3d::prelude::{ColliderBuilder, ColliderSet, QueryFilter, QueryPipeline, RigidBodySet};
 
-use super::queries::{Queries, RayHit};
-use crate::{Level, Sweep, Tile};
+use super::queries::Queries;
+use crate::{Level, RayHit, Sweep, Tile};
 
 /// Rapier misses large triangles and finds false overlaps with them, so no side is longer than this part of a tile.
 const LONGEST_SIDE: f32 = 1.0 / 8.0;

@@ -15,7 +15,7 @@ const SPOKES: u32 = 16;
 /// Where two spokes end on different ground, the angle between them is halved this many times to find the edge.
 const HALVINGS: u32 = 4;
 /// The ground is felt at places this many radii apart: half the width of the narrowest hole that counts.
-const FEEL: f32 = 0.25;
+pub(super) const FEEL: f32 = 0.25;
 /// Along a step, the whole body is tested at places this many radii apart, and swept between them.
 const STRIDE: f32 = 0.5;
 /// A shape that only touches reports a hit, so tests keep this many radii clear: 1 mm for a person.
@@ -75,7 +75,11 @@ impl<Q: Queries> Rules<Q> {
         Self { queries, body, heights }
     }
 
-    fn skin(&self) -> f32 {
+    pub(super) fn queries(&self) -> &Q {
+        &self.queries
+    }
+
+    pub(super) fn skin(&self) -> f32 {
         SKIN * self.body.radius
     }
 
@@ -88,7 +92,7 @@ impl<Q: Queries> Rules<Q> {
         if rise.length() <= self.body.gradient { Under::Floor(height, rise) } else { Under::Steep(height, rise) }
     }
 
-    fn floor(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
+    pub(super) fn floor(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
         match self.under(at, window) {
             Under::Floor(height, _) => Some(height),
             _ => None,

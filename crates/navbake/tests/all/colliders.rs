@@ -1,0 +1,108 @@
+//! Levels made from rapier scenes. Rapier's own support functions are the oracle for shapes.
+
+use navbake::Level;
+use navbake::rapier::rapier3d::parry::shape::HeightFieldCellStatus;
+use navbake::rapier::rapier3d::parry::{math::IVector, utils::Array2};
+use navbake::rapier::rapier3d::prelude::*;
+use navbake::rapier::{Scene, SceneError};
+
+use crate::common::{map, walker};
+
+fn set(builders: impl IntoIterator<Item = ColliderBuilder>) -> ColliderSet {
+    let mut colliders = ColliderSet::new();
+    builders.into_iter().for_each(|builder| _ = colliders.insert(builder));
+    colliders
+}
+
+fn level_of(builder: ColliderBuilder) -> Level {
+    Scene::new(&set([builder])).level().unwrap()
+}
+
+#[test]
+fn a_convex_shape_is_never_smaller_and_at_most_the_tolerance_larger() {
+    let [a, b, c, d] = [Vector::ZERO, Vector::X * 2.0, Vector::Y, Vector::new(0.3, 0.2, 1.5)];
+    let shapes = [
+        ColliderBuilder::ball(1.3),
+        ColliderBuilder::cuboid(1.0, 2.0, 0.5),
+        ColliderBuilder::round_cuboid(1.0, 2.0, 0.5, 0.3),
+        ColliderBuilder::capsule_from_endpoints(b, d, 0.4),
+        ColliderBuilder::capsule_from_endpoints(c, a, 0.4),
+        ColliderBuilder::cylinder(1.0, 2.0),
+        ColliderBuilder::round_cylinder(1.0, 0.7, 0.2),
+        ColliderBuilder::cone(1.0, 0.8),
+        ColliderBuilder::round_cone(0.5, 1.5, 0.3),
+        ColliderBuilder::round_triangle(a, b, d, 0.2),
+        ColliderBuilder::convex_hull(&[a, b, c, d]).unwrap(),
+        ColliderBuilder::round_convex_hull(&[a, b, c, d], 0.25).unwrap(),
+    ];
+    let mut random = navfixtures::Random::new(3);
+    for builder in shapes {
+        let builder = builder.translation(Vector::new(3.0, -2.0, 1.0)).rotation(Vector::new(0.3, 0.9, -0.4));
+        let (collider, level) = (builder.build(), level_of(builder));
+        let (shape, kind) = (collider.shape().as_support_map().unwrap(), collider.shape().shape_type());
+        let surface = TriMesh::new(
+            level.triangles().flatten().map(Vector::from).collect(),
+            (0..level.triangles().len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner)).collect(),
+        );
+        let (surface, centre) = (SharedShape::new(surface.unwrap()), collider.compute_aabb().center());
+        for _ in 0..300 {
+            let way = Vector::from([(); 3].map(|()| random.below(2000) as f32 - 999.5)).normalize();
+            let real = shape.support_point(collider.position(), way);
+            let made = level.triangles().flatten().map(|corner| way.dot(corner.into())).fold(f32::MIN, f32::max);
+            assert!((-1e-4..=0.0101).contains(&(made - real.dot(way))), "{kind:?} along {way}");
+            // A hole in the surface would let a ray in.
+            let inner = collider.position().transform_point(collider.shape().mass_properties(1.0).local_com);
+            let ray = Ray::new(centre + way * 9.0, inner - centre - way * 9.0);
+            let reach = collider.shape().cast_ray(collider.position(), &ray, 1.0, true).unwrap();
+            assert!(surface.cast_local_ray(&ray, reach + 1e-3, false).is_some(), "{kind:?} is open along {way}");
+        }
+    }
+}
+
+#[test]
+fn heightfields_lose_their_removed_cells_and_voxels_their_inner_faces() {
+    let mut field = HeightField::new(Array2::zeros(4, 5), Vector::new(4.0, 1.0, 3.0));
+    field.set_cell_status(0, 0, HeightFieldCellStatus::CELL_REMOVED);
+    field.set_cell_status(2, 3, HeightFieldCellStatus::LEFT_TRIANGLE_REMOVED);
+    assert!((level_of(ColliderBuilder::new(SharedShape::new(field))).area() - 10.5).abs() < 1e-4);
+    let voxels = level_of(ColliderBuilder::voxels(Vector::ONE, &[IVector::ZERO, IVector::X]));
+    assert_eq!((voxels.area(), voxels.bounds()), (10.0, [[0.0; 3], [2.0, 1.0, 1.0]]));
+    assert!(voxels.triangles().all(|face| face.iter().any(|corner| corner[0] != 1.0)));
+}
+
+#[test]
+fn a_compound_places_its_parts_and_then_itself() {
+    let part = (Pose::from_translation(Vector::X * 5.0), SharedShape::cuboid(1.0, 1.0, 1.0));
+    let turned = ColliderBuilder::compound(vec![part]).rotation(Vector::Z * std::f32::consts::FRAC_PI_2);
+    assert!(Vector::from(level_of(turned).bounds()[1]).abs_diff_eq(Vector::new(1.0, 6.0, 1.0), 1e-4));
+}
+
+#[test]
+fn only_what_collides_with_the_character_blocks_it() {
+    let groups = |member| InteractionGroups::all().with_memberships(member);
+    let passes = |wall: fn(ColliderBuilder) -> ColliderBuilder| {
+        let wall = wall(ColliderBuilder::cuboid(0.1, 3.0, 9.0).collision_groups(groups(Group::GROUP_1)));
+        let colliders = set([ColliderBuilder::new(SharedShape::halfspace(Vector::Y)), wall]);
+        let scene = Scene::new(&colliders).groups(InteractionGroups::all().with_filter(Group::GROUP_1));
+        let level = scene.filter(|_, it| it.user_data == 0).half_spaces_within([-3.0; 3], [3.0; 3]).level().unwrap();
+        map(&level, &walker().seed([-2.0, 0.0, 0.0])).route([-2.0, 0.0, 0.0], [2.0, 0.0, 0.0]).is_ok()
+    };
+    assert!(!passes(|wall| wall));
+    assert!(passes(|wall| wall.sensor(true)) && passes(|wall| wall.enabled(false)) && passes(|wall| wall.user_data(1)));
+    assert!(passes(|wall| wall.collision_groups(InteractionGroups::all().with_memberships(Group::GROUP_2))));
+}
+
+#[test]
+fn a_collider_that_cannot_be_used_is_named() {
+    for bad in [
+        ColliderBuilder::segment(Vector::ZERO, Vector::X),
+        ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
+        ColliderBuilder::ball(f32::NAN),
+        ColliderBuilder::ball(1.0).translation(Vector::INFINITY),
+    ] {
+        let error = Scene::new(&set([ColliderBuilder::ball(1.0), bad])).level().unwrap_err();
+        assert!(error.to_string().starts_with("collider 1 "), "{error}");
+    }
+    assert!(matches!(Scene::new(&set([])).level(), Err(SceneError::Level(_))));
+    assert!(matches!(Scene::new(&set([])).tolerance(0.0).level(), Err(SceneError::Tolerance(_))));
+}
