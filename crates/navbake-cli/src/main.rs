@@ -2,10 +2,12 @@
 
 mod bake;
 mod failure;
+mod flags;
 mod inspect;
 mod path;
 mod queries;
 mod render;
+mod source;
 mod values;
 
 use std::io::{self, Write};

@@ -25,6 +25,7 @@ pub mod rapier;
 mod sectors;
 mod settings;
 mod tables;
+mod traps;
 
 pub use agent::Agent;
 pub use areas::Area;
@@ -35,8 +36,9 @@ pub use checker::{
 };
 pub use error::BakeError;
 pub use level::{Composition, Import, Level, LevelError, Node, Part};
-pub use manifest::{Batch, Manifest, ManifestError, Output};
+pub use manifest::{Batch, Job, Manifest, ManifestError, Output};
 pub use navcore::Up;
 pub use output::WriteError;
 pub use portals::CustomPortal;
 pub use settings::{Progress, Settings};
+pub use traps::traps;

@@ -1,6 +1,5 @@
 //! `navbake bake`: one level from flags, or every level of a manifest.
 
-mod flags;
 mod reporter;
 
 use std::path::{Path, PathBuf};
@@ -10,10 +9,9 @@ use std::time::Instant;
 use navbake::{BakeError, Batch, Level, Manifest};
 
 use crate::failure::Failure;
-use flags::LevelFlags;
+use crate::flags::LevelFlags;
+use crate::source::manifest_path;
 use reporter::{Reporter, Summary};
-
-const DEFAULT_MANIFEST: &str = "navbake.toml";
 
 #[derive(clap::Args)]
 #[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z|NAME ... | --everywhere) -o FILE.nav [OPTIONS]
@@ -75,11 +73,7 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
 }
 
 fn bake_manifest(arguments: &Arguments, reporter: &Arc<Reporter>) -> Result<(), Failure> {
-    let path = arguments.manifest.as_deref().unwrap_or(Path::new(DEFAULT_MANIFEST));
-    if arguments.manifest.is_none() && !path.exists() {
-        let way_out = "give --manifest FILE, or bake one level: navbake bake LEVEL --seed X,Y,Z -o FILE.nav";
-        return Err(Failure::Refused(format!("there is no {DEFAULT_MANIFEST} in this folder\n  {way_out}")));
-    }
+    let path = manifest_path(arguments.manifest.as_deref())?;
     let (watcher, announcer) = (Arc::clone(reporter), Arc::clone(reporter));
     let mut batch = (arguments.levels.iter().fold(Batch::new(), Batch::level))
         .on_progress(move |output, progress| watcher.progress(output, progress))

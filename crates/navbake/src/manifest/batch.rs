@@ -76,7 +76,9 @@ impl Manifest {
         let levels = &self.document.levels;
         let names: Vec<&str> = levels.iter().map(|level| level.name.get_ref().as_str()).collect();
         if let Some(name) = batch.levels.iter().find(|name| !names.contains(&name.as_str())) {
-            return Err(self.source.fault(None, Cause::UnknownLevel { name: name.clone(), known: names.join(", ") }));
+            return Err(self
+                .source
+                .fault(None, Cause::Unknown { kind: "level", name: name.clone(), known: names.join(", ") }));
         }
         Ok(levels
             .iter()

@@ -36,8 +36,8 @@ pub(super) enum Cause {
     BadName { kind: &'static str, name: String },
     #[error("the {kind} name {name:?} is used twice\n  names must differ by more than case, since they name files")]
     RepeatedName { kind: &'static str, name: String },
-    #[error("there is no level named {name:?}\n  the levels are: {known}")]
-    UnknownLevel { name: String, known: String },
+    #[error("there is no {kind} named {name:?}\n  the {kind}s are: {known}")]
+    Unknown { kind: &'static str, name: String, known: String },
     #[error("level {level:?}: {error}")]
     Level { level: String, error: LevelError },
     #[error("level {level:?}, agent {agent:?}: {error}")]

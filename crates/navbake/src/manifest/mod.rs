@@ -4,6 +4,7 @@ mod batch;
 mod check;
 mod entries;
 mod error;
+mod job;
 mod place;
 mod schema;
 mod sources;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 pub use batch::{Batch, Output};
 pub use error::ManifestError;
+pub use job::Job;
 
 use crate::level::text;
 use error::Cause;

@@ -8,7 +8,7 @@ use crate::values::{self, Point};
 #[derive(clap::Args)]
 #[group(requires = "source", conflicts_with_all = ["manifest", "levels"])]
 #[command(next_help_heading = "One level")]
-pub(super) struct LevelFlags {
+pub(crate) struct LevelFlags {
     /// A point on the ground, or a node's or object's name; all that can be reached from it is baked. May be repeated
     #[arg(long = "seed", value_name = "X,Y,Z|NAME", value_parser = place, allow_hyphen_values = true)]
     seeds: Vec<Place>,
@@ -74,13 +74,13 @@ fn place(text: &str) -> Result<Place, String> {
 }
 
 impl LevelFlags {
-    pub(super) fn import(&self) -> Import {
+    pub(crate) fn import(&self) -> Import {
         let import = set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale);
         let import = set(import, Import::file_up, self.file_up);
         self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 
-    pub(super) fn settings(&self, level: &Level) -> Result<Settings, BakeError> {
+    pub(crate) fn settings(&self, level: &Level) -> Result<Settings, BakeError> {
         let settings = Settings::new(self.agent()).everywhere(self.everywhere);
         let settings = set(settings, Settings::cell, self.cell);
         let settings = set(settings, Settings::up, self.up);

@@ -1,0 +1,138 @@
+//! One level of a manifest, ready to be baked for one agent.
+
+use std::path::{Path, PathBuf};
+
+use super::Manifest;
+use super::error::{Cause, ManifestError};
+use super::schema::{AgentEntry, LevelEntry};
+use crate::{BakeError, Level, Settings};
+
+/// Beside the manifest.
+const OUTPUT_FOLDER: &str = "baked";
+
+/// What [`bake`](crate::bake) needs for one level and one agent of a [`Manifest`].
+#[derive(Debug)]
+pub struct Job {
+    level: Level,
+    settings: Settings,
+    level_name: String,
+    agent_name: String,
+    output: PathBuf,
+}
+
+/// A level and an agent of one manifest.
+#[derive(Clone, Copy)]
+pub(super) struct Pairing<'m> {
+    pub(super) manifest: &'m Manifest,
+    pub(super) level: &'m LevelEntry,
+    pub(super) agent_name: &'m str,
+    pub(super) agent: &'m AgentEntry,
+}
+
+impl Manifest {
+    /// The levels' names, in the manifest's order.
+    pub fn level_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.document.levels.iter().map(|level| level.name.get_ref().as_str())
+    }
+
+    /// The agents' names, in the manifest's order.
+    pub fn agent_names(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.agents().into_iter().map(|(name, _)| name)
+    }
+
+    /// Reads one level, and works out its settings for one agent. `None` stands for the first in the manifest.
+    ///
+    /// # Errors
+    /// If the manifest lacks the level or the agent, the level cannot be read, or it lacks a place that is named.
+    pub fn job(&self, level: Option<&str>, agent: Option<&str>) -> Result<Job, ManifestError> {
+        let entry = level.map_or(Ok(&self.document.levels[0]), |name| self.level_named(name))?;
+        let pairing = self.pairings(entry).find(|pairing| agent.is_none_or(|name| name == pairing.agent_name));
+        let pairing = pairing.ok_or_else(|| self.unknown_agent(agent.unwrap_or_default(), None))?;
+        let level = self.read_level(entry)?;
+        Ok(Job {
+            settings: pairing.settings(&level)?,
+            level,
+            level_name: entry.name.get_ref().clone(),
+            agent_name: pairing.agent_name.to_owned(),
+            output: pairing.output(),
+        })
+    }
+
+    pub(super) fn level_named(&self, name: &str) -> Result<&LevelEntry, ManifestError> {
+        self.document.levels.iter().find(|level| level.name.get_ref() == name).ok_or_else(|| {
+            let known = self.level_names().collect::<Vec<_>>().join(", ");
+            self.source.fault(None, Cause::Unknown { kind: "level", name: name.to_owned(), known })
+        })
+    }
+
+    pub(super) fn unknown_agent(&self, name: &str, offset: Option<usize>) -> ManifestError {
+        let known = self.agent_names().collect::<Vec<_>>().join(", ");
+        self.source.fault(offset, Cause::Unknown { kind: "agent", name: name.to_owned(), known })
+    }
+
+    pub(super) fn read_level(&self, entry: &LevelEntry) -> Result<Level, ManifestError> {
+        entry.composition(&self.source).read().map_err(|error| {
+            let cause = Cause::Level { level: entry.name.get_ref().clone(), error };
+            self.source.fault(Some(entry.name.span().start), cause)
+        })
+    }
+
+    pub(super) fn pairings<'m>(&'m self, level: &'m LevelEntry) -> impl Iterator<Item = Pairing<'m>> {
+        self.agents().into_iter().map(move |(agent_name, agent)| Pairing { manifest: self, level, agent_name, agent })
+    }
+
+    fn agents(&self) -> Vec<(&str, &AgentEntry)> {
+        let mut agents: Vec<_> = self.document.agents.iter().collect();
+        agents.sort_by_key(|(name, _)| name.span().start);
+        agents.into_iter().map(|(name, agent)| (name.get_ref().as_str(), agent)).collect()
+    }
+}
+
+impl Pairing<'_> {
+    pub(super) fn output(&self) -> PathBuf {
+        let file = format!("{}.{}.nav", self.level.name.get_ref(), self.agent_name);
+        self.manifest.source.resolve(OUTPUT_FOLDER).join(file)
+    }
+
+    pub(super) fn settings(&self, level: &Level) -> Result<Settings, ManifestError> {
+        self.level.settings(self.agent.agent(), level).map_err(|error| self.refusal(error))
+    }
+
+    pub(super) fn refusal(&self, error: BakeError) -> ManifestError {
+        let offset = self.level.offset_of(&error);
+        let (level, agent) = (self.level.name.get_ref().clone(), self.agent_name.to_owned());
+        self.manifest.source.fault(Some(offset), Cause::Bake { level, agent, error })
+    }
+}
+
+impl Job {
+    /// The level's triangles.
+    pub fn level(&self) -> &Level {
+        &self.level
+    }
+
+    /// The agent, seeds, portals and areas, with every named place turned into a point.
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    /// The level's name in the manifest.
+    pub fn level_name(&self) -> &str {
+        &self.level_name
+    }
+
+    /// The agent's name in the manifest.
+    pub fn agent_name(&self) -> &str {
+        &self.agent_name
+    }
+
+    /// Where [`Manifest::bake`] puts this job's file.
+    pub fn output(&self) -> &Path {
+        &self.output
+    }
+
+    /// Gives up the level and the settings, without copying them.
+    pub fn into_parts(self) -> (Level, Settings) {
+        (self.level, self.settings)
+    }
+}
