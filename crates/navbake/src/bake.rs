@@ -75,7 +75,11 @@ pub fn bake_with(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked
     run_on_threads(checker, None, settings)
 }
 
-fn run_on_threads(checker: &dyn StepChecker, level: Option<&Level>, settings: &Settings) -> Result<Baked, BakeError> {
+pub(crate) fn run_on_threads(
+    checker: &dyn StepChecker,
+    level: Option<&Level>,
+    settings: &Settings,
+) -> Result<Baked, BakeError> {
     settings.validate()?;
     if settings.threads <= 1 {
         return run(checker, level, settings);

@@ -50,6 +50,9 @@ pub enum BakeError {
     /// [`Settings::cancel_when`](crate::Settings::cancel_when) stopped the bake.
     #[error("the bake was cancelled")]
     Cancelled,
+    /// A name that should be closed is not in the map.
+    #[error("there is no area or portal named {0:?} to close")]
+    UnknownDoor(String),
     /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),

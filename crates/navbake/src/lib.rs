@@ -26,6 +26,7 @@ mod sectors;
 mod settings;
 mod tables;
 mod traps;
+mod why;
 
 pub use agent::Agent;
 pub use areas::Area;
@@ -42,3 +43,4 @@ pub use output::WriteError;
 pub use portals::CustomPortal;
 pub use settings::{Progress, Settings};
 pub use traps::traps;
+pub use why::{Obstacle, ObstacleKind, why};

@@ -21,7 +21,7 @@ pub struct Area {
     pub(super) degrees: f32,
     pub(crate) cost: f32,
     pub(crate) data: u64,
-    pub(super) unwalkable: bool,
+    pub(crate) unwalkable: bool,
 }
 
 #[derive(Clone, Debug)]

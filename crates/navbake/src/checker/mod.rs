@@ -6,6 +6,7 @@ mod tile;
 
 pub use mesh::MeshChecker;
 pub use plain::{Collision, CollisionChecker, PlainChecker, RayHit};
+pub(crate) use tile::STEP_SLACK;
 pub use tile::{Body, Tile};
 
 use crate::BakeError;

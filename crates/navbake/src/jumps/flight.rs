@@ -12,7 +12,7 @@ use crate::Agent;
 use crate::portals::Motion;
 
 /// A limit may be passed by this many radii, which is rounding.
-pub(super) const SLACK: f32 = 0.03;
+pub(crate) const SLACK: f32 = 0.03;
 /// Arcs along a portal are swept this many radii apart, with a body that is wide enough to cover the space between.
 pub(super) const SWEEP_SPACING: f32 = 0.5;
 /// The feet peak at most this many agent heights, and this many metres, above the highest thing that they can clear.

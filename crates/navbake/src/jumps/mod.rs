@@ -15,6 +15,7 @@ use std::collections::BTreeMap;
 use crate::BakeError;
 use crate::flood::Flood;
 use crate::portals::Network;
+pub(crate) use flight::SLACK;
 use scout::Chance;
 use site::Site;
 

@@ -29,3 +29,4 @@ mod search;
 mod settings;
 mod shortest;
 mod storeys;
+mod why;

@@ -1,0 +1,109 @@
+//! Each kind of obstacle is planted across a yard at x = 5, at several angles, and must be named.
+
+use navbake::{Agent, Area, Obstacle, ObstacleKind, Settings, why};
+use navfixtures::{Builder, turn};
+
+use crate::common::{level, map};
+
+fn yard() -> Builder {
+    Builder::new().floor([0.0; 2], [14.0, 6.0], 0.0)
+}
+
+fn walker() -> Agent {
+    Agent::new().walking_only()
+}
+
+/// What stops an agent on the way from (2, 0, 3) to (12, `height`, 3), and where that is before the level is turned.
+fn obstacle(builder: &Builder, agent: Agent, height: f32, degrees: f32) -> (Obstacle, [f32; 3]) {
+    let (level, ends) =
+        (level(&builder.clone().turned(degrees)), [[2.0, 0.0, 3.0], [12.0, height, 3.0]].map(|end| turn(end, degrees)));
+    let settings = Settings::new(agent).seed(ends[0]).threads(1);
+    let obstacle = why(&level, &settings, &map(&level, &settings), ends, &[]).unwrap().unwrap();
+    let position = turn(obstacle.position(), -degrees);
+    (obstacle, position)
+}
+
+#[track_caller]
+fn expect(builder: Builder, agent: Agent, height: f32, kind: ObstacleKind, [size, limit]: [f32; 2]) {
+    for degrees in [0.0, 30.0, 135.0] {
+        let (found, position) = obstacle(&builder, agent, height, degrees);
+        assert_eq!((found.kind(), found.limit()), (&kind, Some(limit)), "{found}, at {degrees} degrees");
+        assert!((found.measured().unwrap() - size).abs() <= 0.04 * size, "{found}, at {degrees} degrees");
+        assert!((position[0] - 5.0).abs() < 0.6 && position[1].abs() < 0.3, "{position:?}, at {degrees} degrees");
+    }
+}
+
+fn plateau(height: f32, gap: f32) -> Builder {
+    Builder::new().block([0.0, -9.0, 0.0], [5.0, 0.0, 6.0]).block([5.0 + gap, -9.0, 0.0], [14.0, height, 6.0])
+}
+
+#[test]
+fn a_step_is_named_up_or_down() {
+    expect(plateau(0.55, 0.0), walker(), 0.55, ObstacleKind::Step, [0.55, 0.4]);
+    expect(plateau(-0.55, 0.0), walker(), -0.55, ObstacleKind::Step, [0.55, 0.4]);
+    let sentence = obstacle(&plateau(0.55, 0.0), walker(), 0.55, 0.0).0.to_string();
+    assert!(sentence.starts_with("step of 0.55 at (") && sentence.ends_with("; the limit is 0.4"), "{sentence}");
+}
+
+#[test]
+fn a_narrow_passage_is_named() {
+    expect(
+        yard().doorway([5.0, 0.0, -1.0], [5.2, 4.0, 7.0], [2.75, 3.25], 2.5),
+        walker(),
+        0.0,
+        ObstacleKind::Narrow,
+        [0.5, 0.6],
+    );
+}
+
+#[test]
+fn a_low_ceiling_is_named() {
+    expect(yard().block([5.0, 1.5, -1.0], [6.0, 6.0, 7.0]), walker(), 0.0, ObstacleKind::Ceiling, [1.5, 1.8]);
+}
+
+#[test]
+fn a_steep_slope_is_named() {
+    let run = 3.0 / 52f32.to_radians().tan();
+    let bank = Builder::new().floor([0.0; 2], [5.0, 6.0], 0.0).ramp([5.0, 0.0, 3.0], [5.0 + run, 3.0, 3.0], 6.0);
+    expect(bank.floor([5.0 + run, 0.0], [14.0, 6.0], 3.0), walker(), 3.0, ObstacleKind::Slope, [52.0, 45.0]);
+}
+
+#[test]
+fn a_gap_a_ledge_and_a_drop_are_named() {
+    expect(plateau(0.0, 2.6), Agent::new(), 0.0, ObstacleKind::Gap, [2.6, 2.0]);
+    expect(plateau(1.3, 0.0), Agent::new(), 1.3, ObstacleKind::Ledge, [1.3, 1.0]);
+    expect(plateau(-4.2, 0.0), Agent::new(), -4.2, ObstacleKind::Drop, [4.2, 3.0]);
+}
+
+#[test]
+fn of_two_ways_the_one_that_nearly_works_is_named() {
+    let ledge = plateau(1.1, 0.0).block([4.0, 0.0, 4.0], [5.0, 0.5, 6.0]).block([4.5, 0.0, 4.0], [5.0, 0.8, 6.0]);
+    let (found, position) = obstacle(&ledge, walker(), 1.1, 0.0);
+    assert!((found.measured().unwrap() - 0.5).abs() < 0.02 && position[2] > 3.3, "{found}");
+}
+
+#[test]
+fn of_two_obstacles_in_a_row_the_first_is_named() {
+    let both = plateau(0.55, 0.0).doorway([9.0, 0.55, -1.0], [9.2, 9.0, 7.0], [2.75, 3.25], 2.5);
+    assert_eq!(obstacle(&both, walker(), 0.55, 0.0).0.kind(), &ObstacleKind::Step);
+}
+
+#[test]
+fn a_solid_wall_gives_the_nearest_approach() {
+    let (found, position) = obstacle(&yard().block([5.0, 0.0, -9.0], [5.2, 9.0, 15.0]), walker(), 0.0, 30.0);
+    assert!(found.kind() == &ObstacleKind::Sealed && (position[0] - 4.7).abs() < 0.4, "{found}");
+}
+
+#[test]
+fn a_closed_door_and_an_unwalkable_area_are_named() {
+    let (level, ends) = (level(&yard()), [[2.0, 0.0, 3.0], [12.0, 0.0, 3.0]]);
+    let gate = || Area::in_box("gate", [5.0, -1.0, -1.0], [5.2, 2.0, 7.0]);
+    let ask = |area: Area, closed: &[String]| {
+        let settings = Settings::new(walker()).seed(ends[0]).area(area);
+        why(&level, &settings, &map(&level, &settings), ends, closed)
+    };
+    assert_eq!(ask(gate(), &[]).unwrap(), None);
+    assert_eq!(ask(gate(), &["gate".into()]).unwrap().unwrap().to_string(), "closed door \"gate\" at (5, 0, 3)");
+    assert_eq!(ask(gate().unwalkable(true), &[]).unwrap().unwrap().kind(), &ObstacleKind::Unwalkable("gate".into()));
+    assert!(ask(gate(), &["gat".into()]).unwrap_err().to_string().contains("\"gat\""));
+}
