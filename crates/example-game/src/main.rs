@@ -1,6 +1,7 @@
 //! A game without graphics, which needs only navcore. It plays scenes in the keep and prints what happens.
 //!
 //! Run `cargo xtask bake`, then `cargo run -p example-game`. An argument names another bake of the keep.
+//! `examples/bake.rs` shows how a game bakes its levels without the command line.
 
 mod door;
 mod lift;

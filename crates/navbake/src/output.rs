@@ -34,8 +34,13 @@ impl WriteError {
 /// Writes beside `path` and renames, so that a game that has the old file mapped keeps it, and no reader sees half of
 /// the new one. Missing folders are made.
 pub(crate) fn write_nav(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
-    let reopened = Map::from_bytes(bytes).map_err(Cause::Refused);
-    reopened.and_then(|_| replace(path, bytes)).map_err(|cause| WriteError { path: path.to_owned(), cause })
+    reopen(path, bytes)?;
+    replace(path, bytes).map_err(|cause| WriteError { path: path.to_owned(), cause })
+}
+
+/// Opens the bytes that are meant for `path`, as a game will.
+pub(crate) fn reopen<'a>(path: &Path, bytes: &'a [u8]) -> Result<Map<'a>, WriteError> {
+    Map::from_bytes(bytes).map_err(|error| WriteError { path: path.to_owned(), cause: Cause::Refused(error) })
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<(), Cause> {

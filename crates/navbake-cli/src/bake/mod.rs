@@ -15,7 +15,7 @@ use reporter::{Reporter, Summary};
 
 #[derive(clap::Args)]
 #[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z|NAME ... | --everywhere) -o FILE.nav [OPTIONS]
-       navbake bake [--manifest FILE] [--level NAME ...] [OPTIONS]")]
+       navbake bake [--manifest FILE] [--level NAME ...] [--check | --force] [OPTIONS]")]
 pub(crate) struct Arguments {
     /// The level to bake: an OBJ, glTF, GLB, 3DS or ASC file. Without it, a manifest is baked
     #[arg(value_name = "LEVEL", requires = "output", conflicts_with_all = ["manifest", "levels"])]
@@ -29,10 +29,16 @@ pub(crate) struct Arguments {
     /// Bake only these levels of the manifest
     #[arg(long = "level", value_name = "NAME", num_args = 1..)]
     levels: Vec<String>,
+    /// Write nothing, and fail if an output of the manifest is missing or stale, or breaks an expectation
+    #[arg(long, conflicts_with_all = ["source", "force"])]
+    check: bool,
+    /// Bake even the outputs that are up to date
+    #[arg(long)]
+    force: bool,
     /// How many threads to use; the file is the same at any count [default: one for each core]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
-    /// Print one line of JSON for each file written
+    /// Print one line of JSON for each output
     #[arg(long)]
     json: bool,
     #[command(flatten)]
@@ -76,6 +82,8 @@ fn bake_manifest(arguments: &Arguments, reporter: &Arc<Reporter>) -> Result<(), 
     let path = manifest_path(arguments.manifest.as_deref())?;
     let (watcher, announcer) = (Arc::clone(reporter), Arc::clone(reporter));
     let mut batch = (arguments.levels.iter().fold(Batch::new(), Batch::level))
+        .check(arguments.check)
+        .force(arguments.force)
         .on_progress(move |output, progress| watcher.progress(output, progress))
         .on_output(move |output| announcer.written(&Summary::of_output(output)));
     if let Some(threads) = arguments.threads {

@@ -17,7 +17,7 @@ const SPINNER_TICK: Duration = Duration::from_millis(100);
 /// A log cannot be redrawn, so it gets a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
-/// The figures of one written file.
+/// The figures of one output.
 #[derive(Serialize)]
 pub(super) struct Summary<'a> {
     file: String,
@@ -25,6 +25,7 @@ pub(super) struct Summary<'a> {
     level: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     agent: Option<&'a str>,
+    up_to_date: bool,
     area: f64,
     sectors: usize,
     portals: usize,
@@ -39,6 +40,7 @@ impl<'a> Summary<'a> {
             file: file.display().to_string(),
             level: None,
             agent: None,
+            up_to_date: false,
             area: baked.area(),
             sectors: baked.sectors(),
             portals: baked.portals(),
@@ -53,6 +55,7 @@ impl<'a> Summary<'a> {
             file: output.path().display().to_string(),
             level: Some(output.level()),
             agent: Some(output.agent()),
+            up_to_date: output.was_up_to_date(),
             area: output.area(),
             sectors: output.sectors(),
             portals: output.portals(),
@@ -105,7 +108,9 @@ impl Reporter {
         for warning in *warnings {
             eprintln!("warning: {file}: {warning}");
         }
-        if !self.json {
+        if !self.json && summary.up_to_date {
+            eprintln!("{file}: up to date");
+        } else if !self.json {
             let bytes = HumanCount(*bytes as u64);
             eprintln!("{file}: area {area:.0}, {sectors} sectors, {portals} portals, {bytes} bytes, {seconds:.3} s");
         } else if state.printed.is_ok() {

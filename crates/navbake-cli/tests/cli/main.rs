@@ -3,7 +3,9 @@
 mod bake;
 mod composing;
 mod entries;
+mod expectations;
 mod manifest;
 mod path;
 mod project;
 mod render;
+mod staleness;

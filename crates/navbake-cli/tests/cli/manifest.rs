@@ -22,7 +22,7 @@ fn every_level_is_baked_for_every_agent_beside_the_manifest() {
 }
 
 #[test]
-fn a_manifest_gives_the_same_file_as_the_same_flags() {
+fn a_manifest_gives_the_same_map_as_the_same_flags() {
     let body = "--radius 0.4 --height 1.5 --step 0.3 --slope 40 --jump-height 0.5 --jump-distance 1 --drop 2";
     let project =
         Project::baked(yard(), &format!("{body} --seed 2,0,3 --cell 0.25 --scale 2 --up -y --bounds -15,-1,-8,5,4,8"));
@@ -31,7 +31,11 @@ fn a_manifest_gives_the_same_file_as_the_same_flags() {
         let settings = format!("cell = 0.25\nscale = 2\nup = \"-y\"\nbounds = {bounds}\n");
         project.write("navbake.toml", &format!("[agent.imp]\n{agent}{}{settings}", level("a")));
         project.run("bake", 0);
-        assert_eq!(project.read("baked/a.imp.nav"), project.read("level.nav"));
+        // The manifest's file has one more table, after the others, so the headers differ too.
+        let (plain, stamped) = (project.read("level.nav"), project.read("baked/a.imp.nav"));
+        let list = plain.windows(4).rposition(|tag| tag == b"META").unwrap();
+        let tables = navcore::format::HEADER_BYTES..list - size_of::<u32>();
+        assert_eq!(stamped[tables.clone()], plain[tables]);
     }
 }
 

@@ -1,17 +1,18 @@
 //! Bakes every level of a manifest for every agent.
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use super::Manifest;
+use navcore::Map;
+
 use super::error::{Cause, ManifestError};
-use super::schema::{AgentEntry, LevelEntry};
-use crate::{Level, Progress, Settings};
-
-/// Beside the manifest.
-const OUTPUT_FOLDER: &str = "baked";
+use super::job::Pairing;
+use super::reading::Reading;
+use super::trial::Trial;
+use super::{Manifest, Output};
+use crate::{Progress, Settings, output};
 
 type OnProgress = dyn Fn(&Path, &Progress) + Send + Sync;
 type OnOutput = dyn Fn(&Output) + Send + Sync;
@@ -21,101 +22,91 @@ type OnOutput = dyn Fn(&Output) + Send + Sync;
 pub struct Batch {
     levels: Vec<String>,
     threads: Option<usize>,
+    check: bool,
+    force: bool,
     on_progress: Option<Arc<OnProgress>>,
     on_output: Option<Arc<OnOutput>>,
 }
 
-/// A `.nav` file that [`Manifest::bake`] wrote.
-#[derive(Clone, Debug)]
-pub struct Output {
-    level: String,
-    agent: String,
-    path: PathBuf,
-    area: f64,
-    sectors: usize,
-    portals: usize,
-    byte_len: usize,
-    time: Duration,
-    warnings: Vec<String>,
-}
-
 impl Manifest {
-    /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest. A level's files are read once.
+    /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest, and tests its expectations.
+    ///
+    /// An output that was baked from the same file contents and settings, by this version, is tested but not baked
+    /// again. A level's files are parsed once at most.
     ///
     /// # Errors
-    /// If `batch` names a level that the manifest lacks, nothing is baked. Any other failure leaves its own output as
-    /// it was, and the rest are still baked; the error then lists every failure.
+    /// If `batch` names a level that the manifest lacks, nothing is baked. Any other failure, a broken expectation
+    /// included, leaves its own output as it was, and the rest are still baked; the error then lists every failure.
     pub fn bake(&self, batch: &Batch) -> Result<Vec<Output>, ManifestError> {
+        batch.levels.iter().try_for_each(|name| self.level_named(name).map(drop))?;
         let (mut outputs, mut failures) = (Vec::new(), Vec::new());
-        for entry in self.chosen_levels(batch)? {
-            let mut fail = |cause| {
-                let offset = match &cause {
-                    Cause::Bake { error, .. } => entry.offset_of(error),
-                    _ => entry.name.span().start,
-                };
-                failures.push(self.source.fault(Some(offset), cause));
-            };
-            let level = match entry.composition(&self.source).read() {
-                Ok(level) => level,
-                Err(error) => {
-                    fail(Cause::Level { level: entry.name.get_ref().clone(), error });
-                    continue;
+        let levels = self.document.levels.iter();
+        for entry in levels.filter(|level| batch.levels.is_empty() || batch.levels.contains(level.name.get_ref())) {
+            let mut reading = Reading::new(self, entry);
+            for pairing in self.pairings(entry) {
+                match pairing.update(&mut reading, batch) {
+                    Ok(output) => {
+                        batch.on_output.iter().for_each(|report| report(&output));
+                        outputs.push(output);
+                    }
+                    Err(failure) => failures.push(failure),
                 }
-            };
-            for (name, agent) in &self.document.agents {
-                match self.bake_one(&level, entry, (name.get_ref(), agent), batch) {
-                    Ok(output) => outputs.push(output),
-                    Err(cause) => fail(cause),
+                if reading.has_failed() {
+                    break;
                 }
             }
         }
         failures.into_iter().reduce(ManifestError::and).map_or(Ok(outputs), Err)
     }
+}
 
-    fn chosen_levels(&self, batch: &Batch) -> Result<Vec<&LevelEntry>, ManifestError> {
-        let levels = &self.document.levels;
-        let names: Vec<&str> = levels.iter().map(|level| level.name.get_ref().as_str()).collect();
-        if let Some(name) = batch.levels.iter().find(|name| !names.contains(&name.as_str())) {
-            return Err(self
-                .source
-                .fault(None, Cause::Unknown { kind: "level", name: name.clone(), known: names.join(", ") }));
+impl<'m> Pairing<'m> {
+    fn update(self, reading: &mut Reading<'m>, batch: &Batch) -> Result<Output, ManifestError> {
+        if batch.force && !batch.check {
+            return self.bake(reading, batch);
         }
-        Ok(levels
-            .iter()
-            .filter(|level| batch.levels.is_empty() || batch.levels.contains(level.name.get_ref()))
-            .collect())
+        let began = Instant::now();
+        match self.up_to_date() {
+            Ok(map) => {
+                Trial { pairing: self, reading, map: &map }.run()?;
+                Ok(self.summary(&map, began))
+            }
+            Err(staleness) if batch.check => Err(self.fault(Cause::Stale { output: self.output(), staleness })),
+            Err(_) => self.bake(reading, batch),
+        }
     }
 
-    fn bake_one(
-        &self,
-        level: &Level,
-        entry: &LevelEntry,
-        (agent_name, agent): (&str, &AgentEntry),
-        batch: &Batch,
-    ) -> Result<Output, Cause> {
-        let began = Instant::now();
-        let level_name = entry.name.get_ref();
-        let path = self.source.resolve(OUTPUT_FOLDER).join(format!("{level_name}.{agent_name}.nav"));
-        let baked = entry
-            .settings(agent.agent(), level)
-            .and_then(|settings| crate::bake(level, &batch.applied_to(settings, &path)))
-            .map_err(|error| Cause::Bake { level: level_name.clone(), agent: agent_name.to_owned(), error })?;
-        baked.write(&path).map_err(Cause::Write)?;
-        let output = Output {
-            level: level_name.clone(),
-            agent: agent_name.to_owned(),
-            path,
-            area: baked.area(),
-            sectors: baked.sectors(),
-            portals: baked.portals(),
-            byte_len: baked.bytes().len(),
+    fn bake(self, reading: &mut Reading<'m>, batch: &Batch) -> Result<Output, ManifestError> {
+        let (level, files) = reading.get()?;
+        let (began, path) = (Instant::now(), self.output());
+        let settings = batch.applied_to(self.settings(level)?, &path);
+        let baked = crate::bake(level, &settings).map_err(|error| self.refusal(error))?;
+        let bytes = self.stamped(baked.bytes(), files).map_err(|error| self.refusal(error))?;
+        let map = output::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        Trial { pairing: self, reading, map: &map }.run()?;
+        output::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        let warnings = baked.warnings().to_vec();
+        Ok(Output { was_up_to_date: false, area: baked.area(), warnings, ..self.summary(&map, began) })
+    }
+
+    /// Of a map that was up to date.
+    fn summary(&self, map: &Map<'_>, began: Instant) -> Output {
+        Output {
+            level: self.level.name.get_ref().clone(),
+            agent: self.agent_name.to_owned(),
+            path: self.output(),
+            was_up_to_date: true,
+            area: map.sectors().map(|sector| f64::from(sector.area())).sum(),
+            sectors: map.sectors().len(),
+            portals: map.portals().len(),
+            byte_len: map.byte_len(),
             time: began.elapsed(),
-            warnings: baked.warnings().to_vec(),
-        };
-        if let Some(on_output) = &batch.on_output {
-            on_output(&output);
+            warnings: Vec::new(),
         }
-        Ok(output)
+    }
+
+    fn fault(&self, cause: Cause) -> ManifestError {
+        self.manifest.source.fault(Some(self.level.name.span().start), cause)
     }
 }
 
@@ -129,6 +120,20 @@ impl Batch {
     #[must_use]
     pub fn level(mut self, name: impl Into<String>) -> Batch {
         self.levels.push(name.into());
+        self
+    }
+
+    /// Bakes and writes nothing. An output that is missing or stale is a failure, and the rest are tested.
+    #[must_use]
+    pub fn check(mut self, check: bool) -> Batch {
+        self.check = check;
+        self
+    }
+
+    /// Bakes even what is up to date. With [`check`](Self::check), this has no effect.
+    #[must_use]
+    pub fn force(mut self, force: bool) -> Batch {
+        self.force = force;
         self
     }
 
@@ -146,7 +151,7 @@ impl Batch {
         self
     }
 
-    /// Calls `report` as soon as each file is written, even if another one fails.
+    /// Calls `report` as soon as each file is written or found up to date, even if another one fails.
     #[must_use]
     pub fn on_output(mut self, report: impl Fn(&Output) + Send + Sync + 'static) -> Batch {
         self.on_output = Some(Arc::new(report));
@@ -167,53 +172,8 @@ impl Batch {
 
 impl fmt::Debug for Batch {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Batch").field("levels", &self.levels).field("threads", &self.threads).finish_non_exhaustive()
-    }
-}
-
-impl Output {
-    /// The level's name in the manifest.
-    pub fn level(&self) -> &str {
-        &self.level
-    }
-
-    /// The agent's name in the manifest.
-    pub fn agent(&self) -> &str {
-        &self.agent
-    }
-
-    /// Where the file is.
-    pub fn path(&self) -> &Path {
-        &self.path
-    }
-
-    /// The ground that was baked, in square units.
-    pub fn area(&self) -> f64 {
-        self.area
-    }
-
-    /// The number of sectors.
-    pub fn sectors(&self) -> usize {
-        self.sectors
-    }
-
-    /// The number of portals.
-    pub fn portals(&self) -> usize {
-        self.portals
-    }
-
-    /// The size of the file, in bytes.
-    pub fn byte_len(&self) -> usize {
-        self.byte_len
-    }
-
-    /// How long baking and writing took, without reading the level.
-    pub fn time(&self) -> Duration {
-        self.time
-    }
-
-    /// What looked wrong, but did not stop the bake.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
+        let mut batch = f.debug_struct("Batch");
+        batch.field("levels", &self.levels).field("threads", &self.threads);
+        batch.field("check", &self.check).field("force", &self.force).finish_non_exhaustive()
     }
 }

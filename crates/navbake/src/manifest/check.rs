@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use toml::Spanned;
 
-use super::Source;
 use super::error::{Cause, ManifestError};
 use super::schema::Document;
+use super::{Manifest, Source};
 
 pub(super) fn check(document: &Document, source: &Source) -> Result<(), ManifestError> {
     if document.agents.is_empty() {
@@ -17,6 +17,20 @@ pub(super) fn check(document: &Document, source: &Source) -> Result<(), Manifest
     }
     check_names("agent", document.agents.keys(), source)?;
     check_names("level", document.levels.iter().map(|level| &level.name), source)
+}
+
+/// A slip in an expectation must not leave it testing nothing.
+pub(super) fn check_expectations(manifest: &Manifest) -> Result<(), ManifestError> {
+    for entry in manifest.document.levels.iter().flat_map(|level| &level.expectations) {
+        if let Err(fault) = entry.get_ref().claim() {
+            return Err(manifest.source.fault(Some(entry.span().start), Cause::BadExpectation(fault)));
+        }
+        let mut agents = entry.get_ref().agents.iter().flatten();
+        if let Some(name) = agents.find(|name| !manifest.document.agents.contains_key(name.get_ref().as_str())) {
+            return Err(manifest.unknown_agent(name.get_ref(), Some(name.span().start)));
+        }
+    }
+    Ok(())
 }
 
 /// Each pair of names must give a file of its own, inside the output folder, even where file names ignore case.

@@ -1,13 +1,13 @@
 //! The keys of a level's portals and areas.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::place::Place;
 use super::schema::{Point, set};
 use crate::{Area, BakeError, CustomPortal, Level, Settings};
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a [[level.portal]] table")]
 pub(super) struct PortalEntry {
     pub(super) name: Spanned<String>,
@@ -21,7 +21,7 @@ pub(super) struct PortalEntry {
     data: u64,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a [[level.area]] table")]
 pub(super) struct AreaEntry {
     pub(super) name: Spanned<String>,

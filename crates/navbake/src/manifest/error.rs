@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
 use super::MAX_FILE_BYTES;
+use super::stamp::Staleness;
 use crate::{BakeError, LevelError, WriteError};
 
 /// Why a manifest could not be read or baked. Its message lists every failure, each with its place and cause.
@@ -42,6 +43,12 @@ pub(super) enum Cause {
     Level { level: String, error: LevelError },
     #[error("level {level:?}, agent {agent:?}: {error}")]
     Bake { level: String, agent: String, error: BakeError },
+    #[error("the expectation {0}")]
+    BadExpectation(&'static str),
+    #[error("level {level:?}, agent {agent:?}: {how}")]
+    Broken { level: String, agent: String, how: String },
+    #[error("{} {staleness}\n  run `navbake bake`", output.display())]
+    Stale { output: PathBuf, staleness: Staleness },
     #[error("{0}")]
     Write(WriteError),
 }

@@ -4,18 +4,24 @@ mod batch;
 mod check;
 mod entries;
 mod error;
+mod expectation;
 mod job;
+mod outcome;
 mod place;
+mod reading;
 mod schema;
 mod sources;
+mod stamp;
+mod trial;
 
 use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-pub use batch::{Batch, Output};
+pub use batch::Batch;
 pub use error::ManifestError;
 pub use job::Job;
+pub use outcome::Output;
 
 use crate::level::text;
 use error::Cause;
@@ -51,14 +57,16 @@ impl Manifest {
     /// Reads and checks a manifest. Its levels are not opened until they are baked.
     ///
     /// # Errors
-    /// If the file cannot be read or is not TOML, has an unknown key, lacks an agent or a level, or
-    /// has a name that is repeated or cannot be part of a file's name. The error names the line.
+    /// If the file cannot be read or is not TOML, has an unknown key or a malformed expectation, lacks an agent or a
+    /// level, or has a name that is repeated or cannot be part of a file's name. The error names the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
         let source = Source::read(path.as_ref())?;
         let document = toml::from_str(&source.text)
             .map_err(|error| source.fault(error.span().map(|span| span.start), Cause::Toml(error.message().into())))?;
         check::check(&document, &source)?;
-        Ok(Manifest { source, document })
+        let manifest = Manifest { source, document };
+        check::check_expectations(&manifest)?;
+        Ok(manifest)
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::BTreeMap;
 
 use navcore::Up;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize, Serializer};
 use toml::Spanned;
 
 use super::Source;
 use super::entries::{AreaEntry, PortalEntry};
+use super::expectation::Expectation;
 use super::place::Place;
 use super::sources::Sources;
 use crate::{Agent, BakeError, Composition, Import, Level, Settings};
@@ -21,7 +22,7 @@ pub(super) struct Document {
     pub(super) levels: Vec<LevelEntry>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a table such as [agent.human]")]
 pub(super) struct AgentEntry {
     radius: Option<f32>,
@@ -33,7 +34,7 @@ pub(super) struct AgentEntry {
     drop: Option<f32>,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(deny_unknown_fields, expecting = "a [[level]] table")]
 pub(super) struct LevelEntry {
     pub(super) name: Spanned<String>,
@@ -43,7 +44,7 @@ pub(super) struct LevelEntry {
     #[serde(default)]
     exclude: Vec<String>,
     #[serde(default)]
-    seeds: Vec<Spanned<Place>>,
+    pub(super) seeds: Vec<Spanned<Place>>,
     #[serde(default)]
     everywhere: bool,
     cell: Option<f32>,
@@ -56,6 +57,9 @@ pub(super) struct LevelEntry {
     portals: Vec<PortalEntry>,
     #[serde(default, rename = "area")]
     areas: Vec<AreaEntry>,
+    /// What is serialised decides whether an output is stale, and these do not change a bake.
+    #[serde(default, rename = "expect", skip_serializing)]
+    pub(super) expectations: Vec<Spanned<Expectation>>,
 }
 
 #[derive(Clone, Copy, Debug, Default, Deserialize)]
@@ -63,11 +67,11 @@ pub(super) struct LevelEntry {
 pub(super) struct Axis(pub(super) Up);
 
 /// Read through a list, since the TOML reader lets a fixed array ignore numbers beyond its length.
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(try_from = "Vec<f32>")]
 pub(super) struct Point(pub(super) [f32; 3]);
 
-#[derive(Clone, Copy, Debug, Deserialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(try_from = "BoundsSpelling")]
 struct Bounds([[f32; 3]; 2]);
 
@@ -110,6 +114,12 @@ impl TryFrom<String> for Axis {
     }
 }
 
+impl Serialize for Axis {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.from_y_up([0.0f32, 1.0, 0.0]).serialize(serializer)
+    }
+}
+
 impl AgentEntry {
     pub(super) fn agent(&self) -> Agent {
         let agent = set(Agent::new(), Agent::radius, self.radius);
@@ -132,10 +142,15 @@ impl LevelEntry {
         self.exclude.iter().fold(self.include.iter().fold(files, Composition::include), Composition::exclude)
     }
 
-    pub(super) fn settings(&self, agent: Agent, level: &Level) -> Result<Settings, BakeError> {
+    /// The settings that need no level: all but seeds, portals and areas.
+    pub(super) fn bare_settings(&self, agent: Agent) -> Settings {
         let settings = Settings::new(agent).up(self.up.0).everywhere(self.everywhere);
         let settings = set(settings, Settings::cell, self.cell);
-        let mut settings = set(settings, |settings, Bounds([min, max])| settings.bounds(min, max), self.bounds);
+        set(settings, |settings, Bounds([min, max])| settings.bounds(min, max), self.bounds)
+    }
+
+    pub(super) fn settings(&self, agent: Agent, level: &Level) -> Result<Settings, BakeError> {
+        let mut settings = self.bare_settings(agent);
         for seed in &self.seeds {
             let point = seed.get_ref().point(level, &settings)?;
             settings = settings.seed(point);

@@ -1,6 +1,6 @@
 //! Wraps tables in an rkyv archive, behind the header that navcore checks.
 
-use navcore::format::{Row, Table, crc32, header};
+use navcore::format::{EntryRow, HEADER_BYTES, Row, Table, crc32, header};
 
 use crate::BakeError;
 
@@ -47,4 +47,32 @@ impl Archive {
         let archive = archive.ok_or(BakeError::TooLarge { what: "bytes in a file", limit: MOST_BYTES as u64 })?;
         Ok([&header(&archive, table_bytes)[..], &archive].concat())
     }
+}
+
+/// A file that [`Archive::finish`] made, with one more table, which navcore skips.
+pub(crate) fn with_optional_table(file: &[u8], tag: [u8; 4], data: Vec<u8>) -> Result<Vec<u8>, BakeError> {
+    let copy = |(EntryRow { tag, flags, stride, checksum, .. }, data): (EntryRow, &[u8])| Entry {
+        tag: tag.to_le_bytes(),
+        flags,
+        stride,
+        checksum,
+        data: data.to_vec(),
+    };
+    let mut entries: Vec<Entry> = tables(file).unwrap_or_default().into_iter().map(copy).collect();
+    entries.push(Entry { tag, flags: 0, stride: 1, checksum: crc32(0, &data), data });
+    Archive(entries).finish()
+}
+
+/// The bytes of a table. Any file may be given, but its checksums are not tested.
+pub(crate) fn optional_table(file: &[u8], tag: [u8; 4]) -> Option<&[u8]> {
+    tables(file)?.into_iter().find(|(entry, _)| entry.tag.to_le_bytes() == tag).map(|(_, data)| data)
+}
+
+/// Tables lie end to end after the header. The list of them comes last, but for its own offset and length.
+fn tables(file: &[u8]) -> Option<Vec<(EntryRow, &[u8])>> {
+    let (body, root) = file.get(HEADER_BYTES..)?.split_last_chunk::<8>()?;
+    let list_bytes = (u32::read(&root[4..]) as usize).checked_mul(EntryRow::BYTES)?;
+    let (mut rest, list) = body.split_at(body.len().checked_sub(list_bytes)?);
+    let entries = list.chunks_exact(EntryRow::BYTES).map(EntryRow::read);
+    entries.map(|entry| Some((entry, rest.split_off(..entry.data_length as usize)?))).collect()
 }

@@ -13,6 +13,7 @@ use crate::portals::Network;
 use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
+pub(crate) use archive::{optional_table, with_optional_table};
 use islands::Islands;
 use names::Names;
 

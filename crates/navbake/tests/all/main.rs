@@ -29,4 +29,5 @@ mod search;
 mod settings;
 mod shortest;
 mod storeys;
+mod traps;
 mod why;

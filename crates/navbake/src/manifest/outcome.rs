@@ -1,0 +1,71 @@
+//! What came of one level and one agent.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+/// A `.nav` file that [`Manifest::bake`] wrote, or found to be up to date.
+#[derive(Clone, Debug)]
+pub struct Output {
+    pub(super) level: String,
+    pub(super) agent: String,
+    pub(super) path: PathBuf,
+    pub(super) was_up_to_date: bool,
+    pub(super) area: f64,
+    pub(super) sectors: usize,
+    pub(super) portals: usize,
+    pub(super) byte_len: usize,
+    pub(super) time: Duration,
+    pub(super) warnings: Vec<String>,
+}
+
+impl Output {
+    /// The level's name in the manifest.
+    pub fn level(&self) -> &str {
+        &self.level
+    }
+
+    /// The agent's name in the manifest.
+    pub fn agent(&self) -> &str {
+        &self.agent
+    }
+
+    /// Where the file is.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Whether the file was left as it was, because a bake would have given the same.
+    pub fn was_up_to_date(&self) -> bool {
+        self.was_up_to_date
+    }
+
+    /// The ground that was baked, in square units.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// The number of sectors.
+    pub fn sectors(&self) -> usize {
+        self.sectors
+    }
+
+    /// The number of portals.
+    pub fn portals(&self) -> usize {
+        self.portals
+    }
+
+    /// The size of the file, in bytes.
+    pub fn byte_len(&self) -> usize {
+        self.byte_len
+    }
+
+    /// How long baking, testing and writing took, without reading the level for the bake.
+    pub fn time(&self) -> Duration {
+        self.time
+    }
+
+    /// What looked wrong, but did not stop the bake. A file that was up to date has none.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,110 @@
+//! What an output was baked from. It is kept inside the file, so the two cannot be parted.
+
+use std::fs::File;
+use std::io::{self, BufRead, BufReader};
+use std::path::{MAIN_SEPARATOR, Path};
+
+use navcore::Map;
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_128;
+
+use super::Source;
+use super::job::Pairing;
+use crate::tables::{optional_table, with_optional_table};
+use crate::{BakeError, Level};
+
+/// The table that holds a [`Stamp`], as JSON. navcore skips it.
+const TAG: [u8; 4] = *b"FROM";
+const BAKER: &str = env!("CARGO_PKG_VERSION");
+
+#[derive(Deserialize, Serialize)]
+struct Stamp {
+    baker: String,
+    settings: String,
+    files: Vec<FileDigest>,
+}
+
+/// One of a level's files. Listing them all lets a later bake check a glTF's buffers without parsing it.
+#[derive(Clone, Deserialize, Serialize)]
+pub(super) struct FileDigest {
+    /// From the manifest's folder, with `/`, so that every checkout bakes the same bytes.
+    path: String,
+    /// `None` for what cannot be read twice, such as a pipe. That is never up to date.
+    digest: Option<String>,
+}
+
+/// Why an output must be baked again.
+#[derive(Debug, thiserror::Error)]
+pub(super) enum Staleness {
+    #[error("is missing")]
+    Missing,
+    #[error("cannot be used: {0}")]
+    Unusable(String),
+    #[error("is stale: it was not baked from a manifest")]
+    Unstamped,
+    #[error("is stale: it was baked by navbake {0:?}, and this is {BAKER:?}")]
+    Baker(String),
+    #[error("is stale: it was baked with other settings")]
+    Settings,
+    #[error("is stale: {0:?} has changed")]
+    File(String),
+}
+
+pub(super) fn digests(level: &Level, manifest: &Source) -> Vec<FileDigest> {
+    let folder = manifest.resolve("");
+    let digest = |file: &Path| FileDigest {
+        path: file.strip_prefix(&folder).unwrap_or(file).to_string_lossy().replace(MAIN_SEPARATOR, "/"),
+        digest: digest_of_file(file),
+    };
+    level.files().map(digest).collect()
+}
+
+impl Pairing<'_> {
+    /// A fresh bake's bytes, with their stamp.
+    pub(super) fn stamped(&self, baked: &[u8], files: &[FileDigest]) -> Result<Vec<u8>, BakeError> {
+        let stamp = Stamp { baker: BAKER.into(), settings: self.digest_of_settings(), files: files.to_vec() };
+        with_optional_table(baked, TAG, serde_json::to_vec(&stamp).expect("a stamp holds only text"))
+    }
+
+    /// The map that is already there, if a bake would give the same one.
+    pub(super) fn up_to_date(&self) -> Result<Map<'static>, Staleness> {
+        let path = self.output();
+        if !path.is_file() {
+            return Err(Staleness::Missing);
+        }
+        let bytes = std::fs::read(path).map_err(|error| Staleness::Unusable(error.to_string()))?;
+        let stamp = optional_table(&bytes, TAG).and_then(|json| serde_json::from_slice::<Stamp>(json).ok());
+        let map = Map::from_bytes(bytes).map_err(|error| Staleness::Unusable(error.to_string()))?;
+        let stamp = stamp.ok_or(Staleness::Unstamped)?;
+        if stamp.baker != BAKER {
+            return Err(Staleness::Baker(stamp.baker));
+        }
+        if stamp.settings != self.digest_of_settings() {
+            return Err(Staleness::Settings);
+        }
+        let has_changed = |file: &FileDigest| {
+            file.digest.is_none() || file.digest != digest_of_file(&self.manifest.source.resolve(&file.path))
+        };
+        stamp.files.into_iter().find(has_changed).map_or(Ok(map), |file| Err(Staleness::File(file.path)))
+    }
+
+    /// Of values, not of text, so that comments, layout, other levels and expectations do not count.
+    fn digest_of_settings(&self) -> String {
+        // JSON would write a NaN as it writes a missing value.
+        let tables = [toml::to_string(self.agent), toml::to_string(self.level)];
+        let text = tables.map(|table| table.expect("it was read from TOML")).join("\n");
+        format!("{:032x}", XxHash3_128::oneshot(text.as_bytes()))
+    }
+}
+
+fn digest_of_file(path: &Path) -> Option<String> {
+    let digest = || -> io::Result<String> {
+        let (mut file, mut hasher) = (BufReader::new(File::open(path)?), XxHash3_128::new());
+        while let length @ 1.. = file.fill_buf()?.len() {
+            hasher.write(file.buffer());
+            file.consume(length);
+        }
+        Ok(format!("{:032x}", hasher.finish_128()))
+    };
+    path.is_file().then(digest)?.ok()
+}
