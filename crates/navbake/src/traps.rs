@@ -7,18 +7,16 @@ use crate::Settings;
 /// The traps of a map that was baked with `settings`, with everything open. Each is its sectors, in the map's order.
 ///
 /// A trap is ground that a body can get to from home, and from which it can get back to no home. Every seed is a home,
-/// so a seed marks a place where it is fine to end up. With [`everywhere`](Settings::everywhere) and no seed, home is
-/// the largest stretch of ground whose parts all reach each other. Ground that home does not lead to is not a trap.
+/// so a seed marks a place where it is fine to end up. With [`everywhere`](Settings::everywhere) and no seed, each
+/// separate piece of the map has as its home the largest stretch whose parts all reach each other. Ground
+/// that home does not lead to is not a trap.
 pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Vec<SectorId>> {
     let ids: Vec<SectorId> = map.sectors().map(|sector| sector.id()).collect();
     let ways = Ways::new(map);
     let seeds = settings.seeds.iter().filter_map(|&seed| map.locate(seed).ok());
     let mut homes: Vec<usize> = seeds.map(|seed| seed.sector().index()).collect();
     if homes.is_empty() {
-        let areas: Vec<f32> = map.sectors().map(|sector| sector.area()).collect();
-        let area = |stretch: &Vec<usize>| stretch.iter().map(|&sector| areas[sector]).sum::<f32>();
-        let stretches = ways.stretches().into_iter().map(|stretch| (area(&stretch), stretch));
-        homes = stretches.max_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1;
+        homes = largest_stretches(map, &ways);
     }
 
     let (mut entered, mut settled) = (vec![false; ids.len()], vec![false; ids.len()]);
@@ -34,6 +32,17 @@ pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Vec<SectorId>> {
         }
     }
     traps
+}
+
+/// A sector of the largest stretch in each piece of the map, so that a big sealed room cannot hide the others' traps.
+fn largest_stretches(map: &Map<'_>, ways: &Ways) -> Vec<usize> {
+    let areas: Vec<f32> = map.sectors().map(|sector| sector.area()).collect();
+    let measured = |stretch: Vec<usize>| (stretch.iter().map(|&sector| areas[sector]).sum::<f32>(), stretch[0]);
+    let mut stretches: Vec<_> = ways.stretches().into_iter().map(measured).collect();
+    stretches.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut has_home = vec![false; areas.len()];
+    let sectors = stretches.into_iter().map(|(_, sector)| sector);
+    sectors.filter(|&sector| !spread(&[sector], &[&ways.out, &ways.back], &mut has_home).is_empty()).collect()
 }
 
 /// For each sector, those that it leads to, and those that lead to it.
