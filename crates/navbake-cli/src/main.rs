@@ -9,6 +9,7 @@ mod queries;
 mod render;
 mod source;
 mod values;
+mod view;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -31,6 +32,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Draw a .nav file from above, as a PNG
     Render(render::Arguments),
+    /// Bake a level, and look at it in 3D in a browser
+    View(view::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -40,6 +43,7 @@ fn main() -> ExitCode {
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),
         Command::Render(arguments) => render::run(&arguments),
+        Command::View(arguments) => view::run(&arguments, out),
     };
     match outcome.and(out.flush().map_err(Failure::Output)) {
         Ok(()) => ExitCode::SUCCESS,

@@ -9,3 +9,4 @@ mod path;
 mod project;
 mod render;
 mod staleness;
+mod view;

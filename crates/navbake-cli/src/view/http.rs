@@ -1,0 +1,116 @@
+//! As much of HTTP/1.1 as one local page needs: one request for each connection.
+
+use std::borrow::Cow;
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::net::{Shutdown, TcpStream};
+use std::time::Duration;
+
+/// Browsers send every cookie of 127.0.0.1, whichever program set it.
+const MOST_HEAD_BYTES: u64 = 64 << 10;
+/// Room for the names of thousands of closed doors.
+const MOST_BODY_BYTES: usize = 1 << 20;
+/// How long a silent connection is kept. Browsers open spare ones.
+const PATIENCE: Duration = Duration::from_secs(20);
+const SAFETY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; script-src 'self'; style-src 'self'; \
+    connect-src 'self'; img-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'\r\n\
+    Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\n";
+
+pub(super) const BAD_REQUEST: &str = "400 Bad Request";
+const FORBIDDEN: &str = "403 Forbidden";
+pub(super) const NOT_FOUND: &str = "404 Not Found";
+const TOO_LARGE: &str = "413 Content Too Large";
+pub(super) const FAILED: &str = "500 Internal Server Error";
+pub(super) const NOT_READY: &str = "503 Service Unavailable";
+
+pub(super) struct Request {
+    pub(super) method: String,
+    pub(super) path: String,
+    pub(super) body: Vec<u8>,
+}
+
+pub(super) struct Response {
+    status: &'static str,
+    media_type: &'static str,
+    body: Cow<'static, [u8]>,
+}
+
+impl Response {
+    pub(super) fn ok(media_type: &'static str, body: impl Into<Cow<'static, [u8]>>) -> Response {
+        Response { status: "200 OK", media_type, body: body.into() }
+    }
+
+    pub(super) fn refusal(status: &'static str, cause: impl ToString) -> Response {
+        Response { status, media_type: "text/plain", body: cause.to_string().into_bytes().into() }
+    }
+
+    fn write(&self, mut stream: &TcpStream) -> io::Result<()> {
+        let head = format!(
+            "HTTP/1.1 {}\r\nContent-Type: {}; charset=utf-8\r\nContent-Length: {}\r\n\
+             {SAFETY_HEADERS}Cache-Control: no-store\r\nConnection: close\r\n\r\n",
+            self.status,
+            self.media_type,
+            self.body.len()
+        );
+        stream.write_all(head.as_bytes())?;
+        stream.write_all(&self.body)
+    }
+}
+
+/// Answers the request on a connection. A browser that has gone away is no error.
+pub(super) fn serve(stream: &TcpStream, port: u16, answer: impl FnOnce(&Request) -> Result<Response, Response>) {
+    let _ = (|| {
+        stream.set_read_timeout(Some(PATIENCE))?;
+        stream.set_write_timeout(Some(PATIENCE))?;
+        // A spare connection must close in silence, or the browser takes a refusal for its next answer.
+        stream.peek(&mut [0])?;
+        let (Ok(response) | Err(response)) = read(&mut BufReader::new(stream), port).and_then(|it| answer(&it));
+        response.write(stream)?;
+        // Closing with a refused body unread would reset the connection, and lose the refusal.
+        stream.shutdown(Shutdown::Write)?;
+        io::copy(&mut stream.take(MOST_BODY_BYTES as u64), &mut io::sink())
+    })();
+}
+
+fn read(stream: &mut impl BufRead, port: u16) -> Result<Request, Response> {
+    let malformed = || Response::refusal(BAD_REQUEST, "this is not a whole HTTP request");
+    let head = read_head(stream).ok_or_else(malformed)?;
+    let (first, headers) = head.split_first().ok_or_else(malformed)?;
+    let [method, target, _] = first.split(' ').collect::<Vec<_>>()[..] else { return Err(malformed()) };
+    let values = |name: &str| -> Vec<&str> {
+        let pairs = headers.iter().filter_map(|line| line.split_once(':'));
+        pairs.filter(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim()).collect()
+    };
+
+    // Another site could otherwise read the level, by pointing its own name at 127.0.0.1.
+    let is_own_origin = |origin: &&str| origin.strip_prefix("http://").is_some_and(|host| is_own(host, port));
+    if !matches!(values("host")[..], [host] if is_own(host, port)) || !values("origin").iter().all(is_own_origin) {
+        return Err(Response::refusal(FORBIDDEN, format!("the viewer answers only at http://127.0.0.1:{port}/")));
+    }
+
+    let length = values("content-length").first().map_or(Ok(0), |text| text.parse()).map_err(|_| malformed())?;
+    if length > MOST_BODY_BYTES {
+        return Err(Response::refusal(TOO_LARGE, format!("a request may hold {MOST_BODY_BYTES} bytes")));
+    }
+    let mut body = vec![0; length];
+    stream.read_exact(&mut body).map_err(|_| malformed())?;
+    let path = target.split_once('?').map_or(target, |(path, _)| path);
+    Ok(Request { method: method.into(), path: path.into(), body })
+}
+
+/// The lines before the first empty one.
+fn read_head(stream: &mut impl BufRead) -> Option<Vec<String>> {
+    let mut head = Vec::new();
+    for line in stream.take(MOST_HEAD_BYTES).split(b'\n') {
+        let line = String::from_utf8_lossy(&line.ok()?).trim_end().to_owned();
+        if line.is_empty() {
+            return Some(head);
+        }
+        head.push(line);
+    }
+    None
+}
+
+fn is_own(host: &str, port: u16) -> bool {
+    let (name, named_port) = host.split_once(':').unwrap_or((host, "80"));
+    (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && named_port.parse() == Ok(port)
+}

@@ -1,0 +1,52 @@
+//! `navbake view`: bakes a level, and serves a page that shows it in 3D.
+//!
+//! The page only draws. Every answer comes from navcore and navbake, here.
+
+mod drape;
+mod http;
+mod layers;
+mod routes;
+mod scene;
+mod trip;
+mod watch;
+
+use std::io::Write;
+use std::net::{Ipv4Addr, TcpListener};
+use std::thread;
+
+use crate::failure::Failure;
+use crate::source::Source;
+use watch::Latest;
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    #[command(flatten)]
+    source: Source,
+    /// The port on 127.0.0.1 to serve on. The default is any that is free
+    #[arg(long, default_value_t = 0, hide_default_value = true)]
+    port: u16,
+}
+
+/// Serves until the process is ended.
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let loaded = arguments.source.load()?;
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, arguments.port)).map_err(|error| {
+        Failure::Refused(format!("cannot serve on port {}: {error}\n  choose another with --port", arguments.port))
+    })?;
+    let address = listener.local_addr()?;
+    writeln!(out, "http://{address}/")?;
+    out.flush()?;
+    eprintln!("open that address in a browser; Ctrl+C stops the viewer");
+
+    let latest = &Latest::default();
+    thread::scope(|threads| {
+        threads.spawn(|| watch::keep_baked(&arguments.source, loaded, latest));
+        for stream in listener.incoming().flatten() {
+            // A thread each, since some answers need a bake. With no thread to be had, the connection is dropped.
+            let _ = thread::Builder::new().spawn_scoped(threads, move || {
+                http::serve(&stream, address.port(), |request| routes::answer(request, latest))
+            });
+        }
+    });
+    Ok(())
+}

@@ -1,0 +1,154 @@
+// Joins the parts of the page, and keeps it in step with the latest bake.
+
+import { Camera } from "./camera.js";
+import { attachControls } from "./controls.js";
+import { placeLabels } from "./labels.js";
+import * as panel from "./panel.js";
+import { pick } from "./pick.js";
+import { Renderer } from "./renderer.js";
+import { fetchScene, fetchStatus, fetchUnreached, messageOf } from "./server.js";
+import { UNIT } from "./styles.js";
+import { Trip } from "./trip.js";
+import { poseAt } from "./units.js";
+import { add, pointAt, subtract } from "./vector.js";
+/** @import { Label } from "./labels.js" */
+/** @import { Scene } from "./server.js" */
+
+const POLL_MILLISECONDS = 400;
+/** How far a notch of the wheel moves the slice, in agent heights. */
+const SLICE_NOTCH = 0.25;
+/** With more names than this, only closed ones are labelled. */
+const MOST_LABELS = 40;
+
+addEventListener("error", (event) => panel.showNotice(event.message, true));
+
+export const camera = new Camera(/** @type {HTMLCanvasElement} */ (panel.element("view")));
+/** @type {Scene | null} */
+export let scene = null;
+const renderer = new Renderer(camera);
+/** @type {import("./renderer.js").View} */
+const view = { slice: Infinity, cull: true, hidden: new Set(), closed: new Set() };
+const trip = new Trip(view.closed, () => {
+  if (scene) panel.showTrip(trip, scene.about);
+  redraw();
+});
+let isDrawDue = false;
+
+function redraw() {
+  if (!isDrawDue) requestAnimationFrame(draw);
+  isDrawDue = true;
+}
+
+/** @param {number} now */
+function draw(now) {
+  isDrawDue = false;
+  if (!scene) return;
+  const { about, layers } = scene;
+  const poses = trip.walk ? [poseAt(trip.walk, (now - trip.began) / 1000, about.height)] : [];
+  renderer.draw(about, [...layers, ...trip.layers], poses.map((pose) => ({ ...pose, colour: UNIT })), view);
+
+  const labels = nameLabels(scene);
+  trip.ends.forEach((position, n) => labels.push({ position, text: ["Start", "Goal"][n], look: ["start", "goal"][n] }));
+  for (const { position, hint } of poses) {
+    labels.push({ position: add(position, [0, about.height, 0]), text: hint, look: "hint" });
+  }
+  if (trip.obstacle) labels.push({ ...trip.obstacle, look: "obstacle" });
+  placeLabels(panel.element("labels"), labels, camera);
+  if (poses.length > 0) redraw();
+}
+
+/** @type {(scene: Scene) => Label[]} */
+function nameLabels({ layers }) {
+  const isCrowded = layers.filter((layer) => layer.name !== null).length > MOST_LABELS;
+  return layers.flatMap(({ kind, name, points }) => {
+    if (name === null || view.hidden.has(kind) || points[1] > view.slice) return [];
+    const isClosed = view.closed.has(name);
+    return isCrowded && !isClosed ? [] : [{ text: name, look: isClosed ? "closed" : "", position: pointAt(points, 0) }];
+  });
+}
+
+function readView() {
+  if (scene) view.slice = panel.readSlice(scene.about);
+  view.cull = panel.input("cull").checked;
+  redraw();
+}
+
+/** Swaps in a new bake. The camera, slice, doors and ends stay where they were in the game. @param {Scene} next */
+function show(next) {
+  const { about } = next;
+  const shift = subtract((scene ?? next).about.centre, about.centre);
+  camera.size = Math.hypot(...about.extent) + about.height;
+  if (scene) camera.target = add(camera.target, shift);
+  else camera.frame(about.extent);
+  scene = next;
+
+  const names = new Set(next.layers.map((layer) => layer.name));
+  for (const name of view.closed) if (!names.has(name)) view.closed.delete(name);
+  panel.showAbout(about);
+  panel.showDoors(next, view, () => trip.set(trip.ends));
+  panel.fitSlice(about, view.slice + shift[1]);
+  readView();
+  trip.set(trip.ends.map((end) => add(end, shift)));
+  addUnreached(next);
+}
+
+/** This takes a second bake, so it comes after the rest. @param {Scene} owner */
+async function addUnreached(owner) {
+  panel.showLayers(owner, view, redraw, { unreached: "baking…" });
+  /** @type {Record<string, string>} */
+  const notes = {};
+  try {
+    owner.layers.push(...(await fetchUnreached()));
+  } catch (error) {
+    notes.unreached = "failed";
+    owner.about.warnings.push(`Ground not reached is not shown: ${messageOf(error)}`);
+  }
+  if (owner !== scene) return;
+  panel.showAbout(owner.about);
+  panel.showLayers(owner, view, redraw, notes);
+  redraw();
+}
+
+async function followBakes() {
+  for (let shown = 0; ; await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS))) {
+    try {
+      const { version, baking, error } = await fetchStatus();
+      if (version > 0 && version !== shown) show(await fetchScene());
+      shown = version;
+      if (error && !baking) panel.showNotice(scene ? `${error}\n\nThis is the last good bake.` : error, true);
+      else panel.showNotice(baking || !scene ? "Baking…" : "");
+    } catch (error) {
+      shown = 0;
+      panel.showNotice(`navbake view does not answer: ${messageOf(error)}`, true);
+    }
+  }
+}
+
+/** @param {{yaw?: number, pitch?: number}} angles */
+function frame(angles) {
+  if (scene) Object.assign(camera, angles).frame(scene.about.extent);
+  redraw();
+}
+
+attachControls(camera, {
+  redraw,
+  pointAt(x, y) {
+    const surface = scene?.layers.find((layer) => layer.kind === (view.hidden.has("level") ? "sectors" : "level"));
+    return surface ? pick(surface.points, camera.ray(x, y), { ...view, cull: view.cull && surface.kind === "level" }) : null;
+  },
+  click(point, movesGoal) {
+    const keepsStart = trip.ends.length === 1 || (movesGoal && trip.ends.length === 2);
+    trip.set(keepsStart ? [trip.ends[0], point] : [point]);
+  },
+  moveSlice(notches) {
+    panel.input("slice").valueAsNumber += notches * SLICE_NOTCH * (scene?.about.height ?? 0);
+    readView();
+  },
+});
+for (const id of ["slice", "cull"]) panel.element(id).addEventListener("input", readView);
+panel.element("swap").addEventListener("click", () => trip.set([...trip.ends].reverse()));
+panel.element("clear").addEventListener("click", () => trip.set([]));
+panel.element("frame").addEventListener("click", () => frame({}));
+panel.element("top").addEventListener("click", () => frame({ yaw: 0, pitch: Math.PI / 2 }));
+addEventListener("resize", redraw);
+followBakes();

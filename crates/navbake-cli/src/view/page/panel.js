@@ -1,0 +1,93 @@
+// The side panel. Names come from levels and manifests, so they only ever go into the page as text.
+
+import { STYLES } from "./styles.js";
+import { toGame } from "./vector.js";
+/** @import { View } from "./renderer.js" */
+/** @import { About, Scene } from "./server.js" */
+/** @import { Trip } from "./trip.js" */
+
+/** @param {string} id */
+export const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {string} id */
+export const input = (id) => /** @type {HTMLInputElement} */ (element(id));
+
+/** @type {(text: string, isError?: boolean) => void} */
+export function showNotice(text, isError = false) {
+  const notice = element("notice");
+  if (notice.textContent !== text) notice.textContent = text;
+  notice.classList.toggle("error", isError);
+}
+
+/** @param {About} about */
+export function showAbout({ name, triangles, sectors, portals, warnings }) {
+  document.title = `${name} · navbake`;
+  element("name").textContent = name;
+  const counts = Object.entries({ triangles, sectors, portals });
+  element("counts").textContent = counts.map(([what, count]) => `${count.toLocaleString("en")} ${what}`).join(", ");
+  element("warnings").textContent = warnings.join("\n\n");
+}
+
+/** @param {Trip} trip @param {About} about */
+export function showTrip(trip, about) {
+  const points = trip.ends.map((end) => toGame(end, about).map((n) => Number(n.toFixed(2))).join(", "));
+  element("answer").textContent = trip.text;
+  element("ends").textContent = points.map((point, n) => `${["From", "To"][n]} ${point}`).join("\n");
+}
+
+/**
+ * @param {Scene} scene @param {View} view @param {() => void} changed
+ * @param {Record<string, string>} notes What to say beside a kind, in place of whether it is empty.
+ */
+export function showLayers(scene, view, changed, notes) {
+  const kinds = new Set(scene.layers.map((layer) => layer.kind));
+  const rows = Object.entries(STYLES).flatMap(([kind, { title, colour }]) => {
+    const note = notes[kind] ?? (kinds.has(kind) ? "" : "none");
+    return title ? [row({ key: kind, title, colour, note }, view.hidden, changed)] : [];
+  });
+  element("layers").replaceChildren(...rows);
+}
+
+/** @param {Scene} scene @param {View} view @param {() => void} changed */
+export function showDoors(scene, view, changed) {
+  const rows = scene.layers.flatMap(({ kind, name }) =>
+    name === null ? [] : [row({ key: name, title: name, colour: STYLES[kind].colour, note: "" }, view.closed, changed)],
+  );
+  element("doors").replaceChildren(...rows);
+}
+
+/**
+ * A tick box that keeps its key in `unticked` while it is off.
+ * @param {{key: string, title: string, colour: number[], note: string}} what
+ * @param {Set<string>} unticked @param {() => void} changed
+ */
+function row({ key, title, colour, note }, unticked, changed) {
+  const box = Object.assign(document.createElement("input"), { type: "checkbox", value: key });
+  box.checked = !unticked.has(key);
+  box.addEventListener("change", () => {
+    if (box.checked) unticked.delete(key);
+    else unticked.add(key);
+    changed();
+  });
+  const swatch = Object.assign(document.createElement("span"), { className: "swatch" });
+  swatch.style.background = `color(srgb ${colour.slice(0, 3).join(" ")})`;
+  const label = document.createElement("label");
+  label.append(box, swatch, Object.assign(document.createElement("span"), { textContent: title }));
+  label.append(Object.assign(document.createElement("span"), { className: "note", textContent: note }));
+  return label;
+}
+
+/** Fits the slider to the map, and keeps its height if it was in use. @param {About} about @param {number} slice */
+export function fitSlice({ extent, height }, slice) {
+  const top = extent[1] + 2 * height;
+  Object.assign(input("slice"), { min: -extent[1], max: top, value: Math.min(slice, top) });
+}
+
+/** The height above which nothing is drawn. At its top, the slider cuts nothing. @param {About} about */
+export function readSlice(about) {
+  const { valueAsNumber: height, max } = input("slice");
+  const isOff = height > Number(max) - about.height / 100;
+  const axis = about.up === "z" ? 2 : 1;
+  const text = `${"xyz"[axis]} ${toGame([0, height, 0], about)[axis].toFixed(1)}`;
+  element("slice-height").textContent = isOff ? "off" : text;
+  return isOff ? Infinity : height;
+}

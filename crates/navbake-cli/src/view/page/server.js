@@ -1,0 +1,61 @@
+// What the page asks of navbake, and the shapes of the answers.
+
+/** @import { Vector } from "./vector.js" */
+/** @typedef {{version: number, baking: boolean, error: string | null}} Status */
+/** @typedef {{kind: string, name: string | null, points: Float32Array}} Layer */
+/**
+ * @typedef {object} About
+ * @property {string} name
+ * @property {"y" | "z" | "-y"} up The game's up axis.
+ * @property {Vector} centre The page's origin, in the game's units with Y up.
+ * @property {Vector} extent Half the size of the map.
+ * @property {number} radius The agent's.
+ * @property {number} height The agent's.
+ * @property {number} triangles
+ * @property {number} sectors
+ * @property {number} portals
+ * @property {string[]} warnings
+ */
+/** @typedef {{about: About, layers: Layer[]}} Scene */
+/** @typedef {{ends: Vector[], closed: string[]}} Question */
+/** @typedef {{position: Vector, heading: Vector, hint: string}} Pose */
+/** @typedef {{motion: string, points: Vector[]}} Leg */
+/** @typedef {{status: "reached", length: number, legs: Leg[], step: number, poses: Pose[]}} Walk */
+/** @typedef {{text: string, position: Vector}} Obstacle */
+
+/** @type {(path: string, question?: Question) => Promise<Response>} */
+async function ask(path, question) {
+  const response = await fetch(path, question && { method: "POST", body: JSON.stringify(question) });
+  if (!response.ok) throw new Error(await response.text());
+  return response;
+}
+
+/** Reads what layers.rs packs. @type {(response: Response) => Promise<Scene>} */
+async function unpack(response) {
+  const bytes = await response.arrayBuffer();
+  let offset = 4 + new DataView(bytes).getUint32(0, true);
+  const header = JSON.parse(new TextDecoder().decode(bytes.slice(4, offset)));
+  const layers = [];
+  for (const { kind, name, count } of header.layers) {
+    const points = new Float32Array(bytes, offset, 3 * count);
+    offset += points.byteLength;
+    layers.push({ kind, name, points });
+  }
+  return { about: header.about, layers };
+}
+
+/** @type {() => Promise<Status>} */
+export const fetchStatus = async () => (await ask("status")).json();
+
+export const fetchScene = async () => unpack(await ask("scene"));
+
+export const fetchUnreached = async () => (await unpack(await ask("unreached"))).layers;
+
+/** @type {(question: Question) => Promise<Walk | {status: "unreachable" | "off-map"}>} */
+export const fetchPath = async (question) => (await ask("path", question)).json();
+
+/** @type {(question: Question) => Promise<Obstacle | null>} */
+export const fetchObstacle = async (question) => (await ask("why", question)).json();
+
+/** @type {(error: unknown) => string} */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

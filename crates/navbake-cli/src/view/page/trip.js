@@ -1,0 +1,78 @@
+// The two ends that were clicked, and navbake's answer for them.
+
+import { fetchObstacle, fetchPath, messageOf } from "./server.js";
+/** @import { Layer, Leg, Obstacle, Question, Walk } from "./server.js" */
+/** @import { Vector } from "./vector.js" */
+
+const NO_PATH = { unreachable: "No path", "off-map": "No path: an end is off the map" };
+
+export class Trip {
+  /** @type {Vector[]} */
+  ends = [];
+  /** @type {Walk | null} */
+  walk = null;
+  /** @type {Obstacle | null} */
+  obstacle = null;
+  /** @type {Layer[]} */
+  layers = [];
+  text = "";
+  /** When the walk began, in the milliseconds of `performance.now`. */
+  began = 0;
+  /** The only question whose answer is still wanted. @type {Question | null} */
+  #question = null;
+  /** Each search for an obstacle bakes, so they take turns. @type {Promise<unknown>} */
+  #searching = Promise.resolve();
+
+  /** @param {Set<string>} closed @param {() => void} changed */
+  constructor(closed, changed) {
+    this.closed = closed;
+    this.changed = changed;
+  }
+
+  /** Sets none, one or both of the ends, and asks again. @param {Vector[]} ends */
+  async set(ends) {
+    const question = (this.#question = { ends, closed: [...this.closed] });
+    const text = ["Click the level to set a start.", "Now click a goal.", "Searching…"][ends.length];
+    this.#show(question, { ends, text, walk: null, obstacle: null, layers: [] });
+    if (ends.length < 2) return;
+    try {
+      const answer = await fetchPath(question);
+      if (answer.status !== "reached") return await this.#explain(question, NO_PATH[answer.status]);
+      this.#show(question, { walk: answer, text: summary(answer), layers: layersOf(answer), began: performance.now() });
+    } catch (error) {
+      this.#show(question, { text: messageOf(error) });
+    }
+  }
+
+  /** @param {Question} question @param {string} verdict */
+  async #explain(question, verdict) {
+    this.#show(question, { text: `${verdict}. Looking for the reason…` });
+    const search = this.#searching.then(() => (question === this.#question ? fetchObstacle(question) : null));
+    this.#searching = search.catch(() => null);
+    const obstacle = await search;
+    this.#show(question, { obstacle, text: `${verdict}.\n${obstacle?.text ?? "No single obstacle was found."}` });
+  }
+
+  /** @param {Question} question @param {Partial<Trip>} changes */
+  #show(question, changes) {
+    if (question !== this.#question) return;
+    Object.assign(this, changes);
+    this.changed();
+  }
+}
+
+/** @param {Walk} walk */
+function summary({ length, legs }) {
+  return `Length ${length.toFixed(1)}: ${[...new Set(legs.map((leg) => leg.motion))].join(", ")}`;
+}
+
+/** @param {Walk} walk */
+function layersOf({ legs }) {
+  /** @type {(kind: string, chosen: Leg[]) => Layer} */
+  const layer = (kind, chosen) => {
+    const lines = chosen.flatMap(({ points }) => points.slice(1).flatMap((to, n) => [...points[n], ...to]));
+    return { kind, name: null, points: new Float32Array(lines) };
+  };
+  const [walks, leaps] = [true, false].map((isWalk) => legs.filter((leg) => (leg.motion === "walk") === isWalk));
+  return [layer("casing", legs), layer("walk", walks), layer("leap", leaps)];
+}

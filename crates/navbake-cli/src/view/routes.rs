@@ -1,0 +1,60 @@
+//! All that the server gives out. No request names a file on the disk.
+
+use serde::Serialize;
+
+use super::http::{BAD_REQUEST, FAILED, NOT_FOUND, NOT_READY, Request, Response};
+use super::trip::Trip;
+use super::watch::Latest;
+
+const SCRIPT: &str = "text/javascript";
+const BINARY: &str = "application/octet-stream";
+
+/// Path, media type and text.
+const PAGE: &[(&str, &str, &str)] = &[
+    ("/", "text/html", include_str!("page/index.html")),
+    ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
+    ("/style.css", "text/css", include_str!("page/style.css")),
+    ("/camera.js", SCRIPT, include_str!("page/camera.js")),
+    ("/controls.js", SCRIPT, include_str!("page/controls.js")),
+    ("/labels.js", SCRIPT, include_str!("page/labels.js")),
+    ("/main.js", SCRIPT, include_str!("page/main.js")),
+    ("/panel.js", SCRIPT, include_str!("page/panel.js")),
+    ("/pick.js", SCRIPT, include_str!("page/pick.js")),
+    ("/renderer.js", SCRIPT, include_str!("page/renderer.js")),
+    ("/server.js", SCRIPT, include_str!("page/server.js")),
+    ("/shaders.js", SCRIPT, include_str!("page/shaders.js")),
+    ("/styles.js", SCRIPT, include_str!("page/styles.js")),
+    ("/trip.js", SCRIPT, include_str!("page/trip.js")),
+    ("/units.js", SCRIPT, include_str!("page/units.js")),
+    ("/vector.js", SCRIPT, include_str!("page/vector.js")),
+];
+
+pub(super) fn answer(request: &Request, latest: &Latest) -> Result<Response, Response> {
+    let scene = || latest.scene().ok_or_else(|| Response::refusal(NOT_READY, "nothing is baked yet"));
+    let trip = || serde_json::from_slice::<Trip>(&request.body).map_err(bad_request);
+    let not_found = || Response::refusal(NOT_FOUND, "the viewer has no such page");
+    match (request.method.as_str(), request.path.as_str()) {
+        ("GET", "/status") => json(&latest.status()),
+        ("GET", "/scene") => Ok(Response::ok(BINARY, scene()?.packed())),
+        ("GET", "/unreached") => Ok(Response::ok(BINARY, scene()?.unreached().map_err(failed)?)),
+        ("POST", "/path") => json(&trip()?.walk(&*scene()?).map_err(bad_request)?),
+        ("POST", "/why") => json(&trip()?.obstacle(&*scene()?).map_err(bad_request)?),
+        ("GET", path) => {
+            let &(_, media_type, text) = PAGE.iter().find(|file| file.0 == path).ok_or_else(not_found)?;
+            Ok(Response::ok(media_type, text.as_bytes()))
+        }
+        _ => Err(not_found()),
+    }
+}
+
+fn json(value: &impl Serialize) -> Result<Response, Response> {
+    Ok(Response::ok("application/json", serde_json::to_vec(value).map_err(failed)?))
+}
+
+fn bad_request(cause: impl ToString) -> Response {
+    Response::refusal(BAD_REQUEST, cause)
+}
+
+fn failed(cause: impl ToString) -> Response {
+    Response::refusal(FAILED, cause)
+}

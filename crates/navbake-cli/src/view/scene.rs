@@ -1,0 +1,85 @@
+//! One bake of a level, and the axes that the page sees it in.
+
+use std::sync::OnceLock;
+
+use navbake::{Level, Settings};
+use navcore::{Map, Up};
+use serde_json::json;
+
+use super::layers::{self, Layers};
+use crate::source::Loaded;
+use crate::values::Point;
+
+/// The page's axes: Y is up, and the origin is amid the map, so that a far level does not shake in 32-bit floats.
+#[derive(Clone, Copy)]
+pub(super) struct Axes {
+    pub(super) up: Up,
+    centre: Point,
+}
+
+impl Axes {
+    fn of(map: &Map<'_>) -> Axes {
+        let [min, max] = map.bounds().map(|corner| map.up().to_y_up(corner));
+        Axes { up: map.up(), centre: std::array::from_fn(|axis| min[axis].midpoint(max[axis])) }
+    }
+
+    pub(super) fn to_page(self, point: Point) -> Point {
+        let point = self.up.to_y_up(point);
+        std::array::from_fn(|axis| point[axis] - self.centre[axis])
+    }
+
+    pub(super) fn to_game(self, point: Point) -> Point {
+        self.up.from_y_up(std::array::from_fn(|axis| point[axis] + self.centre[axis]))
+    }
+}
+
+pub(super) struct Scene {
+    pub(super) level: Level,
+    pub(super) settings: Settings,
+    pub(super) map: Map<'static>,
+    pub(super) axes: Axes,
+    name: String,
+    warnings: Vec<String>,
+    unreached: OnceLock<Result<Vec<u8>, String>>,
+}
+
+impl Scene {
+    pub(super) fn bake(Loaded { level, settings, name, .. }: Loaded) -> Result<Scene, String> {
+        let (map, warnings) = bake_map(&level, &settings)?;
+        Ok(Scene { axes: Axes::of(&map), level, settings, map, name, warnings, unreached: OnceLock::new() })
+    }
+
+    /// The level and its map, as [`Layers::pack`] writes them.
+    pub(super) fn packed(&self) -> Vec<u8> {
+        let Scene { map, axes, .. } = self;
+        let [a, b] = map.bounds().map(|corner| axes.to_page(corner));
+        layers::of_scene(self).pack(&json!({
+            "name": self.name,
+            "up": axes.up.to_string(),
+            "centre": axes.centre,
+            "extent": std::array::from_fn::<f32, 3, _>(|axis| (b[axis] - a[axis]).abs() / 2.0),
+            "radius": map.agent_radius(),
+            "height": map.agent_height(),
+            "triangles": self.level.triangles().len(),
+            "sectors": map.sectors().len(),
+            "portals": map.portals().len(),
+            "warnings": self.warnings,
+        }))
+    }
+
+    /// Ground that the agent could stand on but no seed leads to. The first call bakes the whole level.
+    pub(super) fn unreached(&self) -> Result<Vec<u8>, String> {
+        let find = || {
+            let (whole, _) = bake_map(&self.level, &self.settings.clone().everywhere(true))?;
+            let layers: Layers = layers::unreached(self, &whole);
+            Ok(layers.pack(&json!({})))
+        };
+        self.unreached.get_or_init(find).clone()
+    }
+}
+
+fn bake_map(level: &Level, settings: &Settings) -> Result<(Map<'static>, Vec<String>), String> {
+    let baked = navbake::bake(level, settings).map_err(|error| error.to_string())?;
+    let map = Map::from_bytes(baked.bytes().to_vec()).map_err(|error| error.to_string())?;
+    Ok((map, baked.warnings().to_vec()))
+}

@@ -1,0 +1,109 @@
+//! Answers two clicks: with a walk, or with what is in the way. Points come and go in the page's axes.
+
+use navcore::{Filter, Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
+use serde::{Deserialize, Serialize};
+
+use super::drape::distance;
+use super::scene::Scene;
+use crate::values::Point;
+
+/// A run, in agent heights a second.
+const SPEED: f32 = 2.5;
+/// The radius of curves, in agent radii.
+const TURNING_RADII: f32 = 3.0;
+/// Seconds between poses. The page blends between them.
+const POSE_STEP: f32 = 1.0 / 30.0;
+/// A walk that would need more poses than about this gets them further apart.
+const MOST_POSES: f32 = 20_000.0;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Trip {
+    ends: [Point; 2],
+    closed: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[serde(tag = "status", rename_all = "kebab-case")]
+pub(super) enum Answer<'m> {
+    Reached { length: f32, legs: Vec<Leg<'m>>, step: f32, poses: Vec<Pose<'m>> },
+    Unreachable,
+    OffMap,
+}
+
+#[derive(Serialize)]
+pub(super) struct Leg<'m> {
+    motion: &'m str,
+    points: Vec<Point>,
+}
+
+#[derive(Serialize)]
+pub(super) struct Pose<'m> {
+    position: Point,
+    heading: Point,
+    hint: &'m str,
+}
+
+#[derive(Serialize)]
+pub(super) struct Obstacle {
+    text: String,
+    position: Point,
+}
+
+impl Trip {
+    pub(super) fn walk<'m>(&self, scene: &'m Scene) -> Result<Answer<'m>, PathError> {
+        let map = &scene.map;
+        let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
+        let (mut filter, mut route) = (Filter::new(), Route::new());
+        for name in &self.closed {
+            filter.close(map, name)?;
+        }
+        match Search::new().find(map, from, to, &filter, &mut route) {
+            Ok(_) => play(scene, route),
+            Err(PathError::Unreachable) => Ok(Answer::Unreachable),
+            Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// This bakes, so it can take seconds.
+    pub(super) fn obstacle(&self, scene: &Scene) -> Result<Option<Obstacle>, navbake::BakeError> {
+        let ends = self.ends.map(|end| scene.axes.to_game(end));
+        let found = navbake::why(&scene.level, &scene.settings, &scene.map, ends, &self.closed)?;
+        Ok(found.map(|found| Obstacle { text: found.to_string(), position: scene.axes.to_page(found.position()) }))
+    }
+}
+
+fn play(scene: &Scene, mut route: Route) -> Result<Answer<'_>, PathError> {
+    let Scene { map, axes, .. } = scene;
+    let (turning_radius, speed) = (TURNING_RADII * map.agent_radius(), SPEED * map.agent_height());
+    let path = PathBuilder::new().turning_radius(turning_radius).build(map, &route)?;
+    route.curve(map, turning_radius, None)?;
+    let legs: Vec<Leg<'_>> = (route.legs(map)?.iter())
+        .map(|leg| Leg { motion: leg.motion(), points: leg.points().iter().map(|&at| axes.to_page(at)).collect() })
+        .collect();
+    let length: f32 = legs.iter().flat_map(|leg| leg.points.windows(2)).map(|pair| distance(pair[0], pair[1])).sum();
+
+    let step = POSE_STEP.max(length / speed / MOST_POSES);
+    let mut unit = PathIterator::new(path, speed)?;
+    let first = unit.pose();
+    let poses = std::iter::once(first).chain(unit.every(step)?).map(|pose| Pose {
+        position: axes.to_page(pose.position),
+        heading: axes.up.to_y_up(pose.heading),
+        hint: hint_name(map, pose.hint),
+    });
+    Ok(Answer::Reached { length, legs, step, poses: poses.collect() })
+}
+
+fn hint_name<'m>(map: &'m Map<'_>, hint: Hint) -> &'m str {
+    match hint {
+        Hint::Walk => "walk",
+        Hint::Turn => "turn",
+        Hint::Rise => "rise",
+        Hint::Fall => "fall",
+        Hint::Land => "land",
+        Hint::Portal(id) => map.portal(id).map_or("portal", |portal| portal.action()),
+        Hint::Custom(name) => name,
+        _ => "wait",
+    }
+}

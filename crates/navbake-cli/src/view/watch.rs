@@ -1,0 +1,105 @@
+//! Bakes again whenever a file is saved, and keeps the last good scene.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, SystemTime};
+use std::{fs, thread};
+
+use serde::Serialize;
+
+use super::scene::Scene;
+use crate::source::{Loaded, Source};
+
+/// How often files are looked at. One must also stay the same for this long, so that it is not read half written.
+const POLL: Duration = Duration::from_millis(200);
+/// How often a failed load is tried again. Its cure may be a file that is not watched, such as one that is missing.
+const RETRY: Duration = Duration::from_secs(2);
+
+#[derive(Clone, Default, Serialize)]
+pub(super) struct Status {
+    /// Counts good bakes.
+    version: u64,
+    baking: bool,
+    error: Option<String>,
+}
+
+/// What the watcher shares with the server.
+#[derive(Default)]
+pub(super) struct Latest(Mutex<(Status, Option<Arc<Scene>>)>);
+
+impl Latest {
+    pub(super) fn status(&self) -> Status {
+        self.lock().0.clone()
+    }
+
+    pub(super) fn scene(&self) -> Option<Arc<Scene>> {
+        self.lock().1.clone()
+    }
+
+    fn lock(&self) -> MutexGuard<'_, (Status, Option<Arc<Scene>>)> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn bake(&self, loaded: Loaded) {
+        self.lock().0.baking = true;
+        match Scene::bake(loaded) {
+            Ok(scene) => {
+                let (status, shown) = &mut *self.lock();
+                *status = Status { version: status.version + 1, baking: false, error: None };
+                *shown = Some(Arc::new(scene));
+            }
+            Err(error) => self.fail(error),
+        }
+    }
+
+    fn fail(&self, error: String) {
+        let status = &mut self.lock().0;
+        (status.baking, status.error) = (false, Some(error));
+    }
+}
+
+pub(super) fn keep_baked(source: &Source, first: Loaded, latest: &Latest) {
+    let mut files = first.files.clone();
+    let mut seen = stamps(&files);
+    latest.bake(first);
+    let mut retry = None;
+    loop {
+        seen = wait_for_save(&files, &seen, retry);
+        match source.load() {
+            Ok(loaded) => {
+                if loaded.files != files {
+                    files.clone_from(&loaded.files);
+                    seen = stamps(&files);
+                }
+                retry = None;
+                latest.bake(loaded);
+            }
+            Err(failure) => {
+                retry = Some(RETRY);
+                latest.fail(failure.to_string());
+            }
+        }
+    }
+}
+
+/// When a file was written and its size, if it is there.
+type Stamp = Option<(SystemTime, u64)>;
+
+fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
+    let stamp = |file| fs::metadata(file).and_then(|about| Ok((about.modified()?, about.len()))).ok();
+    files.iter().map(stamp).collect()
+}
+
+/// Returns once the files are at rest, and either differ from `seen` or `patience` has run out.
+fn wait_for_save(files: &[PathBuf], seen: &[Stamp], patience: Option<Duration>) -> Vec<Stamp> {
+    let (mut before, mut waited) = (stamps(files), Duration::ZERO);
+    loop {
+        thread::sleep(POLL);
+        waited += POLL;
+        let now = stamps(files);
+        if now == before && (now != seen || patience.is_some_and(|patience| waited >= patience)) {
+            return now;
+        }
+        before = now;
+    }
+}
