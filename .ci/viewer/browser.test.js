@@ -1,0 +1,70 @@
+// The viewer, used as a designer uses it. Build navbake first.
+
+import assert from "node:assert/strict";
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { test } from "node:test";
+import { ROOT, clickAt, sliceAt, waitForText, withViewer } from "./viewer.js";
+
+const lengthShown = async (page) => Number((await waitForText(page, "#answer", "Length")).match(/[\d.]+/)[0]);
+
+/** The share of the canvas that has a strong colour, as sectors do and the level and background do not. */
+function colouredShare() {
+  dispatchEvent(new Event("resize"));
+  return new Promise((done) =>
+    requestAnimationFrame(() => {
+      const copy = new OffscreenCanvas(100, 100).getContext("2d");
+      copy.drawImage(document.getElementById("view"), 0, 0, 100, 100);
+      const { data } = copy.getImageData(0, 0, 100, 100);
+      done(data.filter((red, n) => n % 4 === 0 && data[n + 2] > red + 50).length / 100 ** 2);
+    }),
+  );
+}
+
+test("two clicks in the keep give a path, and closing the gate makes it longer", () =>
+  withViewer(["--manifest", join(ROOT, "fixtures/navbake.toml")], async (page) => {
+    await page.click("#top");
+    assert.ok((await page.evaluate(colouredShare)) > 0.05, "the sectors are drawn");
+    await sliceAt(page, 2);
+    await clickAt(page, [-10, 0, -2]);
+    await clickAt(page, [-10, 0, 5]);
+    const open = await lengthShown(page);
+    assert.ok(Math.abs(open - 7) < 0.5, `straight through the gate is 7, not ${open}`);
+    await waitForText(page, ".label.hint", "walk");
+    await page.click("#doors input[value=gate]");
+    assert.ok((await lengthShown(page)) > open + 2);
+  }));
+
+test("names stay text, an obstacle is marked, the slice opens a roof, and a bad save is shown", async (context) => {
+  const folder = await mkdtemp(join(tmpdir(), "navbake-"));
+  context.after(() => rm(folder, { recursive: true }));
+  const floor = (x, y) => `v ${x} ${y} 0\nv ${x} ${y} 10\nv ${x + 10} ${y} 10\nv ${x + 10} ${y} 0\nf -4 -3 -2 -1\n`;
+  const name = "<b>mat</b>";
+  const text = `[agent.human]\n[[level]]\nname = "shed"\nsource = "shed.obj"\nseeds = [[2, 0, 2], [2, 4, 2]]
+    [[level.area]]\nname = "${name}"\nmin = [4, -1, -1]\nmax = [6, 1, 11]\n`;
+  const manifest = join(folder, "navbake.toml");
+  await writeFile(join(folder, "shed.obj"), floor(0, 0) + floor(0, 4));
+  await writeFile(manifest, text);
+
+  await withViewer(["--manifest", manifest], async (page) => {
+    await waitForText(page, "#doors", name);
+    await page.click("#top");
+    await clickAt(page, [2, 4, 5]);
+    assert.match(await waitForText(page, "#ends", "From"), /, 4, /);
+    await page.click("#clear");
+    await sliceAt(page, 2);
+    await clickAt(page, [2, 0, 5]);
+    await clickAt(page, [8, 0, 5]);
+    assert.match(await waitForText(page, "#ends", "To"), /, 0, .*\n.*, 0, /);
+    await page.click("#doors input");
+    await waitForText(page, ".label.obstacle", name);
+    assert.equal(await page.$("b"), null);
+
+    await writeFile(manifest, text.replace("seeds", "sedes"));
+    await waitForText(page, "#notice.error", "sedes");
+    await writeFile(manifest, text.replace(name, "rug"));
+    await waitForText(page, "#doors", "rug");
+    assert.ok(Math.abs((await lengthShown(page)) - 6) < 0.2);
+  });
+});

@@ -1,0 +1,70 @@
+// Runs `navbake view`, and opens its page in headless Chromium.
+
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { resolve } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import puppeteer from "puppeteer-core";
+
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const NAVBAKE = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/navbake");
+const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
+// CI has no graphics card, and often runs as root, where Chromium's sandbox will not start.
+const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-sandbox"];
+const PATIENCE_MILLISECONDS = 120_000;
+
+/** Calls `use` with the page, once it shows a bake. Fails if the page logs an error or asks anything of another host. */
+export async function withViewer(flags, use) {
+  const server = spawn(NAVBAKE, ["view", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
+  let browser;
+  try {
+    const lines = createInterface(server.stdout);
+    const [address] = await Promise.race([once(lines, "line"), once(server, "close")]);
+    if (typeof address !== "string") throw new Error("navbake view ended at once");
+    browser = await puppeteer.launch({ executablePath: CHROMIUM, args: FLAGS });
+    const page = await browser.newPage();
+    const faults = [];
+    page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    page.on("pageerror", (error) => faults.push(error.message));
+    page.on("console", (entry) => /^error|WebGL:/.test(`${entry.type()} ${entry.text()}`) && faults.push(entry.text()));
+    page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
+    await page.setViewport({ width: 1400, height: 900 });
+    await page.goto(address);
+    if (faults.length === 0) await waitForText(page, "#counts", "sectors").then(() => use(page));
+    if (faults.length > 0) throw new Error(faults.join("\n"));
+  } finally {
+    server.kill();
+    await browser?.close();
+  }
+}
+
+/** The whole text of an element, once it holds `words`. */
+export async function waitForText(page, selector, words) {
+  const look = (selector, words) => {
+    const text = document.querySelector(selector)?.textContent;
+    return text?.includes(words) && text;
+  };
+  return (await page.waitForFunction(look, { polling: 50 }, selector, words)).jsonValue();
+}
+
+/** Clicks where a point of a Y-up game is on the screen. */
+export async function clickAt(page, point) {
+  const [x, y] = await page.evaluate(async (point) => {
+    const { camera, scene } = await import("/main.js");
+    const at = camera.project(point.map((coordinate, axis) => coordinate - scene.about.centre[axis]));
+    const { left, top } = camera.canvas.getBoundingClientRect();
+    return [left + at.x, top + at.y];
+  }, point);
+  await page.mouse.click(x, y);
+}
+
+/** Moves the slice to a height in a Y-up game. */
+export function sliceAt(page, height) {
+  return page.evaluate(async (height) => {
+    const { scene } = await import("/main.js");
+    const slider = document.getElementById("slice");
+    slider.value = height - scene.about.centre[1];
+    slider.dispatchEvent(new Event("input"));
+  }, height);
+}
