@@ -22,7 +22,7 @@ export class Renderer {
 
   /** @param {Camera} camera */
   constructor(camera) {
-    const gl = camera.canvas.getContext("webgl2", { alpha: false });
+    const gl = camera.canvas.getContext("webgl2", { alpha: false, stencil: true });
     if (!gl) throw new Error("The viewer needs WebGL 2, which this browser does not give.");
     this.gl = gl;
     this.camera = camera;
@@ -43,7 +43,7 @@ export class Renderer {
     gl.viewport(0, 0, width, height);
     gl.clearColor(BACKGROUND[0], BACKGROUND[1], BACKGROUND[2], 1);
     gl.depthMask(true);
-    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT);
+    gl.clear(gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
 
     const halfHeight = Math.max(about.extent[1], about.height);
     for (const program of Object.values(this.programs)) {
@@ -84,10 +84,29 @@ export class Renderer {
     } else {
       const nearness = (about.height * camera.scale) / camera.distance / FADE_PIXELS;
       this.#feed(0, 1, 0);
+      if (layer.kind === "unreached" && !view.hidden.has("level")) this.#maskToLevel(count, PULLS.fill * about.height);
       this.#use(this.programs.plain, faded(shape === "lines" ? Math.max(FAINT, Math.min(1, nearness)) : 1));
       gl.drawArrays(shape === "lines" ? gl.LINES : gl.TRIANGLES, 0, count);
     }
     gl.disable(gl.CULL_FACE);
+    gl.disable(gl.STENCIL_TEST);
+  }
+
+  /**
+   * Limits the next draw to where the bound triangles lie on a face that is drawn. The top of a ceiling is ground too,
+   * and would hide the room that is seen through it.
+   * @param {number} count @param {number} depth How far behind the triangles the face may be.
+   */
+  #maskToLevel(count, depth) {
+    const { gl } = this;
+    gl.enable(gl.STENCIL_TEST);
+    gl.stencilFunc(gl.ALWAYS, 1, 1);
+    gl.stencilOp(gl.KEEP, gl.KEEP, gl.REPLACE);
+    gl.depthFunc(gl.GREATER);
+    this.#use(this.programs.plain, { colour: [0, 0, 0, 0], high: [0, 0, 0, 0], pull: [-depth] });
+    gl.drawArrays(gl.TRIANGLES, 0, count);
+    gl.depthFunc(gl.LEQUAL);
+    gl.stencilFunc(gl.EQUAL, 1, 1);
   }
 
   /** One call draws them all, however many. @param {Unit[]} units @param {About} about */

@@ -23,7 +23,7 @@ void main() {
   pixel = mix(colour, high, clamp(0.5 + 0.5 * place.y / halfHeight, 0.0, 1.0)) * vec4(tint, 1.0);
   if (lit > 0.0) {
     normal = normalize(normal);
-    pixel.rgb *= 0.58 + 0.3 * dot(normal, vec3(0.55, 0.8, 0.2)) + 0.14 * dot(normal, normalize(eye - place));
+    pixel.rgb *= 0.5 + 0.38 * dot(normal, vec3(0.5, 0.85, 0.1)) + 0.14 * dot(normal, normalize(eye - place));
   }
 }`;
 

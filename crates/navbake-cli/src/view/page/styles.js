@@ -14,11 +14,11 @@
 export const STYLES = {
   level: { shape: "solid", colour: [0.66, 0.66, 0.68, 1], title: "Level" },
   sectors: { shape: "fill", colour: [0.13, 0.5, 0.78, 0.72], high: [0.35, 0.85, 0.55, 0.72], title: "Sectors" },
-  unreached: { shape: "fill", colour: [0.85, 0.72, 0.42, 0.7], title: "Ground not reached" },
+  unreached: { shape: "fill", colour: [0.8, 0.66, 0.42, 0.55], title: "Ground not reached" },
   areas: { shape: "fill", colour: [0.78, 0.38, 0.92, 0.75], title: "Areas" },
   traps: { shape: "fill", colour: [1, 0.25, 0.5, 0.85], title: "Traps: no way back" },
   outlines: { shape: "lines", colour: [0.02, 0.1, 0.18, 0.85], follows: "sectors" },
-  portals: { shape: "lines", colour: [0.8, 0.94, 1, 0.65], title: "Portals" },
+  portals: { shape: "lines", colour: [0.9, 0.97, 1, 0.9], title: "Portals" },
   drops: { shape: "lines", colour: [0.75, 0.65, 1, 0.85], title: "Drops" },
   jumps: { shape: "lines", colour: [1, 0.55, 0.1, 0.9], title: "Jumps" },
   custom: { shape: "ribbon", colour: [0.27, 0.95, 1, 1], pixels: 3, title: "Custom portals" },
