@@ -1,15 +1,18 @@
 //! The `navbake` command.
 
 mod bake;
+mod export;
 mod failure;
 mod flags;
 mod inspect;
+mod output;
 mod path;
 mod queries;
 mod render;
 mod source;
 mod values;
 mod view;
+mod verify;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -30,6 +33,10 @@ enum Command {
     Path(path::Arguments),
     /// Describe a level or a .nav file
     Inspect(inspect::Arguments),
+    /// Check a map's invariants, and replay paths on it against its level
+    Verify(verify::Arguments),
+    /// Write a .nav file's sectors and portals as an OBJ or a GLB
+    Export(export::Arguments),
     /// Draw a .nav file from above, as a PNG
     Render(render::Arguments),
     /// Bake a level, and look at it in 3D in a browser
@@ -42,6 +49,8 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),
+        Command::Verify(arguments) => verify::run(&arguments, out),
+        Command::Export(arguments) => export::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),
         Command::View(arguments) => view::run(&arguments, out),
     };

@@ -68,10 +68,7 @@ pub(crate) struct Finder<'m> {
 
 impl<'m> Finder<'m> {
     pub(crate) fn new(map: &'m Map<'m>, trip: &Trip) -> Result<Finder<'m>, Failure> {
-        let mut filter = Filter::new();
-        for name in &trip.close {
-            filter.close(map, name).map_err(|error| Failure::Refused(format!("--close: {error}\n  {}", names(map))))?;
-        }
+        let filter = closing(map, &trip.close)?;
         let mut search = Search::new();
         search.set_exact(trip.exact);
         Ok(Finder { map, search, route: Route::new(), filter, is_curved: trip.curved })
@@ -95,6 +92,15 @@ impl<'m> Finder<'m> {
             other => other.into(),
         }
     }
+}
+
+/// The filter that `--close` asks for.
+pub(crate) fn closing(map: &Map<'_>, closed: &[String]) -> Result<Filter, Failure> {
+    let mut filter = Filter::new();
+    for name in closed {
+        filter.close(map, name).map_err(|error| Failure::Refused(format!("--close: {error}\n  {}", names(map))))?;
+    }
+    Ok(filter)
 }
 
 /// Says which names a map has.

@@ -27,6 +27,7 @@ mod settings;
 mod tables;
 mod traps;
 mod why;
+mod verify;
 
 pub use agent::Agent;
 pub use areas::Area;
@@ -44,3 +45,4 @@ pub use portals::CustomPortal;
 pub use settings::{Progress, Settings};
 pub use traps::traps;
 pub use why::{Obstacle, ObstacleKind, why};
+pub use verify::{Fault, FaultKind, Replayed, check_invariants, replay_paths};

@@ -2,7 +2,9 @@
 
 use std::io;
 
-use tiny_skia::{Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform};
+use tiny_skia::{
+    BYTES_PER_PIXEL, Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, Stroke, Transform,
+};
 
 use super::view::View;
 use crate::values::Point;
@@ -22,8 +24,21 @@ impl Canvas {
         Canvas { view, pixmap }
     }
 
-    pub(super) fn fill(&mut self, outline: &[Point], colour: Colour) {
-        self.fill_path(self.path_through(outline), colour);
+    /// Fills a convex outline that ends where it starts, asking for the colour of each pixel.
+    pub(super) fn fill(&mut self, outline: &[Point], colour_at: impl Fn(Point) -> Colour) {
+        let corners: Vec<_> = outline.iter().map(|&corner| self.view.pixel(corner)).collect();
+        let [width, height] = self.view.pixels.map(|pixels| pixels as usize);
+        for row in pixels_between(corners.iter().map(|corner| corner[1]), height) {
+            let y = row as f32 + 0.5;
+            let crossings = corners.windows(2).filter(|side| (side[0][1] < y) != (side[1][1] < y)).map(|side| {
+                let [from, to] = [side[0], side[1]];
+                from[0] + (to[0] - from[0]) * (y - from[1]) / (to[1] - from[1])
+            });
+            for column in pixels_between(crossings, width) {
+                let colour = colour_at(self.view.point([column as f32 + 0.5, y]));
+                self.pixmap.data_mut()[(row * width + column) * BYTES_PER_PIXEL..][..3].copy_from_slice(&colour);
+            }
+        }
     }
 
     pub(super) fn dot(&mut self, centre: Point, width: f32, colour: Colour) {
@@ -56,6 +71,13 @@ impl Canvas {
         pixels.for_each(|[x, y]| builder.line_to(x, y));
         builder.finish()
     }
+}
+
+/// The pixels, of `count` in a line, whose middles lie between the least and greatest of some places.
+fn pixels_between(places: impl Iterator<Item = f32>, count: usize) -> std::ops::Range<usize> {
+    let (least, greatest) =
+        places.fold((f32::MAX, f32::MIN), |(least, greatest), at| (least.min(at), greatest.max(at)));
+    least.round() as usize..(greatest.round() as usize).min(count)
 }
 
 fn paint([red, green, blue]: Colour) -> Paint<'static> {

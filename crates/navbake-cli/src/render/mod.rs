@@ -4,7 +4,6 @@ mod canvas;
 mod picture;
 mod view;
 
-use std::fs;
 use std::path::PathBuf;
 
 use crate::failure::Failure;
@@ -60,5 +59,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let cause = format!("no ground is within the given heights or bounds\n  the map spans {bounds}");
         return Err(Failure::in_file(&arguments.file, cause));
     };
-    canvas.png().and_then(|png| fs::write(output, png)).map_err(|error| Failure::in_file(output, error))
+    canvas.png().and_then(|png| crate::output::replace(output, &png)).map_err(|error| Failure::in_file(output, error))
 }

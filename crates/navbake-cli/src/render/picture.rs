@@ -19,8 +19,10 @@ const PATH: Colour = [235, 40, 70];
 const START: Colour = [60, 230, 110];
 /// From the lowest ground to the highest. It grows lighter all the way, so it reads without colour too.
 const HEIGHT_TINTS: [Colour; 4] = [[62, 92, 158], [50, 142, 156], [108, 176, 116], [212, 196, 112]];
+/// The tint changes in this many steps, which show on hills and ramps as contours.
+const TINT_BANDS: f32 = 24.0;
 /// Neighbours at one height differ a little in brightness, so that each one's shape stands out.
-const SHADES: [f32; 5] = [1.0, 0.9, 1.05, 0.95, 1.1];
+const SHADES: [f32; 5] = [1.0, 0.95, 1.025, 0.975, 1.05];
 
 /// Ground that varies by less than this many body heights is not spread over all the tints.
 const LEAST_TINT_RANGE: f32 = 1.0;
@@ -53,10 +55,11 @@ pub(super) fn draw(
     let up = map.up();
     let mut shapes: Vec<Shape<'_>> = map.sectors().filter_map(|sector| Shape::new(sector, up, window)).collect();
     shapes.sort_by(|a, b| a.height.total_cmp(&b.height));
-    let lowest = shapes.first()?.height;
-    let tint_range = (shapes.last()?.height - lowest).max(LEAST_TINT_RANGE * map.agent_height());
-
+    if shapes.is_empty() {
+        return None;
+    }
     let shown = Extent::around(shapes.iter().flat_map(|shape| [shape.shown.min, shape.shown.max]));
+    let (lowest, tint_range) = (shown.min[1], shown.size()[1].max(LEAST_TINT_RANGE * map.agent_height()));
     let view = View::fitting(shown, longer_side);
     let [thinnest, thickest] = LINE_WIDTH_LIMITS_PIXELS;
     let line_width = (LINE_WIDTH_IN_RADII * map.agent_radius() * view.pixels_per_unit).clamp(thinnest, thickest);
@@ -65,10 +68,13 @@ pub(super) fn draw(
     let is_closed = |name: &str| closed.iter().any(|closed| closed == name);
     for shape in &shapes {
         let shade = SHADES[shape.sector.id().index() % SHADES.len()];
-        let ground = tint((shape.height - lowest) / tint_range, shade);
         let mark = shape.sector.named_areas().map(|area| is_closed(area.name())).max();
         let mark = mark.map(|is_closed| if is_closed { CLOSED } else { AREA });
-        canvas.fill(&shape.outline, mark.map_or(ground, |mark| std::array::from_fn(|n| mark[n].midpoint(ground[n]))));
+        canvas.fill(&shape.outline, |point| {
+            let height = up.to_y_up(shape.sector.nearest(up.from_y_up(point)))[1];
+            let ground = tint((height - lowest) / tint_range, shade);
+            mark.map_or(ground, |mark| std::array::from_fn(|n| mark[n].midpoint(ground[n])))
+        });
         canvas.line(&shape.outline, line_width, SECTOR_EDGE);
         // Drawn with each of its sectors, a portal is hidden by just the floors that hide both.
         for portal in shape.sector.portals().filter(|portal| portal.action() == "walk") {
@@ -107,7 +113,7 @@ impl<'m> Shape<'m> {
 
 /// The colour for ground that is `share` of the way from the lowest to the highest.
 fn tint(share: f32, shade: f32) -> Colour {
-    let place = share * (HEIGHT_TINTS.len() - 1) as f32;
+    let place = (share.clamp(0.0, 1.0) * TINT_BANDS).round() / TINT_BANDS * (HEIGHT_TINTS.len() - 1) as f32;
     let below = (place as usize).min(HEIGHT_TINTS.len() - 2);
     std::array::from_fn(|channel| {
         let [low, high] = [below, below + 1].map(|stop| f32::from(HEIGHT_TINTS[stop][channel]));

@@ -66,6 +66,12 @@ impl View {
         View { centre: extent.centre(), pixels_per_unit, pixels }
     }
 
+    /// The point at a place in the picture. Its height means nothing.
+    pub(super) fn point(&self, [x, y]: [f32; 2]) -> Point {
+        let offset = |place: f32, pixels: u32| (place - pixels as f32 / 2.0) / self.pixels_per_unit;
+        [self.centre[0] + offset(x, self.pixels[0]), self.centre[1], self.centre[2] + offset(y, self.pixels[1])]
+    }
+
     pub(super) fn pixel(&self, [x, _, z]: Point) -> [f32; 2] {
         let place = |offset: f32, pixels: u32| offset * self.pixels_per_unit + pixels as f32 / 2.0;
         [place(x - self.centre[0], self.pixels[0]), place(z - self.centre[2], self.pixels[1])]

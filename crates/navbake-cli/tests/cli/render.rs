@@ -40,3 +40,11 @@ fn a_higher_floor_hides_a_lower_one_unless_it_is_left_out() {
 fn a_picture_never_replaces_its_map() {
     Project::baked(yard(), "--seed 0,0,0").assert_refuses("render level.nav -o level.nav", &[".png"]);
 }
+
+#[test]
+fn a_ramp_grows_lighter_as_it_rises() {
+    let project = Project::baked(Builder::new().ramp([0.0; 3], [12.0, 4.0, 0.0], 6.0), "--seed 6,2,0");
+    let picture = picture(&project, "");
+    let green = [0.2, 0.5, 0.8].map(|across| colour(&picture, across, 0.4)[1]);
+    assert!(green[0] < green[1] && green[1] < green[2], "{green:?}");
+}

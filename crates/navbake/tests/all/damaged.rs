@@ -22,7 +22,7 @@ fn whole_file() -> Vec<u8> {
 }
 
 /// Where each table's entry is, and where its data is.
-fn tables(file: &[u8]) -> Vec<(usize, std::ops::Range<usize>)> {
+pub(crate) fn tables(file: &[u8]) -> Vec<(usize, std::ops::Range<usize>)> {
     let pointed = |at: usize| (at as i64 + i64::from(i32::read(&file[at..]))) as usize;
     let (list, count) = (pointed(file.len() - 8), u32::read(&file[file.len() - 4..]) as usize);
     let entries = (0..count).map(|table| list + table * EntryRow::BYTES);
@@ -44,6 +44,13 @@ fn damaged(whole: &[u8], random: &mut Random) -> Vec<u8> {
             _ => file[at & !3..][..4].copy_from_slice(&whole[other & !3..][..4]),
         }
     }
+    repaired(file, whole)
+}
+
+/// Makes the checksums of an edited copy of `whole` right again.
+pub(crate) fn repaired(mut file: Vec<u8>, whole: &[u8]) -> Vec<u8> {
+    let tables = tables(whole);
+    let end = tables[tables.len() - 1].1.end;
     for (entry, data) in &tables {
         let checksum = crc32(0, &file[data.clone()]);
         file[entry + 12..][..4].copy_from_slice(&checksum.to_le_bytes());
@@ -55,6 +62,9 @@ fn damaged(whole: &[u8], random: &mut Random) -> Vec<u8> {
 
 /// Asks one of every kind of question. Any answer will do.
 fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
+    if random.below(16) == 0 {
+        _ = navbake::check_invariants(map);
+    }
     let sectors: Vec<_> = map.sectors().collect();
     let [from, to] = [0; 2].map(|_| {
         let sector = sectors[random.below(sectors.len())];

@@ -31,3 +31,4 @@ mod shortest;
 mod storeys;
 mod traps;
 mod why;
+mod verify;

@@ -5,45 +5,19 @@ use navcore::{Map, PathError, Sector};
 use navfixtures::Random;
 use proptest::prelude::*;
 
-use crate::common::{Replay, Scene, apart, between, for_scenes, map, middle};
-
-/// In metres: the rounding of a stored corner.
-const ROUNDING: f32 = 0.002;
+use crate::common::{Replay, Scene, between, for_scenes, map, middle};
 
 fn baked(scene: &Scene) -> Map<'static> {
     map(&scene.level(), &scene.settings())
 }
 
-/// The corners of what two sectors both cover as seen from above, less a rounding error all round the second.
-fn overlap(one: Sector<'_>, other: Sector<'_>) -> Vec<[f32; 3]> {
-    let (mut shared, corners): (Vec<_>, Vec<_>) = (one.outline().collect(), other.outline().collect());
-    for (&a, &b) in corners.iter().zip(corners.iter().cycle().skip(1)) {
-        let beside = |p: [f32; 3]| ((b[0] - a[0]) * (p[2] - a[2]) - (b[2] - a[2]) * (p[0] - a[0])) / apart(a, b);
-        let inward = beside(middle(other)).signum();
-        let depth = |point| beside(point) * inward - ROUNDING;
-        let sides = shared.iter().zip(shared.iter().cycle().skip(1));
-        let kept = sides.flat_map(|(&p, &q)| {
-            let crossing = (depth(p) * depth(q) < 0.0).then(|| between(p, q, depth(p) / (depth(p) - depth(q))));
-            (depth(p) >= 0.0).then_some(p).into_iter().chain(crossing)
-        });
-        shared = kept.collect();
-    }
-    shared
-}
-
 #[test]
-fn sectors_do_not_overlap() {
+fn every_bake_keeps_the_invariants_and_its_paths_replay() {
     for_scenes(48, |scene| {
         let map = baked(scene);
-        let wide: Vec<_> = map.sectors().filter(|sector| sector.outline().len() > 2).collect();
-        for (index, &one) in wide.iter().enumerate() {
-            for &other in &wide[..index] {
-                for point in overlap(one, other) {
-                    let gap = (one.nearest(point)[1] - other.nearest(point)[1]).abs();
-                    prop_assert!(gap > scene.height / 2.0, "{one:?} and {other:?} are {gap} apart at {point:?}");
-                }
-            }
-        }
+        prop_assert_eq!(navbake::check_invariants(&map), []);
+        let replayed = navbake::replay_paths(&scene.level(), &scene.settings(), &map, 10, 1).unwrap();
+        prop_assert_eq!(replayed.faults(), []);
         Ok(())
     });
 }
@@ -73,17 +47,12 @@ fn a_straight_walk_inside_a_sector_passes_the_oracle() {
 }
 
 #[test]
-fn every_portal_lies_on_both_its_sectors() {
+fn no_portal_joins_sectors_that_are_more_than_a_step_apart() {
     for_scenes(48, |scene| {
-        let map = baked(scene);
-        for portal in map.portals() {
-            let sectors = portal.sectors().map(|id| map.sector(id).unwrap());
-            prop_assert_ne!(sectors[0].id(), sectors[1].id());
-            for (sector, end) in sectors.into_iter().flat_map(|sector| portal.ends().map(|end| (sector, end))) {
-                let near = sector.nearest(end);
-                prop_assert!(apart(near, end) <= ROUNDING, "{end:?} is beside {sector:?}, at {near:?}");
-                prop_assert!((near[1] - end[1]).abs() <= scene.step + 0.1, "{end:?} is off {sector:?}, at {near:?}");
-                prop_assert!(sector.portals().any(|own| own.id() == portal.id()));
+        for portal in baked(scene).portals() {
+            prop_assert_ne!(portal.sectors()[0], portal.sectors()[1]);
+            for (near, far) in portal.ends().into_iter().zip(portal.far_ends()) {
+                prop_assert!((near[1] - far[1]).abs() <= scene.step + 0.1, "{near:?} leads to {far:?}");
             }
         }
         Ok(())
