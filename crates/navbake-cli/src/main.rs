@@ -13,6 +13,7 @@ mod source;
 mod values;
 mod view;
 mod verify;
+mod why;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -33,6 +34,8 @@ enum Command {
     Path(path::Arguments),
     /// Describe a level or a .nav file
     Inspect(inspect::Arguments),
+    /// Name the obstacle between two places that do not connect
+    Why(why::Arguments),
     /// Check a map's invariants, and replay paths on it against its level
     Verify(verify::Arguments),
     /// Write a .nav file's sectors and portals as an OBJ or a GLB
@@ -49,6 +52,7 @@ fn main() -> ExitCode {
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),
+        Command::Why(arguments) => why::run(&arguments, out),
         Command::Verify(arguments) => verify::run(&arguments, out),
         Command::Export(arguments) => export::run(&arguments),
         Command::Render(arguments) => render::run(&arguments),

@@ -58,7 +58,7 @@ pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> i
 
 /// A variant's name as JSON gives it: `NoGround` becomes `no-ground`.
 pub(crate) fn kebab_case(variant: impl std::fmt::Debug) -> String {
-    let name = format!("{variant:?}");
+    let name: String = format!("{variant:?}").chars().take_while(char::is_ascii_alphanumeric).collect();
     let dash = |at: usize, letter: char| (at > 0 && letter.is_ascii_uppercase()).then_some('-');
     name.char_indices()
         .flat_map(|(at, letter)| dash(at, letter).into_iter().chain([letter.to_ascii_lowercase()]))

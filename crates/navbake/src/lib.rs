@@ -26,8 +26,8 @@ mod sectors;
 mod settings;
 mod tables;
 mod traps;
-mod why;
 mod verify;
+mod why;
 
 pub use agent::Agent;
 pub use areas::Area;
@@ -44,5 +44,5 @@ pub use output::WriteError;
 pub use portals::CustomPortal;
 pub use settings::{Progress, Settings};
 pub use traps::traps;
-pub use why::{Obstacle, ObstacleKind, why};
 pub use verify::{Fault, FaultKind, Replayed, check_invariants, replay_paths};
+pub use why::{Obstacle, ObstacleKind, why};

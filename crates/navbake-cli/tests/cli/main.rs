@@ -12,3 +12,4 @@ mod render;
 mod staleness;
 mod view;
 mod verify;
+mod why;

@@ -30,5 +30,5 @@ mod settings;
 mod shortest;
 mod storeys;
 mod traps;
-mod why;
 mod verify;
+mod why;

@@ -1,0 +1,56 @@
+//! `navbake why`: names what keeps two places apart.
+
+use std::io::Write;
+
+use serde_json::json;
+
+use crate::failure::Failure;
+use crate::source::Source;
+use crate::values::{self, Point};
+use crate::verify::{baked, refusal};
+
+#[derive(clap::Args)]
+pub(crate) struct Arguments {
+    /// Where the agent starts
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
+    from: Point,
+    /// Where it should be able to go
+    #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
+    to: Point,
+    /// Keep out of these named areas and portals
+    #[arg(long, value_name = "NAME", num_args = 1..)]
+    close: Vec<String>,
+    /// Print one line of JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: Source,
+}
+
+pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let loaded = arguments.source.load()?;
+    let (map, ends) = (baked(&loaded)?, [arguments.from, arguments.to]);
+    crate::path::closing(&map, &arguments.close)?;
+    let obstacle = navbake::why(&loaded.level, &loaded.settings, &map, ends, &arguments.close)
+        .map_err(|error| refusal(&loaded, error))?;
+    let [from, to] = ends.map(values::show_point);
+    let printed = match (&obstacle, arguments.json) {
+        (None, false) => writeln!(out, "{from} connects to {to}"),
+        (None, true) => values::write_json_line(out, &json!({"connects": true})),
+        (Some(obstacle), false) => writeln!(out, "{obstacle}"),
+        (Some(obstacle), true) => {
+            let obstacle = json!({
+                "kind": values::kebab_case(obstacle.kind()),
+                "position": obstacle.position(),
+                "measured": obstacle.measured(),
+                "limit": obstacle.limit(),
+                "message": obstacle.to_string(),
+            });
+            values::write_json_line(out, &json!({"connects": false, "obstacle": obstacle}))
+        }
+    };
+    match obstacle {
+        Some(_) => Err(refusal(&loaded, format!("{from} does not connect to {to}"))),
+        None => Ok(printed?),
+    }
+}

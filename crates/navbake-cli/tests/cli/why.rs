@@ -1,0 +1,14 @@
+//! `why`.
+
+use crate::project::{Project, yard};
+
+#[test]
+fn a_step_that_is_too_high_is_named_until_the_agent_can_take_it() {
+    let project = Project::new(yard().block([2.0, 0.0, -5.0], [10.0, 0.55, 5.0]));
+    let question = "why level.obj --seed -5,0,0 --jump-height 0 --jump-distance 0 --drop 0 --from -5,0,0 --to 6,0.55,0";
+    assert!(project.run(question, 1).0.contains("step of 0.55"));
+    let answer: serde_json::Value = serde_json::from_str(&project.run(&format!("{question} --json"), 1).0).unwrap();
+    assert!((answer["obstacle"]["measured"].as_f64().unwrap() - 0.55).abs() < 0.02, "{answer}");
+    assert_eq!(project.json(&format!("{question} --step 0.6"))[0]["connects"], true);
+    project.assert_refuses(&format!("{question} --close gate"), &["--close", "it has none"]);
+}
