@@ -11,8 +11,8 @@ mod queries;
 mod render;
 mod source;
 mod values;
-mod view;
 mod verify;
+mod view;
 mod why;
 
 use std::io::{self, Write};

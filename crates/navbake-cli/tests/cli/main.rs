@@ -10,6 +10,6 @@ mod path;
 mod project;
 mod render;
 mod staleness;
-mod view;
 mod verify;
+mod view;
 mod why;

@@ -100,7 +100,8 @@ fn the_adapter_finds_the_same_ground_as_the_default_checker() {
 
 #[test]
 fn a_bad_hit_fails_the_bake_and_names_its_place() {
-    let answers: [fn([f32; 3], f32, [f32; 3]) -> RayHit; 5] = [
+    type Answer = fn([f32; 3], f32, [f32; 3]) -> RayHit;
+    let answers: [Answer; 5] = [
         |from, distance, normal| RayHit::new(if from[0] > 3.0 { f32::NAN } else { distance }, normal),
         |from, distance, normal| RayHit::new(if from[0] > 3.0 { -1.0 } else { distance }, normal),
         |from, distance, normal| RayHit::new(if from[0] > 3.0 { 99.0 } else { distance }, normal),

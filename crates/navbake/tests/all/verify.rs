@@ -88,7 +88,7 @@ fn planted<R: Row>(table: Table, edit: impl Fn(&mut Vec<R>)) -> Vec<FaultKind> {
     let whole = navbake::bake(&level(&shape), &settings).unwrap().bytes().to_vec();
     assert_eq!(check_invariants(&Map::from_bytes(&whole).unwrap()), []);
     let (_, data) = tables(&whole).into_iter().find(|(entry, _)| whole[*entry..].starts_with(&table.tag())).unwrap();
- let mut file = whole.clone();
+    let mut file = whole.clone();
     let (mut rows, mut bytes) = (whole[data.clone()].chunks(R::BYTES).map(R::read).collect(), Vec::new());
     edit(&mut rows);
     rows.iter().for_each(|row| row.write(&mut bytes));
