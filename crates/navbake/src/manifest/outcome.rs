@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// A `.nav` file that [`Manifest::bake`] wrote, or found to be up to date.
+/// A `.nav` file that [`Manifest::bake`](super::Manifest::bake) wrote, or found to be up to date.
 #[derive(Clone, Debug)]
 pub struct Output {
     pub(super) level: String,

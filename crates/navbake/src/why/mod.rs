@@ -64,6 +64,8 @@ pub fn why(
             found.extend(Limit::ALL.into_iter().filter_map(sized));
         }
     }
+    // What is no wider than a crack is no gap: being able to jump at all got the agent past something else.
+    found.retain(|&(limit, value, _)| limit != Limit::JumpDistance || value > agent.radius / 2.0);
     let likeliest = found.into_iter().min_by(|a, b| a.0.excess(&agent, a.1).total_cmp(&b.0.excess(&agent, b.1)));
     Ok(Some(match likeliest {
         Some((limit, value, position)) => {

@@ -231,7 +231,9 @@ fn quantised_corners_are_whole_numbers_or_fractions() {
         .with("bufferViews/2/byteStride", json!(8))
         .with("meshes/0/primitives/0/attributes/POSITION", json!(corners));
     assert_covers(file.read(), [[-32768.0, 0.0, 0.0], [0.0, 0.0, 32767.0]], 32768.0 * 32767.0);
-    assert_covers(file.with("accessors/2/normalized", json!(true)).read(), [[-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]], 1.0);
+    let file = file.with("accessors/2/normalized", json!(true));
+    assert_covers(file.read(), [[-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]], 1.0);
+    assert_refused(file.with("nodes/0/skin", json!(0)).read(), "nodes[0].mesh", "skinned and quantised");
 }
 
 #[test]

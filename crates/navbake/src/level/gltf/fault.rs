@@ -66,6 +66,8 @@ pub(super) enum Problem {
         "the scene is over the limit of {MAX_INSTANCES} instances\n  leave out foliage and debris, or split the level"
     )]
     TooManyInstances,
+    #[error("it is both skinned and quantised, so only its joints know its size\n  export it without skinning")]
+    QuantisedSkin,
     #[error(
         "the scene is over the limit of {MAX_TRIANGLES} triangles\n  export the collision geometry alone, or split the level"
     )]

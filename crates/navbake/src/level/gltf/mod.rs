@@ -66,6 +66,9 @@ fn plan<'a>(document: &Document, placed: &[Placed], accessors: &mut Accessors<'a
             Some(surfaces) => surfaces,
             unopened => unopened.insert(open_mesh(document, mesh, accessors)?),
         };
+        if node.skin.is_some() && is_quantised(document, mesh) {
+            return Err(here(Problem::QuantisedSkin));
+        }
         let copies = Copies::open(node, placed, accessors)?;
         if copies.count == 0 || surfaces.is_empty() {
             continue;
@@ -85,6 +88,15 @@ fn plan<'a>(document: &Document, placed: &[Placed], accessors: &mut Accessors<'a
         plan.usages.push(Usage { placed: position, mesh, copies });
     }
     Ok(plan)
+}
+
+fn is_quantised(document: &Document, mesh: usize) -> bool {
+    /// The format's number for a 32-bit float.
+    const FLOAT: usize = 5126;
+    let positions = document.meshes[mesh].primitives.iter().filter_map(|primitive| primitive.attributes.position);
+    positions
+        .filter_map(|Whole(index)| document.accessors.get(index))
+        .any(|accessor| accessor.component_type.0 != FLOAT)
 }
 
 fn open_mesh<'a>(document: &Document, mesh: usize, accessors: &mut Accessors<'a>) -> Result<Vec<Surface<'a>>, Fault> {
