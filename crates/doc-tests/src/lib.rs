@@ -16,6 +16,12 @@ mod pages {
     #[doc = include_str!("../../../docs/paths.md")]
     struct Paths;
 
+    #[doc = include_str!("../../../docs/behaviours.md")]
+    struct Behaviours;
+
+    #[doc = include_str!("../../../docs/crowds.md")]
+    struct Crowds;
+
     #[doc = include_str!("../../../docs/physics.md")]
     struct Physics;
 

@@ -61,6 +61,12 @@ fn the_page_goes_the_long_way_when_the_gate_shuts() {
 }
 
 #[test]
+fn the_guard_patrols_gives_chase_searches_and_gives_up() {
+    let [_, chases, searches, gives_up] = times("The guard", ["patrols", "gives chase", "searches", "gives up"]);
+    assert!(chases > 2.0 && gives_up - searches > 3.0);
+}
+
+#[test]
 fn a_missing_map_says_how_to_bake_it() {
     let output = play(&tempfile::tempdir().unwrap().path().join("keep.human.nav"));
     assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("cargo xtask bake"));

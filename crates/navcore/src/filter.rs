@@ -118,6 +118,14 @@ impl Filter {
         self
     }
 
+    /// A number that changes when what it allows does. `None` with a cost function, which may change its mind unseen.
+    pub(crate) fn fingerprint(&self) -> Option<u64> {
+        /// The multiplier of the 64-bit FNV hash.
+        const PRIME: u64 = 0x100_0000_01B3;
+        let mix = |hash: u64, change: &Change| (hash ^ u64::from(change.closed)).wrapping_mul(PRIME).wrapping_add(1);
+        self.cost_function.is_none().then(|| self.changes.iter().fold(self.forbidden, mix))
+    }
+
     fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {
         map.check_owns("filter", *self.map.get_or_insert(map.identity()))
     }

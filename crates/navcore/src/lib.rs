@@ -19,6 +19,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+pub mod behaviour;
 mod body;
 mod error;
 mod filter;
@@ -28,6 +29,7 @@ mod geometry;
 mod locate;
 mod map;
 mod path;
+mod planner;
 mod route;
 mod search;
 
@@ -38,5 +40,6 @@ pub use geometry::Up;
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
 pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
+pub use planner::{Planner, Ticket};
 pub use route::{Leg, Route};
 pub use search::{Search, Surroundings};

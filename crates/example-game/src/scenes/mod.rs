@@ -1,6 +1,7 @@
 //! The scenes. Each has a world of its own.
 
 mod errands;
+mod guard;
 
 use crate::Result;
 use crate::world::World;
@@ -13,4 +14,5 @@ pub(crate) const ALL: &[(&str, Scene)] = &[
     ("The lift", errands::lift),
     ("The armoury door", errands::door),
     ("The gate", errands::gate),
+    ("The guard", guard::play),
 ];

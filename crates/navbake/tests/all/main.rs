@@ -3,6 +3,7 @@
 mod areas;
 mod asc;
 mod bad_input;
+mod behaviours;
 mod cancelling;
 mod colliders;
 #[path = "../common/mod.rs"]

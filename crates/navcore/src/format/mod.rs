@@ -10,7 +10,7 @@ mod container;
 mod rows;
 mod shape;
 
-pub use crate::geometry::Frame;
+pub use crate::geometry::{Frame, sqrt};
 pub use checksum::crc32;
 pub use container::{HEADER_BYTES, REQUIRED, Table, header};
 pub(crate) use container::{Layout, read_layout};

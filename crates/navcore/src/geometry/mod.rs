@@ -8,7 +8,7 @@ pub(crate) use plan::{Plan, Span, share};
 
 /// The correctly rounded square root, with or without `std`.
 #[inline]
-pub(crate) fn sqrt(value: f32) -> f32 {
+pub fn sqrt(value: f32) -> f32 {
     #[cfg(feature = "std")]
     return value.sqrt();
     #[cfg(not(feature = "std"))]

@@ -188,6 +188,16 @@ impl Route {
         }
     }
 
+    /// Makes it start where a unit has got to since it was asked for. `false` if that is not in its sectors.
+    pub(crate) fn restart_at(&mut self, tables: &Tables<'_>, start: Spot) -> bool {
+        let first = self.corridor.iter().position(|passage| passage.sector == start.sector);
+        let (Some(first), Some(end)) = (first, self.corners.last()) else { return false };
+        let goal = Spot::new(tables, self.corridor[end.passage].sector, Plan::of(end.point));
+        self.corridor.drain(..first);
+        self.pull_taut(tables, start, goal, true);
+        true
+    }
+
     fn improve_take_offs(&mut self, tables: &Tables<'_>) {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
             let passage = &mut self.corridor[corners[1].passage];

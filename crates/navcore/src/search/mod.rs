@@ -13,6 +13,7 @@ use alloc::vec::Vec;
 use exact::Exact;
 use quick::Quick;
 pub use surroundings::Surroundings;
+pub(crate) use surroundings::random_share;
 
 use crate::filter::Rules;
 use crate::format::NONE;

@@ -1,0 +1,72 @@
+//! A guard patrols the courtyard, chases a thief, searches where the thief was last seen, and gives up.
+
+use navcore::behaviour::{Follow, Hunt, Mover, Patrol, Status, Walker};
+use navcore::{PathBuilder, Planner};
+
+use crate::Result;
+use crate::world::{FRAME, World};
+
+/// Each with the seconds that the guard stands there.
+const ROUND: [([f32; 3], f32); 2] = [([-14.0, 0.0, -5.0], 1.0), ([-3.0, 0.0, -5.0], 1.0)];
+/// The thief slips in by the gate as far as the first, and on being seen makes for the second.
+const LOOT: [f32; 3] = [-10.0, 0.0, -3.0];
+const HIDEOUT: [f32; 3] = [-28.0, 0.0, 25.0];
+const LANE: [f32; 3] = [-10.0, 0.0, 18.0];
+/// In metres: how far the guard sees, and how far round the last sighting the search goes.
+const SIGHT: f32 = 7.0;
+const SEARCHED: f32 = 6.0;
+/// The sectors that all searches may cross in one frame.
+const BUDGET: u32 = 200;
+
+/// The guard's mind is the game's own code. Each state holds one behaviour.
+enum Mind {
+    Patrolling,
+    Chasing(Follow, [f32; 3]),
+    Searching(Hunt),
+}
+
+pub(super) fn play(world: &mut World<'_>) -> Result<()> {
+    let (map, mut planner, mut patrol) = (world.map, Planner::new(), Patrol::new(&ROUND)?);
+    let mut guard = Walker::new(map, ROUND[0].0, 1.5, PathBuilder::new().turning_radius(0.6))?;
+    let mut thief = Walker::new(map, LANE, 4.0, PathBuilder::new())?;
+    let mut mind = Mind::Patrolling;
+    thief.go_to(LOOT)?;
+    world.say("the guard patrols");
+    loop {
+        let sighting = sighting(world, guard.position(), thief.position())?;
+        match (&mut mind, sighting) {
+            (Mind::Patrolling, None) => _ = patrol.update(&mut guard, FRAME)?,
+            (Mind::Chasing(follow, last_seen), Some(seen)) => {
+                *last_seen = seen;
+                follow.update(&mut guard, map, &world.filter, seen)?;
+            }
+            (_, Some(seen)) => {
+                world.say("the guard gives chase");
+                guard.path_mut().set_speed(3.0)?;
+                thief.go_to(HIDEOUT)?;
+                mind = Mind::Chasing(Follow::new(1.0)?, seen);
+            }
+            (&mut Mind::Chasing(_, last_seen), None) => {
+                world.say("the guard loses sight of the thief, and searches");
+                mind = Mind::Searching(Hunt::new(last_seen, SEARCHED, SIGHT / 2.0)?);
+            }
+            (Mind::Searching(hunt), None) => {
+                if hunt.update(&mut guard, map, &world.filter, &mut world.search)? != Status::Moving {
+                    world.say("the guard gives up");
+                    return Ok(());
+                }
+            }
+        }
+        planner.run(map, BUDGET);
+        guard.update(map, &world.filter, &mut planner, FRAME)?;
+        thief.update(map, &world.filter, &mut planner, FRAME)?;
+        world.tick()?;
+    }
+}
+
+/// Where the thief is, if that is near the guard with only open ground between.
+fn sighting(world: &World<'_>, guard: [f32; 3], thief: [f32; 3]) -> Result<Option<[f32; 3]>> {
+    let is_near = (guard[0] - thief[0]).hypot(guard[2] - thief[2]) <= SIGHT;
+    let is_seen = is_near && !world.map.cast_ray(&world.map.locate(guard)?, thief, &world.filter)?.is_blocked();
+    Ok(is_seen.then_some(thief))
+}

@@ -1,0 +1,102 @@
+//! Getting away from threats.
+
+use alloc::vec::Vec;
+
+use super::{Mover, Status, nearest_ground, places_around, surroundings};
+use crate::{BadInput, Filter, Map, Search};
+
+/// It looks this many safe distances ahead, so a dead end that is only just long enough loses to a way that goes on.
+const FORESIGHT: f32 = 3.0;
+/// The places that it chooses among are this many to a safe distance.
+const PLACES: f32 = 4.0;
+/// It thinks again this many seconds apart.
+const THINK_SECONDS: f32 = 0.5;
+
+/// Runs to somewhere far from threats by walking distance.
+///
+/// It goes only where it is nearer than any threat all the way, so it never runs past one. If that leaves nowhere
+/// better than where it stands, it is blocked.
+#[derive(Clone, Debug)]
+pub struct Flee {
+    safe: f32,
+    choice: Choice,
+    until_thought: f32,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Choice {
+    Stay(Status),
+    Run([f32; 3]),
+}
+
+impl Flee {
+    /// Runs until every threat is at least this far away on foot.
+    pub fn new(safe_distance: f32) -> Result<Self, BadInput> {
+        BadInput::check_amount("safe distance", 2.0 * FORESIGHT * safe_distance)?;
+        Ok(Self { safe: safe_distance, choice: Choice::Stay(Status::Arrived), until_thought: 0.0 })
+    }
+
+    /// Call this each frame. `search` is scratch memory. The threats are taken to get about as the unit does.
+    pub fn update(
+        &mut self,
+        mover: &mut dyn Mover,
+        map: &Map<'_>,
+        filter: &Filter,
+        search: &mut Search,
+        threats: &[[f32; 3]],
+        seconds: f32,
+    ) -> Result<Status, BadInput> {
+        BadInput::check_amount("time step", seconds)?;
+        threats.iter().try_for_each(|&threat| BadInput::check_place("threat", threat))?;
+        self.until_thought -= seconds;
+        if self.until_thought <= 0.0 {
+            (self.choice, self.until_thought) =
+                (self.choose(mover.position(), map, filter, search, threats)?, THINK_SECONDS);
+        }
+        match self.choice {
+            Choice::Stay(status) => {
+                mover.stop();
+                Ok(status)
+            }
+            // Whether it is safe there is known only when it next thinks.
+            Choice::Run(goal) => {
+                mover.go_to(goal).map(|status| if status == Status::Blocked { status } else { Status::Moving })
+            }
+        }
+    }
+
+    fn choose(
+        &self,
+        position: [f32; 3],
+        map: &Map<'_>,
+        filter: &Filter,
+        search: &mut Search,
+        threats: &[[f32; 3]],
+    ) -> Result<Choice, BadInput> {
+        let (reach, here) = (FORESIGHT * self.safe, nearest_ground(map, position)?);
+        let mut danger = f32::INFINITY;
+        for &threat in threats {
+            let around = surroundings(search, map, filter, threat, self.safe)?;
+            danger = danger.min(around.and_then(|around| around.distance_to(&here)).unwrap_or(f32::INFINITY));
+        }
+        if danger >= self.safe {
+            return Ok(Choice::Stay(Status::Arrived));
+        }
+        let places = places_around(search, map, filter, position, [reach, self.safe / PLACES])?;
+        let furthest = reach + self.safe;
+        let mut from_threats: Vec<f32> = alloc::vec![furthest; places.len()];
+        for &threat in threats {
+            let Some(around) = surroundings(search, map, filter, threat, furthest)? else { continue };
+            for ((place, _), least) in places.iter().zip(&mut from_threats) {
+                *least = least.min(around.distance_to(place).unwrap_or(furthest));
+            }
+        }
+        // A place that it would reach with half its lead still in hand is one that it never nears a threat to get to.
+        let safe = places
+            .iter()
+            .zip(from_threats)
+            .filter(|((_, walk), threat)| *threat > (walk + danger / 2.0).max(danger + map.agent_radius()));
+        let best = safe.max_by(|((_, a_walk), a), ((_, b_walk), b)| a.total_cmp(b).then(b_walk.total_cmp(a_walk)));
+        Ok(best.map_or(Choice::Stay(Status::Blocked), |((place, _), _)| Choice::Run(place.position())))
+    }
+}

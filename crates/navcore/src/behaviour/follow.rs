@@ -1,0 +1,54 @@
+//! Keeping up with a moving target.
+
+use super::{Mover, Status, nearest_ground};
+use crate::geometry::distance;
+use crate::{BadInput, Filter, Map};
+
+/// It plans again once the target has moved this share of the distance between them.
+const DRIFT: f32 = 0.2;
+/// Once it has stopped, it waits until the target is this many times the chosen distance away.
+const LEEWAY: f32 = 1.25;
+
+/// Follows a moving target at a distance, and plans again only when the target has moved enough to matter.
+#[derive(Clone, Debug)]
+pub struct Follow {
+    distance: f32,
+    /// The target's place when the mover was last sent, and the ground there.
+    sent: Option<[[f32; 3]; 2]>,
+    is_close: bool,
+}
+
+impl Follow {
+    /// Stops within `distance` of the target, with no wall between them.
+    pub fn new(distance: f32) -> Result<Self, BadInput> {
+        BadInput::check_amount("distance", distance)?;
+        Ok(Self { distance, sent: None, is_close: false })
+    }
+
+    /// Call this each frame with where the target is. One that is off the map is followed to the nearest ground.
+    pub fn update(
+        &mut self,
+        mover: &mut dyn Mover,
+        map: &Map<'_>,
+        filter: &Filter,
+        target: [f32; 3],
+    ) -> Result<Status, BadInput> {
+        BadInput::check_place("target", target)?;
+        let apart = distance(mover.position(), target);
+        self.is_close = apart <= self.distance * if self.is_close { LEEWAY } else { 1.0 } && {
+            let (from, to) = (nearest_ground(map, mover.position())?, nearest_ground(map, target)?.position());
+            distance(map.cast_ray(&from, to, filter)?.end().position(), to) <= map.agent_radius()
+        };
+        if self.is_close {
+            self.sent = None;
+            mover.stop();
+            return Ok(Status::Arrived);
+        }
+        let sent =
+            match self.sent.filter(|[seen, _]| distance(*seen, target) <= (DRIFT * apart).max(map.agent_radius())) {
+                Some(sent) => sent,
+                None => [target, nearest_ground(map, target)?.position()],
+            };
+        mover.go_to(self.sent.insert(sent)[1])
+    }
+}

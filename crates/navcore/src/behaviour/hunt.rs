@@ -1,0 +1,69 @@
+//! Searching for a target that is lost from sight.
+
+use alloc::vec::Vec;
+
+use super::{Mover, Status, nearest_ground, places_around};
+use crate::geometry::distance;
+use crate::{BadInput, Filter, Location, Map, Search};
+
+/// Searches: goes to where a target was last seen, then sweeps outward breadth-first, by walking distance.
+#[derive(Clone, Debug)]
+pub struct Hunt {
+    last_seen: [f32; 3],
+    radius: f32,
+    sight: f32,
+    /// The places that it has yet to see, each with its distance from where the target was. `None` until it begins.
+    unseen: Option<Vec<(Location, f32)>>,
+    goal: Option<[f32; 3]>,
+    has_looked: bool,
+}
+
+impl Hunt {
+    /// Sweeps the ground within a walking `radius` of a point. A place counts as searched from `sight` away, unless a
+    /// wall or an edge is between.
+    pub fn new(last_seen: [f32; 3], radius: f32, sight: f32) -> Result<Self, BadInput> {
+        BadInput::check_place("point", last_seen)?;
+        BadInput::check_amount("radius", radius)?;
+        BadInput::check_amount("sight", sight)?;
+        Ok(Self { last_seen, radius, sight, unseen: None, goal: None, has_looked: false })
+    }
+
+    /// Call this each frame. It has arrived once all is searched, and is blocked if it could get to none of it.
+    pub fn update(
+        &mut self,
+        mover: &mut dyn Mover,
+        map: &Map<'_>,
+        filter: &Filter,
+        search: &mut Search,
+    ) -> Result<Status, BadInput> {
+        let unseen = match &mut self.unseen {
+            Some(unseen) => unseen,
+            None => {
+                self.goal = Some(nearest_ground(map, self.last_seen)?.position());
+                self.unseen.insert(places_around(search, map, filter, self.last_seen, [self.radius, self.sight])?)
+            }
+        };
+        let Some(goal) = self.goal else {
+            return Ok(if self.has_looked { Status::Arrived } else { Status::Blocked });
+        };
+        match mover.go_to(goal)? {
+            Status::Moving => return Ok(Status::Moving),
+            Status::Arrived => self.has_looked = true,
+            Status::Blocked => {}
+        }
+        let here = nearest_ground(map, mover.position())?;
+        let is_seen = |point: [f32; 3]| {
+            let ends_there = |cast: crate::Cast| distance(cast.end().position(), point) <= map.agent_radius();
+            point == goal
+                || (distance(here.position(), point) <= self.sight
+                    && map.cast_ray(&here, point, filter).is_ok_and(ends_there))
+        };
+        unseen.retain(|(place, _)| !is_seen(place.position()));
+        // Ring by ring, and round each ring by the nearest place, so that it does not keep crossing the middle.
+        let order = |(place, walk): &(Location, f32)| {
+            ((walk / self.sight) as u32, distance(place.position(), here.position()).to_bits())
+        };
+        self.goal = unseen.iter().min_by_key(|place| order(place)).map(|(place, _)| place.position());
+        Ok(Status::Moving)
+    }
+}

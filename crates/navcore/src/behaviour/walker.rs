@@ -1,0 +1,179 @@
+//! A unit that plans its own paths and follows them in time.
+
+use super::{Mover, Status, nearest_ground};
+use crate::geometry::distance;
+use crate::{BadInput, Filter, Map, Path, PathBuilder, PathError, PathIterator, Planner, Pose, Route, Segment, Ticket};
+
+/// With a cost function, which can close a way unseen, a path is checked this many seconds apart.
+const CHECK_SECONDS: f32 = 0.5;
+
+/// A [`Mover`] that follows [paths](Path), through jumps and custom portals.
+///
+/// It plans again when something closes on its way, and tries again when something opens.
+#[derive(Clone, Debug)]
+pub struct Walker {
+    path: PathIterator,
+    builder: PathBuilder,
+    goal: Option<[f32; 3]>,
+    plan: Plan,
+    /// A request whose answer is no longer wanted.
+    abandoned: Option<Ticket>,
+    /// The filter's fingerprint when the plan was last checked, and the time since.
+    checked: (Option<u64>, f32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Plan {
+    Needed,
+    Asked(Ticket),
+    Followed,
+    Failed,
+}
+
+impl Walker {
+    /// A unit that stands at a point, and walks at `speed`. If the point is off the map, it first walks straight on.
+    pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
+        let path = PathIterator::new(onto_ground(map, position)?, speed)?;
+        Ok(Self { path, builder, goal: None, plan: Plan::Followed, abandoned: None, checked: (None, 0.0) })
+    }
+
+    /// Puts it somewhere else, as after a push. It walks back onto the map if it must, and plans again.
+    pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), BadInput> {
+        self.path = PathIterator::new(onto_ground(map, position)?, self.path.speed())?;
+        self.replan();
+        Ok(())
+    }
+
+    /// Its place on its path.
+    pub fn path(&self) -> &PathIterator {
+        &self.path
+    }
+
+    /// The same, to change its speed or release it from a wait.
+    pub fn path_mut(&mut self) -> &mut PathIterator {
+        &mut self.path
+    }
+
+    /// How it is getting on. With no goal, it has arrived once it stands.
+    pub fn status(&self) -> Status {
+        match self.plan {
+            Plan::Failed => Status::Blocked,
+            Plan::Followed if self.path.has_arrived() => Status::Arrived,
+            _ => Status::Moving,
+        }
+    }
+
+    /// Moves it on by a time in seconds. Give it the same planner each time.
+    pub fn update(
+        &mut self,
+        map: &Map<'_>,
+        filter: &Filter,
+        planner: &mut Planner,
+        seconds: f32,
+    ) -> Result<Pose, BadInput> {
+        BadInput::check_amount("time step", seconds)?;
+        self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
+        if let Plan::Asked(ticket) = self.plan {
+            match planner.take(ticket) {
+                Some(Ok(route)) => self.set_off(map, route, filter)?,
+                Some(Err(PathError::BadInput(cause))) => {
+                    self.plan = Plan::Failed;
+                    return Err(cause);
+                }
+                Some(Err(_)) => self.halt(map, Plan::Failed)?,
+                None if !planner.is_pending(ticket) => self.plan = Plan::Needed,
+                None => {}
+            }
+        }
+        self.watch(map, filter, seconds)?;
+        match (self.plan, self.goal) {
+            (Plan::Needed, Some(goal)) if !self.is_off_map(map) => {
+                self.plan = Plan::Asked(planner.request(self.position(), goal, filter))
+            }
+            (Plan::Needed, None) if !self.is_off_map(map) => self.halt(map, Plan::Followed)?,
+            _ => {}
+        }
+        self.path.advance(seconds)
+    }
+
+    /// Whether it is still on the straight walk onto the ground, the only one that is in no sector.
+    fn is_off_map(&self, map: &Map<'_>) -> bool {
+        !self.path.has_arrived() && self.path.pose().sector.is_none() && map.locate(self.position()).is_err()
+    }
+
+    /// Looks at its way again if the filter may have changed.
+    fn watch(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), BadInput> {
+        let fingerprint = filter.fingerprint();
+        self.checked.1 += seconds;
+        let is_due = fingerprint != self.checked.0 || (fingerprint.is_none() && self.checked.1 >= CHECK_SECONDS);
+        if is_due {
+            let is_new = core::mem::replace(&mut self.checked, (fingerprint, 0.0)).0 != fingerprint;
+            if !self.path.is_valid(map, filter) {
+                self.halt(map, self.plan)?;
+                self.replan();
+            } else if self.plan == Plan::Failed || (is_new && matches!(self.plan, Plan::Asked(_))) {
+                self.replan();
+            }
+        }
+        Ok(())
+    }
+
+    fn set_off(&mut self, map: &Map<'_>, mut route: Route, filter: &Filter) -> Result<(), BadInput> {
+        let stop = self.path.next_stop();
+        let has_moved = |start: [f32; 3]| distance(start, stop.position) > map.meta.cell / 16.0;
+        // It has walked on since it asked. If that took it off the new route, it stands and asks again.
+        if !self.path.has_arrived() && route.corners().next().is_some_and(has_moved) {
+            let here = map.locate(stop.position).ok();
+            if !here.is_some_and(|here| route.restart_at(&map.tables(), here.spot)) {
+                return self.halt(map, Plan::Needed);
+            }
+        }
+        if !route.is_valid(map, filter) {
+            return self.halt(map, Plan::Needed);
+        }
+        self.plan = Plan::Followed;
+        self.path.change_course(self.builder.build_facing(map, &route, stop.heading)?)
+    }
+
+    fn halt(&mut self, map: &Map<'_>, plan: Plan) -> Result<(), BadInput> {
+        self.plan = plan;
+        self.path.change_course(Path::new(self.position(), map.up())?)
+    }
+
+    fn replan(&mut self) {
+        if let Plan::Asked(ticket) = core::mem::replace(&mut self.plan, Plan::Needed) {
+            self.abandoned = Some(ticket);
+        }
+    }
+}
+
+impl Mover for Walker {
+    fn position(&self) -> [f32; 3] {
+        self.path.next_stop().position
+    }
+
+    fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, BadInput> {
+        BadInput::check_place("goal", goal)?;
+        if self.goal.replace(goal) != Some(goal) {
+            self.replan();
+        }
+        Ok(self.status())
+    }
+
+    fn stop(&mut self) {
+        if self.goal.take().is_some() {
+            self.replan();
+        }
+    }
+}
+
+/// A path from a point to the ground that it stands for, which is empty if it is already there.
+fn onto_ground(map: &Map<'_>, position: [f32; 3]) -> Result<Path, BadInput> {
+    let ground = nearest_ground(map, position)?.position();
+    if map.locate(position).is_ok() {
+        return Path::new(ground, map.up());
+    }
+    let mut path = Path::new(position, map.up())?;
+    path.push(Segment::line(ground))?;
+    Ok(path)
+}

@@ -1,0 +1,31 @@
+//! Crowds that avoid each other, on a [`navcore`] map.
+//!
+//! The same calls give the same positions, bit for bit, on every platform: there is no clock, global state or
+//! trigonometry.
+//!
+//! ```no_run
+//! use navcrowd::{Crowd, Unit};
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let map = navcore::Map::open("baked/keep.human.nav")?;
+//! let (mut crowd, filter) = (Crowd::new(), navcore::Filter::new());
+//! let id = crowd.add(&map, [2.0, 0.0, 3.0], Unit::new(0.3, 1.5))?;
+//! navcore::behaviour::Mover::go_to(crowd.member_mut(id)?, [8.0, 0.0, 12.0])?;
+//! crowd.update(&map, &filter, 1.0 / 30.0)?;
+//! println!("{:?}", crowd.member(id)?.feet());
+//! # Ok(()) }
+//! ```
+
+#![no_std]
+
+extern crate alloc;
+
+mod crowd;
+mod disc;
+mod grid;
+mod member;
+mod orca;
+mod turns;
+mod vector;
+
+pub use crowd::{Crowd, CrowdError, UnitId};
+pub use member::{Member, Unit};

@@ -1,0 +1,76 @@
+//! Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
+
+use navcore::format::sqrt;
+
+use crate::disc::Disc;
+use crate::vector::Vector;
+
+/// When no velocity meets every limit, the least easing that lets one is found by halving this many times.
+const HALVINGS: usize = 6;
+
+/// The velocities `v` with `normal · v >= offset`.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limit {
+    pub normal: Vector,
+    pub offset: f32,
+}
+
+/// What keeps `own` from touching `other` for `horizon` seconds, if the other does its share.
+pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
+    let (apart, closing, radii) = (other.at - own.at, own.velocity - other.velocity, own.radius + other.radius);
+    let tangent = apart.dot(apart) - radii * radii;
+    // The velocities that collide form a cone with a round tip. `normal` points out of it, at its nearest edge.
+    let from_tip = closing - apart * (1.0 / horizon);
+    let along = from_tip.dot(apart);
+    let (normal, depth) = if tangent <= 0.0 {
+        let normal = apart.unit()? * -1.0;
+        (normal, -closing.dot(normal))
+    } else if along < 0.0 && along * along > radii * radii * from_tip.dot(from_tip) {
+        (from_tip.unit()?, radii / horizon - from_tip.length())
+    } else {
+        let side = if apart.cross(from_tip) > 0.0 { 1.0 } else { -1.0 };
+        let normal = (apart * sqrt(tangent) + apart.left() * (side * radii)).unit()?.left() * side;
+        (normal, -closing.dot(normal))
+    };
+    Some(Limit { normal, offset: normal.dot(own.velocity) + own.share(other) * depth })
+}
+
+/// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.
+pub(crate) fn velocity(limits: &[Limit], wanted: Vector, speed: f32) -> Vector {
+    nearest(limits, 0.0, wanted, speed).unwrap_or_else(|| {
+        let (mut range, mut best) =
+            ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Vector::ZERO);
+        for _ in 0..HALVINGS {
+            let easing = (range[0] + range[1]) / 2.0;
+            let found = nearest(limits, easing, wanted, speed);
+            (range[usize::from(found.is_some())], best) = (easing, found.unwrap_or(best));
+        }
+        best
+    })
+}
+
+/// Takes the limits one at a time. Where one is broken, the best velocity lies on its edge.
+fn nearest(limits: &[Limit], easing: f32, wanted: Vector, speed: f32) -> Option<Vector> {
+    let mut best = wanted.at_most(speed);
+    for (index, limit) in limits.iter().enumerate() {
+        let offset = limit.offset - easing;
+        if limit.normal.dot(best) >= offset {
+            continue;
+        }
+        let (foot, along) = (limit.normal * offset, limit.normal.left());
+        let half = sqrt(Some(speed * speed - offset * offset).filter(|&square| square >= 0.0)?);
+        let mut range = [-half, half];
+        for earlier in &limits[..index] {
+            let (rate, lack) = (earlier.normal.dot(along), earlier.offset - easing - earlier.normal.dot(foot));
+            if rate > 0.0 {
+                range[0] = range[0].max(lack / rate);
+            } else if rate < 0.0 {
+                range[1] = range[1].min(lack / rate);
+            } else if lack > 0.0 {
+                return None;
+            }
+        }
+        best = (range[0] <= range[1]).then(|| foot + along * along.dot(wanted).clamp(range[0], range[1]))?;
+    }
+    Some(best)
+}

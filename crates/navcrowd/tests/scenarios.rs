@@ -1,0 +1,218 @@
+//! Crowds in the places where they jam.
+
+use navbake::{Agent, Area, CustomPortal, Level, Settings};
+use navcore::behaviour::{Mover, Status};
+use navcore::{Filter, Map};
+use navcrowd::{Crowd, CrowdError, Unit, UnitId};
+use navfixtures::{Builder, turn};
+
+const FRAME: f32 = 1.0 / 30.0;
+const RADIUS: f32 = 0.3;
+/// An overlap that lasts this many seconds is a lasting one.
+const LASTING: f32 = 0.25;
+
+type Point = [f32; 3];
+
+fn apart(a: Point, b: Point) -> f32 {
+    (a[0] - b[0]).hypot(a[2] - b[2])
+}
+
+struct Scene {
+    map: Map<'static>,
+    filter: Filter,
+    crowd: Crowd,
+    ids: Vec<UnitId>,
+}
+
+impl Scene {
+    fn new(level: Builder, settings: impl FnOnce(Settings) -> Settings) -> Self {
+        let settings = settings(Settings::new(Agent::new().walking_only()).seed([-5.0, 0.0, 0.0]));
+        let baked = navbake::bake(&Level::from_triangles(&level.triangles()).unwrap(), &settings).unwrap();
+        Self {
+            map: Map::from_bytes(baked.bytes().to_vec()).unwrap(),
+            filter: Filter::new(),
+            crowd: Crowd::new(),
+            ids: Vec::new(),
+        }
+    }
+
+    fn field() -> Self {
+        Self::new(Builder::new().floor([-25.0; 2], [25.0; 2], 0.0), |settings| settings)
+    }
+
+    /// Two rooms, with a door 2 m wide at the origin.
+    fn rooms() -> Self {
+        let rooms = Builder::new().floor([-15.0, -8.0], [15.0, 8.0], 0.0).doorway(
+            [-0.1, 0.0, -9.0],
+            [0.1, 3.0, 9.0],
+            [-1.0, 1.0],
+            2.5,
+        );
+        Self::new(rooms, |settings| settings.area(Area::in_box("door", [-0.1, -1.0, -1.0], [0.1, 2.0, 1.0])))
+    }
+
+    fn send(&mut self, unit: Unit, from: Point, to: Point) {
+        self.ids.push(self.crowd.add(&self.map, from, unit).unwrap());
+        self.crowd.member_mut(self.ids[self.ids.len() - 1]).unwrap().go_to(to).unwrap();
+    }
+
+    /// Sends two groups of 50 through the door, each to behind where the other started.
+    fn send_groups(&mut self) {
+        for index in 0..100u8 {
+            let (side, x, z) =
+                (if index < 50 { -1.0 } else { 1.0 }, f32::from(4 + index % 50 / 10), f32::from(index % 10) - 4.5);
+            self.send(Unit::new(RADIUS, 2.0), [side * x, 0.0, z], [-side * (x + 4.0), 0.0, z]);
+        }
+    }
+
+    fn step(&mut self) -> Vec<Point> {
+        self.crowd.update(&self.map, &self.filter, FRAME).unwrap();
+        self.ids.iter().map(|&id| self.crowd.member(id).unwrap().feet()).collect()
+    }
+
+    fn all_are(&self, status: Status) -> bool {
+        self.ids.iter().all(|&id| self.crowd.member(id).unwrap().status() == status)
+    }
+
+    /// Runs until all have arrived. Nobody may leave the sectors, or overlap another for long by a tenth of a radius.
+    fn finish(&mut self, seconds: f32) -> Vec<Point> {
+        let mut overlapped = vec![vec![0.0; self.ids.len()]; self.ids.len()];
+        for _ in 0..(seconds / FRAME) as u32 {
+            let feet = self.step();
+            for (one, &at) in feet.iter().enumerate() {
+                assert!(apart(self.map.locate(at).unwrap().position(), at) < 0.005, "{at:?} is off the sectors");
+                for (other, time) in feet[..one].iter().zip(&mut overlapped[one]) {
+                    *time = if apart(at, *other) < 1.9 * RADIUS { *time + FRAME } else { 0.0 };
+                    assert!(*time < LASTING, "{at:?} overlaps {other:?}");
+                }
+            }
+            if self.all_are(Status::Arrived) {
+                return feet;
+            }
+        }
+        panic!("some are still on their way after {seconds} s");
+    }
+}
+
+#[test]
+fn a_hundred_units_on_a_circle_swap_sides() {
+    let (mut scene, place) = (Scene::field(), |index: usize, radius: f32| turn([radius, 0.0, 0.0], 3.6 * index as f32));
+    (0..100).for_each(|index| scene.send(Unit::new(RADIUS, 2.0), place(index, 15.0), place(index, -15.0)));
+    // One who has arrived may be nudged aside by another who has not.
+    assert!(scene.finish(45.0).iter().enumerate().all(|(index, &at)| apart(at, place(index, -15.0)) < 3.0));
+}
+
+#[test]
+fn two_groups_of_fifty_pass_each_other_through_a_door() {
+    let mut scene = Scene::rooms();
+    scene.send_groups();
+    assert!(scene.finish(120.0).iter().enumerate().all(|(index, at)| if index < 50 {
+        at[0] > 4.0
+    } else {
+        at[0] < -4.0
+    }));
+}
+
+#[test]
+fn two_hundred_units_settle_round_one_goal_and_stay_still() {
+    let (mut scene, goal) = (Scene::field(), [10.0, 0.0, 0.0]);
+    (0..200u8).for_each(|n| {
+        scene.send(Unit::new(RADIUS, 2.0), [f32::from(n % 20) - 20.0, 0.0, f32::from(n / 20) - 5.0], goal)
+    });
+    // Packed tight, they would reach 4.5 from it.
+    assert!(scene.finish(45.0).iter().all(|&at| apart(at, goal) < 10.0));
+    let later = [0; 2].map(|_| (0..90).map(|_| scene.step()).last().unwrap());
+    assert!(later[0].iter().zip(&later[1]).all(|(&a, &b)| apart(a, b) < 0.01));
+}
+
+/// The expected value is a record, not a calculation: it must be the same in every build and on every platform.
+#[test]
+fn a_long_simulation_has_one_hash() {
+    let mut scene = Scene::rooms();
+    scene.send_groups();
+    let bits = (0..1500).flat_map(|_| scene.step()).flatten().map(f32::to_bits);
+    assert_eq!(bits.fold(0u64, |hash, bits| (hash ^ u64::from(bits)).wrapping_mul(0x100_0000_01B3)), 0);
+}
+
+#[test]
+fn a_small_unit_of_low_priority_does_the_giving_way() {
+    let mut scene = Scene::field();
+    scene.send(Unit::new(0.6, 2.0).priority(2), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    scene.send(Unit::new(RADIUS, 2.0), [5.0, 0.0, 0.05], [-5.0, 0.0, 0.05]);
+    let frames: Vec<_> = (0..240).map(|_| scene.step()).collect();
+    assert!(scene.all_are(Status::Arrived) && frames.iter().all(|feet| apart(feet[0], feet[1]) > 0.87));
+    assert!(frames.iter().all(|feet| feet[0][2].abs() < 0.15));
+}
+
+#[test]
+fn units_steer_round_a_moving_obstacle() {
+    let mut scene = Scene::field();
+    scene.send(Unit::new(RADIUS, 2.0), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    for frame in 0..240 {
+        let player = [5.0 - FRAME * frame as f32, 0.0, 0.1];
+        scene.crowd.avoid(player, [-1.0, 0.0, 0.0], 0.5).unwrap();
+        assert!(apart(scene.step()[0], player) > 0.72);
+    }
+    assert!(scene.all_are(Status::Arrived));
+}
+
+fn two_floors() -> Scene {
+    let floors = Builder::new().floor([-8.0; 2], [8.0; 2], 0.0).floor([-8.0; 2], [8.0; 2], 2.0);
+    Scene::new(floors, |settings| {
+        settings.portal(CustomPortal::new("ladder", "ladder", [0.0, 0.0, 6.0], [0.0, 2.0, 6.0]))
+    })
+}
+
+#[test]
+fn units_on_different_floors_ignore_each_other() {
+    let mut scene = two_floors();
+    scene.send(Unit::new(RADIUS, 2.0), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    scene.send(Unit::new(RADIUS, 2.0), [5.0, 2.0, 0.0], [-5.0, 2.0, 0.0]);
+    assert!((0..180).all(|_| scene.step().iter().all(|at| at[2].abs() < 0.001)) && scene.all_are(Status::Arrived));
+}
+
+#[test]
+fn units_climb_a_ladder_one_at_a_time() {
+    let mut scene = two_floors();
+    (0..8u8).for_each(|n| {
+        scene.send(Unit::new(RADIUS, 2.0), [f32::from(n) - 4.0, 0.0, 0.0], [f32::from(n) - 4.0, 2.0, 0.0])
+    });
+    for _ in 0..1200 {
+        assert!(scene.step().iter().filter(|at| (0.01..1.99).contains(&at[1])).count() <= 1);
+    }
+    assert!(scene.all_are(Status::Arrived) && scene.step().iter().all(|at| at[1] > 1.99));
+}
+
+#[test]
+fn a_unit_is_blocked_by_a_door_that_closes_and_goes_on_when_it_opens() {
+    let mut scene = Scene::rooms();
+    scene.send(Unit::new(RADIUS, 2.0), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
+    (0..30).for_each(|_| _ = scene.step());
+    scene.filter.close(&scene.map, "door").unwrap();
+    assert!((0..20).all(|_| scene.step()[0][0] < -0.1) && scene.all_are(Status::Blocked));
+    scene.filter.open(&scene.map, "door").unwrap();
+    assert!(scene.finish(10.0)[0][0] > 4.5);
+}
+
+#[test]
+fn two_units_spawned_on_one_point_move_apart() {
+    let mut scene = Scene::field();
+    scene.ids = [0; 2].map(|_| scene.crowd.add(&scene.map, [1.0, 0.0, 1.0], Unit::new(RADIUS, 2.0)).unwrap()).into();
+    let feet = scene.step();
+    assert!(apart(feet[0], feet[1]) > 1.9 * RADIUS);
+}
+
+#[test]
+fn a_nan_position_and_a_stale_id_are_errors() {
+    let (mut scene, unit) = (Scene::field(), Unit::new(RADIUS, 2.0));
+    assert!(scene.crowd.add(&scene.map, [f32::NAN; 3], unit).is_err());
+    assert!(scene.crowd.add(&scene.map, [0.0; 3], Unit::new(0.0, 1.0)).is_err());
+    assert!(scene.crowd.update(&scene.map, &scene.filter, f32::NAN).is_err());
+    let id = scene.crowd.add(&scene.map, [0.0; 3], unit).unwrap();
+    scene.crowd.remove(id).unwrap();
+    scene.crowd.add(&scene.map, [0.0; 3], unit).unwrap();
+    assert_eq!(
+        (scene.crowd.member(id).err(), scene.crowd.remove(id)),
+        (Some(CrowdError::StaleId), Err(CrowdError::StaleId))
+    );
+}
