@@ -63,7 +63,7 @@ fn the_page_goes_the_long_way_when_the_gate_shuts() {
 #[test]
 fn the_guard_patrols_gives_chase_searches_and_gives_up() {
     let [_, chases, searches, gives_up] = times("The guard", ["patrols", "gives chase", "searches", "gives up"]);
-    assert!(chases > 2.0 && gives_up - searches > 3.0);
+    assert!(chases > 2.0 && searches - chases > 1.0 && gives_up - searches > 3.0);
 }
 
 #[test]

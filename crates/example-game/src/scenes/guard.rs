@@ -10,7 +10,7 @@ use crate::world::{FRAME, World};
 const ROUND: [([f32; 3], f32); 2] = [([-14.0, 0.0, -5.0], 1.0), ([-3.0, 0.0, -5.0], 1.0)];
 /// The thief slips in by the gate as far as the first, and on being seen makes for the second.
 const LOOT: [f32; 3] = [-10.0, 0.0, -3.0];
-const HIDEOUT: [f32; 3] = [-28.0, 0.0, 25.0];
+const HIDEOUT: [f32; 3] = [-21.0, 4.0, 25.0];
 const LANE: [f32; 3] = [-10.0, 0.0, 18.0];
 /// In metres: how far the guard sees, and how far round the last sighting the search goes.
 const SIGHT: f32 = 7.0;
@@ -33,7 +33,9 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
     thief.go_to(LOOT)?;
     world.say("the guard patrols");
     loop {
-        let sighting = sighting(world, guard.position(), thief.position())?;
+        // A thief who is being watched stays in sight for longer.
+        let range = if matches!(mind, Mind::Chasing(..)) { 1.5 * SIGHT } else { SIGHT };
+        let sighting = sighting(world, [guard.position(), thief.position()], range)?;
         match (&mut mind, sighting) {
             (Mind::Patrolling, None) => _ = patrol.update(&mut guard, FRAME)?,
             (Mind::Chasing(follow, last_seen), Some(seen)) => {
@@ -65,8 +67,8 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
 }
 
 /// Where the thief is, if that is near the guard with only open ground between.
-fn sighting(world: &World<'_>, guard: [f32; 3], thief: [f32; 3]) -> Result<Option<[f32; 3]>> {
-    let is_near = (guard[0] - thief[0]).hypot(guard[2] - thief[2]) <= SIGHT;
+fn sighting(world: &World<'_>, [guard, thief]: [[f32; 3]; 2], range: f32) -> Result<Option<[f32; 3]>> {
+    let is_near = (guard[0] - thief[0]).hypot(guard[2] - thief[2]) <= range;
     let is_seen = is_near && !world.map.cast_ray(&world.map.locate(guard)?, thief, &world.filter)?.is_blocked();
     Ok(is_seen.then_some(thief))
 }
