@@ -193,6 +193,10 @@ impl Rules<'_> {
         self.rate(sector) < f32::INFINITY
     }
 
+    pub(crate) fn has_cost_function(&self) -> bool {
+        self.filter.cost_function.is_some()
+    }
+
     /// The cost of a leap before the cost function has its say.
     #[inline]
     pub(crate) fn leap_cost(&self, leap: &LeapRow) -> f32 {

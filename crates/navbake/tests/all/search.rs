@@ -239,3 +239,24 @@ fn bad_input_is_refused_and_the_search_still_works() {
     assert!(other.connects(&TOWN.locate(WEST).unwrap(), &TOWN.locate(EAST).unwrap()).is_err());
     assert_eq!(search.find(&TOWN, WEST, EAST, &open, &mut route), Ok(()));
 }
+
+#[test]
+fn a_long_way_that_can_be_straight_is() {
+    let pillar = |yard: navfixtures::Builder, n: u8| {
+        let (x, z) = (5.0 + 7.0 * f32::from(n % 8), 4.0 + 7.0 * f32::from(n / 8));
+        yard.block([x, 0.0, z], [x + 0.6, 3.0, z + 0.6])
+    };
+    let yard = (0..48).fold(navfixtures::Builder::new().floor([0.0; 2], [60.0, 44.0], 0.0), pillar).turned(45.0);
+    let start = navfixtures::turn([1.0, 0.0, 2.0], 45.0);
+    let (map, mut clear) = (crate::common::map(&crate::common::level(&yard), &crate::common::walker().seed(start)), 0);
+    for goal in (1..430u16).map(|n| navfixtures::turn([59.0, 0.0, 0.5 + f32::from(n) / 10.0], 45.0)) {
+        if !map.cast_ray(&map.locate(start).unwrap(), goal, &navcore::Filter::new()).unwrap().is_blocked() {
+            assert!(
+                map.route(start, goal).unwrap().length() < crate::common::apart(start, goal) + 0.005,
+                "to {goal:?}"
+            );
+            clear += 1;
+        }
+    }
+    assert!(clear > 10);
+}

@@ -55,11 +55,39 @@ impl Quick {
         self.open.clear();
         (self.goal, self.best, self.is_found) = (goal, (limit, NONE), false);
         self.estimate = Estimate::new(rules, goal.at, true);
+        self.near = NEAR * rules.map.meta.height;
+        self.start = None;
+        if self.estimate.from(start.at) > self.near && self.go_straight(rules, start).is_some() {
+            return;
+        }
         if start.sector != goal.sector {
             self.estimate.sight_landmarks(rules, goal);
         }
-        self.near = NEAR * rules.map.meta.height;
+        self.nodes.clear(rules.tables.portal_count());
         self.start = Some(Node { at: start.at, sector: start.sector, ..Node::default() });
+    }
+
+    /// Takes the straight line if it is clear and nothing could cost less. Haste might settle for a way beside it.
+    #[inline(never)]
+    fn go_straight(&mut self, rules: &Rules<'_>, start: Spot) -> Option<()> {
+        let (tables, line, cost) = (&rules.tables, self.goal.at - start.at, self.estimate.from(start.at));
+        let (mut sector, mut parent, length) = (start.sector, NONE, start.at.distance(self.goal.at));
+        loop {
+            (!rules.has_cost_function() && length * rules.rate(sector) <= cost && cost < self.best.0).then_some(())?;
+            if sector == self.goal.sector {
+                (self.best, self.is_found) = ((cost, parent), true);
+                return Some(());
+            }
+            let (link, beyond) = tables.links(sector).find_map(|link| {
+                let (gate, beyond) = tables.border(link)?;
+                let (right, left) = (line.cross(gate.from - start.at), line.cross(gate.to - start.at));
+                let is_ahead = gate.vector().cross(self.goal.at - gate.from) <= 0.0;
+                (right <= 0.0 && left > 0.0 && is_ahead && self.nodes.get(link.portal()).is_none())
+                    .then_some((link, beyond))
+            })?;
+            self.nodes.set(link.portal(), Node { sector: beyond, link, parent, ..Node::default() });
+            (sector, parent) = (beyond, link.portal());
+        }
     }
 
     /// Expands nodes while the budget lasts, and returns whether the search is over.
