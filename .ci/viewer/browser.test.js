@@ -36,7 +36,7 @@ test("two clicks in the keep give a path, and closing the gate makes it longer",
     assert.ok((await lengthShown(page)) > open + 2);
   }));
 
-test("names stay text, an obstacle is marked, the slice opens a roof, and a bad save is shown", async (context) => {
+test("names stay text, an obstacle is marked, the slice opens a roof, and a crowd outlasts a bad save", async (context) => {
   const folder = await mkdtemp(join(tmpdir(), "navbake-"));
   context.after(() => rm(folder, { recursive: true }));
   const floor = (x, y) => `v ${x} ${y} 0\nv ${x} ${y} 10\nv ${x + 10} ${y} 10\nv ${x + 10} ${y} 0\nf -4 -3 -2 -1\n`;
@@ -61,10 +61,22 @@ test("names stay text, an obstacle is marked, the slice opens a roof, and a bad 
     await waitForText(page, ".label.obstacle", name);
     assert.equal(await page.$("b"), null);
 
+    // The closed mat keeps some of the crowd from the goal.
+    await page.$eval("#crowd-count", (input) => (input.value = 8));
+    await page.click("#crowd-start");
+    await waitForText(page, "#crowd-state", "8 moving");
+    await page.click("#crowd-send");
+    await waitForText(page, "#crowd-state", "blocked");
+
     await writeFile(manifest, text.replace("seeds", "sedes"));
     await waitForText(page, "#notice.error", "sedes");
     await writeFile(manifest, text.replace(name, "rug"));
     await waitForText(page, "#doors", "rug");
     assert.ok(Math.abs((await lengthShown(page)) - 6) < 0.2);
+    await waitForText(page, "#crowd-state", "arrived");
+    const drawn = () => page.evaluate(async () => (await import("/main.js")).crowd.unitsAt(performance.now()).length);
+    assert.equal(await drawn(), 8);
+    await page.click("#crowd-stop");
+    assert.equal(await drawn(), 0);
   });
 });

@@ -11,7 +11,7 @@ const MANIFEST: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../../fixtures/navb
 fn main() -> ExitCode {
     let batch = Batch::new()
         .check(std::env::args().any(|argument| argument == "--check"))
-        .on_output(|output| println!("{}: {} sectors", output.path().display(), output.sectors()));
+        .on_output(|output| println!("{}: {} sectors", output.path().display(), output.sector_count()));
     if let Err(error) = Manifest::read(MANIFEST).and_then(|manifest| manifest.bake(&batch)) {
         eprintln!("error: {error}");
         return ExitCode::FAILURE;

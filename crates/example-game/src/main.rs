@@ -30,8 +30,8 @@ fn main() -> ExitCode {
 }
 
 fn play(file: &Path) -> Result<()> {
-    let map = Map::open(file)
-        .map_err(|error| format!("cannot open {}: {error}\n  run `cargo xtask bake` first", file.display()))?;
+    let map =
+        Map::open(file).map_err(|error| format!("cannot open the map: {error}\n  run `cargo xtask bake` first"))?;
     for (title, scene) in scenes::ALL {
         println!("== {title}");
         scene(&mut world::World::new(&map))?;

@@ -1,5 +1,6 @@
 //! The flags that say for one level what a manifest says for many.
 
+use navbake::internal::{AgentKeys, set};
 use navbake::{Agent, BakeError, Import, Level, Settings};
 use navcore::Up;
 
@@ -11,56 +12,56 @@ use crate::values::{self, Point};
 pub(crate) struct LevelFlags {
     /// A point on the ground, or a node's or object's name; all that can be reached from it is baked. May be repeated
     #[arg(long = "seed", value_name = "X,Y,Z|NAME", value_parser = place, allow_hyphen_values = true)]
-    seeds: Vec<Place>,
+    pub(crate) seeds: Vec<Place>,
     /// Bake all sizeable ground, rooftops included
     #[arg(long)]
-    everywhere: bool,
-    /// The body's radius
+    pub(crate) everywhere: bool,
+    /// The body's radius [default: 0.3]
     #[arg(long, value_name = "R", allow_hyphen_values = true)]
-    radius: Option<f32>,
-    /// The body's height
+    pub(crate) radius: Option<f32>,
+    /// The body's height [default: 1.8]
     #[arg(long, value_name = "H", allow_hyphen_values = true)]
-    height: Option<f32>,
-    /// The highest edge that the body walks up or down
+    pub(crate) height: Option<f32>,
+    /// The highest edge that the body walks up or down [default: 0.4]
     #[arg(long, value_name = "S", allow_hyphen_values = true)]
-    step: Option<f32>,
-    /// The steepest ground that it walks on
+    pub(crate) step: Option<f32>,
+    /// The steepest ground that it walks on [default: 45]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
-    slope: Option<f32>,
-    /// The highest thing that it can clear or land on, above its take-off
+    pub(crate) slope: Option<f32>,
+    /// The highest thing that it can clear or land on, above its take-off [default: 1]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    jump_height: Option<f32>,
-    /// The widest gap that it can clear, edge to edge
+    pub(crate) jump_height: Option<f32>,
+    /// The widest gap that it can clear, edge to edge [default: 2]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    jump_distance: Option<f32>,
-    /// The furthest that it will land below its take-off
+    pub(crate) jump_distance: Option<f32>,
+    /// The furthest that it will land below its take-off [default: 3]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    drop: Option<f32>,
-    /// The spacing of the grid that the ground is tested on [default: follows from the radius]
+    pub(crate) drop: Option<f32>,
+    /// The spacing of the grid that the ground is tested on [default: half the radius]
     #[arg(long, value_name = "M", allow_hyphen_values = true)]
-    cell: Option<f32>,
+    pub(crate) cell: Option<f32>,
     /// Multiplies the level file's coordinates, and nothing else [default: 1]
     #[arg(long, value_name = "K", allow_hyphen_values = true)]
-    scale: Option<f32>,
+    pub(crate) scale: Option<f32>,
     /// The game's up axis [default: y]
     #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
-    up: Option<Up>,
+    pub(crate) up: Option<Up>,
     /// The level file's up axis [default: its format's]
     #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
-    file_up: Option<Up>,
-    /// Keep only the objects, nodes and materials whose names match; * and ? are wildcards. May be repeated
+    pub(crate) file_up: Option<Up>,
+    /// Keep only the objects, groups, nodes and materials that match; * and ? are wildcards. May be repeated
     #[arg(long, value_name = "PATTERN")]
-    include: Vec<String>,
-    /// Leave out the objects, nodes and materials whose names match. May be repeated
+    pub(crate) include: Vec<String>,
+    /// Leave out the objects, groups, nodes and materials that match. May be repeated
     #[arg(long, value_name = "PATTERN")]
-    exclude: Vec<String>,
+    pub(crate) exclude: Vec<String>,
     /// Bake only inside this box: its least corner, then its greatest
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::corners, allow_hyphen_values = true)]
-    bounds: Option<[Point; 2]>,
+    pub(crate) bounds: Option<[Point; 2]>,
 }
 
 #[derive(Clone)]
-enum Place {
+pub(crate) enum Place {
     Point(Point),
     Name(String),
 }
@@ -95,20 +96,7 @@ impl LevelFlags {
     }
 
     fn agent(&self) -> Agent {
-        let agent = set(Agent::new(), Agent::radius, self.radius);
-        let agent = set(agent, Agent::height, self.height);
-        let agent = set(agent, Agent::step, self.step);
-        let agent = set(agent, Agent::slope, self.slope);
-        let agent = set(agent, Agent::jump_height, self.jump_height);
-        let agent = set(agent, Agent::jump_distance, self.jump_distance);
-        set(agent, Agent::drop, self.drop)
-    }
-}
-
-/// Leaves a builder's default alone where no flag was given.
-fn set<B, V>(builder: B, setter: impl FnOnce(B, V) -> B, value: Option<V>) -> B {
-    match value {
-        Some(value) => setter(builder, value),
-        None => builder,
+        let Self { radius, height, step, slope, jump_height, jump_distance, drop, .. } = *self;
+        AgentKeys { radius, height, step, slope, jump_height, jump_distance, drop }.agent()
     }
 }

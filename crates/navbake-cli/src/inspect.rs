@@ -3,23 +3,24 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use navbake::internal::set;
 use navbake::{Agent, Import, Level, Settings};
-use navcore::{Map, Up};
+use navcore::{Map, OpenError, Up};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::values::{self, Point};
+use crate::values::{self, Message, Point};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
     /// A level or a .nav file
     file: PathBuf,
-    /// Multiplies a level's coordinates, as for `bake`
-    #[arg(long, value_name = "K", default_value_t = 1.0, allow_hyphen_values = true)]
-    scale: f32,
-    /// The game's up axis, which a level is turned into
-    #[arg(long, value_name = "y|z|-y", default_value = "y", value_parser = values::up_axis, allow_hyphen_values = true)]
-    up: Up,
+    /// Multiplies a level's coordinates, as for `bake` [default: 1]
+    #[arg(long, value_name = "K", allow_hyphen_values = true)]
+    scale: Option<f32>,
+    /// The game's up axis, which a level is turned into [default: y]
+    #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
+    up: Option<Up>,
     /// The level file's up axis [default: its format's]
     #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
     file_up: Option<Up>,
@@ -31,26 +32,38 @@ pub(crate) struct Arguments {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Facts {
-    Level { triangles: usize, area: f64, bounds: [Point; 2], seeds: Vec<Point>, warnings: Vec<String> },
+    Level { triangles: usize, area: f64, bounds: [Point; 2], seeds: Vec<Point>, warnings: Vec<Message> },
     Map { sectors: usize, portals: usize, bytes: usize, area: f64, bounds: [Point; 2], up: String },
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let file = &arguments.file;
     // Engines ask for extensions of their own, such as .bytes, so a map is also known by its content.
-    let facts = match values::open_map(file) {
-        Ok(map) => Facts::of_map(&map),
-        Err(failure) if values::has_extension(file, "nav") => return Err(failure),
-        Err(_) => {
-            let import = Import::new().scale(arguments.scale).up(arguments.up);
-            let import = arguments.file_up.into_iter().fold(import, Import::file_up);
-            Facts::of_level(&Level::read(file, &import)?, &Settings::new(Agent::new()).up(arguments.up))
+    let facts = match Map::open(file) {
+        Ok(map) => arguments.refuse_level_flags().map(|()| Facts::of_map(&map))?,
+        Err(OpenError::NotNav | OpenError::Io { .. }) if !values::has_extension(file, "nav") => {
+            let up = arguments.up.unwrap_or_default();
+            let import =
+                set(set(Import::new().up(up), Import::scale, arguments.scale), Import::file_up, arguments.file_up);
+            Facts::of_level(&Level::read(file, &import)?, &Settings::new(Agent::new()).up(up))
         }
+        Err(error) => return Err(Failure::in_file(file, error)),
     };
     if let Facts::Level { warnings, .. } = &facts {
-        warnings.iter().for_each(|warning| eprintln!("warning: {}: {warning}", file.display()));
+        warnings.iter().for_each(|warning| eprintln!("warning: {}: {}", file.display(), warning.message));
     }
     Ok(if arguments.json { values::write_json_line(out, &facts) } else { facts.write_text(out) }?)
+}
+
+impl Arguments {
+    fn refuse_level_flags(&self) -> Result<(), Failure> {
+        let flags =
+            [("--scale", self.scale.is_some()), ("--up", self.up.is_some()), ("--file-up", self.file_up.is_some())];
+        flags.into_iter().find(|&(_, is_given)| is_given).map_or(Ok(()), |(flag, _)| {
+            let way_out = "leave it out: a map keeps the scale and axes that it was baked with";
+            Err(Failure::Usage(format!("{flag} is for a level, but {} is a map\n  {way_out}", self.file.display())))
+        })
+    }
 }
 
 impl Facts {
@@ -60,7 +73,7 @@ impl Facts {
             area: level.area(),
             bounds: level.bounds(),
             seeds: level.suggest_seeds(settings),
-            warnings: level.warnings(settings),
+            warnings: level.warnings(settings).iter().map(Message::of).collect(),
         }
     }
 

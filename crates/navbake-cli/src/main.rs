@@ -4,8 +4,8 @@ mod bake;
 mod export;
 mod failure;
 mod flags;
+mod init;
 mod inspect;
-mod output;
 mod path;
 mod queries;
 mod render;
@@ -28,6 +28,8 @@ use failure::Failure;
 #[derive(Parser)]
 #[command(name = "navbake", version)]
 enum Command {
+    /// Write a navbake.toml for a level, to start from
+    Init(init::Arguments),
     /// Bake one level, or every level of a manifest
     Bake(bake::Arguments),
     /// Find paths in a .nav file
@@ -49,6 +51,7 @@ enum Command {
 fn main() -> ExitCode {
     let out = &mut io::BufWriter::new(io::stdout());
     let outcome = match Command::parse() {
+        Command::Init(arguments) => init::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),

@@ -154,7 +154,7 @@ impl<'a> Answer<'a> {
     fn new(found: &'a Result<Vec<Leg<'_>>, PathError>) -> Result<Answer<'a>, PathError> {
         match found {
             Ok(legs) => Ok(Answer::Reached {
-                length: legs.iter().map(|leg| length(leg.points())).sum::<f64>() as f32,
+                length: legs.iter().map(Leg::length).sum(),
                 legs: legs.iter().map(|leg| AnswerLeg { motion: leg.motion(), points: leg.points() }).collect(),
             }),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
@@ -177,9 +177,4 @@ impl<'a> Answer<'a> {
             }
         }
     }
-}
-
-fn length(points: &[Point]) -> f64 {
-    let distance = |a: Point, b: Point| (0..3).map(|axis| f64::from(b[axis] - a[axis]).powi(2)).sum::<f64>().sqrt();
-    points.windows(2).fold(0.0, |sum, pair| sum + distance(pair[0], pair[1]))
 }

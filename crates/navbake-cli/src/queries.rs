@@ -74,6 +74,7 @@ mod tests {
     }
 
     #[test]
+    #[cfg(checkout)]
     fn mutated_queries_never_panic() {
         navfixtures::mutations(&[TRIPS], |bytes| match parsed(bytes) {
             Ok(queries) => assert!(queries.as_flattened().as_flattened().iter().all(|number| number.is_finite())),

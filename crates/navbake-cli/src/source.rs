@@ -1,13 +1,15 @@
 //! One level and its settings, from flags or from a manifest.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use navbake::{Level, Manifest, Settings};
+use navcore::Map;
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
 
-const DEFAULT_MANIFEST: &str = "navbake.toml";
+pub(crate) const DEFAULT_MANIFEST: &str = "navbake.toml";
 
 // The ids are the ones that `LevelFlags` refers to.
 #[derive(clap::Args)]
@@ -37,6 +39,18 @@ pub(crate) struct Loaded {
     pub(crate) name: String,
 }
 
+impl Loaded {
+    /// Bakes in memory.
+    pub(crate) fn bake(&self) -> Result<Map<'static>, Failure> {
+        let baked = navbake::bake(&self.level, &self.settings).map_err(|error| self.refusal(error))?;
+        Map::from_bytes(baked.bytes().to_vec()).map_err(|error| self.refusal(error))
+    }
+
+    pub(crate) fn refusal(&self, cause: impl Display) -> Failure {
+        Failure::Refused(format!("{}: {cause}", self.name))
+    }
+}
+
 impl Source {
     /// Reads the files afresh.
     pub(crate) fn load(&self) -> Result<Loaded, Failure> {
@@ -47,7 +61,11 @@ impl Source {
         } else {
             let path = manifest_path(self.manifest.as_deref())?;
             let job = Manifest::read(path)?.job(self.level.as_deref(), self.agent.as_deref())?;
-            (format!("{}.{}", job.level_name(), job.agent_name()), Some(path), job.into_parts())
+            (
+                format!("{}.{}", job.level_name(), job.agent_name()),
+                Some(path),
+                (job.level().clone(), job.settings().clone()),
+            )
         };
         let files = manifest.into_iter().chain(level.files()).map(Path::to_owned).collect();
         Ok(Loaded { level, settings, files, name })

@@ -1,5 +1,6 @@
 //! Values as they are typed on the command line and printed back.
 
+use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -37,7 +38,10 @@ pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
 }
 
 pub(crate) fn open_map(file: &Path) -> Result<Map<'static>, Failure> {
-    Map::open(file).map_err(|error| Failure::in_file(file, error))
+    Map::open(file).map_err(|error| match error {
+        navcore::OpenError::Io { cause, .. } => Failure::in_file(file, cause),
+        error => Failure::in_file(file, error),
+    })
 }
 
 /// A point to the nearest thousandth, without needless zeros.
@@ -56,11 +60,14 @@ pub(crate) fn write_json_line(out: &mut impl Write, value: &impl Serialize) -> i
     writeln!(out)
 }
 
-/// A variant's name as JSON gives it: `NoGround` becomes `no-ground`.
-pub(crate) fn kebab_case(variant: impl std::fmt::Debug) -> String {
-    let name: String = format!("{variant:?}").chars().take_while(char::is_ascii_alphanumeric).collect();
-    let dash = |at: usize, letter: char| (at > 0 && letter.is_ascii_uppercase()).then_some('-');
-    name.char_indices()
-        .flat_map(|(at, letter)| dash(at, letter).into_iter().chain([letter.to_ascii_lowercase()]))
-        .collect()
+/// A warning or an error as JSON gives it: an object, so that it can gain keys.
+#[derive(Serialize)]
+pub(crate) struct Message {
+    pub(crate) message: String,
+}
+
+impl Message {
+    pub(crate) fn of(what: &impl Display) -> Message {
+        Message { message: what.to_string() }
+    }
 }

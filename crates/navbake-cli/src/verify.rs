@@ -3,16 +3,13 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use navbake::Fault;
-use navcore::Map;
+use navbake::{Fault, Replay};
 use serde_json::json;
 
 use crate::failure::Failure;
-use crate::source::{Loaded, Source};
+use crate::source::Source;
 use crate::values;
 
-/// Every run replays the same paths, so a fault that shows once shows again.
-const SEED: u64 = 0;
 const MOST_PATHS: i64 = 10_000_000;
 
 #[derive(clap::Args)]
@@ -34,22 +31,23 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let loaded = arguments.source.load()?;
     let map = match &arguments.nav {
         Some(file) => values::open_map(file)?,
-        None => baked(&loaded)?,
+        None => loaded.bake()?,
     };
     let mut faults = navbake::check_invariants(&map);
-    let replayed = navbake::replay_paths(&loaded.level, &loaded.settings, &map, arguments.paths as usize, SEED)
-        .map_err(|error| refusal(&loaded, error))?;
+    let replay = Replay::new().paths(arguments.paths as usize);
+    let replayed =
+        navbake::replay_paths(&loaded.level, &loaded.settings, &map, &replay).map_err(|error| loaded.refusal(error))?;
     faults.extend_from_slice(replayed.faults());
 
-    let (sectors, portals, paths, leaps) =
-        (map.sectors().len(), map.portals().len(), replayed.paths(), replayed.leaps());
+    let (sectors, portals, paths, jumps) =
+        (map.sectors().len(), map.portals().len(), replayed.paths(), replayed.jumps());
     let printed = if arguments.json {
-        let describe = |fault: &Fault| json!({"kind": values::kebab_case(fault.kind()), "position": fault.position(), "message": fault.to_string()});
+        let describe = |fault: &Fault| json!({"kind": fault.kind().name(), "position": fault.position(), "message": fault.to_string()});
         let faults: Vec<_> = faults.iter().map(describe).collect();
-        let report = json!({"sectors": sectors, "portals": portals, "paths": paths, "leaps": leaps, "faults": faults});
+        let report = json!({"sectors": sectors, "portals": portals, "paths": paths, "jumps": jumps, "faults": faults});
         values::write_json_line(out, &report)
     } else {
-        let checked = format!("{sectors} sectors, {portals} portals, and {paths} paths with {leaps} jumps and drops");
+        let checked = format!("{sectors} sectors, {portals} portals, and {paths} paths with {jumps} jumps and drops");
         (faults.iter().try_for_each(|fault| writeln!(out, "{fault}")))
             .and_then(|()| writeln!(out, "{}: checked {checked}", loaded.name))
     };
@@ -61,15 +59,5 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         None => "a new bake should have none; please report it",
     };
     let plural = if faults.len() == 1 { "" } else { "s" };
-    Err(refusal(&loaded, format!("the map has {} fault{plural}\n  {way_out}", faults.len())))
-}
-
-/// Bakes in memory.
-pub(crate) fn baked(loaded: &Loaded) -> Result<Map<'static>, Failure> {
-    let baked = navbake::bake(&loaded.level, &loaded.settings).map_err(|error| refusal(loaded, error))?;
-    Map::from_bytes(baked.bytes().to_vec()).map_err(|error| refusal(loaded, error))
-}
-
-pub(crate) fn refusal(loaded: &Loaded, cause: impl std::fmt::Display) -> Failure {
-    Failure::Refused(format!("{}: {cause}", loaded.name))
+    Err(loaded.refusal(format!("the map has {} fault{plural}\n  {way_out}", faults.len())))
 }

@@ -2,12 +2,12 @@
 
 use std::io::Write;
 
+use navbake::Question;
 use serde_json::json;
 
 use crate::failure::Failure;
 use crate::source::Source;
 use crate::values::{self, Point};
-use crate::verify::{baked, refusal};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
@@ -29,10 +29,11 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let loaded = arguments.source.load()?;
-    let (map, ends) = (baked(&loaded)?, [arguments.from, arguments.to]);
+    let (map, ends) = (loaded.bake()?, [arguments.from, arguments.to]);
     crate::path::closing(&map, &arguments.close)?;
-    let obstacle = navbake::why(&loaded.level, &loaded.settings, &map, ends, &arguments.close)
-        .map_err(|error| refusal(&loaded, error))?;
+    let question = arguments.close.iter().fold(Question::new(arguments.from, arguments.to), Question::close);
+    let obstacle =
+        navbake::why(&loaded.level, &loaded.settings, &map, &question).map_err(|error| loaded.refusal(error))?;
     let [from, to] = ends.map(values::show_point);
     let printed = match (&obstacle, arguments.json) {
         (None, false) => writeln!(out, "{from} connects to {to}"),
@@ -40,7 +41,8 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         (Some(obstacle), false) => writeln!(out, "{obstacle}"),
         (Some(obstacle), true) => {
             let obstacle = json!({
-                "kind": values::kebab_case(obstacle.kind()),
+                "kind": obstacle.kind().name(),
+                "name": obstacle.name(),
                 "position": obstacle.position(),
                 "measured": obstacle.measured(),
                 "limit": obstacle.limit(),
@@ -50,7 +52,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         }
     };
     match obstacle {
-        Some(_) => Err(refusal(&loaded, format!("{from} does not connect to {to}"))),
+        Some(_) => Err(loaded.refusal(format!("{from} does not connect to {to}"))),
         None => Ok(printed?),
     }
 }

@@ -2,65 +2,154 @@
 
 use std::fmt;
 
-/// Why a bake failed. Points are in the game's axes.
+use navcore::Up;
+
+/// Why a bake failed. Its message gives the place, the cause and the way out.
 #[derive(Debug, thiserror::Error)]
+#[error("{refusal}{advice}")]
+pub struct BakeError {
+    pub(crate) refusal: Refusal,
+    /// Further lines, each with its line break before it.
+    advice: String,
+}
+
+/// A kind of [`BakeError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
-#[allow(missing_docs, reason = "each message says what its fields are")]
-pub enum BakeError {
-    /// A setting is out of range.
-    #[error("{name} is {value}, but must be from {least} to {most}")]
-    #[non_exhaustive]
-    Setting { name: &'static str, value: f32, least: f32, most: f32 },
-    /// A point is NaN or infinite.
-    #[error("{what} {} is not a finite point", Shown(*point))]
-    #[non_exhaustive]
-    NotFinite { what: String, point: [f32; 3] },
-    /// The bounds hold nothing.
-    #[error("bounds from {} to {} hold nothing\n  each of the first three numbers must be below its partner", Shown(*min), Shown(*max))]
-    #[non_exhaustive]
-    Bounds { min: [f32; 3], max: [f32; 3] },
-    /// There is nowhere to start.
-    #[error("there is no seed\n  give a point on the ground to flood from, or bake everywhere{hint}")]
-    #[non_exhaustive]
-    NoSeed { hint: String },
-    /// A name does not stand for one place in the level.
-    #[error("the name {name:?} {cause}")]
-    #[non_exhaustive]
-    Name { name: String, cause: String },
-    /// A point that must be on the ground is not.
-    #[error("{what} {} has no ground under it that the agent can stand on\n  {hint}", Shown(*point))]
-    #[non_exhaustive]
-    NoGround { what: String, point: [f32; 3], hint: String },
-    /// Something is wrong with a named area or a custom portal. `kind` is `area` or `portal`.
-    #[error("{kind} {name:?}: {cause}")]
-    #[non_exhaustive]
-    Entry { kind: &'static str, name: String, cause: String },
+pub enum BakeErrorKind {
+    /// A setting is out of range, a point is not finite, or the bounds hold nothing.
+    Setting,
+    /// The level was imported for another up axis than the settings give.
+    UpAxis,
+    /// There is no seed, and the bake is not of everywhere.
+    NoSeed,
+    /// A name stands for nothing, or for several places.
+    Name,
+    /// A seed or a start is not on ground that the agent can stand on.
+    NoGround,
+    /// Something is wrong with a named area.
+    Area,
+    /// Something is wrong with a custom portal.
+    Portal,
     /// The flood found no room to walk.
-    #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size{hint}")]
-    #[non_exhaustive]
-    Empty { hint: String },
+    Empty,
     /// The level is beyond one of the baker's limits.
-    #[error("the bake passed the limit of {limit} {what}\n  check the scale, give bounds, or use a larger cell")]
-    #[non_exhaustive]
-    TooLarge { what: &'static str, limit: u64 },
-    /// A step checker gave an answer that cannot be right.
-    #[error("the step checker, asked about {}, answered {answer}\n  {rule}", Shown(*point))]
-    #[non_exhaustive]
-    Checker { point: [f32; 3], answer: String, rule: String },
+    TooLarge,
+    /// A step checker failed, or gave an answer that cannot be right.
+    Checker,
     /// [`Settings::cancel_when`](crate::Settings::cancel_when) stopped the bake.
+    Cancelled,
+    /// The threads could not be started.
+    Threads,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("{name} is {value}, but must be from {least} to {most}")]
+    Setting { name: &'static str, value: f32, least: f32, most: f32 },
+    #[error("{what} {} is not a finite point", Shown(*point))]
+    NotFinite { what: String, point: [f32; 3] },
+    #[error("bounds from {} to {} hold nothing\n  each of the first three numbers must be below its partner", Shown(*min), Shown(*max))]
+    Bounds { min: [f32; 3], max: [f32; 3] },
+    #[error("there is no seed\n  give a point on the ground to flood from, or bake everywhere")]
+    NoSeed,
+    #[error("the name {name:?} {cause}")]
+    Name { name: String, cause: String },
+    #[error("{what} {} has no ground under it that the agent can stand on\n  {hint}", Shown(*point))]
+    NoGround { what: String, point: [f32; 3], hint: String },
+    #[error("area {name:?}: {cause}")]
+    Area { name: String, cause: String },
+    #[error("portal {name:?}: {cause}")]
+    Portal { name: String, cause: String },
+    #[error(
+        "the level was imported with {level} up, but the settings have {settings} up\n  give Import::up and Settings::up the same axis"
+    )]
+    UpAxis { level: Up, settings: Up },
+    #[error("the step checker failed at {}: {message}", Shown(*point))]
+    CheckerFailed { point: [f32; 3], message: String },
+    #[error("no ground has room for the agent to walk\n  check the scale, the up axis and the agent's size")]
+    Empty,
+    #[error("the bake passed the limit of {limit} {what}\n  check the scale, give bounds, or use a larger cell")]
+    TooLarge { what: &'static str, limit: u64 },
+    #[error("the step checker, asked about {}, answered {answer}\n  {rule}", Shown(*point))]
+    Checker { point: [f32; 3], answer: String, rule: String },
     #[error("the bake was cancelled")]
     Cancelled,
-    /// A name that should be closed is not in the map.
     #[error("there is no area or portal named {0:?} to close")]
     UnknownDoor(String),
-    /// The threads could not be started.
     #[error("cannot start the threads: {0}")]
     Threads(String),
 }
 
+impl From<Refusal> for BakeError {
+    fn from(refusal: Refusal) -> Self {
+        Self { refusal, advice: String::new() }
+    }
+}
+
 impl BakeError {
-    pub(crate) fn check_setting(name: &'static str, value: f32, [least, most]: [f32; 2]) -> Result<(), Self> {
-        if (least..=most).contains(&value) { Ok(()) } else { Err(Self::Setting { name, value, least, most }) }
+    /// The error with which a checker of your own ends a bake, from [`take_error`](crate::TileChecker::take_error).
+    ///
+    /// `point` is where it went wrong, in the game's axes: see [`Tile::to_game`](crate::Tile::to_game).
+    pub fn checker(point: [f32; 3], message: impl fmt::Display) -> Self {
+        Refusal::CheckerFailed { point, message: message.to_string() }.into()
+    }
+
+    /// What kind of failure it is.
+    pub fn kind(&self) -> BakeErrorKind {
+        match self.refusal {
+            Refusal::Setting { .. } | Refusal::NotFinite { .. } | Refusal::Bounds { .. } => BakeErrorKind::Setting,
+            Refusal::UpAxis { .. } => BakeErrorKind::UpAxis,
+            Refusal::NoSeed => BakeErrorKind::NoSeed,
+            Refusal::Name { .. } | Refusal::UnknownDoor(_) => BakeErrorKind::Name,
+            Refusal::NoGround { .. } => BakeErrorKind::NoGround,
+            Refusal::Area { .. } => BakeErrorKind::Area,
+            Refusal::Portal { .. } => BakeErrorKind::Portal,
+            Refusal::Empty => BakeErrorKind::Empty,
+            Refusal::TooLarge { .. } => BakeErrorKind::TooLarge,
+            Refusal::Checker { .. } | Refusal::CheckerFailed { .. } => BakeErrorKind::Checker,
+            Refusal::Cancelled => BakeErrorKind::Cancelled,
+            Refusal::Threads(_) => BakeErrorKind::Threads,
+        }
+    }
+
+    /// The point at fault, in the game's axes: a seed or start that is not finite or has no ground, or where a
+    /// checker failed.
+    pub fn point(&self) -> Option<[f32; 3]> {
+        match self.refusal {
+            Refusal::NotFinite { point, .. }
+            | Refusal::NoGround { point, .. }
+            | Refusal::Checker { point, .. }
+            | Refusal::CheckerFailed { point, .. } => Some(point),
+            _ => None,
+        }
+    }
+
+    /// The name of the setting that is out of range, or of the place, area or portal at fault.
+    pub fn name(&self) -> Option<&str> {
+        match &self.refusal {
+            Refusal::Setting { name, .. } => Some(name),
+            Refusal::Name { name, .. }
+            | Refusal::Area { name, .. }
+            | Refusal::Portal { name, .. }
+            | Refusal::UnknownDoor(name) => Some(name),
+            _ => None,
+        }
+    }
+
+    /// Adds a line to the message.
+    pub(crate) fn advised(mut self, line: impl fmt::Display) -> Self {
+        self.advice += &format!("\n  {line}");
+        self
+    }
+
+    /// A limit that is worked out from another setting is shown rounded, so the rounded limit is allowed too.
+    pub(crate) fn check_setting(name: &'static str, value: f32, range: [f32; 2]) -> Result<(), Self> {
+        let [least, most] = range.map(significant);
+        if (least.min(range[0])..=most.max(range[1])).contains(&value) {
+            return Ok(());
+        }
+        Err(Refusal::Setting { name, value, least, most }.into())
     }
 
     pub(crate) fn check_cost(cost: f32) -> Result<(), Self> {
@@ -70,8 +159,17 @@ impl BakeError {
     }
 
     pub(crate) fn check_point(what: &str, point: [f32; 3]) -> Result<(), Self> {
-        if point.iter().all(|c| c.is_finite()) { Ok(()) } else { Err(Self::NotFinite { what: what.into(), point }) }
+        if point.iter().all(|c| c.is_finite()) {
+            Ok(())
+        } else {
+            Err(Refusal::NotFinite { what: what.into(), point }.into())
+        }
     }
+}
+
+/// A number as messages show it: to six figures, which hides the rounding of `f32` sums and products.
+pub(crate) fn significant(number: f32) -> f32 {
+    format!("{number:.5e}").parse().unwrap_or(number)
 }
 
 /// A point as messages show it: to three decimals at most.

@@ -1,48 +1,58 @@
 //! Bakes a level's triangles into a `.nav` file for [`navcore`].
 //!
-//! Read a [`Level`], describe the [`Agent`] and the seeds in [`Settings`], and call [`bake`]. Data then goes one way:
+//! Read a [`Level`], describe the [`Agent`] and the seeds in [`Settings`], and call [`bake`]. Data then goes one way,
+//! and each module uses only those before it:
 //!
 //! ```text
-//! level > step checker > flood > sectors > portals > areas > jumps > tables > .nav
+//! what is given   error > warning > level > rapier > settings
+//! the stages      checker > flood > sectors > network > portals > areas > jumps > prune > tables
+//! a bake          write > baked > stages > diagnosis > bake
+//! many bakes      manifest
 //! ```
+//!
+//! The flood, sectors, portals, areas and jumps repeat for as long as jumps lead to new ground.
 
-mod advice;
-mod agent;
 mod areas;
 mod bake;
+mod baked;
 mod checker;
-#[cfg(test)]
-mod connectivity_tests;
+mod diagnosis;
 mod error;
 mod flood;
 mod jumps;
 mod level;
 mod manifest;
-mod output;
+mod network;
 mod portals;
 mod prune;
 pub mod rapier;
 mod sectors;
 mod settings;
+mod stages;
 mod tables;
-mod traps;
-mod verify;
-mod why;
+mod warning;
+mod write;
 
-pub use agent::Agent;
-pub use areas::Area;
-pub use bake::{Baked, bake, bake_with};
+pub use bake::{bake, bake_with};
+pub use baked::Baked;
 pub use checker::{
     Body, Collision, CollisionChecker, Footing, MeshChecker, PlainChecker, RayHit, StepChecker, Sweep, Tile,
     TileChecker,
 };
-pub use error::BakeError;
+pub use diagnosis::traps::{Trap, traps};
+pub use diagnosis::verify::{Fault, FaultKind, Replay, Replayed, check_invariants, replay_paths};
+pub use diagnosis::why::{Obstacle, ObstacleKind, Question, why};
+pub use error::{BakeError, BakeErrorKind};
 pub use level::{Composition, Import, Level, LevelError, Node, Part};
-pub use manifest::{Batch, Job, Manifest, ManifestError, Output};
+pub use manifest::{Batch, FailedOutput, Job, Manifest, ManifestError, Output};
 pub use navcore::Up;
-pub use output::WriteError;
-pub use portals::CustomPortal;
-pub use settings::{Progress, Settings};
-pub use traps::traps;
-pub use verify::{Fault, FaultKind, Replayed, check_invariants, replay_paths};
-pub use why::{Obstacle, ObstacleKind, why};
+pub use settings::{Agent, Area, CustomPortal, Progress, Settings};
+pub use warning::Warning;
+pub use write::WriteError;
+
+/// What the `navbake` command of this same version shares with the library. It is no part of the API.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::settings::keys::{AgentKeys, set};
+    pub use crate::write::{check_nav_path, write_atomically};
+}

@@ -4,7 +4,7 @@ use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
 use crate::flood::Flood;
-use crate::portals::Network;
+use crate::network::Network;
 use crate::sectors::TRIM;
 
 /// When baking everywhere, ground is sizeable from this many square radii: 1.4 m² for the default person.

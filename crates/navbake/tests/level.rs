@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use navbake::{Import, Level, LevelError};
 use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
 
 const FLOOR: &str = "v 0 0 0\nv 0 0 9\nv 9.5 0 9\nv 9.5 0 0\nf 1 2 3 4\n";
 const FLOOR_AREA: f64 = 9.5 * 9.0;
@@ -124,6 +125,8 @@ fn triangles_from_memory_are_checked() {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
     #[test]
     fn a_damaged_file_gives_finite_triangles_or_an_error_that_names_it(
         damage in prop::collection::vec((any::<prop::sample::Index>(), prop::sample::select(&b"0159-+./,\\# \nvfe\xFF"[..])), 1..6),

@@ -85,7 +85,7 @@ pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
         Some(&layout) => recast::bake(&triangles, case, layout).map(drop).map_err(Into::into),
         None => ours::bake(&triangles, case, 1).map(drop),
     })?;
-    let mut ours = Figures { bake_ms: bake_ms[0], ..Figures::of_bake(baked.bytes().len(), baked.sectors()) };
+    let mut ours = Figures { bake_ms: bake_ms[0], ..Figures::of_bake(baked.bytes().len(), baked.sector_count()) };
     peers.iter_mut().zip(&bake_ms[1..]).for_each(|((figures, _), &time)| figures.bake_ms = time);
 
     if with_queries {

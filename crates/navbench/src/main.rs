@@ -3,6 +3,7 @@
 
 mod case;
 mod compare;
+mod crowd;
 mod ours;
 #[allow(unsafe_code, reason = "Recast and Detour are C++ libraries")]
 mod recast;
@@ -41,6 +42,9 @@ struct Arguments {
     /// Measure instead a frame of 10,000 units on curved paths in the generated city
     #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling"])]
     units: bool,
+    /// Measure instead an update of 1,000 units that avoid each other in the city, against DetourCrowd
+    #[arg(long, conflicts_with_all = ["only", "bake_only", "scaling", "units"])]
+    crowd: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -65,6 +69,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.units {
         return units::report(arguments.json);
+    }
+    if arguments.crowd {
+        return crowd::report(folder, arguments.json);
     }
     if arguments.scaling {
         return scaling::report(folder, arguments.json);

@@ -1,11 +1,14 @@
 //! Our side, through the public API alone.
 
 use navbake::{Agent, Baked, Level, Settings};
+use navcore::behaviour::{Mover, Status};
 use navcore::{Filter, Map, Route, Search};
+use navcrowd::{Crowd, Unit};
 use navfixtures::{Point, Triangle};
 
 use crate::Result;
 use crate::case::{Body, Case};
+use crate::crowd::{SPEED, Simulation};
 use crate::router::{Router, Trip};
 
 /// From triangles in memory to finished bytes.
@@ -52,5 +55,37 @@ impl Router for Navcore<'_> {
         self.corners.clear();
         self.corners.extend(self.route.corners());
         Some(&self.corners)
+    }
+}
+
+pub(crate) struct Navcrowd<'a> {
+    map: &'a Map<'a>,
+    crowd: Crowd,
+    filter: Filter,
+}
+
+impl<'a> Navcrowd<'a> {
+    /// A crowd with its default settings.
+    pub(crate) fn new(map: &'a Map<'a>, trips: &[Trip]) -> Result<Self> {
+        let mut crowd = Crowd::new();
+        for &[from, to] in trips {
+            let id = crowd.add(map, from, Unit::new(map.agent_radius(), SPEED))?;
+            crowd.member_mut(id)?.go_to(to)?;
+        }
+        Ok(Self { map, crowd, filter: Filter::new() })
+    }
+}
+
+impl Simulation for Navcrowd<'_> {
+    fn update(&mut self, seconds: f32) -> Result<()> {
+        Ok(self.crowd.update(self.map, &self.filter, seconds)?)
+    }
+
+    fn feet(&self) -> Vec<Point> {
+        self.crowd.members().map(|(_, member)| member.position()).collect()
+    }
+
+    fn with_full_paths(&self) -> usize {
+        self.crowd.members().filter(|(_, member)| !member.is_planning() && member.status() != Status::Blocked).count()
     }
 }

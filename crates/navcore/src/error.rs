@@ -9,7 +9,13 @@ use core::fmt;
 pub enum OpenError {
     /// The file could not be read.
     #[cfg(feature = "std")]
-    Io(std::io::Error),
+    #[non_exhaustive]
+    Io {
+        /// The path as it was given.
+        path: std::path::PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
     /// The bytes do not start as a `.nav` file does.
     NotNav,
     /// The file needs a later version of this crate.
@@ -22,8 +28,10 @@ impl fmt::Display for OpenError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             #[cfg(feature = "std")]
-            Self::Io(error) => error.fmt(f),
-            Self::NotNav => f.write_str("this is not a .nav file; make one with `navbake bake`"),
+            Self::Io { path, cause } => write!(f, "{}: {cause}", path.display()),
+            Self::NotNav => {
+                f.write_str("this is not a .nav file; make one with `navbake bake`, or fetch it if it is in Git LFS")
+            }
             Self::TooNew => f.write_str("this .nav file needs a later version of navcore"),
             Self::Damaged(part) => write!(f, "this .nav file is damaged ({part}); bake it again"),
         }
@@ -54,8 +62,14 @@ pub enum PathError {
 pub enum BadInput {
     /// The named value is NaN or infinite.
     NotFinite(&'static str),
-    /// The named value is negative, or zero where it must be positive.
+    /// The named value is too small or too great: most often negative, or zero where it must be positive.
     OutOfRange(&'static str),
+    /// The named list or route has nothing in it.
+    Empty(&'static str),
+    /// A search was resumed when none was under way.
+    NotBegun,
+    /// Two paths have different up axes.
+    OtherUp,
     /// The named object was made for another map.
     OtherMap(&'static str),
     /// The map has no area or portal of this name.
@@ -105,6 +119,9 @@ impl fmt::Display for BadInput {
         match self {
             Self::NotFinite(what) => write!(f, "the {what} is NaN or infinite"),
             Self::OutOfRange(what) => write!(f, "the {what} is out of range"),
+            Self::Empty(what) => write!(f, "the {what} is empty"),
+            Self::NotBegun => f.write_str("no search is under way; call `begin` first"),
+            Self::OtherUp => f.write_str("the two paths have different up axes"),
             Self::OtherMap(what) => write!(f, "the {what} belongs to another map"),
             Self::UnknownName(name) => write!(f, "the map has no area or portal named \"{name}\""),
         }

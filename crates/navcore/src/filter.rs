@@ -76,7 +76,7 @@ impl Filter {
         Self { map: None, changes: Vec::new(), forbidden: 0, cost_function: None }
     }
 
-    /// Keeps routes out of a named area or portal.
+    /// Keeps routes out of a named area or portal. Fails if the map lacks the name, or is not this filter's.
     pub fn close(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
         self.change(map, name)?.closed = true;
         Ok(self)
@@ -89,6 +89,8 @@ impl Filter {
     }
 
     /// Replaces a named area's multiplier, or a named portal's cost as a walking distance.
+    ///
+    /// Fails as [`close`](Self::close) does, or if the cost is negative or not finite.
     pub fn set_cost(&mut self, map: &Map<'_>, name: &str, cost: f32) -> Result<&mut Self, BadInput> {
         BadInput::check_amount("cost", cost)?;
         self.change(map, name)?.cost = Some(cost);
@@ -123,7 +125,9 @@ impl Filter {
         /// The multiplier of the 64-bit FNV hash.
         const PRIME: u64 = 0x100_0000_01B3;
         let mix = |hash: u64, change: &Change| (hash ^ u64::from(change.closed)).wrapping_mul(PRIME).wrapping_add(1);
-        self.cost_function.is_none().then(|| self.changes.iter().fold(self.forbidden, mix))
+        self.cost_function
+            .is_none()
+            .then(|| self.changes.iter().fold(self.forbidden.wrapping_mul(PRIME).rotate_left(32), mix))
     }
 
     fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {
@@ -191,6 +195,11 @@ impl Rules<'_> {
     #[inline]
     pub(crate) fn is_open(&self, sector: u32) -> bool {
         self.rate(sector) < f32::INFINITY
+    }
+
+    /// Whether it closes or forbids anything, apart from what a cost function may.
+    pub(crate) fn closes_anything(&self) -> bool {
+        self.filter.forbidden != 0 || self.filter.changes.iter().any(|change| change.closed)
     }
 
     pub(crate) fn has_cost_function(&self) -> bool {

@@ -25,7 +25,8 @@ mod error;
 mod filter;
 #[doc(hidden)]
 pub mod format;
-mod geometry;
+#[doc(hidden)]
+pub mod geometry;
 mod locate;
 mod map;
 mod path;
@@ -36,7 +37,7 @@ mod search;
 pub use body::{Advice, Cast, Edge, Steer, Steering};
 pub use error::{BadInput, OpenError, PathError};
 pub use filter::{Filter, Stretch};
-pub use geometry::Up;
+pub use geometry::{ParseUpError, Up};
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
 pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};

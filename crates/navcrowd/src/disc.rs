@@ -1,20 +1,36 @@
 //! A unit or an obstacle, as its neighbours see it.
 
-use crate::vector::Vector;
+use navcore::geometry::Plan;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Disc {
-    pub at: Vector,
+    pub at: Plan,
     pub height: f32,
-    pub velocity: Vector,
+    pub velocity: Plan,
     pub radius: f32,
     /// How hard it is to turn aside. Infinite for what never gives way.
     pub weight: f32,
+    /// False for a unit that is squeezing past others.
+    pub is_solid: bool,
 }
 
 impl Disc {
+    /// `feet` has Y up.
+    pub(crate) fn new(feet: [f32; 3], velocity: Plan, radius: f32, weight: f32) -> Self {
+        Self { at: Plan::of(feet), height: feet[1], velocity, radius, weight, is_solid: true }
+    }
+
+    pub(crate) fn is_obstacle(&self) -> bool {
+        self.weight == f32::INFINITY
+    }
+
+    /// Whether this unit must keep clear of another disc.
+    pub(crate) fn meets(&self, other: &Self) -> bool {
+        other.is_obstacle() || (self.is_solid && other.is_solid)
+    }
+
     /// The share of keeping clear of another that falls to this one.
     pub(crate) fn share(&self, other: &Self) -> f32 {
-        if other.weight == f32::INFINITY { 1.0 } else { other.weight / (self.weight + other.weight) }
+        if other.is_obstacle() { 1.0 } else { other.weight / (self.weight + other.weight) }
     }
 }

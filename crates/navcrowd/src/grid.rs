@@ -1,70 +1,138 @@
 //! Finds the discs near a disc, on its own floor.
 
 use alloc::vec::Vec;
+use core::ops::Range;
+
+use navcore::geometry::{Plan, floor};
 
 use crate::disc::Disc;
 
-/// Discs hashed by the square that they are in.
+/// There are at least this many buckets, so that three in a row are all different.
+const LEAST_BUCKETS: usize = 4;
+
+/// Discs hashed by the square that they are in. Squares that are side by side in a row have buckets that are too.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Grid {
     side: f32,
-    /// Where each bucket's members start.
+    /// Where each bucket's entries start. Its length is a power of two, and two more.
     starts: Vec<u32>,
-    members: Vec<(u32, [i32; 2])>,
+    entries: Vec<Entry>,
+    /// The discs that one search has come across.
+    candidates: Vec<u32>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Entry {
+    disc: u32,
+    /// Rows may share a bucket.
+    row: i32,
+    at: Plan,
+    height: f32,
 }
 
 impl Grid {
     fn square(&self, disc: &Disc) -> [i32; 2] {
-        [disc.at.0, disc.at.1].map(|along| ((along / self.side) as i32).saturating_sub(i32::from(along < 0.0)))
+        [disc.at.x, disc.at.z].map(|along| floor(along / self.side))
+    }
+
+    fn buckets(&self) -> usize {
+        self.starts.len() - 2
     }
 
     fn bucket(&self, [x, z]: [i32; 2]) -> usize {
         /// An odd number near 2³² over the golden ratio, which spreads rows evenly.
         const SPREAD: u32 = 0x9E37_79B1;
-        (x as u32).wrapping_add((z as u32).wrapping_mul(SPREAD) >> 8) as usize & (self.starts.len() - 3)
+        (x as u32).wrapping_add((z as u32).wrapping_mul(SPREAD) >> 8) as usize & (self.buckets() - 1)
     }
 
     /// `side` is the furthest that anything will be looked for.
     pub(crate) fn fill(&mut self, discs: &[Disc], side: f32) {
         self.side = side;
         self.starts.clear();
-        self.starts.resize((2 * discs.len()).next_power_of_two() + 2, 0);
-        self.members.resize(discs.len(), (0, [0; 2]));
+        self.starts.resize((4 * discs.len()).next_power_of_two().max(LEAST_BUCKETS) + 2, 0);
+        self.entries.resize(discs.len(), Entry::default());
+        self.candidates.resize(discs.len() + 1, 0);
         for disc in discs {
             let bucket = self.bucket(self.square(disc));
             self.starts[bucket + 2] += 1;
         }
-        (1..self.starts.len()).for_each(|bucket| self.starts[bucket] += self.starts[bucket - 1]);
+        let mut before = 0;
+        for start in &mut self.starts {
+            before += *start;
+            *start = before;
+        }
         for (index, disc) in (0..).zip(discs) {
-            let (square, slot) = (self.square(disc), self.bucket(self.square(disc)) + 1);
-            self.members[self.starts[slot] as usize] = (index, square);
+            let square = self.square(disc);
+            let slot = self.bucket(square) + 1;
+            let entry = Entry { disc: index, row: square[1], at: disc.at, height: disc.height };
+            self.entries[self.starts[slot] as usize] = entry;
             self.starts[slot] += 1;
         }
     }
 
+    /// The entries of three squares in a row. The second range is empty unless they wrap round the table's end.
+    fn three_from(&self, square: [i32; 2]) -> [Range<usize>; 2] {
+        let (first, buckets) = (self.bucket(square), self.buckets());
+        let entries = |from: usize, to: usize| self.starts[from] as usize..self.starts[to] as usize;
+        [entries(first, buckets.min(first + 3)), entries(0, (first + 3).saturating_sub(buckets))]
+    }
+
     /// Lists up to `most` other discs within `storey` of its height, nearest first, each with the gap between them.
     pub(crate) fn nearest(
-        &self,
+        &mut self,
         discs: &[Disc],
         index: usize,
         (storey, most): (f32, usize),
         found: &mut Vec<(f32, u32)>,
     ) {
-        let (own, [x, z]) = (&discs[index], self.square(&discs[index]));
+        let (own, [x, z], mut count) = (&discs[index], self.square(&discs[index]), 0);
+        for row in [z.wrapping_sub(1), z, z.wrapping_add(1)] {
+            for entries in self.three_from([x.wrapping_sub(1), row]) {
+                for entry in &self.entries[entries] {
+                    // Whether an entry is near cannot be foreseen, so it is cheaper to write each than to branch.
+                    self.candidates[count] = entry.disc;
+                    let is_near = (entry.at - own.at).length_squared() <= self.side * self.side;
+                    let is_level = (entry.height - own.height).abs() < storey;
+                    count += usize::from(is_near & is_level & (entry.row == row) & (entry.disc as usize != index));
+                }
+            }
+        }
+        let gap = |other: &Disc| other.at.distance(own.at) - other.radius - own.radius;
         found.clear();
-        for square in (0..9).map(|n| [x.saturating_add(n % 3 - 1), z.saturating_add(n / 3 - 1)]) {
-            let bucket = self.bucket(square);
-            for &(other, its_square) in &self.members[self.starts[bucket] as usize..self.starts[bucket + 1] as usize] {
-                let disc = &discs[other as usize];
-                if its_square != square || other as usize == index || (disc.height - own.height).abs() >= storey {
-                    continue;
-                }
-                let apart = (disc.at - own.at).length();
-                let entry = (apart - disc.radius - own.radius, other);
-                if apart <= self.side {
-                    found.insert(found.partition_point(|known| *known < entry), entry);
-                    found.truncate(most);
-                }
+        found.extend(self.candidates[..count].iter().map(|&other| (gap(&discs[other as usize]), other)));
+        let order = |a: &(f32, u32), b: &(f32, u32)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
+        if found.len() > most {
+            found.select_nth_unstable_by(most, order);
+            found.truncate(most);
+        }
+        found.sort_unstable_by(order);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_neighbours_are_those_that_a_look_at_every_disc_finds() {
+        let (mut state, mut grid, mut found) = (1_u64, Grid::default(), Vec::new());
+        // A linear congruential generator, since the packaged crate has no navfixtures.
+        let mut between = |low: f32, high: f32| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            low + (high - low) * (state >> 40) as f32 / (1 << 24) as f32
+        };
+        for count in [1, 2, 3, 17, 300] {
+            let mut feet = || [between(-9.0, 9.0), between(0.0, 3.0), between(-9.0, 9.0)];
+            let discs: Vec<Disc> = (0..count).map(|_| Disc::new(feet(), Plan::ZERO, 0.3, 1.0)).collect();
+            grid.fill(&discs, 3.0);
+            for (index, own) in discs.iter().enumerate() {
+                let apart = |other: u32| discs[other as usize].at.distance(own.at);
+                let is_level = |other: u32| (discs[other as usize].height - own.height).abs() < 1.0;
+                let mut all: Vec<u32> = (0..count).filter(|&other| other as usize != index).collect();
+                all.retain(|&other| apart(other) <= 3.0 && is_level(other));
+                all.sort_by(|&a, &b| apart(a).total_cmp(&apart(b)));
+                grid.nearest(&discs, index, (1.0, 8), &mut found);
+                assert!(found.iter().map(|near| near.1).eq(all.into_iter().take(8)));
             }
         }
     }

@@ -11,7 +11,7 @@
 //! let id = crowd.add(&map, [2.0, 0.0, 3.0], Unit::new(0.3, 1.5))?;
 //! navcore::behaviour::Mover::go_to(crowd.member_mut(id)?, [8.0, 0.0, 12.0])?;
 //! crowd.update(&map, &filter, 1.0 / 30.0)?;
-//! println!("{:?}", crowd.member(id)?.feet());
+//! println!("{:?}", crowd.member(id)?.position());
 //! # Ok(()) }
 //! ```
 
@@ -21,11 +21,20 @@ extern crate alloc;
 
 mod crowd;
 mod disc;
+mod error;
 mod grid;
+mod headway;
 mod member;
+mod motion;
 mod orca;
+mod roster;
+mod settle;
+mod transit;
 mod turns;
-mod vector;
+mod unit;
 
-pub use crowd::{Crowd, CrowdError, UnitId};
-pub use member::{Member, Unit};
+pub use crowd::Crowd;
+pub use error::CrowdError;
+pub use member::Member;
+pub use roster::MemberId;
+pub use unit::Unit;

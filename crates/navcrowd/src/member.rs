@@ -1,55 +1,52 @@
 //! One unit of a crowd, and how it keeps a route.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use navcore::behaviour::{Mover, Status};
-use navcore::{Advice, BadInput, Filter, Location, Map, Planner, PortalId, Steering, Ticket};
+use navcore::geometry::Plan;
+use navcore::{Advice, BadInput, Filter, Location, Map, PathError, Planner, PortalId, Steering, Ticket, Up};
 
-use crate::vector::Vector;
+use crate::error::{check_positive, ground_at};
+use crate::headway::Headway;
+use crate::settle::Settled;
+use crate::transit::Transit;
+use crate::{CrowdError, Unit};
 
 /// A unit that is blocked asks again after this many seconds.
 const RETRY_SECONDS: f32 = 1.0;
-/// A unit looks along its route again each time that it could have walked this many of its radii.
+/// A unit near a turn looks along its route each time that it could have walked this many of its radii.
 const LOOK_RADII: f32 = 0.7;
+/// On a straight it looks this many seconds apart, or sooner if others have turned it that many radii aside.
+const LOOK_SECONDS: f32 = 0.7;
 
-/// What kind of unit to [add](crate::Crowd::add).
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Unit {
-    pub(crate) radius: f32,
-    pub(crate) speed: f32,
-    pub(crate) priority: u8,
-}
-
-impl Unit {
-    /// Other units keep `radius` from it, and it walks at up to `speed`. It keeps from walls as the map's agent does.
-    pub fn new(radius: f32, speed: f32) -> Self {
-        Self { radius, speed, priority: 0 }
-    }
-
-    /// Units of a lower priority do most of the giving way. The default is 0.
-    pub fn priority(self, priority: u8) -> Self {
-        Self { priority, ..self }
-    }
-}
+/// A way is as good as the last when their cosine is at least this: 8 degrees.
+const SAME_WAY: f32 = 0.99;
 
 /// A unit in a crowd. It is a [`Mover`], so any behaviour can drive it.
 #[derive(Clone, Debug)]
 pub struct Member {
     pub(crate) unit: Unit,
     pub(crate) place: Location,
-    pub(crate) velocity: Vector,
+    pub(crate) velocity: Plan,
     pub(crate) goal: Option<[f32; 3]>,
     pub(crate) state: State,
-    /// The way that its route leads, and how far.
-    pub(crate) way: Vector,
+    /// The way that its route leads, how far it is to the next turn, and how far to the goal.
+    pub(crate) way: Plan,
+    pub(crate) straight: f32,
     pub(crate) distance_left: f32,
-    /// How long it has made little headway, in seconds.
-    pub(crate) held_up: f32,
-    pub(crate) crossing: Option<Crossing>,
-    steering: Option<Steering>,
-    until_look: f32,
+    pub(crate) headway: Headway,
+    pub(crate) settled: Option<Settled>,
     pub(crate) ticket: Option<Ticket>,
-    pub(crate) up: navcore::Up,
+    /// These two are seldom read, and are boxed so that many members fit in the cache.
+    pub(crate) transit: Option<Box<Transit>>,
+    steering: Option<Box<Steering>>,
+    until_look: f32,
+    /// How far it has been turned from its way since it last looked.
+    strayed: f32,
+    /// The seconds until it next heeds its neighbours. Till then it keeps its velocity.
+    pub(crate) until_choice: f32,
+    up: Up,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -58,52 +55,46 @@ pub(crate) enum State {
     NeedsRoute,
     Asked,
     Walking,
+    /// It stays so while it asks again, until it has a route.
     Blocked,
 }
 
-/// A jump or a custom portal that a unit is in.
-#[derive(Clone, Debug)]
-pub(crate) struct Crossing {
-    pub portal: PortalId,
-    feet: [f32; 3],
-    /// The points that are left, last first.
-    points: Vec<[f32; 3]>,
-    landing: Location,
-}
-
 impl Member {
-    pub(crate) fn new(unit: Unit, place: Location, up: navcore::Up) -> Self {
-        let (velocity, way, state) = (Vector::ZERO, Vector::ZERO, State::Standing);
+    pub(crate) fn new(unit: Unit, place: Location, up: Up) -> Self {
         Self {
             unit,
             place,
-            velocity,
+            velocity: Plan::ZERO,
             goal: None,
-            state,
-            way,
+            state: State::Standing,
+            way: Plan::ZERO,
+            straight: 0.0,
             distance_left: 0.0,
-            held_up: 0.0,
-            crossing: None,
+            headway: Headway::FRESH,
+            settled: None,
+            ticket: None,
+            transit: None,
             steering: None,
             until_look: 0.0,
-            ticket: None,
+            strayed: 0.0,
+            until_choice: 0.0,
             up,
         }
     }
 
     /// Where its feet are, on the ground or off it.
-    pub fn feet(&self) -> [f32; 3] {
-        self.crossing.as_ref().map_or(self.place.position(), |crossing| crossing.feet)
+    pub fn position(&self) -> [f32; 3] {
+        self.transit.as_ref().map_or(self.place.position(), |transit| transit.feet)
     }
 
-    /// Its level velocity over the last update.
+    /// Its level velocity over the last update, in game units a second.
     pub fn velocity(&self) -> [f32; 3] {
-        self.velocity.at_height(0.0, self.up)
+        self.up.level(self.velocity)
     }
 
     /// The jump, drop or custom portal that it is in.
     pub fn portal(&self) -> Option<PortalId> {
-        self.crossing.as_ref().map(|crossing| crossing.portal)
+        self.transit.as_ref().map(|transit| transit.portal)
     }
 
     /// Whether it has a goal but no route yet.
@@ -114,115 +105,128 @@ impl Member {
     /// How it is getting on. It has also arrived once it has settled beside others that share its goal.
     pub fn status(&self) -> Status {
         match self.state {
-            State::Standing if self.crossing.is_none() => Status::Arrived,
+            State::Standing if self.transit.is_none() => Status::Arrived,
             State::Blocked => Status::Blocked,
             _ => Status::Moving,
         }
     }
 
+    /// Changes its greatest speed, which must be above zero.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), CrowdError> {
+        check_positive("speed", speed)?;
+        (self.unit.speed, self.until_look, self.until_choice) = (speed, 0.0, 0.0);
+        Ok(())
+    }
+
+    /// Puts it somewhere else, as after a push, and has it plan again. Fails if that is off the map.
+    pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), CrowdError> {
+        (self.place, self.transit, self.velocity) = (ground_at(map, position)?, None, Plan::ZERO);
+        self.set_state(if self.goal.is_some() { State::NeedsRoute } else { State::Standing });
+        Ok(())
+    }
+
     pub(crate) fn set_state(&mut self, state: State) {
-        (self.state, self.way, self.held_up) = (state, Vector::ZERO, 0.0);
+        (self.state, self.way, self.headway, self.until_choice) = (state, Plan::ZERO, Headway::FRESH, 0.0);
         self.until_look = if state == State::Blocked { RETRY_SECONDS } else { 0.0 };
     }
 
-    /// Asks for a route or takes one, and keeps `way` pointing along it. `may_enter` says whether a portal is free.
+    /// Moves it on through the portal that it is in, or else asks for a route if it needs one.
+    pub(crate) fn prepare(&mut self, filter: &Filter, planner: &mut Planner, seconds: f32) {
+        if let Some(transit) = &mut self.transit {
+            let from = self.up.plan(transit.feet);
+            if !transit.advance(self.unit.speed * seconds) {
+                self.velocity = (self.up.plan(transit.feet) - from) * (1.0 / seconds);
+                return;
+            }
+            (self.place, self.transit, self.until_look) = (transit.landing, None, 0.0);
+            self.until_choice = 0.0;
+            self.steering.iter_mut().for_each(|steering| steering.crossed());
+        }
+        self.until_look -= seconds;
+        if matches!(self.state, State::Standing | State::NeedsRoute) {
+            self.ticket.take().into_iter().for_each(|ticket| planner.cancel(ticket));
+        }
+        let retries = self.state == State::Blocked && self.until_look <= 0.0 && self.ticket.is_none();
+        if let Some(goal) = self.goal.filter(|_| retries || self.state == State::NeedsRoute) {
+            self.ticket = Some(planner.request(self.place.position(), goal, filter));
+            self.state = if retries { State::Blocked } else { State::Asked };
+        }
+    }
+
+    /// Takes a route that is ready, and keeps `way` pointing along it. `taken` lists the single-file portals in use.
     pub(crate) fn think(
         &mut self,
         map: &Map<'_>,
         filter: &Filter,
         planner: &mut Planner,
-        seconds: f32,
-        may_enter: &mut dyn FnMut(PortalId) -> bool,
+        taken: &mut Vec<PortalId>,
     ) -> Result<(), BadInput> {
-        if self.crossing.is_some() {
-            return Ok(());
-        }
-        self.until_look -= seconds;
-        match (self.state, self.goal, self.ticket) {
-            (State::Asked, _, Some(ticket)) => match planner.take(ticket) {
-                Some(Ok(route)) => {
-                    (self.steering, self.ticket) = (Some(Steering::new(route)?), None);
-                    self.set_state(State::Walking);
-                }
-                Some(Err(_)) => self.set_state(State::Blocked),
-                None => {}
-            },
-            (State::NeedsRoute, Some(goal), ticket) => {
-                ticket.into_iter().for_each(|ticket| planner.cancel(ticket));
-                (self.ticket, self.state) = (Some(planner.request(self.place.position(), goal, filter)), State::Asked);
+        if let Some(answer) = self.ticket.and_then(|ticket| planner.take(ticket)) {
+            self.ticket = None;
+            self.set_state(if answer.is_ok() { State::Walking } else { State::Blocked });
+            match answer {
+                Ok(route) => self.steering = Some(Box::new(Steering::new(route)?)),
+                Err(PathError::BadInput(cause)) => return Err(cause),
+                Err(_) => {}
             }
-            (State::Blocked, ..) if self.until_look <= 0.0 => self.state = State::NeedsRoute,
-            _ => {}
         }
-        if self.state == State::Walking && self.until_look <= 0.0 { self.look(map, filter, may_enter) } else { Ok(()) }
+        let is_due = self.until_look <= 0.0 || self.strayed > LOOK_RADII * self.unit.radius;
+        if is_due && self.state == State::Walking && self.transit.is_none() {
+            self.look(map, filter, taken)
+        } else {
+            Ok(())
+        }
     }
 
-    fn look(
-        &mut self,
-        map: &Map<'_>,
-        filter: &Filter,
-        may_enter: &mut dyn FnMut(PortalId) -> bool,
-    ) -> Result<(), BadInput> {
-        let Some(steering) = &mut self.steering else { return Ok(()) };
-        let (steer, route) = (steering.steer(map, self.place.position())?, steering.route());
-        let is_on_route = route.sectors().any(|sector| sector == self.place.sector());
-        let is_open = if is_on_route {
-            route.is_valid_beyond(map, filter, self.place.sector())
+    /// Whether a step at full speed would take it past where its way turns or ends.
+    pub(crate) fn is_at_turn(&self, seconds: f32) -> bool {
+        self.state == State::Walking && self.straight < self.unit.speed * seconds
+    }
+
+    /// Takes note of how it really moved in a step.
+    pub(crate) fn moved(&mut self, by: Plan, seconds: f32) {
+        self.velocity = (by * (1.0 / seconds)).at_most(self.unit.speed);
+        self.strayed += by.distance(self.way * (self.unit.speed * seconds));
+        [self.straight, self.distance_left] =
+            [self.straight, self.distance_left].map(|left| (left - by.dot(self.way)).max(0.0));
+        if self.way == Plan::ZERO {
+            self.headway = Headway::FRESH;
         } else {
-            route.is_valid(map, filter)
-        };
-        (self.way, self.distance_left) = (Vector::of(steer.direction(), self.up), steer.distance_left());
-        self.until_look = (LOOK_RADII * self.unit.radius).min(self.distance_left / 2.0) / self.unit.speed;
-        match steer.advice() {
-            Advice::Walk if is_open => {}
-            Advice::Arrived => self.set_state(State::Standing),
-            Advice::Cross { portal, landing, .. } if is_open => {
-                if may_enter(portal) {
-                    self.crossing = Crossing::new(map, portal, self.place.position(), landing);
-                }
+            let Unit { radius, speed, .. } = self.unit;
+            self.headway.count(self.velocity.dot(self.way) / speed, self.distance_left / radius, seconds);
+        }
+    }
+
+    fn look(&mut self, map: &Map<'_>, filter: &Filter, taken: &mut Vec<PortalId>) -> Result<(), BadInput> {
+        let Some(steering) = &mut self.steering else { return Ok(()) };
+        let steer = steering.steer(map, self.place.position())?;
+        let way = self.up.plan(steer.direction());
+        self.until_choice = if way.dot(self.way) < SAME_WAY { 0.0 } else { self.until_choice };
+        (self.way, self.straight, self.distance_left) = (way, steer.straight(), steer.distance_left());
+        let Unit { radius, speed, .. } = self.unit;
+        let clear = (self.straight - 2.0 * radius).min(LOOK_SECONDS * speed).max(LOOK_RADII * radius);
+        (self.until_look, self.strayed) = (clear.min(self.straight / 2.0) / speed, 0.0);
+        match (steer.advice(), steering.is_valid(map, filter)) {
+            (Advice::Walk, true) => {}
+            (Advice::Arrived, _) => self.set_state(State::Standing),
+            (Advice::Cross { portal, .. }, true) if taken.contains(&portal) => {}
+            (Advice::Cross { portal, landing, .. }, true) => {
+                self.transit = Transit::new(map, portal, self.place.position(), landing).map(Box::new);
+                taken.extend(self.single_file_portal());
             }
             _ => self.set_state(State::NeedsRoute),
         }
         Ok(())
     }
 
-    /// Moves it on through the portal that it is in.
-    pub(crate) fn cross(&mut self, seconds: f32) {
-        let Some(crossing) = &mut self.crossing else { return };
-        let mut reach = self.unit.speed * seconds;
-        while let Some(&next) = crossing.points.last() {
-            let apart = distance(crossing.feet, next);
-            if apart > reach {
-                crossing.feet = core::array::from_fn(|axis| {
-                    crossing.feet[axis] + (next[axis] - crossing.feet[axis]) * (reach / apart)
-                });
-                return;
-            }
-            (crossing.feet, reach) = (next, reach - apart);
-            crossing.points.pop();
-        }
-        (self.place, self.crossing, self.until_look) = (crossing.landing, None, 0.0);
-        self.steering.iter_mut().for_each(Steering::crossed);
+    pub(crate) fn single_file_portal(&self) -> Option<PortalId> {
+        self.transit.as_ref().filter(|transit| transit.is_single_file).map(|transit| transit.portal)
     }
-}
-
-impl Crossing {
-    fn new(map: &Map<'_>, portal: PortalId, feet: [f32; 3], landing: [f32; 3]) -> Option<Self> {
-        let (leap, landing_place) = (map.portal(portal)?, map.locate(landing).ok()?);
-        let [near, far] = leap.far_ends().map(|end| distance(end, landing));
-        let mut points = if leap.action() == "teleport" { Vec::new() } else { leap.crossing(near / (near + far)) };
-        points.reverse();
-        Some(Self { portal, feet, points, landing: landing_place })
-    }
-}
-
-fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
-    navcore::format::sqrt((0..3).map(|axis| (a[axis] - b[axis]) * (a[axis] - b[axis])).sum())
 }
 
 impl Mover for Member {
-    fn position(&self) -> [f32; 3] {
-        self.crossing.as_ref().map_or(self.place, |crossing| crossing.landing).position()
+    fn next_stop(&self) -> [f32; 3] {
+        self.transit.as_ref().map_or(self.place, |transit| transit.landing).position()
     }
 
     fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, BadInput> {

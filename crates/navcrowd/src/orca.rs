@@ -1,9 +1,8 @@
 //! Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
 
-use navcore::format::sqrt;
+use navcore::geometry::{Plan, sqrt};
 
 use crate::disc::Disc;
-use crate::vector::Vector;
 
 /// When no velocity meets every limit, the least easing that lets one is found by halving this many times.
 const HALVINGS: usize = 6;
@@ -11,7 +10,7 @@ const HALVINGS: usize = 6;
 /// The velocities `v` with `normal · v >= offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit {
-    pub normal: Vector,
+    pub normal: Plan,
     pub offset: f32,
 }
 
@@ -36,10 +35,9 @@ pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
 }
 
 /// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.
-pub(crate) fn velocity(limits: &[Limit], wanted: Vector, speed: f32) -> Vector {
+pub(crate) fn velocity(limits: &[Limit], wanted: Plan, speed: f32) -> Plan {
     nearest(limits, 0.0, wanted, speed).unwrap_or_else(|| {
-        let (mut range, mut best) =
-            ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Vector::ZERO);
+        let (mut range, mut best) = ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Plan::ZERO);
         for _ in 0..HALVINGS {
             let easing = (range[0] + range[1]) / 2.0;
             let found = nearest(limits, easing, wanted, speed);
@@ -50,7 +48,7 @@ pub(crate) fn velocity(limits: &[Limit], wanted: Vector, speed: f32) -> Vector {
 }
 
 /// Takes the limits one at a time. Where one is broken, the best velocity lies on its edge.
-fn nearest(limits: &[Limit], easing: f32, wanted: Vector, speed: f32) -> Option<Vector> {
+fn nearest(limits: &[Limit], easing: f32, wanted: Plan, speed: f32) -> Option<Plan> {
     let mut best = wanted.at_most(speed);
     for (index, limit) in limits.iter().enumerate() {
         let offset = limit.offset - easing;

@@ -5,49 +5,65 @@
 
 use alloc::vec::Vec;
 
-use crate::disc::Disc;
-use crate::vector::Vector;
+use navcore::geometry::Plan;
 
-/// Changes `velocities`, one for each disc that is a unit, so that each of `leaders` in turn gets through.
-///
-/// `contacts` are the pairs of discs that may touch, sorted by the first.
-pub(crate) fn take_turns(
-    leaders: &[usize],
-    discs: &[Disc],
-    contacts: &[[u32; 2]],
-    seconds: f32,
-    velocities: &mut [Vector],
-) {
-    let (mut is_decided, mut queue) = (alloc::vec![false; velocities.len()], Vec::new());
-    let mut is_queued = is_decided.clone();
-    for &leader in leaders {
-        let mut next = queue.len();
-        queue.extend((!core::mem::replace(&mut is_queued[leader], true)).then_some(leader));
-        while let Some(&unit) = queue.get(next) {
-            let own = &contacts[contacts.partition_point(|pair| (pair[0] as usize) < unit)..];
-            let others = own.iter().take_while(|pair| pair[0] as usize == unit).map(|pair| pair[1] as usize);
-            let others = others.filter(|&other| other < is_decided.len());
-            let speed = velocities[unit].length();
-            // How fast the two would run into each other, and along which line.
-            let closing = |velocities: &[Vector], other: usize| {
-                let apart = discs[other].at - discs[unit].at;
-                let (toward, gap) =
-                    (apart.unit().unwrap_or_default(), apart.length() - discs[unit].radius - discs[other].radius);
-                (toward, (velocities[unit] - velocities[other]).dot(toward) - gap.max(0.0) / seconds)
-            };
-            for other in others.clone().filter(|&other| is_decided[other]) {
-                let (toward, rate) = closing(velocities, other);
-                velocities[unit] = velocities[unit] - toward * rate.max(0.0);
-            }
-            velocities[unit] = velocities[unit].at_most(speed);
-            for other in others.filter(|&other| !is_decided[other]) {
-                let (toward, rate) = closing(velocities, other);
-                if rate > 0.0 && !core::mem::replace(&mut is_queued[other], true) {
-                    velocities[other] = velocities[other] + toward * rate;
-                    queue.push(other);
+use crate::disc::Disc;
+
+/// Scratch memory.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Turns {
+    is_queued: Vec<bool>,
+    is_decided: Vec<bool>,
+    queue: Vec<usize>,
+}
+
+impl Turns {
+    /// Changes `velocities`, one for each disc that is a unit, so that each of `leaders` in turn gets through.
+    ///
+    /// `contacts` are the pairs of discs that may touch, sorted by the first.
+    pub(crate) fn take(
+        &mut self,
+        leaders: impl Iterator<Item = usize>,
+        discs: &[Disc],
+        contacts: &[[u32; 2]],
+        seconds: f32,
+        velocities: &mut [Plan],
+    ) {
+        let Self { is_queued, is_decided, queue } = self;
+        for flags in [&mut *is_queued, &mut *is_decided] {
+            flags.clear();
+            flags.resize(velocities.len(), false);
+        }
+        queue.clear();
+        for leader in leaders {
+            let mut next = queue.len();
+            queue.extend((!core::mem::replace(&mut is_queued[leader], true)).then_some(leader));
+            while let Some(&unit) = queue.get(next) {
+                let own = &contacts[contacts.partition_point(|pair| (pair[0] as usize) < unit)..];
+                let others = own.iter().take_while(|pair| pair[0] as usize == unit).map(|pair| pair[1] as usize);
+                let others = others.filter(|&other| other < is_decided.len());
+                let speed = velocities[unit].length();
+                // How fast the two would run into each other, and along which line.
+                let closing = |velocities: &[Plan], other: usize| {
+                    let apart = discs[other].at - discs[unit].at;
+                    let (toward, gap) =
+                        (apart.unit().unwrap_or_default(), apart.length() - discs[unit].radius - discs[other].radius);
+                    (toward, (velocities[unit] - velocities[other]).dot(toward) - gap.max(0.0) / seconds)
+                };
+                for other in others.clone().filter(|&other| is_decided[other]) {
+                    let (toward, rate) = closing(velocities, other);
+                    velocities[unit] = velocities[unit] - toward * rate.max(0.0);
                 }
+                velocities[unit] = velocities[unit].at_most(speed);
+                for other in others.filter(|&other| !is_decided[other]) {
+                    let (toward, rate) = closing(velocities, other);
+                    if rate > 0.0 && !core::mem::replace(&mut is_queued[other], true) {
+                        velocities[other] = velocities[other] + toward * rate;
+                        queue.push(other);
+                    }
+                }
+                (is_decided[unit], next) = (true, next + 1);
             }
-            (is_decided[unit], next) = (true, next + 1);
         }
     }
 }

@@ -7,7 +7,7 @@ use navcrowd::{Crowd, Unit};
 /// Two rooms, each 15 by 16, with a door 2 wide at the origin. It is stored, so that the baker has no say in the hash.
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
-const HASH: u64 = 0x5007FB1D439E56DD;
+const HASH: u64 = 0x3FA9A831653AF8BA;
 
 #[test]
 fn a_long_simulation_has_one_hash() {
@@ -24,7 +24,7 @@ fn a_long_simulation_has_one_hash() {
     let ids: Vec<_> = (0..100).map(&mut add).collect();
     for _ in 0..1500 {
         crowd.update(&map, &Filter::new(), 1.0 / 30.0).unwrap();
-        for along in ids.iter().flat_map(|&id| crowd.member(id).unwrap().feet()) {
+        for along in ids.iter().flat_map(|&id| crowd.member(id).unwrap().position()) {
             hash = (hash ^ u64::from(along.to_bits())).wrapping_mul(0x100_0000_01B3);
         }
     }

@@ -1,13 +1,12 @@
 //! A guard patrols the courtyard, chases a thief, searches where the thief was last seen, and gives up.
 
-use navcore::behaviour::{Follow, Hunt, Mover, Patrol, Status, Walker};
+use navcore::behaviour::{Context, Follow, Hunt, Mover, Patrol, Status, Walker, Waypoint};
 use navcore::{PathBuilder, Planner};
 
 use crate::Result;
 use crate::world::{FRAME, World};
 
-/// Each with the seconds that the guard stands there.
-const ROUND: [([f32; 3], f32); 2] = [([-14.0, 0.0, -5.0], 1.0), ([-3.0, 0.0, -5.0], 1.0)];
+const ROUND: [[f32; 3]; 2] = [[-14.0, 0.0, -5.0], [-3.0, 0.0, -5.0]];
 /// The thief slips in by the gate as far as the first, and on being seen makes for the second.
 const LOOT: [f32; 3] = [-10.0, 0.0, -3.0];
 const HIDEOUT: [f32; 3] = [-21.0, 4.0, 25.0];
@@ -26,8 +25,9 @@ enum Mind {
 }
 
 pub(super) fn play(world: &mut World<'_>) -> Result<()> {
-    let (map, mut planner, mut patrol) = (world.map, Planner::new(), Patrol::new(&ROUND)?);
-    let mut guard = Walker::new(map, ROUND[0].0, 1.5, PathBuilder::new().turning_radius(0.6))?;
+    let (map, mut planner, mut patrol) =
+        (world.map, Planner::new(), Patrol::new(ROUND.map(|point| Waypoint::new(point).wait(1.0)))?);
+    let mut guard = Walker::new(map, ROUND[0], 1.5, PathBuilder::new().turning_radius(0.6))?;
     let mut thief = Walker::new(map, LANE, 4.0, PathBuilder::new())?;
     let mut mind = Mind::Patrolling;
     thief.go_to(LOOT)?;
@@ -35,16 +35,17 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
     loop {
         // A thief who is being watched stays in sight for longer.
         let range = if matches!(mind, Mind::Chasing(..)) { 1.5 * SIGHT } else { SIGHT };
-        let sighting = sighting(world, [guard.position(), thief.position()], range)?;
+        let sighting = sighting(world, [guard.path().pose().position, thief.path().pose().position], range)?;
+        let context = &mut Context::new(map, &world.filter, &mut world.search, FRAME)?;
         match (&mut mind, sighting) {
-            (Mind::Patrolling, None) => _ = patrol.update(&mut guard, FRAME)?,
+            (Mind::Patrolling, None) => _ = patrol.update(&mut guard, context)?,
             (Mind::Chasing(follow, last_seen), Some(seen)) => {
                 *last_seen = seen;
-                follow.update(&mut guard, map, &world.filter, seen)?;
+                follow.update(&mut guard, context, seen)?;
             }
             (_, Some(seen)) => {
                 world.say("the guard gives chase");
-                guard.path_mut().set_speed(3.0)?;
+                guard.set_speed(3.0)?;
                 thief.go_to(HIDEOUT)?;
                 mind = Mind::Chasing(Follow::new(1.0)?, seen);
             }
@@ -53,7 +54,7 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
                 mind = Mind::Searching(Hunt::new(last_seen, SEARCHED, SIGHT / 2.0)?);
             }
             (Mind::Searching(hunt), None) => {
-                if hunt.update(&mut guard, map, &world.filter, &mut world.search)? != Status::Moving {
+                if hunt.update(&mut guard, context)? != Status::Moving {
                     world.say("the guard gives up");
                     return Ok(());
                 }

@@ -1,17 +1,20 @@
 //! `navbake bake`: one level from flags, or every level of a manifest.
 
 mod reporter;
+mod summary;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use navbake::{BakeError, Batch, Level, Manifest};
+use navbake::internal::check_nav_path;
+use navbake::{BakeErrorKind, Batch, Level, Manifest};
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
 use crate::source::manifest_path;
-use reporter::{Reporter, Summary};
+use reporter::Reporter;
+use summary::Summary;
 
 #[derive(clap::Args)]
 #[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z|NAME ... | --everywhere) -o FILE.nav [OPTIONS]
@@ -48,7 +51,8 @@ pub(crate) struct Arguments {
 pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     let reporter = Arc::new(Reporter::new(arguments.json));
     match (&arguments.source, &arguments.output) {
-        (Some(source), Some(output)) => bake_level(arguments, source, output, &reporter)?,
+        (Some(source), Some(output)) => bake_level(arguments, source, output, &reporter)
+            .inspect_err(|failure| reporter.finished(&Summary::of_failure(output, failure)))?,
         _ => bake_manifest(arguments, &reporter)?,
     }
     Ok(reporter.finish()?)
@@ -58,6 +62,7 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
     if source.canonicalize().is_ok_and(|source| output.canonicalize().is_ok_and(|output| output == source)) {
         return Err(Failure::in_file(output, "the output would replace the level\n  give -o a .nav file"));
     }
+    check_nav_path(output)?;
     let level = Level::read(source, &arguments.flags.import())?;
 
     let (watcher, watched) = (Arc::clone(reporter), output.to_owned());
@@ -67,25 +72,28 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
         settings = settings.threads(threads);
     }
     let began = Instant::now();
-    let baked = navbake::bake(&level, &settings).map_err(|error| match error {
-        BakeError::NoSeed { hint, .. } => {
-            Failure::Usage(format!("there is no seed\n  give --seed X,Y,Z, --seed NAME or --everywhere{hint}"))
+    let baked = navbake::bake(&level, &settings).map_err(|error| match error.kind() {
+        BakeErrorKind::NoSeed => {
+            Failure::Usage(format!("{error}\n  the flags are --seed X,Y,Z, --seed NAME and --everywhere"))
         }
-        error => Failure::in_file(source, error),
+        _ => Failure::in_file(source, error),
     })?;
     baked.write(output)?;
-    reporter.written(&Summary::of_bake(output, &baked, began.elapsed()));
+    reporter.finished(&Summary::of_bake(output, &baked, began.elapsed()));
     Ok(())
 }
 
 fn bake_manifest(arguments: &Arguments, reporter: &Arc<Reporter>) -> Result<(), Failure> {
     let path = manifest_path(arguments.manifest.as_deref())?;
-    let (watcher, announcer) = (Arc::clone(reporter), Arc::clone(reporter));
+    let [watcher, on_output, on_failure] = [reporter; 3].map(Arc::clone);
     let mut batch = (arguments.levels.iter().fold(Batch::new(), Batch::level))
         .check(arguments.check)
         .force(arguments.force)
-        .on_progress(move |output, progress| watcher.progress(output, progress))
-        .on_output(move |output| announcer.written(&Summary::of_output(output)));
+        .on_progress(move |progress| {
+            progress.output().into_iter().for_each(|output| watcher.progress(output, progress))
+        })
+        .on_output(move |output| on_output.finished(&Summary::of_output(output)))
+        .on_failure(move |output| on_failure.finished(&Summary::of_failed_output(output)));
     if let Some(threads) = arguments.threads {
         batch = batch.threads(threads);
     }

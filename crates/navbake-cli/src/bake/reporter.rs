@@ -5,10 +5,10 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use indicatif::{HumanCount, ProgressBar, ProgressFinish, ProgressStyle};
-use navbake::{Baked, Output, Progress};
-use serde::Serialize;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use navbake::Progress;
 
+use super::summary::{Outcome, Summary};
 use crate::values;
 
 /// A bake that ends sooner than this shows no spinner, which would only flicker.
@@ -16,55 +16,6 @@ const SPINNER_DELAY: Duration = Duration::from_millis(300);
 const SPINNER_TICK: Duration = Duration::from_millis(100);
 /// A log cannot be redrawn, so it gets a line this often.
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
-
-/// The figures of one output.
-#[derive(Serialize)]
-pub(super) struct Summary<'a> {
-    file: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    level: Option<&'a str>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    agent: Option<&'a str>,
-    up_to_date: bool,
-    area: f64,
-    sectors: usize,
-    portals: usize,
-    bytes: usize,
-    seconds: f64,
-    warnings: &'a [String],
-}
-
-impl<'a> Summary<'a> {
-    pub(super) fn of_bake(file: &Path, baked: &'a Baked, time: Duration) -> Summary<'a> {
-        Summary {
-            file: file.display().to_string(),
-            level: None,
-            agent: None,
-            up_to_date: false,
-            area: baked.area(),
-            sectors: baked.sectors(),
-            portals: baked.portals(),
-            bytes: baked.bytes().len(),
-            seconds: time.as_secs_f64(),
-            warnings: baked.warnings(),
-        }
-    }
-
-    pub(super) fn of_output(output: &'a Output) -> Summary<'a> {
-        Summary {
-            file: output.path().display().to_string(),
-            level: Some(output.level()),
-            agent: Some(output.agent()),
-            up_to_date: output.was_up_to_date(),
-            area: output.area(),
-            sectors: output.sectors(),
-            portals: output.portals(),
-            bytes: output.byte_len(),
-            seconds: output.time().as_secs_f64(),
-            warnings: output.warnings(),
-        }
-    }
-}
 
 /// Shared by the baker's threads.
 pub(super) struct Reporter {
@@ -99,22 +50,23 @@ impl Reporter {
         }
     }
 
-    pub(super) fn written(&self, summary: &Summary<'_>) {
+    pub(super) fn finished(&self, summary: &Summary<'_>) {
         let mut state = self.state();
         if let Some(spinner) = state.spinner.take() {
             spinner.finish_and_clear();
         }
-        let Summary { file, area, sectors, portals, bytes, seconds, warnings, .. } = summary;
-        for warning in *warnings {
-            eprintln!("warning: {file}: {warning}");
+        let Summary { file, outcome, .. } = summary;
+        if let Outcome::Baked(figures) | Outcome::UpToDate(figures) = outcome {
+            figures.warnings.iter().for_each(|warning| eprintln!("warning: {file}: {}", warning.message));
         }
-        if !self.json && summary.up_to_date {
-            eprintln!("{file}: up to date");
-        } else if !self.json {
-            let bytes = HumanCount(*bytes as u64);
-            eprintln!("{file}: area {area:.0}, {sectors} sectors, {portals} portals, {bytes} bytes, {seconds:.3} s");
-        } else if state.printed.is_ok() {
-            state.printed = values::write_json_line(&mut io::stdout(), summary);
+        match outcome {
+            _ if self.json && state.printed.is_ok() => {
+                state.printed = values::write_json_line(&mut io::stdout(), summary)
+            }
+            Outcome::Baked(figures) if !self.json => eprintln!("{file}: {figures}"),
+            Outcome::UpToDate(_) if !self.json => eprintln!("{file}: up to date"),
+            // People are told of all failures together, at the end.
+            _ => {}
         }
         state.last_line = Instant::now();
     }

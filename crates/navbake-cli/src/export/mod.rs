@@ -8,8 +8,10 @@ mod surface;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use navbake::internal::write_atomically;
+
 use crate::failure::Failure;
-use crate::{output, values};
+use crate::values;
 
 /// Every export says this of itself, which tells it from a level.
 const GENERATOR: &str = "navbake export";
@@ -39,7 +41,7 @@ pub(crate) fn run(Arguments { file, output }: &Arguments) -> Result<(), Failure>
     let map = values::open_map(file)?;
     let groups = groups::of(&map);
     let bytes = if is_obj { Ok(obj::encode(&groups, map.up())) } else { glb::encode(&groups) };
-    bytes.and_then(|bytes| output::replace(output, &bytes)).map_err(|error| Failure::in_file(output, error))
+    Ok(write_atomically(output, &bytes.map_err(|error| Failure::in_file(output, error))?)?)
 }
 
 fn is_other_work(file: &Path) -> bool {

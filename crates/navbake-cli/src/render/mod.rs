@@ -6,6 +6,8 @@ mod view;
 
 use std::path::PathBuf;
 
+use navbake::internal::write_atomically;
+
 use crate::failure::Failure;
 use crate::path::{Finder, Trip};
 use crate::values::{self, Point};
@@ -59,5 +61,5 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         let cause = format!("no ground is within the given heights or bounds\n  the map spans {bounds}");
         return Err(Failure::in_file(&arguments.file, cause));
     };
-    canvas.png().and_then(|png| crate::output::replace(output, &png)).map_err(|error| Failure::in_file(output, error))
+    Ok(write_atomically(output, &canvas.png().map_err(|error| Failure::in_file(output, error))?)?)
 }

@@ -1,6 +1,7 @@
 //! Triangles and lines that follow a sector's ground, which need not be flat. Points are in the game's axes.
 
 use navcore::Sector;
+use navcore::geometry::distance;
 
 use crate::values::Point;
 
@@ -74,8 +75,4 @@ impl<'m> Drape<'m> {
 fn mean(points: &[Point]) -> Point {
     let sum = |axis: usize| points.iter().map(|point| f64::from(point[axis])).sum::<f64>();
     std::array::from_fn(|axis| (sum(axis) / points.len() as f64) as f32)
-}
-
-pub(super) fn distance(a: Point, b: Point) -> f32 {
-    (0..3).map(|axis| (a[axis] - b[axis]).powi(2)).sum::<f32>().sqrt()
 }

@@ -18,6 +18,7 @@ const SAFETY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; scrip
 pub(super) const BAD_REQUEST: &str = "400 Bad Request";
 const FORBIDDEN: &str = "403 Forbidden";
 pub(super) const NOT_FOUND: &str = "404 Not Found";
+pub(super) const CONFLICT: &str = "409 Conflict";
 const TOO_LARGE: &str = "413 Content Too Large";
 pub(super) const FAILED: &str = "500 Internal Server Error";
 pub(super) const NOT_READY: &str = "503 Service Unavailable";

@@ -61,7 +61,9 @@ pub(super) fn of_scene(scene: &Scene) -> Layers {
         };
         layers.of(kind, portal.name()).extend(portal.crossing(0.5).windows(2).flatten());
     }
-    for sector in navbake::traps(map, &scene.settings).into_iter().flatten().filter_map(|id| map.sector(id)) {
+    for sector in
+        navbake::traps(map, &scene.settings).iter().flat_map(navbake::Trap::sectors).filter_map(|&id| map.sector(id))
+    {
         drape(sector).fill(layers.of("traps", None));
     }
     layers

@@ -1,11 +1,14 @@
 //! `navbake view`: bakes a level, and serves a page that shows it in 3D.
 //!
-//! The page only draws. Every answer comes from navcore and navbake, here.
+//! The page only draws. Every answer comes from navcore, navcrowd and navbake, here.
 
+mod crowd;
 mod drape;
 mod http;
 mod layers;
+mod population;
 mod routes;
+mod scatter;
 mod scene;
 mod trip;
 mod watch;
@@ -16,15 +19,16 @@ use std::thread;
 
 use crate::failure::Failure;
 use crate::source::Source;
+use crowd::Running;
 use watch::Latest;
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    #[command(flatten)]
-    source: Source,
     /// The port on 127.0.0.1 to serve on. The default is any that is free
     #[arg(long, default_value_t = 0, hide_default_value = true)]
     port: u16,
+    #[command(flatten)]
+    source: Source,
 }
 
 /// Serves until the process is ended.
@@ -38,13 +42,13 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     out.flush()?;
     eprintln!("open that address in a browser; Ctrl+C stops the viewer");
 
-    let latest = &Latest::default();
+    let (latest, crowd) = (&Latest::default(), &Running::default());
     thread::scope(|threads| {
         threads.spawn(|| watch::keep_baked(&arguments.source, loaded, latest));
         for stream in listener.incoming().flatten() {
             // A thread each, since some answers need a bake. With no thread to be had, the connection is dropped.
             let _ = thread::Builder::new().spawn_scoped(threads, move || {
-                http::serve(&stream, address.port(), |request| routes::answer(request, latest))
+                http::serve(&stream, address.port(), |request| routes::answer(request, latest, crowd))
             });
         }
     });

@@ -1,7 +1,9 @@
 //! All that the server gives out. No request names a file on the disk.
 
 use serde::Serialize;
+use serde::de::DeserializeOwned;
 
+use super::crowd::Running;
 use super::http::{BAD_REQUEST, FAILED, NOT_FOUND, NOT_READY, Request, Response};
 use super::trip::Trip;
 use super::watch::Latest;
@@ -16,6 +18,7 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/style.css", "text/css", include_str!("page/style.css")),
     ("/camera.js", SCRIPT, include_str!("page/camera.js")),
     ("/controls.js", SCRIPT, include_str!("page/controls.js")),
+    ("/crowd.js", SCRIPT, include_str!("page/crowd.js")),
     ("/labels.js", SCRIPT, include_str!("page/labels.js")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
     ("/panel.js", SCRIPT, include_str!("page/panel.js")),
@@ -29,9 +32,9 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/vector.js", SCRIPT, include_str!("page/vector.js")),
 ];
 
-pub(super) fn answer(request: &Request, latest: &Latest) -> Result<Response, Response> {
+pub(super) fn answer(request: &Request, latest: &Latest, crowd: &Running) -> Result<Response, Response> {
     let scene = || latest.scene().ok_or_else(|| Response::refusal(NOT_READY, "nothing is baked yet"));
-    let trip = || serde_json::from_slice::<Trip>(&request.body).map_err(bad_request);
+    let trip = || body::<Trip>(request);
     let not_found = || Response::refusal(NOT_FOUND, "the viewer has no such page");
     match (request.method.as_str(), request.path.as_str()) {
         ("GET", "/status") => json(&latest.status()),
@@ -39,6 +42,12 @@ pub(super) fn answer(request: &Request, latest: &Latest) -> Result<Response, Res
         ("GET", "/unreached") => Ok(Response::ok(BINARY, scene()?.unreached().map_err(failed)?)),
         ("POST", "/path") => json(&trip()?.walk(&*scene()?).map_err(bad_request)?),
         ("POST", "/why") => json(&trip()?.obstacle(&*scene()?).map_err(bad_request)?),
+        ("POST", "/crowd/start") => json(&crowd.start(body(request)?, scene()?)?),
+        ("POST", "/crowd/step") => json(&crowd.step(body(request)?, scene()?)?),
+        ("POST", "/crowd/stop") => {
+            crowd.stop(body(request)?);
+            json(&())
+        }
         ("GET", path) => {
             let &(_, media_type, text) = PAGE.iter().find(|file| file.0 == path).ok_or_else(not_found)?;
             Ok(Response::ok(media_type, text.as_bytes()))
@@ -47,11 +56,15 @@ pub(super) fn answer(request: &Request, latest: &Latest) -> Result<Response, Res
     }
 }
 
+fn body<T: DeserializeOwned>(request: &Request) -> Result<T, Response> {
+    serde_json::from_slice(&request.body).map_err(bad_request)
+}
+
 fn json(value: &impl Serialize) -> Result<Response, Response> {
     Ok(Response::ok("application/json", serde_json::to_vec(value).map_err(failed)?))
 }
 
-fn bad_request(cause: impl ToString) -> Response {
+pub(super) fn bad_request(cause: impl ToString) -> Response {
     Response::refusal(BAD_REQUEST, cause)
 }
 

@@ -3,7 +3,7 @@
 use std::sync::OnceLock;
 
 use navbake::{Level, Settings};
-use navcore::{Map, Up};
+use navcore::{BadInput, Filter, Map, Up};
 use serde_json::json;
 
 use super::layers::{self, Layers};
@@ -38,15 +38,25 @@ pub(super) struct Scene {
     pub(super) settings: Settings,
     pub(super) map: Map<'static>,
     pub(super) axes: Axes,
+    /// Which good bake this is, from 1.
+    pub(super) version: u64,
     name: String,
     warnings: Vec<String>,
     unreached: OnceLock<Result<Vec<u8>, String>>,
 }
 
 impl Scene {
-    pub(super) fn bake(Loaded { level, settings, name, .. }: Loaded) -> Result<Scene, String> {
+    pub(super) fn bake(Loaded { level, settings, name, .. }: Loaded, version: u64) -> Result<Scene, String> {
         let (map, warnings) = bake_map(&level, &settings)?;
-        Ok(Scene { axes: Axes::of(&map), level, settings, map, name, warnings, unreached: OnceLock::new() })
+        Ok(Scene { axes: Axes::of(&map), level, settings, map, version, name, warnings, unreached: OnceLock::new() })
+    }
+
+    pub(super) fn filter(&self, closed: &[String]) -> Result<Filter, BadInput> {
+        let mut filter = Filter::new();
+        for name in closed {
+            filter.close(&self.map, name)?;
+        }
+        Ok(filter)
     }
 
     /// The level and its map, as [`Layers::pack`] writes them.
@@ -55,6 +65,7 @@ impl Scene {
         let [a, b] = map.bounds().map(|corner| axes.to_page(corner));
         layers::of_scene(self).pack(&json!({
             "name": self.name,
+            "version": self.version,
             "up": axes.up.to_string(),
             "centre": axes.centre,
             "extent": std::array::from_fn::<f32, 3, _>(|axis| (b[axis] - a[axis]).abs() / 2.0),
@@ -81,5 +92,5 @@ impl Scene {
 fn bake_map(level: &Level, settings: &Settings) -> Result<(Map<'static>, Vec<String>), String> {
     let baked = navbake::bake(level, settings).map_err(|error| error.to_string())?;
     let map = Map::from_bytes(baked.bytes().to_vec()).map_err(|error| error.to_string())?;
-    Ok((map, baked.warnings().to_vec()))
+    Ok((map, baked.warnings().iter().map(ToString::to_string).collect()))
 }

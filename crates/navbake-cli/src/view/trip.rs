@@ -1,9 +1,9 @@
 //! Answers two clicks: with a walk, or with what is in the way. Points come and go in the page's axes.
 
-use navcore::{Filter, Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
+use navbake::Question;
+use navcore::{Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
 use serde::{Deserialize, Serialize};
 
-use super::drape::distance;
 use super::scene::Scene;
 use crate::values::Point;
 
@@ -54,10 +54,7 @@ impl Trip {
     pub(super) fn walk<'m>(&self, scene: &'m Scene) -> Result<Answer<'m>, PathError> {
         let map = &scene.map;
         let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
-        let (mut filter, mut route) = (Filter::new(), Route::new());
-        for name in &self.closed {
-            filter.close(map, name)?;
-        }
+        let (filter, mut route) = (scene.filter(&self.closed)?, Route::new());
         match Search::new().find(map, from, to, &filter, &mut route) {
             Ok(_) => play(scene, route),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
@@ -68,8 +65,9 @@ impl Trip {
 
     /// This bakes, so it can take seconds.
     pub(super) fn obstacle(&self, scene: &Scene) -> Result<Option<Obstacle>, navbake::BakeError> {
-        let ends = self.ends.map(|end| scene.axes.to_game(end));
-        let found = navbake::why(&scene.level, &scene.settings, &scene.map, ends, &self.closed)?;
+        let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
+        let question = self.closed.iter().fold(Question::new(from, to), Question::close);
+        let found = navbake::why(&scene.level, &scene.settings, &scene.map, &question)?;
         Ok(found.map(|found| Obstacle { text: found.to_string(), position: scene.axes.to_page(found.position()) }))
     }
 }
@@ -79,10 +77,12 @@ fn play(scene: &Scene, mut route: Route) -> Result<Answer<'_>, PathError> {
     let (turning_radius, speed) = (TURNING_RADII * map.agent_radius(), SPEED * map.agent_height());
     let path = PathBuilder::new().turning_radius(turning_radius).build(map, &route)?;
     route.curve(map, turning_radius, None)?;
-    let legs: Vec<Leg<'_>> = (route.legs(map)?.iter())
+    let legs = route.legs(map)?;
+    let length: f32 = legs.iter().map(navcore::Leg::length).sum();
+    let legs: Vec<Leg<'_>> = legs
+        .iter()
         .map(|leg| Leg { motion: leg.motion(), points: leg.points().iter().map(|&at| axes.to_page(at)).collect() })
         .collect();
-    let length: f32 = legs.iter().flat_map(|leg| leg.points.windows(2)).map(|pair| distance(pair[0], pair[1])).sum();
 
     let step = POSE_STEP.max(length / speed / MOST_POSES);
     let mut unit = PathIterator::new(path, speed)?;

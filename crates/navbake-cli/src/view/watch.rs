@@ -42,10 +42,11 @@ impl Latest {
 
     fn bake(&self, loaded: Loaded) {
         self.lock().0.baking = true;
-        match Scene::bake(loaded) {
+        let version = self.status().version + 1;
+        match Scene::bake(loaded, version) {
             Ok(scene) => {
                 let (status, shown) = &mut *self.lock();
-                *status = Status { version: status.version + 1, baking: false, error: None };
+                *status = Status { version, baking: false, error: None };
                 *shown = Some(Arc::new(scene));
             }
             Err(error) => self.fail(error),

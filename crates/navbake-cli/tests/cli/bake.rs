@@ -76,3 +76,48 @@ fn wrong_usage_has_status_2_and_names_the_flag() {
         assert!(message.split("Usage").next().unwrap().contains(flag), "{arguments}: {message}");
     }
 }
+
+#[test]
+fn another_level_is_never_replaced_by_a_map() {
+    let project = Project::new(yard());
+    project.write("other.obj", "v 0 0 0");
+    project.assert_refuses("bake level.obj --seed 2,0,2 -o other.obj", &["other.obj", "level file"]);
+    assert_eq!(project.read("other.obj"), b"v 0 0 0");
+}
+
+#[test]
+fn every_output_has_a_line_of_json_with_its_status() {
+    let project = Project::new(yard());
+    let lines = |command: &str| -> Vec<serde_json::Value> {
+        project.run(command, 1).0.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    };
+    let level = |name: &str| format!("[[level]]\nname = '{name}'\nsource = '{name}.obj'\neverywhere = true\n");
+    project.write("navbake.toml", &format!("[agent.a]\n[agent.b]\nslope = 99\n{}{}", level("level"), level("gone")));
+    for first in ["baked", "up-to-date"] {
+        let lines = lines("bake --json");
+        assert_eq!(Vec::from_iter(lines.iter().map(|line| &line["status"])), [first, "failed", "failed", "failed"]);
+        assert!(lines[1]["error"]["message"].as_str().unwrap().contains("slope"), "{}", lines[1]);
+        assert!(lines[3]["level"] == "gone" && lines[3]["agent"] == "b", "{}", lines[3]);
+    }
+    let single = &lines("bake level.obj --seed 50,0,50 -o level.nav --json")[0];
+    assert!(single["status"] == "failed" && single["file"] == "level.nav", "{single}");
+}
+
+#[test]
+fn a_bad_setting_is_blamed_on_the_table_that_has_it() {
+    let project = Project::new(yard());
+    let level = "[[level]]\nname = 'a'\nsource = 'level.obj'\neverywhere = true\ncell = 99";
+    project.write("navbake.toml", &format!("[agent.a]\n[agent.b]\nslope = 99\n{level}"));
+    project.assert_refuses("bake", &[":5: level \"a\", agent \"a\": cell", ":2: level \"a\", agent \"b\": slope"]);
+}
+
+#[test]
+fn inspect_knows_a_map_by_its_content_even_when_it_is_damaged() {
+    let project = Project::baked(yard(), "--seed 0,0,0");
+    let bytes = project.read("level.nav");
+    std::fs::write(project.path("y.bytes"), &bytes[..bytes.len() - 9]).unwrap();
+    project.assert_refuses("inspect y.bytes", &["y.bytes", "damaged"]);
+    for (flag, value) in [("--scale", "2"), ("--up", "z"), ("--file-up", "z")] {
+        assert!(project.run(&format!("inspect level.nav {flag} {value}"), 2).1.contains(flag));
+    }
+}

@@ -29,7 +29,10 @@ fn a_manifest_composes_files_and_joins_them_by_name() {
         [[level.portal]]\nname = 'lift'\naction = 'lift'\nfrom = 'Spawn'\nto = 'Deck'",
     );
     let warnings = project.json("bake")[0]["warnings"].clone();
-    assert!(warnings.as_array().unwrap().len() == 1 && warnings[0].as_str().unwrap().contains("Tree*"), "{warnings}");
+    assert!(
+        warnings.as_array().unwrap().len() == 1 && warnings[0]["message"].as_str().unwrap().contains("Tree*"),
+        "{warnings}"
+    );
     let path = &project.json("path baked/yard.human.nav --from -8,0,0 --to 31,10,-7")[0];
     assert_eq!(path["legs"][1]["motion"], "lift");
 }

@@ -92,6 +92,8 @@ fn an_expectation_that_would_test_nothing_is_refused() {
     let project = Project::new(yard());
     for (keys, mention) in [
         ("from = [50, 0, 0]\nnever_reaches = [8, 0, 0]".into(), "the start (50, 0, 0) is off the map"),
+        ("from = [-8, 0, 0]\nnever_reaches = [4, 400, 4]".into(), "the goal (4, 400, 4) is not on ground"),
+        ("from = [-8, 0, 0]\nnever_reaches = [2, 2.5, 2]".into(), "never should"),
         (format!("{NEVER_ACROSS}\nclose = ['gat']"), "gat"),
         (format!("{ACROSS}\nagents = ['orc']"), "no agent named \"orc\""),
         (format!("{ACROSS}\nagents = []"), "empty list"),
@@ -105,4 +107,19 @@ fn an_expectation_that_would_test_nothing_is_refused() {
         project.assert_refuses("bake", &[mention]);
     }
     assert!(!project.path("baked").exists());
+}
+
+#[test]
+fn a_place_that_is_too_low_for_one_agent_is_one_that_it_never_reaches() {
+    let project = Project::new(yard().block([6.0, 2.0, -6.0], [11.0, 9.0, 6.0]));
+    let manifest = MANIFEST.replace("radius = 1", "height = 3");
+    project.write("navbake.toml", &format!("{manifest}[[level.expect]]\n{NEVER_ACROSS}\nagents = ['ogre']\n"));
+    project.run("bake", 0);
+}
+
+#[test]
+fn a_start_that_is_parted_from_the_seed_names_what_parts_them() {
+    let project = Project::new(walled());
+    expect(&project, &["from = [8, 0, 0]\nreaches = [-8, 0, 0]"]);
+    project.assert_refuses("bake", &["\"ogre\": the start (8, 0, 0) is off the map", "the seed (-8, 0, 0)", "wide"]);
 }

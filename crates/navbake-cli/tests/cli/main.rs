@@ -5,6 +5,7 @@ mod composing;
 mod entries;
 mod expectations;
 mod export;
+mod init;
 mod manifest;
 mod path;
 mod project;

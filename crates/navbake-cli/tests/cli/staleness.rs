@@ -16,7 +16,7 @@ fn baked() -> Project {
 }
 
 fn skipped(project: &Project, command: &str) -> Vec<bool> {
-    project.json(command).iter().map(|summary| summary["up_to_date"].as_bool().unwrap()).collect()
+    project.json(command).iter().map(|summary| summary["status"] == "up-to-date").collect()
 }
 
 #[test]
@@ -98,4 +98,21 @@ fn a_gltf_buffer_counts_as_part_of_the_level() {
     project.run("bake --check", 0);
     write_triangle(21.0);
     project.assert_refuses("bake --check", &["\"art/floor.bin\" has changed"]);
+}
+
+#[test]
+fn an_output_that_is_up_to_date_has_the_area_and_the_warnings_of_its_bake() {
+    let project = Project::new(yard().turned(20.0));
+    let manifest = MANIFEST.replace("'level.obj'", "{ file = 'level.obj', exclude = ['Tree*'] }");
+    project.write("navbake.toml", &manifest);
+    let [fresh, skipped, checked] = ["bake", "bake", "bake --check"].map(|command| project.json(command).remove(0));
+    assert!(fresh["warnings"][0]["message"].as_str().unwrap().starts_with("level.obj: "), "{fresh}");
+    for later in [skipped, checked] {
+        assert_eq!((&later["area"], &later["warnings"]), (&fresh["area"], &fresh["warnings"]));
+    }
+    // The warning names a file, and that must not tie the bytes to a folder.
+    project.write("copy/navbake.toml", &manifest);
+    project.write("copy/level.obj", &yard().turned(20.0).obj());
+    project.run("bake --manifest copy/navbake.toml", 0);
+    assert_eq!(project.read(&format!("copy/{HUMAN}")), project.read(HUMAN));
 }

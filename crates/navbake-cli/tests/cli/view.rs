@@ -14,6 +14,8 @@ use crate::project::{Project, yard};
 const GATED: &str = "[agent.human]\n[[level]]\nname = 'yard'\nsource = 'level.obj'\nseeds = [[-5, 0, 0]]\n\
     [[level.area]]\nname = 'gate'\nmin = [-1, -1, -6]\nmax = [1, 1, 6]\n";
 
+type Sighting = (f64, f64, String);
+
 struct Viewer {
     process: Child,
     host: String,
@@ -57,6 +59,17 @@ impl Viewer {
             self.json("GET /status", &Value::Null)
         });
         statuses.into_iter().find(is_done).expect("the viewer never came to that state")
+    }
+
+    /// Steps crowd 1 for some seconds. Gives each unit's x, z and status.
+    fn run_crowd(&self, seconds: usize, version: u64, goal: Option<[i32; 3]>, closed: &[&str]) -> Vec<Sighting> {
+        let step = json!({"id": 1, "version": version, "seconds": 1, "goal": goal, "closed": closed});
+        let units = (0..seconds).fold(Value::Null, |_, _| self.json("POST /crowd/step", &step));
+        let sight = |unit: &Value| {
+            let [x, z] = [0, 2].map(|axis| unit["position"][axis].as_f64().unwrap());
+            (x, z, unit["status"].as_str().unwrap().to_owned())
+        };
+        units.as_array().unwrap().iter().map(sight).collect()
     }
 
     /// The points of a kind of layer.
@@ -147,6 +160,70 @@ fn a_bad_save_shows_its_error_and_a_good_one_is_baked() {
     project.write("level.obj", &yard().floor([10.0, -5.0], [30.0, 5.0], 0.0).obj());
     viewer.wait_until(|status| status["version"] == 3);
     assert!(viewer.layer("/scene", "sectors").iter().any(|point| point[0] > 19.0));
+}
+
+#[test]
+fn a_crowd_wanders_keeps_out_of_a_closed_gate_and_outlasts_a_bake() {
+    let project = Project::new(yard());
+    project.write("navbake.toml", GATED);
+    let viewer = Viewer::start(&project, "");
+    viewer.json("POST /crowd/start", &json!({"count": 12, "closed": ["gate"]}));
+    let [first, later] = [1, 5].map(|seconds| viewer.run_crowd(seconds, 1, None, &["gate"]));
+    let pairs = || first.iter().zip(&later);
+    assert_eq!(first.iter().filter(|unit| unit.0 < 0.0).count(), 6, "the halves of the yard are alike");
+    assert!(pairs().all(|(a, b)| a.0 * b.0 > 0.0 && b.0.abs() > 0.9), "{later:?}");
+    assert!(pairs().filter(|(a, b)| (a.0 - b.0).hypot(a.1 - b.1) > 0.5).count() > 6, "{later:?}");
+
+    let parted = viewer.run_crowd(15, 1, Some([5, 0, 0]), &["gate"]);
+    assert!(parted.iter().all(|unit| unit.2 == if unit.0 > 0.0 { "arrived" } else { "blocked" }), "{parted:?}");
+
+    // The map now spans -10 to 30, so the page's x is the game's less 10.
+    project.write("level.obj", &yard().floor([10.0, -5.0], [30.0, 5.0], 0.0).obj());
+    viewer.wait_until(|status| status["version"] == 2);
+    assert_eq!(viewer.run_crowd(1, 1, Some([5, 0, 0]), &["gate"]).len(), 12, "the page is yet to see the new bake");
+    let kept = viewer.run_crowd(1, 2, Some([-5, 0, 0]), &["gate"]);
+    assert!(parted.iter().zip(&kept).all(|(a, b)| (a.0 - 10.0 - b.0).hypot(a.1 - b.1) < 1.5), "{kept:?}");
+    let met = viewer.run_crowd(25, 2, Some([-5, 0, 0]), &[]);
+    assert!(met.len() == 12 && met.iter().all(|unit| (unit.0 + 5.0).hypot(unit.1) < 3.0), "{met:?}");
+
+    // Those whose ground goes are put on what is left, which spans -10 to -2.
+    project.write("navbake.toml", GATED.split("[[level.area]]").next().unwrap());
+    viewer.wait_until(|status| status["version"] == 3);
+    project.write("level.obj", &Builder::new().floor([-10.0, -5.0], [-2.0, 5.0], 0.0).obj());
+    viewer.wait_until(|status| status["version"] == 4);
+    let moved = viewer.run_crowd(1, 4, None, &[]);
+    assert!(moved.len() == 12 && moved.iter().all(|unit| unit.0.abs() < 4.1), "{moved:?}");
+}
+
+#[test]
+fn a_wrong_request_about_a_crowd_is_told_why() {
+    let project = Project::new(yard());
+    let viewer = Viewer::start(&project, "level.obj --seed 0,0,0");
+    let refuses = |path: &str, body: Value, status: &str, words: &str| {
+        let (head, cause) = viewer.ask(&format!("POST /crowd/{path}"), &body.to_string());
+        let cause = String::from_utf8(cause).unwrap();
+        assert!(head.contains(&format!(" {status} ")) && cause.contains(words), "{body}: {head}{cause}");
+    };
+    for count in [0.0, -1.0, 2.5, 10_001.0] {
+        refuses("start", json!({"count": count, "closed": []}), "400", "from 1 to 10000");
+    }
+    refuses("start", json!({"count": 5000, "closed": []}), "400", "has room for");
+    refuses("start", json!({"count": 5, "closed": ["moat"]}), "400", "moat");
+
+    let step = |key: &str, value: Value| {
+        let mut step = json!({"id": 2, "version": 1, "seconds": 0.1, "closed": []});
+        step[key] = value;
+        step
+    };
+    let crowds = [(); 2].map(|()| viewer.json("POST /crowd/start", &json!({"count": 5, "closed": []})));
+    viewer.json("POST /crowd/stop", &crowds[0]);
+    refuses("step", step("id", json!(1)), "409", "another page");
+    refuses("step", step("seconds", json!(2)), "400", "from 0 to 1 seconds");
+    refuses("step", step("version", json!(7)), "400", "no bake 7");
+    refuses("step", step("goal", json!([1e39, 0, 0])), "400", "infinite");
+    refuses("step", step("closed", json!(["moat"])), "400", "moat");
+    viewer.json("POST /crowd/stop", &crowds[1]);
+    refuses("step", step("id", json!(2)), "409", "stopped");
 }
 
 #[test]

@@ -12,3 +12,16 @@ fn a_step_that_is_too_high_is_named_until_the_agent_can_take_it() {
     assert_eq!(project.json(&format!("{question} --step 0.6"))[0]["connects"], true);
     project.assert_refuses(&format!("{question} --close gate"), &["--close", "it has none"]);
 }
+
+#[test]
+fn a_closed_door_has_its_name_in_json() {
+    let project = Project::new(yard());
+    let gate = "[[level.area]]\nname = 'gate'\nmin = [4, -1, -6]\nmax = [5, 3, 6]";
+    project.write(
+        "navbake.toml",
+        &format!("[agent.a]\n[[level]]\nname = 'a'\nsource = 'level.obj'\neverywhere = true\n{gate}"),
+    );
+    let (out, _) = project.run("why --from 0,0,0 --to 8,0,0 --close gate --json", 1);
+    let obstacle = &serde_json::from_str::<serde_json::Value>(&out).unwrap()["obstacle"];
+    assert!(obstacle["kind"] == "closed" && obstacle["name"] == "gate", "{obstacle}");
+}

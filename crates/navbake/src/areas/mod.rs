@@ -1,37 +1,31 @@
 //! Cuts sectors along the edges of named areas. An area's number is its place in the settings.
 
-mod area;
 mod cut;
 mod flights;
+mod index;
 mod pieces;
 mod sheet;
-mod space;
 mod volume;
 
 use std::collections::BTreeSet;
 
 use rapier3d::parry::glamx::DVec2;
 
-pub use area::Area;
-pub(crate) use flights::mark_flights;
-pub(crate) use space::Ticks;
-
 use crate::flood::Flood;
-use crate::portals::Network;
+use crate::network::{Network, Ticks};
 use crate::sectors::{Sector, height_tolerance};
-use crate::{BakeError, Level, Part, Settings};
-use area::{Extent, Label};
+use crate::settings::{Extent, Label};
+use crate::{BakeError, Level, Part, Settings, Warning};
 use cut::Division;
+use index::Index;
 use pieces::Pieces;
 use sheet::Sheet;
-use space::Index;
 use volume::Volume;
 
 /// An error lists at most this many of the names that a level does have.
 const MOST_NAMES_SHOWN: usize = 20;
 
 /// The areas of a bake, in the map's coordinates.
-#[derive(Default)]
 pub(crate) struct Areas {
     placed: Vec<Placed>,
     index: Index,
@@ -84,6 +78,39 @@ impl Areas {
         }
         Ok(Self { index: Index::new(placed.iter().map(|area| area.region.bounds())), placed })
     }
+
+    /// Cuts a network's newest sectors, which start at the given sector and border, and removes what is unwalkable.
+    pub(crate) fn divide(&mut self, network: &mut Network, first_sector: usize, first_border: usize) {
+        if self.placed.is_empty() {
+            return;
+        }
+        let (wholes, borders) = network.take(first_sector, first_border);
+        let mut pieces = Pieces::new(first_sector, &wholes, &borders);
+        for (whole, sector) in wholes.iter().enumerate() {
+            let first_added = pieces.pieces.len();
+            for area in self.index.near(sector.bounds().map(|corner| corner.as_dvec2())) {
+                for piece in std::iter::once(whole).chain(first_added..pieces.pieces.len()) {
+                    let division = self.placed[area].region.divide(sector, &pieces.pieces[piece].outline);
+                    pieces.apply(piece, &division, area);
+                }
+            }
+        }
+        for &area in pieces.pieces.iter().flat_map(|piece| &piece.areas) {
+            self.placed[area].has_removed_ground = self.placed[area].unwalkable;
+        }
+        pieces.store(&wholes, network, |piece| piece.areas.iter().all(|&area| !self.placed[area].unwalkable));
+    }
+
+    /// A warning for each area that has no effect on the sectors that `kept` marks.
+    pub(crate) fn warnings(&self, network: &Network, kept: &[bool], settings: &Settings) -> Vec<Warning> {
+        let mut is_used: Vec<bool> = self.placed.iter().map(|area| area.has_removed_ground).collect();
+        let on_ground = network.areas_of.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(areas, _)| areas);
+        on_ground.for_each(|&area| is_used[area] = true);
+        let unused = settings.areas.iter().zip(is_used).filter(|(_, is_used)| !is_used);
+        unused
+            .map(|(area, _)| Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name)))
+            .collect()
+    }
 }
 
 fn triangles_named<'a>(
@@ -104,36 +131,4 @@ fn triangles_named<'a>(
     let hint =
         if shown.is_empty() { format!("it names no {noun}s") } else { format!("its {noun}s are: {shown}{more}") };
     Err(format!("the level has no {noun} named {name:?}\n  {hint}"))
-}
-
-/// Cuts a network's newest sectors, which start at the given sector and border, and removes what is unwalkable.
-pub(crate) fn divide(network: &mut Network, first_sector: usize, first_border: usize) {
-    if network.areas.placed.is_empty() {
-        return;
-    }
-    let (mut areas, (wholes, borders)) = (std::mem::take(&mut network.areas), network.take(first_sector, first_border));
-    let mut pieces = Pieces::new(first_sector, &wholes, &borders);
-    for (whole, sector) in wholes.iter().enumerate() {
-        let first_added = pieces.pieces.len();
-        for area in areas.index.near(sector.bounds().map(|corner| corner.as_dvec2())) {
-            for piece in std::iter::once(whole).chain(first_added..pieces.pieces.len()) {
-                let division = areas.placed[area].region.divide(sector, &pieces.pieces[piece].outline);
-                pieces.apply(piece, &division, area);
-            }
-        }
-    }
-    for &area in pieces.pieces.iter().flat_map(|piece| &piece.areas) {
-        areas.placed[area].has_removed_ground = areas.placed[area].unwalkable;
-    }
-    pieces.store(&wholes, network, |piece| piece.areas.iter().all(|&area| !areas.placed[area].unwalkable));
-    network.areas = areas;
-}
-
-/// A warning for each area that has no effect on the sectors that `kept` marks.
-pub(crate) fn warnings(network: &Network, kept: &[bool], settings: &Settings) -> Vec<String> {
-    let mut is_used: Vec<bool> = network.areas.placed.iter().map(|area| area.has_removed_ground).collect();
-    let on_ground = network.areas_of.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(areas, _)| areas);
-    on_ground.for_each(|&area| is_used[area] = true);
-    let unused = settings.areas.iter().zip(is_used).filter(|(_, is_used)| !is_used);
-    unused.map(|(area, _)| format!("area {:?} touches no ground that the agent reaches", area.name)).collect()
 }

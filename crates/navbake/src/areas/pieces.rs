@@ -3,7 +3,7 @@
 use rapier3d::parry::glamx::DVec2;
 
 use super::cut::{Division, Line, ON_LINE};
-use crate::portals::Network;
+use crate::network::Network;
 use crate::sectors::{Border, Sector};
 
 pub(super) struct Piece {

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use rapier3d::parry::glamx::DVec2;
 
-use super::Ticks;
 use super::cut::{Division, Line, ON_LINE, Side, bounds, sides};
-use super::space::Index;
+use super::index::Index;
+use crate::network::Ticks;
 use crate::sectors::Sector;
 
 /// A piece that more edges cross is halved first, which keeps cuts short and the partition shallow.

@@ -3,8 +3,8 @@
 use navcore::format::{Surface, TICKS_PER_CELL};
 use rapier3d::parry::glamx::DVec2;
 
-use super::Ticks;
 use super::cut::{Division, Line, bounds};
+use crate::network::Ticks;
 use crate::sectors::Sector;
 
 const CELL: f64 = TICKS_PER_CELL as f64;

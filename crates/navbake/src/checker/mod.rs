@@ -56,7 +56,7 @@ pub trait TileChecker: Send {
 
     /// An error met while answering, which ends the bake. It is asked for after each batch of questions.
     ///
-    /// A checker that wraps another must pass this on.
+    /// [`BakeError::checker`] makes one. A checker that wraps another must pass this on.
     fn take_error(&mut self) -> Option<BakeError> {
         None
     }

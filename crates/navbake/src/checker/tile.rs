@@ -35,7 +35,7 @@ pub struct Body {
 
 impl Body {
     pub(crate) fn new(settings: &Settings) -> Self {
-        let (agent, cell) = (settings.agent, settings.cell_size());
+        let (agent, cell) = (&settings.agent, settings.cell_size());
         let step = agent.step.max(LEAST_STEP * agent.radius) + STEP_SLACK * agent.radius;
         let gradient = f64::from(agent.slope + SLOPE_SLACK).to_radians().tan() as f32;
         let (radius, height, climb) = (agent.radius, agent.height, step + cell * gradient);

@@ -15,6 +15,7 @@ use rayon::prelude::*;
 pub(crate) use grid::{Grid, Node, Way, flag};
 pub(crate) use tile::{Entry, FloodTile};
 
+use crate::error::Refusal;
 use crate::{BakeError, Body, Settings, StepChecker, Tile};
 
 /// The most tiles in a bake. With the default person that is 48 km² of ground.
@@ -58,10 +59,10 @@ impl<'a> Flood<'a> {
             return Ok(place);
         }
         if self.tiles.len() == MOST_TILES {
-            return Err(BakeError::TooLarge { what: "tiles of 255 by 255 cells", limit: MOST_TILES as u64 });
+            return Err(Refusal::TooLarge { what: "tiles of 255 by 255 cells", limit: MOST_TILES as u64 }.into());
         }
         if index.iter().any(|along| along.unsigned_abs() >= i16::MAX as u32) {
-            return Err(BakeError::TooLarge { what: "tiles from the first seed", limit: i16::MAX as u64 });
+            return Err(Refusal::TooLarge { what: "tiles from the first seed", limit: i16::MAX as u64 }.into());
         }
         let tile = Tile::new(self.frame, index, self.body, self.body.snap().max(self.settings.agent.jump_reach()));
         self.places.insert(index, self.tiles.len());
@@ -102,7 +103,7 @@ impl<'a> Flood<'a> {
                 }
             }
             if self.nodes > MOST_NODES || self.plains > 4 * MOST_TILES {
-                return Err(BakeError::TooLarge { what: "nodes", limit: MOST_NODES as u64 });
+                return Err(Refusal::TooLarge { what: "nodes", limit: MOST_NODES as u64 }.into());
             }
             self.settings.report("flooding", self.area());
         }

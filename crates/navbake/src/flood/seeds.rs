@@ -3,6 +3,7 @@
 use navcore::format::{Frame, TILE_CELLS};
 
 use super::{Entry, Flood, FloodTile, MOST_TILES};
+use crate::error::Refusal;
 use crate::error::Shown;
 use crate::{BakeError, Settings};
 
@@ -64,7 +65,7 @@ impl Flood<'_> {
                 Shown(level[1])
             ),
         };
-        Err(BakeError::NoGround { what: what.into(), point, hint })
+        Err(Refusal::NoGround { what: what.into(), point, hint }.into())
     }
 
     /// Queues an entry on every floor of the level.
@@ -73,7 +74,7 @@ impl Flood<'_> {
         let [first, last] =
             corners.map(|corner| [0, 2].map(|axis| ((corner[axis] - self.frame.origin[axis]) / size).floor()));
         if (last[0] - first[0] + 1.0) * (last[1] - first[1] + 1.0) > MOST_TILES as f64 {
-            return Err(BakeError::TooLarge { what: "tiles of 255 by 255 cells", limit: MOST_TILES as u64 });
+            return Err(Refusal::TooLarge { what: "tiles of 255 by 255 cells", limit: MOST_TILES as u64 }.into());
         }
         for z in first[1] as i32..=last[1] as i32 {
             for x in first[0] as i32..=last[0] as i32 {

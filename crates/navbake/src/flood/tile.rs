@@ -3,6 +3,7 @@
 use navcore::format::TILE_CELLS;
 
 use super::grid::{Column, Grid, Node, Way, flag};
+use crate::error::{Refusal, significant};
 use crate::{BakeError, Body, Footing, Settings, StepChecker, Tile, TileChecker};
 
 /// The furthest that a checker may nudge a node, in cells.
@@ -26,7 +27,7 @@ pub(crate) struct Entry {
 }
 
 impl Entry {
-    fn position(&self, cell: f32) -> [f32; 3] {
+    pub(crate) fn position(&self, cell: f32) -> [f32; 3] {
         [self.cells[0] as f32 * cell + self.aside[0], self.height, self.cells[1] as f32 * cell + self.aside[1]]
     }
 
@@ -114,10 +115,12 @@ impl<'a> FloodTile<'a> {
         self.checker().floors(at, heights);
         let [least, most] = self.floor_range;
         if let Some(height) = heights.iter().find(|&height| !(least..=most).contains(height)) {
-            self.bad_floor.get_or_insert_with(|| BakeError::Checker {
-                point: self.tile.to_game([at[0], (least + most) / 2.0, at[1]]),
-                answer: format!("a floor at height {height}"),
-                rule: "a floor must be within the checker's bounds, and in the tile's coordinates".into(),
+            self.bad_floor.get_or_insert_with(|| {
+                BakeError::from(Refusal::Checker {
+                    point: self.tile.to_game([at[0], (least + most) / 2.0, at[1]]),
+                    answer: format!("a floor at height {height}"),
+                    rule: "a floor must be within the checker's bounds, and in the tile's coordinates".into(),
+                })
             });
             heights.clear();
         }
@@ -157,9 +160,9 @@ impl<'a> FloodTile<'a> {
     #[cold]
     fn out_of_range(&self, asked: [f32; 3], footing: Footing) -> BakeError {
         let Body { cell, climb, .. } = *self.tile.body();
-        let (height, aside) = (asked[1], MOST_NUDGE * cell);
+        let [climb, height, aside] = [climb, asked[1], MOST_NUDGE * cell].map(significant);
         let rule = format!("in the tile's coordinates it must be within {climb} of height {height}, and {aside} aside");
-        BakeError::Checker { point: self.tile.to_game(asked), answer: format!("{footing:?}"), rule }
+        BakeError::from(Refusal::Checker { point: self.tile.to_game(asked), answer: format!("{footing:?}"), rule })
     }
 
     /// Whether the flood has already been to a place in this tile.
@@ -189,7 +192,7 @@ impl<'a> FloodTile<'a> {
                     self.settings.check_cancelled()?;
                 }
                 if self.node_count > MOST_NODES {
-                    return Err(BakeError::TooLarge { what: "nodes in one tile", limit: MOST_NODES as u64 });
+                    return Err(Refusal::TooLarge { what: "nodes in one tile", limit: MOST_NODES as u64 }.into());
                 }
             }
         }
@@ -203,7 +206,7 @@ impl<'a> FloodTile<'a> {
         let Some(slope) = self.checker().plane(position) else { return Ok(false) };
         if !(0.0..=gradient * RANGE_SLACK).contains(&slope[0].hypot(slope[1])) {
             let (answer, rule) = (format!("a plane that rises by {slope:?}"), "a plane must be walkable".into());
-            return Err(BakeError::Checker { point: self.tile.to_game(position), answer, rule });
+            return Err(Refusal::Checker { point: self.tile.to_game(position), answer, rule }.into());
         }
         let base = entry.height - slope[0] * position[0] - slope[1] * position[2];
         let plain = Plain { base, rise: slope.map(|slope| slope * cell) };

@@ -9,7 +9,7 @@ use rapier3d::parry::glamx::{Vec2, Vec3, Vec3Swizzles};
 use super::scout::Chance;
 use super::site::Site;
 use crate::Agent;
-use crate::portals::Motion;
+use crate::network::Motion;
 
 /// A limit may be passed by this many radii, which is rounding.
 pub(crate) const SLACK: f32 = 0.03;

@@ -2,7 +2,7 @@
 
 use rapier3d::parry::glamx::{DVec2, Vec2};
 
-use crate::portals::Network;
+use crate::network::Network;
 
 /// A corner gets a launch of its own when the cosine of its turn is below this.
 const SHARP: f64 = 0.8;

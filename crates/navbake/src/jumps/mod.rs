@@ -13,8 +13,9 @@ mod thin;
 use std::collections::BTreeMap;
 
 use crate::BakeError;
+use crate::areas::Areas;
 use crate::flood::Flood;
-use crate::portals::Network;
+use crate::network::Network;
 pub(crate) use flight::SLACK;
 use scout::Chance;
 use site::Site;
@@ -31,7 +32,7 @@ pub(crate) struct Jumps {
 impl Jumps {
     /// Looks out from the sectors that are new, and queues the new ground that they lead to.
     pub(crate) fn scout(&mut self, network: &Network, flood: &mut Flood<'_>) -> Result<(), BakeError> {
-        let agent = flood.settings.agent;
+        let agent = &flood.settings.agent;
         if agent.jump_reach() == 0.0 {
             return Ok(());
         }
@@ -51,13 +52,13 @@ impl Jumps {
     }
 
     /// Gives the network its first leaps: one for each run of jumps that is clear and worth having.
-    pub(crate) fn settle(self, network: &mut Network, flood: &mut Flood<'_>) -> Result<(), BakeError> {
-        let agent = flood.settings.agent;
+    pub(crate) fn settle(self, network: &mut Network, areas: &Areas, flood: &mut Flood<'_>) -> Result<(), BakeError> {
+        let agent = &flood.settings.agent;
         let found = flood.on_tiles_with(&self.chances, |tile, chances| {
             runs::gather(&mut Site::new(tile, network, agent), chances)
         })?;
         network.leaps = found.into_iter().flatten().collect();
-        crate::areas::mark_flights(network, flood.body.height);
+        areas.mark_flights(network, flood.body.height);
         network.leaps = thin::distinct(std::mem::take(&mut network.leaps), network, &flood.body);
         Ok(())
     }

@@ -3,7 +3,7 @@
 use super::flight::{self, Flight, SWEEP_SPACING, Style};
 use super::scout::Chance;
 use super::site::{Site, Spot};
-use crate::portals::Leap;
+use crate::network::Leap;
 
 pub(super) fn gather(site: &mut Site<'_, '_>, chances: &[Chance]) -> Vec<Leap> {
     let mut leaps = Vec::new();

@@ -4,7 +4,7 @@ use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::flood::FloodTile;
-use crate::portals::Network;
+use crate::network::Network;
 use crate::sectors::TRIM;
 use crate::{Agent, Body, Sweep};
 
@@ -16,7 +16,7 @@ const WORTHWHILE: f32 = 1.5;
 pub(super) struct Site<'s, 'a> {
     pub tile: &'s mut FloodTile<'a>,
     pub network: &'s Network,
-    pub agent: Agent,
+    pub agent: &'s Agent,
     pub body: Body,
     corner: DVec2,
     /// The length of a tick.
@@ -33,7 +33,7 @@ pub(super) struct Spot {
 }
 
 impl<'s, 'a> Site<'s, 'a> {
-    pub(super) fn new(tile: &'s mut FloodTile<'a>, network: &'s Network, agent: Agent) -> Self {
+    pub(super) fn new(tile: &'s mut FloodTile<'a>, network: &'s Network, agent: &'s Agent) -> Self {
         let (body, corner) = (*tile.tile.body(), (IVec2::from(tile.index) * TILE_TICKS).as_dvec2());
         Self { tile, network, agent, body, corner, tick: f64::from(body.cell) / f64::from(TICKS_PER_CELL) }
     }

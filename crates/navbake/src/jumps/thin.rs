@@ -3,7 +3,7 @@
 use navcore::format::TICKS_PER_CELL;
 
 use crate::Body;
-use crate::portals::{Leap, Network};
+use crate::network::{Leap, Network};
 use crate::sectors::nearest_between;
 
 /// A leap is needless if going by way of another is at most this many agent heights more walking.

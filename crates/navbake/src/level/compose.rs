@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::error::{Cause, LevelError};
 use super::select::Selection;
 use super::{Import, Level, MAX_TRIANGLES, Mesh, Part};
+use crate::Warning;
 
 /// The files that make up a level, and which of their parts to keep.
 ///
@@ -67,7 +68,8 @@ impl Composition {
     /// Reads the files. Some of them may hold nothing but nodes.
     ///
     /// # Errors
-    /// As [`Level::read`], or if the patterns leave no triangle. The limit on triangles is for all the files together.
+    /// As [`Level::read`], if the patterns leave no triangle, or if files are imported for different up axes. The
+    /// limit on triangles is for all the files together.
     pub fn read(&self) -> Result<Level, LevelError> {
         let (mut whole, mut objects, mut warnings) = (Mesh::default(), Vec::new(), Vec::new());
         let mut any_triangles = false;
@@ -78,19 +80,20 @@ impl Composition {
                 any_triangles |= !mesh.indices.is_empty();
                 objects.extend(objects_of(&mesh)?);
                 let unmatched = import.selection.apply(&mut mesh);
-                warnings.extend(unmatched.iter().map(|message| format!("{}: {message}", path.display())));
+                warnings.extend(unmatched.into_iter().map(|message| Warning { file: Some(path.clone()), message }));
                 Ok(append(&mut whole, mesh)?)
             };
             add().map_err(|error: LevelError| error.in_file(path))?;
         }
-        warnings.extend(self.selection.apply(&mut whole));
+        warnings.extend(self.selection.apply(&mut whole).into_iter().map(Warning::new));
+        let up = whole.up;
         let level = if any_triangles && whole.indices.is_empty() {
-            Err(Cause::NothingSelected(warnings.iter().flat_map(|warning| ["\n  ", warning]).collect()).into())
+            Err(Cause::NothingSelected(warnings.iter().map(|warning| format!("\n  {warning}")).collect()).into())
         } else {
             Level::checked(whole)
         };
         match (level, &self.files[..]) {
-            (Ok(level), _) => Ok(Level { objects, warnings, ..level }),
+            (Ok(level), _) => Ok(Level { objects, warnings, up, ..level }),
             (Err(error), [(path, _)]) => Err(error.in_file(path)),
             (Err(error), _) => Err(error),
         }
@@ -119,6 +122,10 @@ fn append(whole: &mut Mesh, mesh: Mesh) -> Result<(), Cause> {
     {
         return Err(Cause::TooManyTriangles);
     }
+    if let Some((before, this)) = whole.up.zip(mesh.up).filter(|(before, this)| before != this) {
+        return Err(Cause::MixedUp { before, this });
+    }
+    whole.up = whole.up.or(mesh.up);
     if first_vertex == 0 {
         // Most levels are one file, which need not be copied.
         (whole.vertices, whole.indices) = (mesh.vertices, mesh.indices);

@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use navcore::Up;
+
 use super::MAX_TRIANGLES;
 use super::import::MAX_FILE_BYTES;
 use super::polygon::MAX_CORNERS;
@@ -37,6 +39,10 @@ pub(super) enum Cause {
     BadScale(f32),
     #[error("{0} is {1:?}\n  it must be three finite numbers")]
     BadPlacement(&'static str, [f32; 3]),
+    #[error(
+        "it is imported with {this} up, but an earlier file has {before} up\n  give every file the game's Import::up; a file's own axis is its file_up"
+    )]
+    MixedUp { before: Up, this: Up },
     #[error("the include and exclude patterns leave no triangles{0}")]
     NothingSelected(String),
     #[error("the level has no triangles\n  it needs faces; points, lines and curves are not collision geometry")]

@@ -18,7 +18,7 @@ pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Import {
     scale: f32,
-    up: Up,
+    up: Option<Up>,
     file_up: Option<Up>,
     rotation: [f32; 3],
     offset: [f32; 3],
@@ -30,7 +30,7 @@ impl Import {
     pub fn new() -> Import {
         Import {
             scale: 1.0,
-            up: Up::Y,
+            up: None,
             file_up: None,
             rotation: [0.0; 3],
             offset: [0.0; 3],
@@ -46,9 +46,12 @@ impl Import {
     }
 
     /// The game's up axis, which the file's is turned into. Default Y.
+    ///
+    /// A bake is refused if [`Settings::up`](crate::Settings::up) differs, unless the level is all OBJ files for which
+    /// neither this nor [`file_up`](Self::file_up) is given: those are taken as they are.
     #[must_use]
     pub fn up(self, up: Up) -> Import {
-        Import { up, ..self }
+        Import { up: Some(up), ..self }
     }
 
     /// The file's up axis. The default is its format's: Y for glTF, Z for 3DS and ASC, and the game's for OBJ.
@@ -89,14 +92,10 @@ impl Import {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Cause::LfsPointer.into());
         }
-        let mut mesh = match path.extension().map(|extension| extension.to_ascii_lowercase()) {
-            Some(extension) if extension == "obj" => obj::read(text::decode(bytes))?,
-            Some(extension) if extension == "gltf" || extension == "glb" => gltf::read(&bytes, path)?,
-            Some(extension) if extension == "3ds" => max3ds::read(&bytes)?,
-            Some(extension) if extension == "asc" => asc::read(&text::decode(bytes))?,
-            _ => return Err(Cause::UnknownFormat.into()),
-        };
-        let to_game = self.transform(mesh.up.take());
+        let mut mesh = reader(path).ok_or(Cause::UnknownFormat)?(bytes, path)?;
+        let file_up = self.file_up.or(mesh.up);
+        let to_game = self.transform(file_up);
+        mesh.up = self.up.or(file_up.and(Some(Up::default())));
         for point in mesh.vertices.iter_mut().chain(mesh.nodes.iter_mut().map(|node| &mut node.position)) {
             *point = to_game.transform_point(&Point3::from(*point).cast()).cast::<f32>().into();
         }
@@ -116,9 +115,10 @@ impl Import {
         Ok(())
     }
 
-    fn transform(&self, format_up: Option<Up>) -> Matrix4<f64> {
-        let file_up = self.file_up.or(format_up).unwrap_or(self.up);
-        let turned = |axis: Vector3<f32>| Vector3::from(self.up.from_y_up(file_up.to_y_up(axis.into()))).cast::<f64>();
+    fn transform(&self, file_up: Option<Up>) -> Matrix4<f64> {
+        let up = self.up.unwrap_or_default();
+        let file_up = file_up.unwrap_or(up);
+        let turned = |axis: Vector3<f32>| Vector3::from(up.from_y_up(file_up.to_y_up(axis.into()))).cast::<f64>();
         let axes = Matrix3::from_columns(&[Vector3::x(), Vector3::y(), Vector3::z()].map(turned));
         let [x, y, z] = self.rotation.map(|degrees| f64::from(degrees).to_radians());
         // Rounding to f32 hides the last bits, in which platforms' sines differ, and the sum makes a quarter turn exact.
@@ -134,6 +134,23 @@ impl Default for Import {
     fn default() -> Import {
         Import::new()
     }
+}
+
+type Reader = fn(Vec<u8>, &Path) -> Result<Mesh, LevelError>;
+
+/// What reads the format that a file's extension stands for.
+fn reader(path: &Path) -> Option<Reader> {
+    Some(match path.extension()?.to_ascii_lowercase().to_str()? {
+        "obj" => |bytes, _| obj::read(text::decode(bytes)),
+        "gltf" | "glb" => |bytes, path| Ok(gltf::read(&bytes, path)?),
+        "3ds" => |bytes, _| Ok(max3ds::read(&bytes)?),
+        "asc" => |bytes, _| asc::read(&text::decode(bytes)),
+        _ => return None,
+    })
+}
+
+pub(crate) fn has_level_extension(path: &Path) -> bool {
+    reader(path).is_some()
 }
 
 fn read_bytes(path: &Path) -> Result<Vec<u8>, Cause> {

@@ -23,9 +23,11 @@ use navcore::Up;
 pub use compose::Composition;
 pub use error::LevelError;
 pub use import::Import;
+pub(crate) use import::has_level_extension;
 pub(crate) use near::near_names;
 pub use part::{Node, Part};
 
+use crate::Warning;
 use compose::Object;
 use error::Cause;
 
@@ -43,7 +45,7 @@ struct Mesh {
     parts: Vec<Part>,
     /// Every named node, empty ones too.
     nodes: Vec<Node>,
-    /// The format's own up axis, or `None` if it is taken to be the game's.
+    /// Which way is up in these coordinates, or `None` if they are taken to be in the game's axes, whatever those are.
     up: Option<Up>,
     /// The files that were read. A reader lists only the further ones that it opened.
     files: Vec<PathBuf>,
@@ -87,7 +89,9 @@ pub struct Level {
     bounds: [[f32; 3]; 2],
     objects: Vec<Object>,
     /// One for each name pattern that matched nothing.
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
+    /// The game's up axis, if it was stated on import, or a file was turned to suit it.
+    pub(crate) up: Option<Up>,
 }
 
 impl Level {
@@ -163,7 +167,7 @@ impl Level {
         self.objects.iter()
     }
 
-    pub(crate) fn unmatched_patterns(&self) -> &[String] {
+    pub(crate) fn unmatched_patterns(&self) -> &[Warning] {
         &self.warnings
     }
 
@@ -174,7 +178,7 @@ impl Level {
     fn checked(mesh: Mesh) -> Result<Level, LevelError> {
         check_triangle_count(mesh.indices.len())?;
         let bounds = mesh.bounds(0..mesh.indices.len())?;
-        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new() })
+        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None })
     }
 }
 

@@ -11,10 +11,11 @@ use super::error::{Cause, ManifestError};
 use super::job::Pairing;
 use super::reading::Reading;
 use super::trial::Trial;
-use super::{Manifest, Output};
-use crate::{Progress, Settings, output};
+use super::{FailedOutput, Manifest, Output};
+use crate::{Progress, Settings, Warning, write};
 
-type OnProgress = dyn Fn(&Path, &Progress) + Send + Sync;
+type OnProgress = dyn Fn(&Progress) + Send + Sync;
+type OnFailure = dyn Fn(&FailedOutput<'_>) + Send + Sync;
 type OnOutput = dyn Fn(&Output) + Send + Sync;
 
 /// How to bake a manifest: which levels, on how many threads, and whom to tell. None of it changes a file's bytes.
@@ -26,12 +27,13 @@ pub struct Batch {
     force: bool,
     on_progress: Option<Arc<OnProgress>>,
     on_output: Option<Arc<OnOutput>>,
+    on_failure: Option<Arc<OnFailure>>,
 }
 
 impl Manifest {
     /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest, and tests its expectations.
     ///
-    /// An output that was baked from the same file contents and settings, by this version, is tested but not baked
+    /// An output that was baked from the same file contents and settings, by this very baker, is tested but not baked
     /// again. A level's files are parsed once at most.
     ///
     /// # Errors
@@ -42,17 +44,22 @@ impl Manifest {
         let (mut outputs, mut failures) = (Vec::new(), Vec::new());
         let levels = self.document.levels.iter();
         for entry in levels.filter(|level| batch.levels.is_empty() || batch.levels.contains(level.name.get_ref())) {
-            let mut reading = Reading::new(self, entry);
+            let (mut reading, earlier_failures) = (Reading::new(self, entry), failures.len());
             for pairing in self.pairings(entry) {
-                match pairing.update(&mut reading, batch) {
-                    Ok(output) => {
-                        batch.on_output.iter().for_each(|report| report(&output));
-                        outputs.push(output);
+                // A level that cannot be read is one failure, which all its agents share.
+                if !reading.has_failed() || failures.len() == earlier_failures {
+                    match pairing.update(&mut reading, batch) {
+                        Ok(output) => {
+                            batch.on_output.iter().for_each(|report| report(&output));
+                            outputs.push(output);
+                            continue;
+                        }
+                        Err(failure) => failures.push(failure),
                     }
-                    Err(failure) => failures.push(failure),
                 }
-                if reading.has_failed() {
-                    break;
+                if let Some((report, error)) = batch.on_failure.as_ref().zip(failures.last()) {
+                    let (level_name, agent_name) = (entry.name.get_ref(), pairing.agent_name);
+                    report(&FailedOutput { level_name, agent_name, path: pairing.output(), error });
                 }
             }
         }
@@ -67,9 +74,9 @@ impl<'m> Pairing<'m> {
         }
         let began = Instant::now();
         match self.up_to_date() {
-            Ok(map) => {
+            Ok((map, warnings)) => {
                 Trial { pairing: self, reading, map: &map }.run()?;
-                Ok(self.summary(&map, began))
+                Ok(self.summary(&map, warnings, began))
             }
             Err(staleness) if batch.check => Err(self.fault(Cause::Stale { output: self.output(), staleness })),
             Err(_) => self.bake(reading, batch),
@@ -81,19 +88,18 @@ impl<'m> Pairing<'m> {
         let (began, path) = (Instant::now(), self.output());
         let settings = batch.applied_to(self.settings(level)?, &path);
         let baked = crate::bake(level, &settings).map_err(|error| self.refusal(error))?;
-        let bytes = self.stamped(baked.bytes(), files).map_err(|error| self.refusal(error))?;
-        let map = output::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        let bytes = self.stamped(&baked, files).map_err(|error| self.refusal(error))?;
+        let map = write::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
         Trial { pairing: self, reading, map: &map }.run()?;
-        output::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
-        let warnings = baked.warnings().to_vec();
-        Ok(Output { was_up_to_date: false, area: baked.area(), warnings, ..self.summary(&map, began) })
+        write::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        Ok(Output { was_up_to_date: false, ..self.summary(&map, baked.warnings().to_vec(), began) })
     }
 
     /// Of a map that was up to date.
-    fn summary(&self, map: &Map<'_>, began: Instant) -> Output {
+    fn summary(&self, map: &Map<'_>, warnings: Vec<Warning>, began: Instant) -> Output {
         Output {
-            level: self.level.name.get_ref().clone(),
-            agent: self.agent_name.to_owned(),
+            level_name: self.level.name.get_ref().clone(),
+            agent_name: self.agent_name.to_owned(),
             path: self.output(),
             was_up_to_date: true,
             area: map.sectors().map(|sector| f64::from(sector.area())).sum(),
@@ -101,7 +107,7 @@ impl<'m> Pairing<'m> {
             portals: map.portals().len(),
             byte_len: map.byte_len(),
             time: began.elapsed(),
-            warnings: Vec::new(),
+            warnings,
         }
     }
 
@@ -144,9 +150,9 @@ impl Batch {
         self
     }
 
-    /// Calls `report` now and then, from any thread, with the file that is being baked and how far it has got.
+    /// Calls `report` now and then, from any thread, with how far a bake has got. [`Progress::output`] is its file.
     #[must_use]
-    pub fn on_progress(mut self, report: impl Fn(&Path, &Progress) + Send + Sync + 'static) -> Batch {
+    pub fn on_progress(mut self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Batch {
         self.on_progress = Some(Arc::new(report));
         self
     }
@@ -158,13 +164,20 @@ impl Batch {
         self
     }
 
+    /// Calls `report` as soon as each file fails: to bake, to be written, a check, or an expectation.
+    #[must_use]
+    pub fn on_failure(mut self, report: impl Fn(&FailedOutput<'_>) + Send + Sync + 'static) -> Batch {
+        self.on_failure = Some(Arc::new(report));
+        self
+    }
+
     fn applied_to(&self, mut settings: Settings, output: &Path) -> Settings {
         if let Some(threads) = self.threads {
             settings = settings.threads(threads);
         }
         if let Some(report) = self.on_progress.clone() {
-            let output = output.to_owned();
-            settings = settings.on_progress(move |progress| report(&output, progress));
+            let output = Arc::<Path>::from(output);
+            settings = settings.on_progress(move |progress| report(&progress.of_output(&output)));
         }
         settings
     }

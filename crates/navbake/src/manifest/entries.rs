@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::place::Place;
-use super::schema::{Point, set};
+use super::schema::Point;
+use crate::error::Refusal;
+use crate::settings::keys::set;
 use crate::{Area, BakeError, CustomPortal, Level, Settings};
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -57,9 +59,9 @@ impl AreaEntry {
             (None, None, None, None, Some(material)) => Area::of_material(name, material),
             _ => {
                 let cause = "it must have just one of: min and max, object, group, material".into();
-                return Err(BakeError::Entry { kind: "area", name: name.clone(), cause });
+                return Err(Refusal::Area { name: name.clone(), cause }.into());
             }
         };
-        Ok(set(area.turned(self.turn).unwalkable(self.unwalkable).data(self.data), Area::cost, self.cost))
+        Ok(set(area.turn(self.turn).unwalkable(self.unwalkable).data(self.data), Area::cost, self.cost))
     }
 }

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use toml::Spanned;
+
 use super::Manifest;
 use super::error::{Cause, ManifestError};
-use super::schema::{AgentEntry, LevelEntry};
-use crate::{BakeError, Level, Settings};
+use super::schema::LevelEntry;
+use crate::settings::keys::AgentKeys;
+use crate::{BakeError, BakeErrorKind, Level, Settings};
 
 /// Beside the manifest.
 const OUTPUT_FOLDER: &str = "baked";
@@ -17,7 +20,7 @@ pub struct Job {
     settings: Settings,
     level_name: String,
     agent_name: String,
-    output: PathBuf,
+    path: PathBuf,
 }
 
 /// A level and an agent of one manifest.
@@ -26,20 +29,12 @@ pub(super) struct Pairing<'m> {
     pub(super) manifest: &'m Manifest,
     pub(super) level: &'m LevelEntry,
     pub(super) agent_name: &'m str,
-    pub(super) agent: &'m AgentEntry,
+    /// Where in the manifest's text the agent is named.
+    agent_offset: usize,
+    pub(super) agent: &'m AgentKeys,
 }
 
 impl Manifest {
-    /// The levels' names, in the manifest's order.
-    pub fn level_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.document.levels.iter().map(|level| level.name.get_ref().as_str())
-    }
-
-    /// The agents' names, in the manifest's order.
-    pub fn agent_names(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.agents().into_iter().map(|(name, _)| name)
-    }
-
     /// Reads one level, and works out its settings for one agent. `None` stands for the first in the manifest.
     ///
     /// # Errors
@@ -54,19 +49,19 @@ impl Manifest {
             level,
             level_name: entry.name.get_ref().clone(),
             agent_name: pairing.agent_name.to_owned(),
-            output: pairing.output(),
+            path: pairing.output(),
         })
     }
 
     pub(super) fn level_named(&self, name: &str) -> Result<&LevelEntry, ManifestError> {
         self.document.levels.iter().find(|level| level.name.get_ref() == name).ok_or_else(|| {
-            let known = self.level_names().collect::<Vec<_>>().join(", ");
+            let known = self.document.levels.iter().map(|level| &**level.name.get_ref()).collect::<Vec<_>>().join(", ");
             self.source.fault(None, Cause::Unknown { kind: "level", name: name.to_owned(), known })
         })
     }
 
     pub(super) fn unknown_agent(&self, name: &str, offset: Option<usize>) -> ManifestError {
-        let known = self.agent_names().collect::<Vec<_>>().join(", ");
+        let known = self.agents().into_iter().map(|(name, _)| &**name.get_ref()).collect::<Vec<_>>().join(", ");
         self.source.fault(offset, Cause::Unknown { kind: "agent", name: name.to_owned(), known })
     }
 
@@ -78,13 +73,19 @@ impl Manifest {
     }
 
     pub(super) fn pairings<'m>(&'m self, level: &'m LevelEntry) -> impl Iterator<Item = Pairing<'m>> {
-        self.agents().into_iter().map(move |(agent_name, agent)| Pairing { manifest: self, level, agent_name, agent })
+        self.agents().into_iter().map(move |(name, agent)| Pairing {
+            manifest: self,
+            level,
+            agent_name: name.get_ref(),
+            agent_offset: name.span().start,
+            agent,
+        })
     }
 
-    fn agents(&self) -> Vec<(&str, &AgentEntry)> {
+    fn agents(&self) -> Vec<(&Spanned<String>, &AgentKeys)> {
         let mut agents: Vec<_> = self.document.agents.iter().collect();
         agents.sort_by_key(|(name, _)| name.span().start);
-        agents.into_iter().map(|(name, agent)| (name.get_ref().as_str(), agent)).collect()
+        agents
     }
 }
 
@@ -99,7 +100,8 @@ impl Pairing<'_> {
     }
 
     pub(super) fn refusal(&self, error: BakeError) -> ManifestError {
-        let offset = self.level.offset_of(&error);
+        let is_the_agents = error.kind() == BakeErrorKind::Setting && self.agent.agent().validate().is_err();
+        let offset = if is_the_agents { self.agent_offset } else { self.level.offset_of(&error) };
         let (level, agent) = (self.level.name.get_ref().clone(), self.agent_name.to_owned());
         self.manifest.source.fault(Some(offset), Cause::Bake { level, agent, error })
     }
@@ -127,12 +129,7 @@ impl Job {
     }
 
     /// Where [`Manifest::bake`] puts this job's file.
-    pub fn output(&self) -> &Path {
-        &self.output
-    }
-
-    /// Gives up the level and the settings, without copying them.
-    pub fn into_parts(self) -> (Level, Settings) {
-        (self.level, self.settings)
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 }

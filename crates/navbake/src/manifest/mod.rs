@@ -6,7 +6,7 @@ mod entries;
 mod error;
 mod expectation;
 mod job;
-mod outcome;
+mod output;
 mod place;
 mod reading;
 mod schema;
@@ -21,7 +21,7 @@ use std::path::{Path, PathBuf};
 pub use batch::Batch;
 pub use error::ManifestError;
 pub use job::Job;
-pub use outcome::Output;
+pub use output::{FailedOutput, Output};
 
 use crate::level::text;
 use error::Cause;
@@ -36,7 +36,7 @@ const MAX_FILE_BYTES: u64 = 16 << 20;
 /// use navbake::{Batch, Manifest};
 ///
 /// for output in Manifest::read("navbake.toml")?.bake(&Batch::new())? {
-///     println!("{}: {} sectors", output.path().display(), output.sectors());
+///     println!("{}: {} sectors", output.path().display(), output.sector_count());
 /// }
 /// # Ok::<(), navbake::ManifestError>(())
 /// ```

@@ -11,27 +11,17 @@ use super::entries::{AreaEntry, PortalEntry};
 use super::expectation::Expectation;
 use super::place::Place;
 use super::sources::Sources;
+use crate::error::Refusal;
+use crate::settings::keys::{AgentKeys, set};
 use crate::{Agent, BakeError, Composition, Import, Level, Settings};
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Document {
     #[serde(default, rename = "agent")]
-    pub(super) agents: BTreeMap<Spanned<String>, AgentEntry>,
+    pub(super) agents: BTreeMap<Spanned<String>, AgentKeys>,
     #[serde(default, rename = "level")]
     pub(super) levels: Vec<LevelEntry>,
-}
-
-#[derive(Clone, Debug, Deserialize, Serialize)]
-#[serde(deny_unknown_fields, expecting = "a table such as [agent.human]")]
-pub(super) struct AgentEntry {
-    radius: Option<f32>,
-    height: Option<f32>,
-    step: Option<f32>,
-    slope: Option<f32>,
-    jump_height: Option<f32>,
-    jump_distance: Option<f32>,
-    drop: Option<f32>,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -120,18 +110,6 @@ impl Serialize for Axis {
     }
 }
 
-impl AgentEntry {
-    pub(super) fn agent(&self) -> Agent {
-        let agent = set(Agent::new(), Agent::radius, self.radius);
-        let agent = set(agent, Agent::height, self.height);
-        let agent = set(agent, Agent::step, self.step);
-        let agent = set(agent, Agent::slope, self.slope);
-        let agent = set(agent, Agent::jump_height, self.jump_height);
-        let agent = set(agent, Agent::jump_distance, self.jump_distance);
-        set(agent, Agent::drop, self.drop)
-    }
-}
-
 impl LevelEntry {
     pub(super) fn composition(&self, manifest: &Source) -> Composition {
         let shared = set(Import::new().up(self.up.0), Import::scale, self.scale);
@@ -165,30 +143,22 @@ impl LevelEntry {
     /// Where in the manifest's text the entry that an error is about is named: a place, portal or area, or else the level.
     pub(super) fn offset_of(&self, error: &BakeError) -> usize {
         // Of two with one name, the later is the mistake.
-        let found = match error {
-            BakeError::Name { name, .. } => {
+        let found = match &error.refusal {
+            Refusal::Name { name, .. } => {
                 let mut places = self.seeds.iter().chain(self.portals.iter().flat_map(|it| [&it.from, &it.to]));
                 return places
                     .find(|place| place.get_ref().is_named(name))
                     .map_or(self.name.span(), Spanned::span)
                     .start;
             }
-            BakeError::Entry { kind: "portal", name, .. } => {
+            Refusal::Portal { name, .. } => {
                 self.portals.iter().map(|portal| &portal.name).rfind(|known| known.get_ref() == name)
             }
-            BakeError::Entry { name, .. } => {
+            Refusal::Area { name, .. } => {
                 self.areas.iter().map(|area| &area.name).rfind(|known| known.get_ref() == name)
             }
             _ => None,
         };
         found.unwrap_or(&self.name).span().start
-    }
-}
-
-/// Leaves a builder's default alone where the manifest gives no value.
-pub(super) fn set<B, V>(builder: B, setter: impl FnOnce(B, V) -> B, value: Option<V>) -> B {
-    match value {
-        Some(value) => setter(builder, value),
-        None => builder,
     }
 }

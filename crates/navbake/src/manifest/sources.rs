@@ -7,8 +7,9 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{Error, MapAccess, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 
-use super::schema::{Axis, Point, set};
+use super::schema::{Axis, Point};
 use crate::Import;
+use crate::settings::keys::set;
 
 /// Never empty.
 #[derive(Clone, Debug, Serialize)]

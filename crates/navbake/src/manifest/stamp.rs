@@ -11,23 +11,35 @@ use twox_hash::XxHash3_128;
 use super::Source;
 use super::job::Pairing;
 use crate::tables::{optional_table, with_optional_table};
-use crate::{BakeError, Level};
+use crate::{BakeError, Baked, Level, Warning};
 
 /// The table that holds a [`Stamp`], as JSON. navcore skips it.
 const TAG: [u8; 4] = *b"FROM";
-const BAKER: &str = env!("CARGO_PKG_VERSION");
+/// The version, and a digest of the source from `build.rs`, since a baker from git changes within one version.
+const BAKER: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("NAVBAKE_SOURCE_DIGEST"));
 
 #[derive(Deserialize, Serialize)]
 struct Stamp {
     baker: String,
     settings: String,
     files: Vec<FileDigest>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<KeptWarning>,
+}
+
+/// A [`Warning`], kept so that it is not lost to whoever finds the file up to date.
+#[derive(Deserialize, Serialize)]
+struct KeptWarning {
+    /// As [`portable`] gives it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    message: String,
 }
 
 /// One of a level's files. Listing them all lets a later bake check a glTF's buffers without parsing it.
 #[derive(Clone, Deserialize, Serialize)]
 pub(super) struct FileDigest {
-    /// From the manifest's folder, with `/`, so that every checkout bakes the same bytes.
+    /// As [`portable`] gives it.
     path: String,
     /// `None` for what cannot be read twice, such as a pipe. That is never up to date.
     digest: Option<String>,
@@ -51,23 +63,28 @@ pub(super) enum Staleness {
 }
 
 pub(super) fn digests(level: &Level, manifest: &Source) -> Vec<FileDigest> {
-    let folder = manifest.resolve("");
-    let digest = |file: &Path| FileDigest {
-        path: file.strip_prefix(&folder).unwrap_or(file).to_string_lossy().replace(MAIN_SEPARATOR, "/"),
-        digest: digest_of_file(file),
-    };
-    level.files().map(digest).collect()
+    level.files().map(|file| FileDigest { path: portable(file, manifest), digest: digest_of_file(file) }).collect()
+}
+
+/// A path from the manifest's folder, with `/`, so that every checkout bakes the same bytes.
+fn portable(file: &Path, manifest: &Source) -> String {
+    file.strip_prefix(manifest.resolve("")).unwrap_or(file).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 impl Pairing<'_> {
     /// A fresh bake's bytes, with their stamp.
-    pub(super) fn stamped(&self, baked: &[u8], files: &[FileDigest]) -> Result<Vec<u8>, BakeError> {
-        let stamp = Stamp { baker: BAKER.into(), settings: self.digest_of_settings(), files: files.to_vec() };
-        with_optional_table(baked, TAG, serde_json::to_vec(&stamp).expect("a stamp holds only text"))
+    pub(super) fn stamped(&self, baked: &Baked, files: &[FileDigest]) -> Result<Vec<u8>, BakeError> {
+        let keep = |Warning { file, message }: &Warning| KeptWarning {
+            file: file.as_ref().map(|file| portable(file, &self.manifest.source)),
+            message: message.clone(),
+        };
+        let warnings = baked.warnings().iter().map(keep).collect();
+        let stamp = Stamp { baker: BAKER.into(), settings: self.digest_of_settings(), files: files.to_vec(), warnings };
+        with_optional_table(baked.bytes(), TAG, serde_json::to_vec(&stamp).expect("a stamp holds only text"))
     }
 
-    /// The map that is already there, if a bake would give the same one.
-    pub(super) fn up_to_date(&self) -> Result<Map<'static>, Staleness> {
+    /// The map that is already there and the warnings of its bake, if a bake would give the same one.
+    pub(super) fn up_to_date(&self) -> Result<(Map<'static>, Vec<Warning>), Staleness> {
         let path = self.output();
         if !path.is_file() {
             return Err(Staleness::Missing);
@@ -85,7 +102,14 @@ impl Pairing<'_> {
         let has_changed = |file: &FileDigest| {
             file.digest.is_none() || file.digest != digest_of_file(&self.manifest.source.resolve(&file.path))
         };
-        stamp.files.into_iter().find(has_changed).map_or(Ok(map), |file| Err(Staleness::File(file.path)))
+        if let Some(file) = stamp.files.into_iter().find(has_changed) {
+            return Err(Staleness::File(file.path));
+        }
+        let restore = |KeptWarning { file, message }| Warning {
+            file: file.map(|file| self.manifest.source.resolve(file)),
+            message,
+        };
+        Ok((map, stamp.warnings.into_iter().map(restore).collect()))
     }
 
     /// Of values, not of text, so that comments, layout, other levels and expectations do not count.

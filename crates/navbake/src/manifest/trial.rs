@@ -1,12 +1,13 @@
 //! Tests a map against its level's expectations.
 
-use navcore::{Filter, Map, PathError, Route, Search, Sector, SectorId};
+use navcore::{Filter, Leg, Map, PathError, Route, Search};
 
 use super::error::{Cause, ManifestError};
 use super::expectation::{Claim, Expectation};
 use super::job::Pairing;
 use super::place::Place;
 use super::reading::Reading;
+use crate::Question;
 use crate::error::Shown;
 
 /// More traps than this are counted, not listed, so that other failures stay in sight.
@@ -47,7 +48,12 @@ impl Trial<'_, '_> {
             Place::Point(point) => Shown(*point).to_string(),
         });
         let doors = if closed.is_empty() { String::new() } else { format!(" with {} closed", closed.join(", ")) };
-        match (self.route(ends, closed, max_length.is_some())?, must_reach) {
+        let mut route = self.route(ends, closed, max_length.is_some())?;
+        if !must_reach && route.is_none() && self.map.locate(ends[1]).is_err() {
+            let ground = self.ground_at(ends[1], &to)?;
+            route = self.route([ends[0], ground], closed, false)?;
+        }
+        match (route, must_reach) {
             (None, false) => Ok(()),
             (None, true) => Err(format!("{from} does not reach {to}{doors}{}", self.obstacle(ends, closed))),
             (Some(route), false) => {
@@ -72,29 +78,51 @@ impl Trial<'_, '_> {
         place.point(level, &settings).map_err(|error| error.to_string())
     }
 
+    /// The level's ground at a goal that is off the map. With none there, a slip in the goal would pass for ever.
+    ///
+    /// Any of the manifest's agents may stand on it, since a place can be out of one agent's reach by being too small.
+    fn ground_at(&mut self, goal: [f32; 3], shown: &str) -> Verdict<[f32; 3]> {
+        let (level, _) = self.reading.get().map_err(|error| error.to_string())?;
+        let mut pairings = std::iter::once(self.pairing).chain(self.pairing.manifest.pairings(self.pairing.level));
+        let ground = pairings.find_map(|it| level.ground_at(goal, &it.level.bare_settings(it.agent.agent())));
+        ground.ok_or_else(|| {
+            let way_out = "put it on the ground that must stay out of reach";
+            format!("the goal {shown} is not on ground that an agent can stand on, so it tests nothing\n  {way_out}")
+        })
+    }
+
     /// A goal off the map is not reached, since only what is reached is baked. A start off the map tests nothing.
-    fn route(&self, [from, to]: [[f32; 3]; 2], closed: &[String], is_exact: bool) -> Verdict<Option<Route>> {
+    fn route(&mut self, [from, to]: [[f32; 3]; 2], closed: &[String], is_exact: bool) -> Verdict<Option<Route>> {
         let (mut filter, mut route) = (Filter::new(), Route::new());
         for name in closed {
             filter.close(self.map, name).map_err(|error| format!("cannot close a door: {error}"))?;
         }
         match Search::new().set_exact(is_exact).find(self.map, from, to, &filter, &mut route) {
             Ok(()) => Ok(Some(route)),
-            Err(PathError::OffMap { point, .. }) if point == from => Err(format!(
-                "the start {} is off the map\n  put it on open ground that a seed reaches, or make it a seed",
-                Shown(from)
-            )),
+            Err(PathError::OffMap { point, .. }) if point == from => {
+                Err(format!("the start {} is off the map\n  {}", Shown(from), self.cut_off(from)))
+            }
             Err(PathError::Unreachable | PathError::OffMap { .. }) => Ok(None),
             Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// Why a start was not baked. A change that breaks a level often parts it from the seed, and not just from the goal.
+    fn cut_off(&mut self, start: [f32; 3]) -> String {
+        let seed = self.reading.get().ok().and_then(|(level, _)| {
+            let settings = self.pairing.settings(level).ok()?;
+            level.ground_at(start, &settings).and(settings.seeds.first().copied())
+        });
+        match seed {
+            Some(seed) => format!("the seed {} does not reach it{}", Shown(seed), self.obstacle([seed, start], &[])),
+            None => "put it on open ground that a seed reaches, or make it a seed".into(),
         }
     }
 
     /// Along the ground and the arcs, as `navbake path` measures it.
     fn length(&self, route: &Route) -> Verdict<f32> {
         let legs = route.legs(self.map).map_err(|error| error.to_string())?;
-        let lines = legs.iter().flat_map(|leg| leg.points().windows(2));
-        let squares = lines.map(|line| (0..3).map(|axis| f64::from(line[1][axis] - line[0][axis]).powi(2)).sum());
-        Ok(squares.map(f64::sqrt).sum::<f64>() as f32)
+        Ok(legs.iter().map(Leg::length).sum())
     }
 
     /// Where a route goes. A leak is most often a leap, so those are named.
@@ -111,8 +139,9 @@ impl Trial<'_, '_> {
 
     /// A further line that says what is in the way, if that can be found.
     fn obstacle(&mut self, ends: [[f32; 3]; 2], closed: &[String]) -> String {
+        let question = closed.iter().fold(Question::new(ends[0], ends[1]), Question::close);
         let found = self.reading.get().ok().and_then(|(level, _)| {
-            crate::why(level, &self.pairing.settings(level).ok()?, self.map, ends, closed).ok().flatten()
+            crate::why(level, &self.pairing.settings(level).ok()?, self.map, &question).ok().flatten()
         });
         found.map(|obstacle| format!("\n  {obstacle}")).unwrap_or_default()
     }
@@ -123,27 +152,17 @@ impl Trial<'_, '_> {
         for seed in &level.seeds {
             settings = settings.seed(self.point(seed.get_ref())?);
         }
-        let mut traps: Vec<_> = crate::traps(self.map, &settings).iter().filter_map(|it| self.survey(it)).collect();
+        let traps = crate::traps(self.map, &settings);
         if traps.is_empty() {
             return Ok(());
         }
-        traps.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut lines = vec!["some ground can be entered but never left".to_owned()];
         let shown = traps.iter().take(MOST_TRAPS_SHOWN);
-        lines.extend(shown.map(|&(area, point)| format!("a trap of area {area:.1} at {}", Shown(point))));
+        lines.extend(shown.map(|trap| format!("a trap of area {:.1} at {}", trap.area(), Shown(trap.position()))));
         if traps.len() > MOST_TRAPS_SHOWN {
             lines.push(format!("and {} smaller traps", traps.len() - MOST_TRAPS_SHOWN));
         }
         lines.push("add a way out, cover it with an unwalkable area, or put a seed in it if it is meant".into());
         Err(lines.join("\n  "))
-    }
-
-    /// A trap's area, and the middle of its largest sector.
-    fn survey(&self, trap: &[SectorId]) -> Option<(f32, [f32; 3])> {
-        let sectors: Vec<Sector<'_>> = trap.iter().filter_map(|&id| self.map.sector(id)).collect();
-        let largest = sectors.iter().max_by(|a, b| a.area().total_cmp(&b.area()))?;
-        let corners = largest.outline().len() as f32;
-        let middle = [0, 1, 2].map(|axis| largest.outline().map(|corner| corner[axis]).sum::<f32>() / corners);
-        Some((sectors.iter().map(Sector::area).sum(), largest.nearest(middle)))
     }
 }

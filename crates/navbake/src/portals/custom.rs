@@ -1,79 +1,12 @@
-//! Portals that the designer places: lifts, ladders, teleporters and doors.
+//! Joins the ends of the portals that the designer places: lifts, ladders, teleporters and doors.
 
 use navcore::format::TICKS_PER_CELL;
-use rapier3d::parry::glamx::{IVec2, Vec3};
+use rapier3d::parry::glamx::IVec2;
 
-use super::{Leap, Motion, Network};
-use crate::areas::Ticks;
 use crate::flood::{Entry, Flood};
-use crate::{BakeError, Settings};
-
-/// What errors call the two ends.
-const ENDS: [&str; 2] = ["its `from` end", "its `to` end"];
-
-/// A named way between two points on the ground, at any distance. The bake carries on through it.
-///
-/// ```
-/// use navbake::{Agent, CustomPortal, Settings};
-/// let lift = CustomPortal::new("tower-lift", "lift", [5.0, 0.0, 3.0], [5.0, 12.0, 3.0]);
-/// let settings = Settings::new(Agent::new()).portal(lift.cost(8.0).two_way(true));
-/// ```
-#[derive(Clone, Debug)]
-pub struct CustomPortal {
-    pub(crate) name: String,
-    pub(crate) action: String,
-    ends: [[f32; 3]; 2],
-    pub(crate) cost: f32,
-    two_way: bool,
-    pub(crate) data: u64,
-}
-
-impl CustomPortal {
-    /// A one-way portal between two points in the game's axes and units. The bake fails if either has no ground.
-    ///
-    /// `action` is what a route calls crossing it, and what a [`navcore::Filter`] can forbid. It cannot be `walk`.
-    /// One whose action is `jump` or `drop` is forbidden along with those that the bake finds.
-    pub fn new(name: impl Into<String>, action: impl Into<String>, from: [f32; 3], to: [f32; 3]) -> Self {
-        let cost = Vec3::from(from).distance(to.into());
-        Self { name: name.into(), action: action.into(), ends: [from, to], cost, two_way: false, data: 0 }
-    }
-
-    /// What crossing it costs, as a walking distance from 0 to 10⁹. The default is the distance between its ends.
-    #[must_use]
-    pub fn cost(self, cost: f32) -> Self {
-        Self { cost, ..self }
-    }
-
-    /// Whether it also leads back.
-    #[must_use]
-    pub fn two_way(self, two_way: bool) -> Self {
-        Self { two_way, ..self }
-    }
-
-    /// A number for the game, which [`navcore::Portal::data`] returns. Default 0.
-    #[must_use]
-    pub fn data(self, data: u64) -> Self {
-        Self { data, ..self }
-    }
-
-    pub(crate) fn fault(&self, cause: impl ToString) -> BakeError {
-        BakeError::Entry { kind: "portal", name: self.name.clone(), cause: cause.to_string() }
-    }
-
-    pub(crate) fn validate(&self) -> Result<(), BakeError> {
-        if self.action.is_empty() || self.action == "walk" {
-            let hint = "use a word such as \"lift\" or \"door\"; to close ground that is walked on, use an area";
-            return Err(self.fault(format!("its action cannot be {:?}\n  {hint}", self.action)));
-        }
-        let ends = (0..2).try_for_each(|end| BakeError::check_point(ENDS[end], self.ends[end]));
-        ends.and(BakeError::check_cost(self.cost)).map_err(|error| self.fault(error))
-    }
-
-    /// Puts its name on an error about one of its ends.
-    fn blame(&self, error: BakeError) -> BakeError {
-        if matches!(error, BakeError::NoGround { .. }) { self.fault(error) } else { error }
-    }
-}
+use crate::network::{Leap, Motion, Network, Ticks};
+use crate::settings::ENDS;
+use crate::{BakeError, Settings, Warning};
 
 /// The ground that the flood found at the ends of each custom portal, and the tiles that it was found from.
 pub(crate) struct PortalEnds(Vec<[([i32; 2], Entry); 2]>);
@@ -132,7 +65,7 @@ fn place(
 }
 
 /// A warning for each custom portal that starts on none of the sectors that `kept` marks.
-pub(crate) fn unreached_portals(network: &Network, kept: &[bool], settings: &Settings) -> Vec<String> {
+pub(crate) fn unreached_portals(network: &Network, kept: &[bool], settings: &Settings) -> Vec<Warning> {
     let mut is_reached = vec![false; settings.portals.len()];
     for leap in &network.leaps {
         if let Motion::Custom(number) = leap.motion {
@@ -140,5 +73,7 @@ pub(crate) fn unreached_portals(network: &Network, kept: &[bool], settings: &Set
         }
     }
     let unreached = settings.portals.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached);
-    unreached.map(|(portal, _)| format!("portal {:?} is left out, since no seed leads to it", portal.name)).collect()
+    unreached
+        .map(|(portal, _)| Warning::new(format!("portal {:?} is left out, since no seed leads to it", portal.name)))
+        .collect()
 }

@@ -6,9 +6,9 @@ use std::collections::{BTreeMap, BinaryHeap};
 use navcore::format::{Surface, TICKS_PER_CELL, TILE_CELLS, TILE_TICKS};
 use rapier3d::parry::glamx::DVec2;
 
-use super::Network;
 use crate::BakeError;
 use crate::flood::Flood;
+use crate::network::Network;
 use crate::sectors::{Border, Narrows, Place, Sector, TRIM, height_tolerance};
 
 const CELL: f64 = TICKS_PER_CELL as f64;

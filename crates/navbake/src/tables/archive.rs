@@ -3,6 +3,7 @@
 use navcore::format::{EntryRow, HEADER_BYTES, Row, Table, crc32, header};
 
 use crate::BakeError;
+use crate::error::Refusal;
 
 /// Archived offsets are `i32`. This leaves room for the list of tables.
 const MOST_BYTES: usize = i32::MAX as usize - (1 << 16);
@@ -44,7 +45,8 @@ impl Archive {
         let table_bytes = self.0.iter().map(|entry| entry.data.len()).sum();
         let archive =
             (table_bytes <= MOST_BYTES).then(|| rkyv::to_bytes::<rkyv::rancor::Failure>(&self.0).ok()).flatten();
-        let archive = archive.ok_or(BakeError::TooLarge { what: "bytes in a file", limit: MOST_BYTES as u64 })?;
+        let archive =
+            archive.ok_or(BakeError::from(Refusal::TooLarge { what: "bytes in a file", limit: MOST_BYTES as u64 }))?;
         Ok([&header(&archive, table_bytes)[..], &archive].concat())
     }
 }

@@ -9,7 +9,7 @@ use navcore::Up;
 use navcore::format::*;
 use rapier3d::parry::glamx::IVec2;
 
-use crate::portals::Network;
+use crate::network::Network;
 use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
@@ -133,7 +133,7 @@ fn strips(group: &[SectorRow]) -> StripRow {
 }
 
 fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {
-    let (agent, cell) = (settings.agent, settings.cell_size());
+    let (agent, cell) = (&settings.agent, settings.cell_size());
     let mut bounds = [[f32::MAX; 3], [f32::MIN; 3]];
     for sector in sectors {
         let peak = match &sector.surface {

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use navcore::format::{DROP, JUMP, NONE, NameRow, RunRow, Table};
 
 use super::archive::Archive;
-use crate::portals::Motion;
+use crate::error::Refusal;
+use crate::network::Motion;
 use crate::{BakeError, Settings};
 
 pub(super) struct Names<'a> {
@@ -57,7 +58,8 @@ impl<'a> Names<'a> {
         }
         let known = self.zones.get(areas).copied();
         let zone = known.or(u16::try_from(self.zones.len() + 1).ok());
-        let zone = zone.ok_or(BakeError::TooLarge { what: "different sets of areas", limit: u16::MAX.into() })?;
+        let zone =
+            zone.ok_or(BakeError::from(Refusal::TooLarge { what: "different sets of areas", limit: u16::MAX.into() }))?;
         self.zones.insert(areas, zone);
         Ok(zone)
     }

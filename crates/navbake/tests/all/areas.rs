@@ -37,7 +37,7 @@ fn read(obj: &str) -> Level {
 fn a_turned_box_holds_just_its_own_ground_whichever_axis_is_up() {
     for up in [Up::Y, Up::Z, Up::NegY] {
         let half = up.from_y_up([3.0, 1.0, 0.5]).map(f32::abs);
-        let area = Area::in_box("rug", half.map(|along| -along), half).turned(30.0).cost(2.0).data(7);
+        let area = Area::in_box("rug", half.map(|along| -along), half).turn(30.0).cost(2.0).data(7);
         let settings = walker().up(up).seed(up.from_y_up(WEST)).area(area);
         let map = map(&level(&yard().mapped(|point| up.from_y_up(point))), &settings);
         assert!((size(&map, "rug") - 6.0).abs() < 0.02);
@@ -54,7 +54,7 @@ fn a_box_of_no_thickness_cuts_the_way_even_where_the_body_only_just_fits() {
     for (width, degrees) in [(3.0, 0.0), (3.0, 37.0), (0.66, 0.0), (0.66, 37.0)] {
         let rooms = yard().doorway([-11.0, 0.0, -1.0], [11.0, 3.0, 1.0], [-width / 2.0, width / 2.0], 2.5);
         let [from, to] = [-5.0, 5.0].map(|z| turn([0.0, 0.0, z], degrees));
-        let door = Area::in_box("door", [-4.0, 0.0, 0.0], [4.0, 2.0, 0.0]).turned(degrees);
+        let door = Area::in_box("door", [-4.0, 0.0, 0.0], [4.0, 2.0, 0.0]).turn(degrees);
         let map = map(&level(&rooms.turned(degrees)), &walker().seed(from).area(door));
         assert!(map.route(from, to).unwrap().length() < 10.1);
         assert_eq!(find(&map, from, to, &closing(&map, "door")).err(), Some(PathError::Unreachable));
@@ -148,7 +148,7 @@ fn a_jump_is_closed_by_a_box_that_only_the_head_meets() {
 #[test]
 fn an_area_that_touches_no_ground_is_a_warning_and_can_still_be_closed() {
     let baked = navbake::bake(&level(&yard()), &with(Area::in_box("cloud", [5.0; 3], [6.0; 3]))).unwrap();
-    assert!(matches!(baked.warnings(), [warning] if warning.contains("\"cloud\"")));
+    assert!(matches!(baked.warnings(), [warning] if warning.to_string().contains("\"cloud\"")));
     let map = Map::from_bytes(baked.bytes()).unwrap();
     assert!(find(&map, WEST, EAST, &closing(&map, "cloud")).is_ok());
 }
@@ -159,11 +159,11 @@ fn a_bad_area_is_refused_by_name() {
     for (settings, cause) in [
         (with(good().cost(-1.0)), "cost is -1"),
         (with(good().cost(f32::NAN)), "cost is NaN"),
-        (with(good().turned(f32::INFINITY)), "angle"),
+        (with(good().turn(f32::INFINITY)), "angle"),
         (with(good()).area(good()), "twice"),
         (with(Area::in_box("pond", [1.0; 3], [0.0; 3])), "least corner"),
         (with(Area::in_box("pond", [f32::NAN; 3], [0.0; 3])), "corners"),
-        (with(Area::of_object("pond", "water").turned(5.0)), "only a box"),
+        (with(Area::of_object("pond", "water").turn(5.0)), "only a box"),
     ] {
         let message = navbake::bake(&level(&yard()), &settings).unwrap_err().to_string();
         assert!(message.starts_with("area \"pond\"") && message.contains(cause), "{message}");

@@ -1,6 +1,6 @@
 //! What is refused, and how.
 
-use navbake::{Agent, BakeError, Footing, Level, Settings, StepChecker, Tile, TileChecker, Up, bake, bake_with};
+use navbake::{Agent, BakeErrorKind, Footing, Level, Settings, StepChecker, Tile, TileChecker, Up, bake, bake_with};
 use navcore::{Map, OpenError, PathError};
 use navfixtures::Builder;
 
@@ -26,10 +26,10 @@ fn a_seed_with_no_ground_is_named_in_the_games_axes() {
 fn a_setting_out_of_range_is_named() {
     let agent = Agent::new();
     for (name, settings) in [
-        ("radius", Settings::new(agent.radius(0.0))),
-        ("height", Settings::new(agent.height(f32::NAN))),
-        ("step", Settings::new(agent.step(2.0))),
-        ("slope", Settings::new(agent.slope(90.0))),
+        ("radius", Settings::new(agent.clone().radius(0.0))),
+        ("height", Settings::new(agent.clone().height(f32::NAN))),
+        ("step", Settings::new(agent.clone().step(2.0))),
+        ("slope", Settings::new(agent.clone().slope(90.0))),
         ("cell", walker().cell(-1.0)),
         ("bounds", walker().bounds([1.0; 3], [0.0; 3])),
         ("seed", walker().seed([f32::INFINITY; 3])),
@@ -42,8 +42,8 @@ fn a_setting_out_of_range_is_named() {
 #[test]
 fn an_empty_bake_is_never_a_success() {
     let wall = level(&Builder::new().wall([0.0; 3], [5.0, 0.0, 0.0], 3.0, 0.0));
-    assert!(matches!(bake(&wall, &walker().everywhere(true)), Err(BakeError::Empty { .. })));
-    assert!(matches!(bake(&room(), &walker()), Err(BakeError::NoSeed { .. })));
+    assert_eq!(bake(&wall, &walker().everywhere(true)).unwrap_err().kind(), BakeErrorKind::Empty);
+    assert_eq!(bake(&room(), &walker()).unwrap_err().kind(), BakeErrorKind::NoSeed);
 }
 
 /// A step checker whose every stand is answered by a function.
@@ -78,7 +78,7 @@ fn a_checkers_answer_out_of_range_is_an_error() {
         Answering(|[x, y, z]| Footing::Nudged([x + 1.0, y, z])),
         Answering(|[_, y, z]| Footing::Nudged([f32::NAN, y, z])),
     ] {
-        assert!(matches!(bake_with(&checker, &walker().seed(SEED)), Err(BakeError::Checker { .. })));
+        assert_eq!(bake_with(&checker, &walker().seed(SEED)).unwrap_err().kind(), BakeErrorKind::Checker);
     }
 }
 

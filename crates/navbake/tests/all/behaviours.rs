@@ -1,13 +1,20 @@
 //! Units that a game's AI drives, and the planner that they share.
 
 use navbake::{Agent, Area, Settings};
-use navcore::behaviour::{Flee, Follow, Hunt, Mover, Patrol, Status, Walker, Wander};
+use navcore::behaviour::{Context, Flee, Follow, Hunt, Mover, Patrol, Status, Walker, Wander, Waypoint};
 use navcore::{Filter, Hint, Map, PathBuilder, PathError, Planner, Search};
 use navfixtures::Builder;
 
 use crate::common::{apart, level, map, walker};
 
 const FRAME: f32 = 1.0 / 30.0;
+
+/// A macro, so that it borrows only some of the world.
+macro_rules! context {
+    ($world:ident) => {
+        &mut Context::new(&$world.map, &$world.filter, &mut $world.search, FRAME).unwrap()
+    };
+}
 
 struct World {
     map: Map<'static>,
@@ -103,8 +110,8 @@ fn a_unit_takes_a_jump() {
 struct Counted<'a>(&'a mut Walker, &'a mut Vec<[f32; 3]>);
 
 impl Mover for Counted<'_> {
-    fn position(&self) -> [f32; 3] {
-        self.0.position()
+    fn next_stop(&self) -> [f32; 3] {
+        self.0.next_stop()
     }
 
     fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, navcore::BadInput> {
@@ -123,7 +130,7 @@ fn a_follower_catches_up_with_few_plans_and_does_not_stop_behind_a_wall() {
     let target = |world: &World| [11.0, 0.0, 9.0 + 0.3 * FRAME * world.trail.len() as f32];
     let status = world.run(20.0, |world| {
         let target = target(world);
-        follow.update(&mut Counted(&mut world.unit, &mut goals), &world.map, &world.filter, target).unwrap()
+        follow.update(&mut Counted(&mut world.unit, &mut goals), context!(world), target).unwrap()
     });
     assert!(status == Status::Arrived && world.here()[0] > 10.0 && goals.len() < 6, "{status:?} after {goals:?}");
     assert!((2.5..3.1).contains(&apart(world.here(), target(&world))));
@@ -133,11 +140,17 @@ fn a_follower_catches_up_with_few_plans_and_does_not_stop_behind_a_wall() {
 fn a_patrol_loops_or_turns_back_and_waits() {
     let waypoints = [([2.0, 0.0, 3.0], 0.0), ([18.0, 0.0, 3.0], 2.0), ([18.0, 0.0, 15.0], 0.0)];
     for (turns_back, expected) in [(false, [0, 1, 2, 0, 1]), (true, [0, 1, 2, 1, 0])] {
-        let (mut world, patrol, mut visited) = (yard([2.0, 0.0, 9.0]), Patrol::new(&waypoints).unwrap(), Vec::new());
+        let (mut world, patrol, mut visited) = (
+            yard([2.0, 0.0, 9.0]),
+            Patrol::new(waypoints.map(|(point, wait)| Waypoint::new(point).wait(wait))).unwrap(),
+            Vec::new(),
+        );
         let mut patrol = if turns_back { patrol.back_and_forth() } else { patrol };
         world.run(40.0, |world| {
             let waypoint = patrol.waypoint();
-            visited.extend((patrol.update(&mut world.unit, FRAME).unwrap() == Status::Arrived).then_some(waypoint));
+            visited.extend(
+                (patrol.update(&mut world.unit, context!(world)).unwrap() == Status::Arrived).then_some(waypoint),
+            );
             Status::Moving
         });
         assert!((60..=61).contains(&visited[1..].iter().take_while(|&&waypoint| waypoint == 1).count()));
@@ -150,11 +163,9 @@ fn a_patrol_loops_or_turns_back_and_waits() {
 fn a_wanderer_keeps_to_its_radius_or_its_area_and_repeats_with_its_seed() {
     let stroll = |make: &dyn Fn(&Map<'_>) -> Wander| {
         let mut world = yard([15.0, 0.0, 8.0]);
-        let (mut wander, mut goals) = (make(&world.map).pausing(0.5).unwrap(), Vec::new());
+        let (mut wander, mut goals) = (make(&world.map).pause(0.5).unwrap(), Vec::new());
         world.run(40.0, |world| {
-            wander
-                .update(&mut Counted(&mut world.unit, &mut goals), &world.map, &world.filter, &mut world.search, FRAME)
-                .unwrap();
+            wander.update(&mut Counted(&mut world.unit, &mut goals), context!(world)).unwrap();
             Status::Moving
         });
         assert!(goals.len() > 10);
@@ -169,9 +180,7 @@ fn a_wanderer_keeps_to_its_radius_or_its_area_and_repeats_with_its_seed() {
 
 fn flee(world: &mut World, threats: &[[f32; 3]]) -> Status {
     let mut flee = Flee::new(8.0).unwrap();
-    world.run(20.0, |world| {
-        flee.update(&mut world.unit, &world.map, &world.filter, &mut world.search, threats, FRAME).unwrap()
-    })
+    world.run(20.0, |world| flee.update(&mut world.unit, context!(world), threats).unwrap())
 }
 
 /// A road along z = 1 from x = 0 to 50, and an alley that leaves it at x = 10 and ends 9 m on.
@@ -200,9 +209,8 @@ fn a_unit_takes_the_alley_before_it_runs_past_a_threat_and_is_blocked_when_corne
 fn a_search_goes_to_the_last_sighting_and_then_sees_all_the_ground_round_it() {
     let (mut world, centre) = (yard([2.0, 0.0, 9.0]), [12.0, 0.0, 3.0]);
     let (mut hunt, mut goals) = (Hunt::new(centre, 7.0, 2.0).unwrap(), Vec::new());
-    let status = world.run(200.0, |world| {
-        hunt.update(&mut Counted(&mut world.unit, &mut goals), &world.map, &world.filter, &mut world.search).unwrap()
-    });
+    let status =
+        world.run(200.0, |world| hunt.update(&mut Counted(&mut world.unit, &mut goals), context!(world)).unwrap());
     assert!(status == Status::Arrived && apart(goals[0], centre) < 0.01);
     assert!(apart(goals[1], centre) < 4.0 && apart(goals[goals.len() - 1], centre) > 5.0);
     for place in [[7.0, 0.0, 3.0], [16.0, 0.0, 1.0], [12.0, 0.0, 8.0], [15.0, 0.0, 7.0]] {
@@ -229,7 +237,56 @@ fn the_planner_keeps_to_its_budget_and_a_long_search_does_not_hold_up_a_short_on
 #[test]
 fn a_nan_position_and_an_empty_patrol_are_errors() {
     let mut world = yard([2.0, 0.0, 3.0]);
-    assert!(Walker::new(&world.map, [f32::NAN; 3], 1.0, PathBuilder::new()).is_err() && Patrol::new(&[]).is_err());
+    assert!(Walker::new(&world.map, [f32::NAN; 3], 1.0, PathBuilder::new()).is_err() && Patrol::new([]).is_err());
     assert!(world.unit.go_to([f32::NAN; 3]).is_err() && world.unit.place(&world.map, [f32::NAN; 3]).is_err());
     assert!(Wander::in_area(&world.map, "nowhere", 1).is_err() && Flee::new(-1.0).is_err());
+}
+
+/// A slab with a gate across it, and a lower one beyond a gap.
+fn gate_and_gap(start: [f32; 3]) -> World {
+    let slabs = Builder::new().floor([0.0; 2], [12.0, 4.0], 0.0).floor([12.5, 0.0], [18.0, 4.0], -2.5);
+    let gate = Area::in_box("gate", [6.0, -1.0, -1.0], [6.5, 2.0, 5.0]);
+    World::new(map(&level(&slabs), &Settings::new(Agent::new()).seed(start).area(gate)), start)
+}
+
+#[test]
+fn a_unit_notices_a_door_that_closes_just_as_jumps_are_allowed() {
+    let (mut world, goal) = (gate_and_gap([1.0, 0.0, 2.0]), [11.0, 0.0, 2.0]);
+    world.filter.open(&world.map, "gate").unwrap().forbid(&world.map, "jump").unwrap();
+    world.go_to(0.5, goal);
+    world.filter.close(&world.map, "gate").unwrap().allow(&world.map, "jump").unwrap();
+    assert!(world.go_to(9.0, goal) == Status::Blocked && world.here()[0] < 6.0);
+}
+
+#[test]
+fn a_unit_whose_path_cannot_be_built_has_not_arrived() {
+    let mut world = gate_and_gap([11.0, 0.0, 2.0]);
+    let mut unit = Walker::new(&world.map, [11.0, 0.0, 2.0], 2.0, PathBuilder::new().gravity(-1.0)).unwrap();
+    unit.go_to([16.0, -2.5, 2.0]).unwrap();
+    unit.update(&world.map, &world.filter, &mut world.planner, FRAME).unwrap();
+    world.planner.run(&world.map, u32::MAX);
+    assert!(unit.update(&world.map, &world.filter, &mut world.planner, FRAME).is_err());
+    assert_eq!(unit.status(), Status::Blocked);
+}
+
+#[test]
+fn a_wanderer_never_drops_to_where_there_is_no_way_back() {
+    let (mut world, mut wander) = (gate_and_gap([11.0, 0.0, 2.0]), Wander::around([11.0, 0.0, 2.0], 12.0, 1).unwrap());
+    world.run(60.0, |world| wander.update(&mut world.unit, context!(world)).map(|_| Status::Moving).unwrap());
+    assert!(world.trail.iter().all(|at| at[1] > -0.1) && world.trail.iter().any(|at| at[0] < 6.0));
+}
+
+#[test]
+fn a_detour_that_is_taken_out_of_a_built_path_is_not_walked() {
+    let map = yard([2.0, 0.0, 3.0]).map;
+    let mut path = PathBuilder::new().build(&map, &map.route([2.0, 0.0, 3.0], [8.0, 0.0, 3.0]).unwrap()).unwrap();
+    for aside in [4.0, 1.0] {
+        path.insert(0, navcore::Segment::line([2.0, 0.0, 3.0 + aside])).unwrap();
+    }
+    assert!((path.length() - (1.0 + 3.0 + 4.0 + 6.0)).abs() < 0.01, "{}", path.length());
+    path.replace(1..2, []).unwrap();
+    assert!((path.length() - (1.0 + 1.0 + 6.0)).abs() < 0.01, "{}", path.length());
+    path.replace(0..1, []).unwrap();
+    let pose = navcore::PathIterator::new(path, 1.0).unwrap().advance(3.0).unwrap();
+    assert!(apart(pose.position, [5.0, 0.0, 3.0]) < 0.01 && pose.heading[0] > 0.999, "{pose:?}");
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
-use navbake::{Agent, BakeError, Level, Settings, bake};
+use navbake::{Agent, BakeErrorKind, Level, Settings, bake};
 use navfixtures::Builder;
 
 use crate::common::level;
@@ -23,7 +23,7 @@ fn a_bake_cancelled_in_any_stage_reports_no_other() {
                 let was_cancelled = flag.fetch_or(now.stage() == stage, Relaxed);
                 assert!(!was_cancelled || stage == "flooding" && now.stage() == "making sectors");
             });
-            assert!(matches!(bake(&level, &settings), Err(BakeError::Cancelled)), "{stage}");
+            assert_eq!(bake(&level, &settings).unwrap_err().kind(), BakeErrorKind::Cancelled, "{stage}");
         }
     }
 }

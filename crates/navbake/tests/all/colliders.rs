@@ -103,6 +103,6 @@ fn a_collider_that_cannot_be_used_is_named() {
         let error = Scene::new(&set([ColliderBuilder::ball(1.0), bad])).level().unwrap_err();
         assert!(error.to_string().starts_with("collider 1 "), "{error}");
     }
-    assert!(matches!(Scene::new(&set([])).level(), Err(SceneError::Level(_))));
-    assert!(matches!(Scene::new(&set([])).tolerance(0.0).level(), Err(SceneError::Tolerance(_))));
+    assert!(matches!(Scene::new(&set([])).level(), Err(SceneError::Level { .. })));
+    assert!(matches!(Scene::new(&set([])).tolerance(0.0).level(), Err(SceneError::Tolerance { .. })));
 }

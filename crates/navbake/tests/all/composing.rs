@@ -86,8 +86,13 @@ fn suggested_seeds_work_in_any_bounds_and_with_either_winding() {
 
 #[test]
 fn a_level_that_is_misscaled_on_its_side_or_far_away_is_told_so() {
-    let warnings =
-        |place: fn([f32; 3]) -> [f32; 3]| level(&navfixtures::keep().mapped(place)).warnings(&walker()).concat();
+    let warnings = |place: fn([f32; 3]) -> [f32; 3]| {
+        level(&navfixtures::keep().mapped(place))
+            .warnings(&walker())
+            .iter()
+            .map(ToString::to_string)
+            .collect::<String>()
+    };
     assert_eq!(warnings(|point| point), "");
     assert!(warnings(|point| point.map(|c| c * 0.01)).contains("too small"));
     assert!(warnings(|point| point.map(|c| c * 100.0)).contains("too large"));

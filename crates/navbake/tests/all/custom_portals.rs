@@ -36,7 +36,7 @@ fn a_portal_keeps_its_ends_name_and_data_and_costs_its_length() {
 #[test]
 fn a_portal_that_is_never_reached_is_a_warning_and_its_ground_is_left_out() {
     let baked = navbake::bake(&tower(), &walker().seed(FLOORS[0]).portal(lift("down", 1, 0))).unwrap();
-    assert!(matches!(baked.warnings(), [warning] if warning.contains("\"down\"")));
+    assert!(matches!(baked.warnings(), [warning] if warning.to_string().contains("\"down\"")));
     let map = Map::from_bytes(baked.bytes()).unwrap();
     assert!(map.bounds()[1][1] < 0.1 && Filter::new().close(&map, "down").is_ok());
 }

@@ -54,7 +54,10 @@ fn a_route_is_valid_until_something_ahead_on_it_closes() {
     let (route, closed) = (map.route(FROM, TO).unwrap(), closing(&map, "swamp"));
     assert!(route.is_valid(&map, Filter::new().set_cost(&map, "swamp", 99.0).unwrap()));
     assert!(!route.is_valid(&map, &closed));
-    assert!(route.is_valid_beyond(&map, &closed, map.locate(TO).unwrap().sector()));
+    let mut steering = navcore::Steering::new(route).unwrap();
+    assert!(!steering.is_valid(&map, &closed));
+    steering.steer(&map, TO).unwrap();
+    assert!(steering.is_valid(&map, &closed));
 }
 
 /// Points no more than a centimetre apart along a route, but not along its custom portals.
@@ -93,7 +96,7 @@ fn no_path_uses_anything_that_its_filter_has_closed() {
             let (centre, degrees) = (place(&mut random), random.between(0.0, 360.0));
             let half = [random.between(0.2, 4.0), random.between(0.1, 2.0), random.between(0.0, 1.0).powi(2)];
             let [min, max] = [-1.0, 1.0].map(|sign| [0, 1, 2].map(|axis| centre[axis] + sign * half[axis]));
-            let area = Area::in_box(name.to_string(), min, max).turned(degrees);
+            let area = Area::in_box(name.to_string(), min, max).turn(degrees);
             settings = settings.area(area.cost(random.between(0.5, 3.0)));
             blocks.push((centre, half, degrees));
         }

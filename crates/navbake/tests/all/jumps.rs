@@ -19,7 +19,7 @@ fn motions(map: &Map<'_>, from: [f32; 3], to: [f32; 3]) -> Option<String> {
 fn expect(builder: Builder, agent: Agent, heights: [f32; 2], expected: Option<&str>) {
     for degrees in ANGLES {
         let [from, to] = [[2.0, heights[0], 2.0], [9.0, heights[1], 2.0]].map(|end| turn(end, degrees));
-        let map = map(&level(&builder.clone().turned(degrees)), &Settings::new(agent).seed(from));
+        let map = map(&level(&builder.clone().turned(degrees)), &Settings::new(agent.clone()).seed(from));
         assert_eq!(motions(&map, from, to).as_deref(), expected, "at {degrees} degrees");
     }
 }
@@ -60,7 +60,7 @@ fn a_ledge_is_climbed_up_to_the_jump_height_and_no_higher() {
 #[test]
 fn a_ledge_is_dropped_from_down_to_the_limit_even_by_a_body_that_cannot_jump() {
     for agent in [Agent::new(), Agent::new().jump_height(0.0).jump_distance(0.0)] {
-        expect(gap(0.0, [3.0, 0.0]), agent, [3.0, 0.0], Some("walk drop walk"));
+        expect(gap(0.0, [3.0, 0.0]), agent.clone(), [3.0, 0.0], Some("walk drop walk"));
         expect(gap(0.0, [3.05, 0.0]), agent, [3.05, 0.0], None);
     }
     expect(gap(0.0, [8.0, 0.0]), Agent::new().drop(8.0), [8.0, 0.0], Some("walk drop walk"));

@@ -2,7 +2,7 @@
 
 use navbake::rapier::rapier3d::parry::query::{self, ShapeCastOptions};
 use navbake::rapier::rapier3d::prelude::{Ball, Pose, Ray, RayCast, Triangle, Vector};
-use navbake::{Agent, BakeError, Collision, CollisionChecker, Footing, Level, RayHit, Settings, StepChecker};
+use navbake::{Agent, BakeErrorKind, Collision, CollisionChecker, Footing, Level, RayHit, Settings, StepChecker};
 use navbake::{Tile, TileChecker, Up, bake, bake_with};
 use navcore::Map;
 use navfixtures::Builder;
@@ -112,7 +112,10 @@ fn a_bad_hit_fails_the_bake_and_names_its_place() {
         let engine = Engine { answer, ..Engine::new(&room(), Up::Y) };
         for settings in [walker().seed([1.0, 0.0, 1.0]), walker().seed([4.0, 0.0, 1.0]), walker().everywhere(true)] {
             let result = bake_with(&CollisionChecker::new(&engine), &settings);
-            assert!(matches!(result, Err(BakeError::Checker { point, .. }) if point[0] > 3.0), "{result:?}");
+            assert!(
+                matches!(result, Err(ref error) if error.kind() == BakeErrorKind::Checker && error.point().unwrap()[0] > 3.0),
+                "{result:?}"
+            );
         }
     }
 }
@@ -141,6 +144,6 @@ fn a_floor_that_is_out_of_range_fails_the_bake() {
         }
     }
     for height in [f32::NAN, f32::INFINITY, 500.0] {
-        assert!(matches!(bake_with(&Floors(height), &walker().everywhere(true)), Err(BakeError::Checker { .. })));
+        assert_eq!(bake_with(&Floors(height), &walker().everywhere(true)).unwrap_err().kind(), BakeErrorKind::Checker);
     }
 }

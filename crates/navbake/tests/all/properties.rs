@@ -16,7 +16,13 @@ fn every_bake_keeps_the_invariants_and_its_paths_replay() {
     for_scenes(48, |scene| {
         let map = baked(scene);
         prop_assert_eq!(navbake::check_invariants(&map), []);
-        let replayed = navbake::replay_paths(&scene.level(), &scene.settings(), &map, 10, 1).unwrap();
+        let replayed = navbake::replay_paths(
+            &scene.level(),
+            &scene.settings(),
+            &map,
+            &navbake::Replay::new().paths(10).random_seed(1),
+        )
+        .unwrap();
         prop_assert_eq!(replayed.faults(), []);
         Ok(())
     });
@@ -151,7 +157,7 @@ fn the_file_is_an_rkyv_archive() {
         aligned.extend_from_slice(baked.bytes());
         let tables = rkyv::access::<rkyv::Archived<Vec<Table>>, rkyv::rancor::Error>(&aligned).unwrap();
         let sectors = tables.iter().find(|table| &table.tag == b"SECT").unwrap();
-        prop_assert_eq!(sectors.data.len(), baked.sectors() * sectors.stride.to_native() as usize);
+        prop_assert_eq!(sectors.data.len(), baked.sector_count() * sectors.stride.to_native() as usize);
         Ok(())
     });
 }

@@ -196,7 +196,7 @@ fn surroundings_have_the_distances_of_exact_routes() {
 #[test]
 fn random_places_are_even_by_area() {
     // The rug cuts the disc into sectors of unlike sizes.
-    let rug = Area::in_box("rug", [1.0, -1.0, -1.0], [1.5, 1.0, 3.0]).turned(25.0);
+    let rug = Area::in_box("rug", [1.0, -1.0, -1.0], [1.5, 1.0, 3.0]).turn(25.0);
     let map = map(&level(&Builder::new().floor([-9.0; 2], [9.0; 2], 0.0)), &walker().seed([0.0; 3]).area(rug));
     let (mut search, mut seed, mut counts) = (Search::new(), 7, [[0.0f32; 8]; 4]);
     let around = search.surroundings(&map, [0.0; 3], 5.0, &Filter::new()).unwrap();
@@ -241,22 +241,25 @@ fn bad_input_is_refused_and_the_search_still_works() {
 }
 
 #[test]
-fn a_long_way_that_can_be_straight_is() {
-    let pillar = |yard: navfixtures::Builder, n: u8| {
+fn a_way_that_can_be_straight_is() {
+    let pillar = |yard: Builder, n: u8| {
         let (x, z) = (5.0 + 7.0 * f32::from(n % 8), 4.0 + 7.0 * f32::from(n / 8));
         yard.block([x, 0.0, z], [x + 0.6, 3.0, z + 0.6])
     };
-    let yard = (0..48).fold(navfixtures::Builder::new().floor([0.0; 2], [60.0, 44.0], 0.0), pillar).turned(45.0);
-    let start = navfixtures::turn([1.0, 0.0, 2.0], 45.0);
-    let (map, mut clear) = (crate::common::map(&crate::common::level(&yard), &crate::common::walker().seed(start)), 0);
-    for goal in (1..430u16).map(|n| navfixtures::turn([59.0, 0.0, 0.5 + f32::from(n) / 10.0], 45.0)) {
-        if !map.cast_ray(&map.locate(start).unwrap(), goal, &navcore::Filter::new()).unwrap().is_blocked() {
-            assert!(
-                map.route(start, goal).unwrap().length() < crate::common::apart(start, goal) + 0.005,
-                "to {goal:?}"
-            );
-            clear += 1;
+    let yard = (0..48).fold(Builder::new().floor([0.0; 2], [60.0, 44.0], 0.0), pillar).turned(45.0);
+    let turned = |x: f32, z: f32| navfixtures::turn([x, 0.0, z], 45.0);
+    let (map, mut random) = (map(&level(&yard), &walker().seed(turned(1.0, 2.0))), Random::new(1));
+    let long = (1..430u16).map(|n| [turned(1.0, 2.0), turned(59.0, 0.5 + f32::from(n) / 10.0)]);
+    // Along lanes that have no pillars, so that both ends are on the ground.
+    let short = (0..2000).map(|_| [8.5, 22.5].map(|x| turned(x, random.between(10.0, 25.0))));
+    for trips in [long.collect::<Vec<_>>(), short.collect()] {
+        let mut clear = 0;
+        for [start, goal] in trips {
+            if !map.cast_ray(&map.locate(start).unwrap(), goal, &Filter::new()).unwrap().is_blocked() {
+                assert!(map.route(start, goal).unwrap().length() < apart(start, goal) + 0.005, "{start:?} to {goal:?}");
+                clear += 1;
+            }
         }
+        assert!(clear > 10);
     }
-    assert!(clear > 10);
 }

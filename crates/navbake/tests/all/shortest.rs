@@ -100,8 +100,7 @@ fn yard(random: &mut Random, has_teleporter: bool) -> Map<'static> {
     let mut settings = walker().seed(near).threads(1);
     for name in DOORS {
         let ([x, z], half) = ([0; 2].map(|_| random.between(-6.0, 6.0)), random.between(1.0, 9.0));
-        settings =
-            settings.area(Area::in_box(name, [x - half, -1.0, z], [x + half, 2.0, z + 0.3]).turned(angle(random)));
+        settings = settings.area(Area::in_box(name, [x - half, -1.0, z], [x + half, 2.0, z + 0.3]).turn(angle(random)));
     }
     if has_teleporter {
         settings =

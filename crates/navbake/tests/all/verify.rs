@@ -1,12 +1,16 @@
 //! Faults that are planted in a good map, or in its level, are found.
 
-use navbake::{Agent, FaultKind, Settings, Up, check_invariants, replay_paths};
+use navbake::{Agent, FaultKind, Replay, Settings, Up, check_invariants, replay_paths};
 use navcore::Map;
 use navcore::format::{BorderRow, Row, SectorRow, Table};
 use navfixtures::{Builder, keep, turn};
 
 use crate::common::{level, map, walker};
 use crate::damaged::{repaired, tables};
+
+fn paths(count: usize) -> Replay {
+    Replay::new().paths(count).random_seed(1)
+}
 
 fn yard() -> Builder {
     Builder::new().floor([-8.0, -4.0], [8.0, 4.0], 0.0)
@@ -28,10 +32,10 @@ fn assert_finds(kind: FaultKind, [before, after]: [Builder; 2], agent: Agent) {
         let [before, after] =
             [&before, &after].map(|shape| level(&shape.clone().turned(degrees).moved([offset, 0.0, 0.0])));
         let [x, y, z] = turn([-5.0, 0.0, 0.0], degrees);
-        let settings = Settings::new(agent).seed([x + offset, y, z]);
+        let settings = Settings::new(agent.clone()).seed([x + offset, y, z]);
         let map = map(&before, &settings);
-        assert_eq!(replay_paths(&before, &settings, &map, 40, 1).unwrap().faults(), []);
-        let replayed = replay_paths(&after, &settings, &map, 40, 1).unwrap();
+        assert_eq!(replay_paths(&before, &settings, &map, &paths(40)).unwrap().faults(), []);
+        let replayed = replay_paths(&after, &settings, &map, &paths(40)).unwrap();
         assert!(!replayed.faults().is_empty(), "at {degrees} degrees");
         for fault in replayed.faults() {
             let [x, y, z] = fault.position();
@@ -62,11 +66,11 @@ fn a_wall_across_a_jump_is_a_collision() {
 fn a_map_for_an_abler_or_broader_agent_is_found_out() {
     let level = level(&chasm());
     let map = map(&level, &jumper(Agent::new()));
-    let first = |agent| replay_paths(&level, &jumper(agent), &map, 40, 1).unwrap().faults()[0].kind();
+    let first = |agent| replay_paths(&level, &jumper(agent), &map, &paths(40)).unwrap().faults()[0].kind();
     assert_eq!(first(Agent::new().jump_distance(0.1)), FaultKind::BeyondAbility);
     assert_eq!(first(Agent::new().walking_only()), FaultKind::BeyondAbility);
     assert_eq!(first(Agent::new().radius(0.2)), FaultKind::OtherAgent);
-    assert!(replay_paths(&level, &jumper(Agent::new().step(f32::NAN)), &map, 40, 1).is_err());
+    assert!(replay_paths(&level, &jumper(Agent::new().step(f32::NAN)), &map, &paths(40)).is_err());
 }
 
 #[test]
@@ -76,7 +80,7 @@ fn the_keep_has_no_fault_whichever_way_is_up() {
         let settings = Settings::new(Agent::new()).up(up).seed(up.from_y_up(keep::COURTYARD));
         let map = map(&level, &settings);
         assert_eq!(check_invariants(&map), []);
-        let replayed = replay_paths(&level, &settings, &map, 30, 1).unwrap();
+        let replayed = replay_paths(&level, &settings, &map, &paths(30)).unwrap();
         assert_eq!((replayed.faults(), replayed.paths()), (&[][..], 30));
     }
 }

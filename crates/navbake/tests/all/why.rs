@@ -1,6 +1,6 @@
 //! Each kind of obstacle is planted across a yard at x = 5, at several angles, and must be named.
 
-use navbake::{Agent, Area, Obstacle, ObstacleKind, Settings, why};
+use navbake::{Agent, Area, Obstacle, ObstacleKind, Question, Settings, why};
 use navfixtures::{Builder, turn};
 
 use crate::common::{level, map};
@@ -18,7 +18,7 @@ fn obstacle(builder: &Builder, agent: Agent, height: f32, degrees: f32) -> (Obst
     let (level, ends) =
         (level(&builder.clone().turned(degrees)), [[2.0, 0.0, 3.0], [12.0, height, 3.0]].map(|end| turn(end, degrees)));
     let settings = Settings::new(agent).seed(ends[0]).threads(1);
-    let obstacle = why(&level, &settings, &map(&level, &settings), ends, &[]).unwrap().unwrap();
+    let obstacle = why(&level, &settings, &map(&level, &settings), &Question::new(ends[0], ends[1])).unwrap().unwrap();
     let position = turn(obstacle.position(), -degrees);
     (obstacle, position)
 }
@@ -26,8 +26,8 @@ fn obstacle(builder: &Builder, agent: Agent, height: f32, degrees: f32) -> (Obst
 #[track_caller]
 fn expect(builder: Builder, agent: Agent, height: f32, kind: ObstacleKind, [size, limit]: [f32; 2]) {
     for degrees in [0.0, 30.0, 135.0] {
-        let (found, position) = obstacle(&builder, agent, height, degrees);
-        assert_eq!((found.kind(), found.limit()), (&kind, Some(limit)), "{found}, at {degrees} degrees");
+        let (found, position) = obstacle(&builder, agent.clone(), height, degrees);
+        assert_eq!((found.kind(), found.limit()), (kind, Some(limit)), "{found}, at {degrees} degrees");
         assert!((found.measured().unwrap() - size).abs() <= 0.04 * size, "{found}, at {degrees} degrees");
         assert!((position[0] - 5.0).abs() < 0.6 && position[1].abs() < 0.3, "{position:?}, at {degrees} degrees");
     }
@@ -85,13 +85,13 @@ fn of_two_ways_the_one_that_nearly_works_is_named() {
 #[test]
 fn of_two_obstacles_in_a_row_the_first_is_named() {
     let both = plateau(0.55, 0.0).doorway([9.0, 0.55, -1.0], [9.2, 9.0, 7.0], [2.75, 3.25], 2.5);
-    assert_eq!(obstacle(&both, walker(), 0.55, 0.0).0.kind(), &ObstacleKind::Step);
+    assert_eq!(obstacle(&both, walker(), 0.55, 0.0).0.kind(), ObstacleKind::Step);
 }
 
 #[test]
 fn a_solid_wall_gives_the_nearest_approach() {
     let (found, position) = obstacle(&yard().block([5.0, 0.0, -9.0], [5.2, 9.0, 15.0]), walker(), 0.0, 30.0);
-    assert!(found.kind() == &ObstacleKind::Sealed && (position[0] - 4.7).abs() < 0.4, "{found}");
+    assert!(found.kind() == ObstacleKind::Sealed && (position[0] - 4.7).abs() < 0.4, "{found}");
 }
 
 #[test]
@@ -100,10 +100,16 @@ fn a_closed_door_and_an_unwalkable_area_are_named() {
     let gate = || Area::in_box("gate", [5.0, -1.0, -1.0], [5.2, 2.0, 7.0]);
     let ask = |area: Area, closed: &[String]| {
         let settings = Settings::new(walker()).seed(ends[0]).area(area);
-        why(&level, &settings, &map(&level, &settings), ends, closed)
+        why(
+            &level,
+            &settings,
+            &map(&level, &settings),
+            &closed.iter().fold(Question::new(ends[0], ends[1]), Question::close),
+        )
     };
     assert_eq!(ask(gate(), &[]).unwrap(), None);
     assert_eq!(ask(gate(), &["gate".into()]).unwrap().unwrap().to_string(), "closed door \"gate\" at (5, 0, 3)");
-    assert_eq!(ask(gate().unwalkable(true), &[]).unwrap().unwrap().kind(), &ObstacleKind::Unwalkable("gate".into()));
+    let unwalkable = ask(gate().unwalkable(true), &[]).unwrap().unwrap();
+    assert_eq!((unwalkable.kind(), unwalkable.name()), (ObstacleKind::Unwalkable, Some("gate")));
     assert!(ask(gate(), &["gat".into()]).unwrap_err().to_string().contains("\"gat\""));
 }

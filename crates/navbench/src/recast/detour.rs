@@ -22,7 +22,7 @@ const MAX_NODES: usize = 65_535;
 pub(crate) struct Detour {
     // Fields drop in order, and each of these three points into the next.
     query: Owned<dtNavMeshQuery>,
-    _map: Owned<dtNavMesh>,
+    map: Owned<dtNavMesh>,
     _mesh: Mesh,
     filter: dtQueryFilter,
     corridor: Vec<dtPolyRef>,
@@ -51,11 +51,15 @@ impl Detour {
             let query = Owned::new(dtAllocNavMeshQuery(), dtFreeNavMeshQuery)?;
             check(is_whole(dtNavMeshQuery_init(query.raw(), map.raw(), nodes as i32)), "Detour refused the node pool")?;
             let (corridor, corners) = (vec![0; nodes], vec![[0.0; 3]; nodes]);
-            Ok(Self { query, _map: map, _mesh: mesh, filter: dtQueryFilter::new(), corridor, corners })
+            Ok(Self { query, map, _mesh: mesh, filter: dtQueryFilter::new(), corridor, corners })
         }
     }
 
-    fn locate(&self, point: Point) -> Option<(dtPolyRef, Point)> {
+    pub(super) fn raw(&self) -> *mut dtNavMesh {
+        self.map.raw()
+    }
+
+    pub(super) fn locate(&self, point: Point) -> Option<(dtPolyRef, Point)> {
         let (mut polygon, mut nearest) = (0, [0.0; 3]);
         // SAFETY: the query is initialised, and each point is three floats.
         let status = unsafe {

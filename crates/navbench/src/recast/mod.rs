@@ -1,11 +1,13 @@
 //! The peer: Recast and Detour as RecastDemo sets them up. All of the benchmark's `unsafe` is here.
 
 mod config;
+mod crowd;
 mod detour;
 mod mesh;
 mod owned;
 mod tile;
 
+pub(crate) use crowd::DetourCrowd;
 pub(crate) use detour::Detour;
 pub(crate) use mesh::{Layout, bake};
 

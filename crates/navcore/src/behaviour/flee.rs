@@ -2,8 +2,9 @@
 
 use alloc::vec::Vec;
 
-use super::{Mover, Status, nearest_ground, places_around, surroundings};
-use crate::{BadInput, Filter, Map, Search};
+use super::places::{nearest_ground, places_around, surroundings};
+use super::{Context, Mover, Status};
+use crate::BadInput;
 
 /// It looks this many safe distances ahead, so a dead end that is only just long enough loses to a way that goes on.
 const FORESIGHT: f32 = 3.0;
@@ -36,22 +37,17 @@ impl Flee {
         Ok(Self { safe: safe_distance, choice: Choice::Stay(Status::Arrived), until_thought: 0.0 })
     }
 
-    /// Call this each frame. `search` is scratch memory. The threats are taken to get about as the unit does.
+    /// Call this each frame. The threats are taken to get about as the unit does.
     pub fn update(
         &mut self,
         mover: &mut dyn Mover,
-        map: &Map<'_>,
-        filter: &Filter,
-        search: &mut Search,
+        context: &mut Context<'_>,
         threats: &[[f32; 3]],
-        seconds: f32,
     ) -> Result<Status, BadInput> {
-        BadInput::check_amount("time step", seconds)?;
         threats.iter().try_for_each(|&threat| BadInput::check_place("threat", threat))?;
-        self.until_thought -= seconds;
+        self.until_thought -= context.seconds;
         if self.until_thought <= 0.0 {
-            (self.choice, self.until_thought) =
-                (self.choose(mover.position(), map, filter, search, threats)?, THINK_SECONDS);
+            (self.choice, self.until_thought) = (self.choose(mover.next_stop(), context, threats)?, THINK_SECONDS);
         }
         match self.choice {
             Choice::Stay(status) => {
@@ -65,28 +61,22 @@ impl Flee {
         }
     }
 
-    fn choose(
-        &self,
-        position: [f32; 3],
-        map: &Map<'_>,
-        filter: &Filter,
-        search: &mut Search,
-        threats: &[[f32; 3]],
-    ) -> Result<Choice, BadInput> {
+    fn choose(&self, position: [f32; 3], context: &mut Context<'_>, threats: &[[f32; 3]]) -> Result<Choice, BadInput> {
+        let map = context.map;
         let (reach, here) = (FORESIGHT * self.safe, nearest_ground(map, position)?);
         let mut danger = f32::INFINITY;
         for &threat in threats {
-            let around = surroundings(search, map, filter, threat, self.safe)?;
+            let around = surroundings(context, threat, self.safe)?;
             danger = danger.min(around.and_then(|around| around.distance_to(&here)).unwrap_or(f32::INFINITY));
         }
         if danger >= self.safe {
             return Ok(Choice::Stay(Status::Arrived));
         }
-        let places = places_around(search, map, filter, position, [reach, self.safe / PLACES])?;
+        let places = places_around(context, position, [reach, self.safe / PLACES])?;
         let furthest = reach + self.safe;
         let mut from_threats: Vec<f32> = alloc::vec![furthest; places.len()];
         for &threat in threats {
-            let Some(around) = surroundings(search, map, filter, threat, furthest)? else { continue };
+            let Some(around) = surroundings(context, threat, furthest)? else { continue };
             for ((place, _), least) in places.iter().zip(&mut from_threats) {
                 *least = least.min(around.distance_to(place).unwrap_or(furthest));
             }

@@ -1,8 +1,9 @@
 //! Keeping up with a moving target.
 
-use super::{Mover, Status, nearest_ground};
+use super::places::nearest_ground;
+use super::{Context, Mover, Status};
+use crate::BadInput;
 use crate::geometry::distance;
-use crate::{BadInput, Filter, Map};
 
 /// It plans again once the target has moved this share of the distance between them.
 const DRIFT: f32 = 0.2;
@@ -29,14 +30,14 @@ impl Follow {
     pub fn update(
         &mut self,
         mover: &mut dyn Mover,
-        map: &Map<'_>,
-        filter: &Filter,
+        context: &mut Context<'_>,
         target: [f32; 3],
     ) -> Result<Status, BadInput> {
+        let Context { map, filter, .. } = *context;
         BadInput::check_place("target", target)?;
-        let apart = distance(mover.position(), target);
+        let apart = distance(mover.next_stop(), target);
         self.is_close = apart <= self.distance * if self.is_close { LEEWAY } else { 1.0 } && {
-            let (from, to) = (nearest_ground(map, mover.position())?, nearest_ground(map, target)?.position());
+            let (from, to) = (nearest_ground(map, mover.next_stop())?, nearest_ground(map, target)?.position());
             distance(map.cast_ray(&from, to, filter)?.end().position(), to) <= map.agent_radius()
         };
         if self.is_close {

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use super::{Mover, Status, nearest_ground, places_around};
+use super::places::{nearest_ground, places_around};
+use super::{Context, Mover, Status};
 use crate::geometry::distance;
-use crate::{BadInput, Filter, Location, Map, Search};
+use crate::{BadInput, Location};
 
 /// Searches: goes to where a target was last seen, then sweeps outward breadth-first, by walking distance.
 #[derive(Clone, Debug)]
@@ -29,18 +30,13 @@ impl Hunt {
     }
 
     /// Call this each frame. It has arrived once all is searched, and is blocked if it could get to none of it.
-    pub fn update(
-        &mut self,
-        mover: &mut dyn Mover,
-        map: &Map<'_>,
-        filter: &Filter,
-        search: &mut Search,
-    ) -> Result<Status, BadInput> {
+    pub fn update(&mut self, mover: &mut dyn Mover, context: &mut Context<'_>) -> Result<Status, BadInput> {
+        let Context { map, filter, .. } = *context;
         let unseen = match &mut self.unseen {
             Some(unseen) => unseen,
             None => {
                 self.goal = Some(nearest_ground(map, self.last_seen)?.position());
-                self.unseen.insert(places_around(search, map, filter, self.last_seen, [self.radius, self.sight])?)
+                self.unseen.insert(places_around(context, self.last_seen, [self.radius, self.sight])?)
             }
         };
         let Some(goal) = self.goal else {
@@ -51,7 +47,7 @@ impl Hunt {
             Status::Arrived => self.has_looked = true,
             Status::Blocked => {}
         }
-        let here = nearest_ground(map, mover.position())?;
+        let here = nearest_ground(map, mover.next_stop())?;
         let is_seen = |point: [f32; 3]| {
             let ends_there = |cast: crate::Cast| distance(cast.end().position(), point) <= map.agent_radius();
             point == goal

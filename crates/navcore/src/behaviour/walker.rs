@@ -1,8 +1,11 @@
 //! A unit that plans its own paths and follows them in time.
 
-use super::{Mover, Status, nearest_ground};
+use super::places::nearest_ground;
+use super::{Mover, Status};
 use crate::geometry::distance;
-use crate::{BadInput, Filter, Map, Path, PathBuilder, PathError, PathIterator, Planner, Pose, Route, Segment, Ticket};
+use crate::{
+    BadInput, Event, Filter, Map, Path, PathBuilder, PathError, PathIterator, Planner, Pose, Route, Segment, Ticket,
+};
 
 /// With a cost function, which can close a way unseen, a path is checked this many seconds apart.
 const CHECK_SECONDS: f32 = 0.5;
@@ -31,7 +34,9 @@ enum Plan {
 }
 
 impl Walker {
-    /// A unit that stands at a point, and walks at `speed`. If the point is off the map, it first walks straight on.
+    /// A unit that stands at a point, and walks at `speed` game units a second.
+    ///
+    /// If the point is off the map, it first walks straight on.
     pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
         let path = PathIterator::new(onto_ground(map, position)?, speed)?;
         Ok(Self { path, builder, goal: None, plan: Plan::Followed, abandoned: None, checked: (None, 0.0) })
@@ -44,14 +49,19 @@ impl Walker {
         Ok(())
     }
 
-    /// Its place on its path.
+    /// Its place on its path: its pose and speed, and what it is waiting for.
     pub fn path(&self) -> &PathIterator {
         &self.path
     }
 
-    /// The same, to change its speed or release it from a wait.
-    pub fn path_mut(&mut self) -> &mut PathIterator {
-        &mut self.path
+    /// Changes how fast it walks, as [`PathIterator::set_speed`] does.
+    pub fn set_speed(&mut self, speed: f32) -> Result<(), BadInput> {
+        self.path.set_speed(speed)
+    }
+
+    /// Ends the wait that it is in, as [`PathIterator::release`] does.
+    pub fn release(&mut self) {
+        self.path.release();
     }
 
     /// How it is getting on. With no goal, it has arrived once it stands.
@@ -71,6 +81,18 @@ impl Walker {
         planner: &mut Planner,
         seconds: f32,
     ) -> Result<Pose, BadInput> {
+        self.update_with(map, filter, planner, seconds, |_| ())
+    }
+
+    /// As [`update`](Self::update), and tells `on_event` of all that happens on its path.
+    pub fn update_with(
+        &mut self,
+        map: &Map<'_>,
+        filter: &Filter,
+        planner: &mut Planner,
+        seconds: f32,
+        on_event: impl FnMut(Event),
+    ) -> Result<Pose, BadInput> {
         BadInput::check_amount("time step", seconds)?;
         self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
         if let Plan::Asked(ticket) = self.plan {
@@ -86,19 +108,20 @@ impl Walker {
             }
         }
         self.watch(map, filter, seconds)?;
+        self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
         match (self.plan, self.goal) {
             (Plan::Needed, Some(goal)) if !self.is_off_map(map) => {
-                self.plan = Plan::Asked(planner.request(self.position(), goal, filter))
+                self.plan = Plan::Asked(planner.request(self.next_stop(), goal, filter))
             }
             (Plan::Needed, None) if !self.is_off_map(map) => self.halt(map, Plan::Followed)?,
             _ => {}
         }
-        self.path.advance(seconds)
+        self.path.advance_with(seconds, on_event)
     }
 
     /// Whether it is still on the straight walk onto the ground, the only one that is in no sector.
     fn is_off_map(&self, map: &Map<'_>) -> bool {
-        !self.path.has_arrived() && self.path.pose().sector.is_none() && map.locate(self.position()).is_err()
+        !self.path.has_arrived() && self.path.pose().sector.is_none() && map.locate(self.next_stop()).is_err()
     }
 
     /// Looks at its way again if the filter may have changed.
@@ -131,13 +154,14 @@ impl Walker {
         if !route.is_valid(map, filter) {
             return self.halt(map, Plan::Needed);
         }
-        self.plan = Plan::Followed;
-        self.path.change_course(self.builder.build_facing(map, &route, stop.heading)?)
+        let path = self.builder.build_facing(map, &route, stop.heading);
+        self.plan = if path.is_ok() { Plan::Followed } else { Plan::Failed };
+        self.path.change_course(path?)
     }
 
     fn halt(&mut self, map: &Map<'_>, plan: Plan) -> Result<(), BadInput> {
         self.plan = plan;
-        self.path.change_course(Path::new(self.position(), map.up())?)
+        self.path.change_course(Path::new(self.next_stop(), map.up())?)
     }
 
     fn replan(&mut self) {
@@ -148,7 +172,7 @@ impl Walker {
 }
 
 impl Mover for Walker {
-    fn position(&self) -> [f32; 3] {
+    fn next_stop(&self) -> [f32; 3] {
         self.path.next_stop().position
     }
 

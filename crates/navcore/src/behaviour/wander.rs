@@ -2,9 +2,10 @@
 
 use alloc::string::String;
 
-use super::{Mover, Status, surroundings};
+use super::places::{nearest_ground, surroundings};
+use super::{Context, Mover, Status};
 use crate::search::random_share;
-use crate::{BadInput, Filter, Map, Search};
+use crate::{BadInput, Map};
 
 /// A place in an area is drawn from the ground round that area until one is in it, at most this many times a frame.
 const MOST_DRAWS: usize = 32;
@@ -42,39 +43,34 @@ impl Wander {
     }
 
     /// Pauses at each place for a random time of up to this many seconds. By default it does not.
-    pub fn pausing(self, seconds: f32) -> Result<Self, BadInput> {
+    pub fn pause(self, seconds: f32) -> Result<Self, BadInput> {
         BadInput::check_amount("pause", seconds)?;
         Ok(Self { longest_pause: seconds, ..self })
     }
 
-    /// Call this each frame. It has arrived while it pauses. `search` is scratch memory, for choosing the next place.
-    pub fn update(
-        &mut self,
-        mover: &mut dyn Mover,
-        map: &Map<'_>,
-        filter: &Filter,
-        search: &mut Search,
-        seconds: f32,
-    ) -> Result<Status, BadInput> {
-        BadInput::check_amount("time step", seconds)?;
+    /// Call this each frame. It has arrived while it pauses.
+    pub fn update(&mut self, mover: &mut dyn Mover, context: &mut Context<'_>) -> Result<Status, BadInput> {
         if self.goal.is_none() {
-            self.goal = self.choose(map, filter, search)?;
+            self.goal = self.choose(context)?;
             self.pause_left = self.longest_pause * random_share(&mut self.seed);
         }
         let status = self.goal.map_or(Ok(Status::Blocked), |goal| mover.go_to(goal))?;
         if status != Status::Moving {
-            self.pause_left -= seconds;
+            self.pause_left -= context.seconds;
             self.goal = self.goal.filter(|_| self.pause_left > 0.0);
         }
         Ok(status)
     }
 
-    fn choose(&mut self, map: &Map<'_>, filter: &Filter, search: &mut Search) -> Result<Option<[f32; 3]>, BadInput> {
-        let Some(around) = surroundings(search, map, filter, self.centre, self.radius)? else { return Ok(None) };
+    fn choose(&mut self, context: &mut Context<'_>) -> Result<Option<[f32; 3]>, BadInput> {
+        let (map, home) = (context.map, nearest_ground(context.map, self.centre)?.spot.sector);
+        let Some(around) = surroundings(context, self.centre, self.radius)? else { return Ok(None) };
         let mut places = (0..MOST_DRAWS).map(|_| around.random_place(&mut self.seed));
         let is_inside = |place: &crate::Location| {
             let mut areas = map.sector(place.sector()).into_iter().flat_map(|sector| sector.named_areas());
-            self.area.as_ref().is_none_or(|name| areas.any(|area| area.name() == name))
+            // A wanderer that dropped to where there is no way back would never wander again.
+            map.tables().leads(place.spot.sector, home)
+                && self.area.as_ref().is_none_or(|name| areas.any(|area| area.name() == name))
         };
         Ok(places.find(is_inside).map(|place| place.position()))
     }

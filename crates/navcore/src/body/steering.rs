@@ -4,7 +4,7 @@ use crate::geometry::{Plan, Span, distance};
 use crate::locate::{Neighbourhood, Spot};
 use crate::map::Tables;
 use crate::route::next_turn;
-use crate::{BadInput, Map, PortalId, Route};
+use crate::{BadInput, Filter, Map, PortalId, Route};
 
 /// A body that is more than this many agent heights from the corridor is lost.
 const STRAY_HEIGHTS: f32 = 1.5;
@@ -34,6 +34,12 @@ pub struct Steering {
     passage: usize,
     here: Spot,
     is_crossing: bool,
+    /// The first turn that was last ahead, the passage that it enters, and the distance from there to the end of the
+    /// walk. It holds until the body passes that turn or strays, so most frames need not follow the whole line.
+    next_turn: Option<(usize, [f32; 3], f32)>,
+    /// The corner that the present walk ends at, and the distance from there to the goal.
+    last_corner: usize,
+    beyond: f32,
 }
 
 /// What a body should do now.
@@ -61,6 +67,7 @@ pub enum Advice {
 pub struct Steer {
     advice: Advice,
     direction: [f32; 3],
+    straight: f32,
     distance_left: f32,
 }
 
@@ -75,6 +82,11 @@ impl Steer {
         self.direction
     }
 
+    /// How far that direction holds, in game units: a body that keeps to it need not ask again sooner.
+    pub fn straight(&self) -> f32 {
+        self.straight
+    }
+
     /// The length of the straight lines from the body to the goal, in game units. Infinite if the body is lost.
     pub fn distance_left(&self) -> f32 {
         self.distance_left
@@ -85,10 +97,19 @@ impl Steering {
     /// Starts at the beginning of `route`. Fails if the route is empty.
     pub fn new(route: Route) -> Result<Self, BadInput> {
         if route.is_empty() {
-            return Err(BadInput::OutOfRange("route"));
+            return Err(BadInput::Empty("route"));
         }
-        let mut steering =
-            Self { route, arrival: None, walk: [0; 2], passage: 0, here: Spot::default(), is_crossing: false };
+        let mut steering = Self {
+            route,
+            arrival: None,
+            walk: [0; 2],
+            passage: 0,
+            here: Spot::default(),
+            is_crossing: false,
+            next_turn: None,
+            last_corner: 0,
+            beyond: 0.0,
+        };
         steering.begin_walk(0, steering.route.corners[0].point);
         Ok(steering)
     }
@@ -96,15 +117,20 @@ impl Steering {
     /// Sets how near, in game units, counts as at the goal or a take-off. The default is half the agent's radius.
     ///
     /// Fails if it is negative or not finite.
-    pub fn with_arrival(mut self, distance: f32) -> Result<Self, BadInput> {
+    pub fn set_arrival(&mut self, distance: f32) -> Result<(), BadInput> {
         BadInput::check_amount("arrival distance", distance)?;
         self.arrival = Some(distance);
-        Ok(self)
+        Ok(())
     }
 
     /// The route that it follows.
     pub fn route(&self) -> &Route {
         &self.route
+    }
+
+    /// Whether what is left of the route uses nothing that `filter` closes or forbids. A door behind does not count.
+    pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
+        self.route.is_valid_from(map, filter, self.passage)
     }
 
     /// Gives the route back, for a search to fill again.
@@ -115,7 +141,7 @@ impl Steering {
     /// Says that the body has come out of the portal that [`Advice::Cross`] named. At other times it does nothing.
     pub fn crossed(&mut self) {
         if self.is_crossing {
-            self.begin_walk(self.walk[1] + 1, self.route.corners[self.last_corner() + 1].point);
+            self.begin_walk(self.walk[1] + 1, self.route.corners[self.last_corner + 1].point);
         }
     }
 
@@ -123,7 +149,7 @@ impl Steering {
     pub fn steer(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<Steer, BadInput> {
         self.route.check_map(map)?;
         BadInput::check_place("position", position)?;
-        let lost = Steer { advice: Advice::Lost, direction: [0.0; 3], distance_left: f32::INFINITY };
+        let lost = Steer { advice: Advice::Lost, direction: [0.0; 3], straight: 0.0, distance_left: f32::INFINITY };
         Ok(if self.is_crossing { self.end_of_walk(map) } else { self.walk_on(map, position).unwrap_or(lost) })
     }
 
@@ -132,28 +158,22 @@ impl Steering {
         let last = (first..corridor.len()).find(|&index| corridor[index].landing.is_some());
         (self.walk, self.passage, self.is_crossing) = ([first, last.unwrap_or(corridor.len() - 1)], first, false);
         self.here = Spot { sector: corridor[first].sector, at: Plan::of(start), height: start[1] };
-    }
-
-    /// The corner that the present walk ends at.
-    fn last_corner(&self) -> usize {
         let corners = &self.route.corners;
-        corners
-            .iter()
-            .position(|corner| corner.takes_off && corner.passage == self.walk[1])
-            .unwrap_or(corners.len() - 1)
+        let take_off = corners.iter().position(|corner| corner.takes_off && corner.passage == self.walk[1]);
+        (self.last_corner, self.next_turn) = (take_off.unwrap_or(corners.len() - 1), None);
+        let lines = corners[self.last_corner..].windows(2);
+        self.beyond = lines.map(|pair| distance(pair[0].point, pair[1].point)).fold(0.0, |sum, part| sum + part);
     }
 
     fn end_of_walk(&self, map: &Map<'_>) -> Steer {
-        let corners = &self.route.corners[self.last_corner()..];
+        let corners = &self.route.corners[self.last_corner..];
         let advice = match (self.route.corridor[self.walk[1]].exit, corners.get(1)) {
             (Some(exit), Some(landing)) => {
                 Advice::Cross { portal: PortalId(exit.link.portal()), landing: map.frame.to_game(landing.point) }
             }
             _ => Advice::Arrived,
         };
-        let distance_left =
-            corners.windows(2).map(|pair| distance(pair[0].point, pair[1].point)).fold(0.0, |sum, part| sum + part);
-        Steer { advice, direction: [0.0; 3], distance_left }
+        Steer { advice, direction: [0.0; 3], straight: 0.0, distance_left: self.beyond }
     }
 
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
@@ -161,8 +181,11 @@ impl Steering {
         self.here = map.track(&map.location(self.here), position).ok()?.spot;
         let (stands_in, is_on_ground) = (self.here.sector, self.here.at.distance(body) <= tables.slack(body));
         let inside = self.passage_of(self.here.sector).map(|passage| (passage, self.here.at));
-        let known =
-            inside.into_iter().chain(self.passage_beside(map, &tables, is_on_ground)).max_by_key(|entry| entry.0);
+        let has_strayed = is_on_ground && inside.is_none_or(|inside| inside.0 < self.passage);
+        let known = inside
+            .into_iter()
+            .chain(self.passage_beside(map, &tables, is_on_ground, has_strayed))
+            .max_by_key(|entry| entry.0);
         let (entry, detour) = match known {
             Some(entry) => {
                 self.here = Spot::new(&tables, self.route.corridor[entry.0].sector, entry.1);
@@ -171,26 +194,39 @@ impl Steering {
             None => self.way_back(&tables, STRAY_HEIGHTS * map.meta.height)?,
         };
         self.passage = entry.0;
-        let (mut last, mut length, mut aim) = (self.here.point(), 0.0, None);
-        for (passage, turn) in self.turns(&tables, entry) {
-            aim = aim.or_else(|| {
-                passage.map(|passage| self.past(&tables, passage, Plan::of(turn), CLEAR_RADII * map.meta.radius))
-            });
-            (last, length) = (turn, length + distance(last, turn));
-        }
+        let (turn, length) = self.look_ahead(map, &tables, entry);
         let end = self.end_of_walk(map);
         if length <= self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick) {
             self.is_crossing = end.advice != Advice::Arrived;
             return Some(end);
         }
-        let mut aim = detour.or(aim).unwrap_or(Plan::of(last));
+        let mut aim = detour.unwrap_or(turn);
         if is_on_ground && stands_in != self.here.sector && tables.ground(self.here.sector).corner_count() == 2 {
             // A line has one way in. Heading for its far end could lead along some other edge, away from that.
             let line = Span::new(self.here.at, aim);
             aim = line.at((MOUTH_RADII * map.meta.radius / line.from.distance(line.to)).min(1.0));
         }
-        let way = (aim - body).unit().unwrap_or_default();
-        Some(Steer { advice: Advice::Walk, direction: map.up().level(way), distance_left: length + end.distance_left })
+        let (direction, straight) = (map.up().level((aim - body).unit().unwrap_or_default()), aim.distance(body));
+        Some(Steer { advice: Advice::Walk, direction, straight, distance_left: length + end.distance_left })
+    }
+
+    /// Where to aim from a point in a passage, and how far the body is from the end of the walk.
+    fn look_ahead(&mut self, map: &Map<'_>, tables: &Tables<'_>, entry: (usize, Plan)) -> (Plan, f32) {
+        let end = self.route.corners[self.last_corner].point;
+        let Some((Some(passage), turn)) = self.turns(tables, entry).next() else {
+            return (Plan::of(end), distance(self.here.point(), end));
+        };
+        let known = self.next_turn.filter(|known| (known.0, known.1) == (passage, turn));
+        let rest = known.map(|known| known.2).unwrap_or_else(|| {
+            let later = self.turns(tables, (passage, Plan::of(turn)));
+            later.fold((turn, 0.0), |(last, length), (_, next)| (next, length + distance(last, next))).1
+        });
+        self.next_turn = Some((passage, turn, rest));
+        // Several gates may end at one corner. A line to beyond any but the first would cut inside it.
+        let ends_there = |gate: Span| [gate.from, gate.to].contains(&Plan::of(turn));
+        let fan = self.route.corridor[entry.0..passage - 1].iter().rev().take_while(|before| ends_there(before.gate));
+        let aim = self.past(tables, passage - fan.count(), Plan::of(turn), CLEAR_RADII * map.meta.radius);
+        (aim, distance(self.here.point(), turn) + rest)
     }
 
     /// The passage of the present walk that is in `sector`. Sectors, unlike positions, tell storeys apart.
@@ -200,21 +236,29 @@ impl Steering {
     }
 
     /// The furthest passage that the body is almost in, of its last one and the next few narrow ones.
-    /// Physics jostles a body back over an edge, and never puts it quite on a line.
+    /// Physics jostles a body back over an edge, and never puts it quite on a line. If it `has_strayed` from the
+    /// passages ahead, wide ones count too: aiming clear of a corner can lead it along just outside them.
     ///
     /// A body that is on the ground must be able to walk straight there. One that slides along edges would be caught
     /// in the notch between its sector and the passage.
-    fn passage_beside(&self, map: &Map<'_>, tables: &Tables<'_>, is_on_ground: bool) -> Option<(usize, Plan)> {
+    fn passage_beside(
+        &self,
+        map: &Map<'_>,
+        tables: &Tables<'_>,
+        is_on_ground: bool,
+        has_strayed: bool,
+    ) -> Option<(usize, Plan)> {
         let is_cut_off = |near: Plan| {
             is_on_ground && tables.reach(self.here.sector, Span::new(self.here.at, near), &|_| true).inward.is_some()
         };
         (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
             let ground = tables.ground(self.route.corridor[passage].sector);
             let near = ground.nearest(self.here.at);
-            let margin = BESIDE_RADII * map.meta.radius;
+            let margin = if has_strayed { 2.0 * CLEAR_RADII } else { BESIDE_RADII } * map.meta.radius;
             let gate = self.route.corridor[passage.saturating_sub(1)].gate;
             let is_narrow = ground.corner_count() == 2 || gate.from.distance(gate.to) <= margin;
-            let is_beside = (is_narrow || passage == self.passage) && near.distance(self.here.at) <= margin;
+            let is_beside =
+                (is_narrow || has_strayed || passage == self.passage) && near.distance(self.here.at) <= margin;
             (is_beside
                 && (ground.height(near) - self.here.height).abs() <= map.meta.step + tables.tick
                 && !is_cut_off(near))
@@ -244,7 +288,7 @@ impl Steering {
             (first, apex) = (first + gate + 1, turn);
             Some((Some(first), tables.ground(corridor[first].sector).lift(turn)))
         });
-        turns.chain([(None, self.route.corners[self.last_corner()].point)])
+        turns.chain([(None, self.route.corners[self.last_corner].point)])
     }
 
     /// For a body beside the corridor: the passage and point where it can join, and where to head.

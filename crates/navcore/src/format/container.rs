@@ -123,6 +123,8 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
         }
         end = data.end;
         match KNOWN.iter().position(|(tag, _)| u32::from_le_bytes(**tag) == entry.tag) {
+            // No table ends at 0, since the header comes first.
+            Some(known) if layout.tables[known].end != 0 => return Err(bad_list()),
             Some(known) if entry.stride as usize == KNOWN[known].1 && data.len() % KNOWN[known].1 == 0 => {
                 layout.tables[known] = data;
             }

@@ -10,7 +10,7 @@ mod container;
 mod rows;
 mod shape;
 
-pub use crate::geometry::{Frame, sqrt};
+pub use crate::geometry::Frame;
 pub use checksum::crc32;
 pub use container::{HEADER_BYTES, REQUIRED, Table, header};
 pub(crate) use container::{Layout, read_layout};
@@ -34,6 +34,10 @@ pub const LANDMARKS: usize = 8;
 /// The first two actions of every map.
 pub const JUMP: u32 = 0;
 pub const DROP: u32 = 1;
+/// The action of a border, which is in no table.
+pub const WALK: &str = "walk";
+/// The custom action that by default takes no time.
+pub const TELEPORT: &str = "teleport";
 /// Stands for no row.
 pub const NONE: u32 = u32::MAX;
 

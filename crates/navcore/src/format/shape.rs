@@ -108,7 +108,14 @@ impl<'a> ShapeView<'a> {
         shapes.get(offset as usize + 1) == Some(&FLAT)
     }
 
-    #[inline]
+    /// The height above the base at a point, given in cells from the tile's corner.
+    #[inline(never)]
+    pub(crate) fn height_at(&self, cells: [f32; 2]) -> f32 {
+        let Some(heights) = self.heights() else { return 0.0 };
+        heights.at(cells)
+    }
+
+    #[inline(always)]
     pub(crate) fn heights(&self) -> Option<Heights<'a>> {
         match self.kind {
             FLAT => Some(Heights::Plane([0.0; 2])),

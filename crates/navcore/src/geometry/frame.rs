@@ -37,18 +37,18 @@ impl Up {
             Self::Y | Self::NegY => self.to_y_up([x, y, z]),
         }
     }
-}
 
-impl Up {
     /// A game point or direction as seen from above.
     #[inline]
-    pub(crate) fn plan(self, point: [f32; 3]) -> Plan {
+    #[doc(hidden)]
+    pub fn plan(self, point: [f32; 3]) -> Plan {
         Plan::of(self.to_y_up(point))
     }
 
     /// A level direction in the game's axes.
     #[inline]
-    pub(crate) fn level(self, direction: Plan) -> [f32; 3] {
+    #[doc(hidden)]
+    pub fn level(self, direction: Plan) -> [f32; 3] {
         self.from_y_up(direction.at_height(0.0))
     }
 }
@@ -63,15 +63,28 @@ impl fmt::Display for Up {
     }
 }
 
+/// The text is not `y`, `z` or `-y`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct ParseUpError;
+
+impl fmt::Display for ParseUpError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("the up axis is y, z or -y")
+    }
+}
+
+impl core::error::Error for ParseUpError {}
+
 impl FromStr for Up {
-    type Err = &'static str;
+    type Err = ParseUpError;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
         match text {
             "y" | "Y" | "+y" | "+Y" => Ok(Self::Y),
             "z" | "Z" | "+z" | "+Z" => Ok(Self::Z),
             "-y" | "-Y" => Ok(Self::NegY),
-            _ => Err("the up axis is y, z or -y"),
+            _ => Err(ParseUpError),
         }
     }
 }

@@ -1,10 +1,16 @@
 //! Arithmetic that gives the same bits on every platform, and the change between the game's axes and the map's.
+//!
+//! `navbake` and `navcrowd` share it. It is not part of the public API: the crates are released together, and it may
+//! change with any release.
+
+#![allow(missing_docs)]
 
 mod frame;
 mod plan;
 
-pub use frame::{Frame, Up};
-pub(crate) use plan::{Plan, Span, share};
+pub use frame::{Frame, ParseUpError, Up};
+pub use plan::Plan;
+pub(crate) use plan::{Span, share};
 
 /// The correctly rounded square root, with or without `std`.
 #[inline]
@@ -35,20 +41,20 @@ fn newton_sqrt(value: f32) -> f32 {
 
 /// The greatest integer that is not above `value`. Saturates.
 #[inline]
-pub(crate) fn floor(value: f32) -> i32 {
+pub fn floor(value: f32) -> i32 {
     let whole = value as i32;
     whole.saturating_sub(i32::from((whole as f32) > value))
 }
 
 /// The straight-line distance between two points.
-pub(crate) fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
+pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     let [x, y, z] = [b[0] - a[0], b[1] - a[1], b[2] - a[2]];
     sqrt(x * x + y * y + z * z)
 }
 
 /// The point a share of the way between two others. Exact at both ends.
 #[inline]
-pub(crate) fn between(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
+pub fn between(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
     if share >= 1.0 { b } else { core::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share) }
 }
 

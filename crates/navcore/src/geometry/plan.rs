@@ -6,59 +6,71 @@ use super::sqrt;
 
 /// A point or direction seen from above.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Plan {
+pub struct Plan {
     pub x: f32,
     pub z: f32,
 }
 
 impl Plan {
+    pub const ZERO: Self = Self::new(0.0, 0.0);
+
     #[inline]
-    pub(crate) const fn new(x: f32, z: f32) -> Self {
+    pub const fn new(x: f32, z: f32) -> Self {
         Self { x, z }
     }
 
     #[inline]
-    pub(crate) const fn of(point: [f32; 3]) -> Self {
+    pub const fn of(point: [f32; 3]) -> Self {
         Self::new(point[0], point[2])
     }
 
     #[inline]
-    pub(crate) const fn at_height(self, y: f32) -> [f32; 3] {
+    pub const fn at_height(self, y: f32) -> [f32; 3] {
         [self.x, y, self.z]
     }
 
     #[inline]
-    pub(crate) fn dot(self, other: Self) -> f32 {
+    pub fn dot(self, other: Self) -> f32 {
         self.x * other.x + self.z * other.z
     }
 
     /// Positive when `other` points to the left of `self`. Left is the side that +Z is on, seen along +X.
     #[inline]
-    pub(crate) fn cross(self, other: Self) -> f32 {
+    pub fn cross(self, other: Self) -> f32 {
         self.x * other.z - self.z * other.x
     }
 
     /// A quarter turn to the left.
     #[inline]
-    pub(crate) fn left(self) -> Self {
+    pub fn left(self) -> Self {
         Self::new(-self.z, self.x)
     }
 
     /// Of length 1, unless it has no length.
     #[inline]
-    pub(crate) fn unit(self) -> Option<Self> {
-        let length = sqrt(self.length_squared());
+    pub fn unit(self) -> Option<Self> {
+        let length = self.length();
         (length > 0.0 && length < f32::INFINITY).then(|| Self::new(self.x / length, self.z / length))
     }
 
     #[inline]
-    pub(crate) fn length_squared(self) -> f32 {
+    pub fn length_squared(self) -> f32 {
         self.dot(self)
     }
 
     #[inline]
-    pub(crate) fn distance(self, other: Self) -> f32 {
-        sqrt((other - self).length_squared())
+    pub fn length(self) -> f32 {
+        sqrt(self.length_squared())
+    }
+
+    #[inline]
+    pub fn at_most(self, length: f32) -> Self {
+        if self.length_squared() > length * length { self * (length / self.length()) } else { self }
+    }
+
+    #[inline]
+    pub fn distance(self, other: Self) -> f32 {
+        (other - self).length()
     }
 }
 

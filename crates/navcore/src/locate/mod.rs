@@ -59,7 +59,7 @@ impl Location {
 impl Map<'_> {
     /// The place on the ground that `point` stands for, preferring the floor under it to a nearer one above.
     ///
-    /// The ground may be up to the [snap distance](Self::with_snap) to the side, and one and a half agent heights
+    /// The ground may be up to the [snap distance](Self::set_snap) to the side, and one and a half agent heights
     /// below. Otherwise the point is [`PathError::OffMap`]. For a unit that moves, use [`track`](Self::track).
     pub fn locate(&self, point: [f32; 3]) -> Result<Location, PathError> {
         Ok(self.location(self.spot(&self.tables(), point, self.snap, &|_| true)?))

@@ -149,7 +149,7 @@ impl<'a> Ground<'a> {
         if self.shape.is_flat() {
             return self.base;
         }
-        self.base + self.shape.heights().map_or(0.0, |heights| heights.at(self.cells(point)))
+        self.base + self.shape.height_at(self.cells(point))
     }
 
     #[inline]

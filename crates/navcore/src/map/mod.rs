@@ -1,5 +1,6 @@
 //! A baked map, read in place.
 
+mod arc;
 #[cfg(feature = "std")]
 mod file;
 mod ground;
@@ -10,6 +11,7 @@ mod validate;
 use alloc::boxed::Box;
 use core::fmt;
 
+pub(crate) use arc::leap_points;
 pub(crate) use ground::Ground;
 pub use parts::{Area, Portal, PortalId, Sector, SectorId};
 pub(crate) use tables::{Link, Tables};
@@ -38,7 +40,8 @@ const LEAST_SNAP: f32 = 0.5;
 impl<'a> Map<'a> {
     /// Opens the bytes of a `.nav` file in place, at any alignment, after checking all of them.
     ///
-    /// Anything that holds bytes will do: a slice, a `Vec`, an `Arc<[u8]>`, or a mapping of your own.
+    /// Anything that holds bytes will do: a slice, a `Vec`, an `Arc<[u8]>`, or a mapping of your own. Fails if they are
+    /// not a `.nav` file, are damaged, or need a later version of this crate.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, OpenError> {
         Self::from_boxed(Box::new(bytes))
     }
@@ -55,11 +58,12 @@ impl<'a> Map<'a> {
 
     /// Sets how far sideways, in game units, a point may be from the ground and still be on the map.
     ///
-    /// The default is the greatest of 0.5, the agent's radius and a quarter of its height.
-    pub fn with_snap(mut self, distance: f32) -> Result<Self, BadInput> {
+    /// The default is the greatest of 0.5, the agent's radius and a quarter of its height. Fails if the distance is
+    /// negative or not finite.
+    pub fn set_snap(&mut self, distance: f32) -> Result<(), BadInput> {
         BadInput::check_amount("snap distance", distance)?;
         self.snap = distance;
-        Ok(self)
+        Ok(())
     }
 
     /// The axis that points up in the game that this map was baked for.
@@ -104,8 +108,11 @@ impl Map<'static> {
     ///
     /// While it is open, the file must not be changed in place. `navbake` never does that: it renames a new file
     /// over the old one, which an open map goes on using.
+    ///
+    /// Fails if the file cannot be read, or as [`from_bytes`](Self::from_bytes) does.
     pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, OpenError> {
-        Self::from_boxed(file::load(path.as_ref()).map_err(OpenError::Io)?)
+        let path = path.as_ref();
+        Self::from_boxed(file::load(path).map_err(|cause| OpenError::Io { path: path.into(), cause })?)
     }
 }
 

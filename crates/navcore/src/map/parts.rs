@@ -3,10 +3,9 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Link, Map};
-use crate::format::{LeapRow, NONE, NameRow, Table};
+use super::{Link, Map, leap_points};
+use crate::format::{LeapRow, NONE, NameRow, Table, WALK};
 use crate::geometry::Span;
-use crate::route::{WALK, leap_points};
 
 /// Names a sector within one bake of one map.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

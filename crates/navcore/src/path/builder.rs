@@ -8,17 +8,14 @@ use core::fmt;
 use super::segment::{Kind, Segment};
 use super::track::{Track, half_turns, halfway, heading_between};
 use super::{Hint, Path};
-use crate::format::NONE;
+use crate::format::{DROP, NONE, TELEPORT};
 use crate::geometry::Plan;
 use crate::route::Trace;
 use crate::{BadInput, Map, Portal, Route};
 
 /// The default gravity, in agent heights per second squared: 9.81 m/s² for a person of 1.8 m.
 const GRAVITY: f32 = 5.45;
-/// The action that takes no time unless a factory says otherwise.
-const TELEPORT: &str = "teleport";
-/// The action of a jump that only goes down.
-const DROP: &str = "drop";
+
 /// Two headings are as good as the same when their cosine is at least this: a quarter of a degree.
 const ALIGNED: f32 = 0.99999;
 /// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
@@ -63,6 +60,7 @@ impl PathBuilder {
     }
 
     /// Makes curved paths, with a heading that never jumps. See [`Route::curve`].
+    #[must_use]
     pub fn turning_radius(self, radius: f32) -> Self {
         let curve: Curve = |route, map, radius, facing| {
             let mut curved = route.clone();
@@ -74,16 +72,19 @@ impl PathBuilder {
     /// Turns on the spot where the way bends sharply, taking this many seconds to face about.
     ///
     /// By default a curved path takes 0.4 s, and a linear one does not stop to turn.
+    #[must_use]
     pub fn half_turn(self, seconds: f32) -> Self {
         Self { half_turn: Some(seconds), ..self }
     }
 
     /// Sets how long jumps take, in game units per second squared. The default is the Earth's, for an agent 1.8 m tall.
+    #[must_use]
     pub fn gravity(self, gravity: f32) -> Self {
         Self { gravity: Some(gravity), ..self }
     }
 
     /// The pause after each jump or drop, in seconds. Default 0.15.
+    #[must_use]
     pub fn landing(self, seconds: f32) -> Self {
         Self { landing: seconds, ..self }
     }
@@ -93,6 +94,7 @@ impl PathBuilder {
     /// If they end short of [`Crossing::to`], the unit walks the rest. It finishes them all before changing course.
     /// If this builder turns on the spot, it adds a turn wherever they change heading at once.
     /// With no factory, `teleport` takes no time, and any other action is a straight move with [`Hint::Portal`].
+    #[must_use]
     pub fn on_action(
         mut self,
         action: impl Into<String>,
@@ -118,7 +120,7 @@ impl PathBuilder {
         route.check_map(map)?;
         let curved = self.turning_radius.map(|(radius, curve)| curve(route, map, radius, facing)).transpose()?;
         let route = curved.as_ref().unwrap_or(route);
-        let mut path = Path::new(route.corners().next().ok_or(BadInput::OutOfRange("empty route"))?, map.up())?;
+        let mut path = Path::new(route.corners().next().ok_or(BadInput::Empty("route"))?, map.up())?;
         let facing = facing.and_then(|facing| map.up().plan(facing).unit());
         path.start.heading = facing.unwrap_or(path.start.heading);
         let half_turn = self.half_turn.or(route.is_curved.then_some(HALF_TURN));
@@ -263,7 +265,7 @@ impl Layer<'_> {
             Some((_, factory)) => factory(&Crossing { portal, from, to }, &mut self.path)?,
             None if leap.name == NONE => {
                 let gravity = self.builder.gravity.unwrap_or(GRAVITY * map.meta.height);
-                let is_drop = portal.action() == DROP;
+                let is_drop = u32::from(leap.action) == DROP;
                 self.path.push(Segment::new(Kind::Flight { to, clearance: leap.clearance, gravity, is_drop }))?;
             }
             None if portal.action() == TELEPORT => _ = self.path.push(Segment::teleport(to))?,

@@ -178,7 +178,7 @@ impl PathIterator {
     /// with no hitch, build the path [facing](crate::PathBuilder::build_facing) the way that the next stop does.
     pub fn change_course(&mut self, path: Path) -> Result<(), BadInput> {
         if path.up != self.path.up {
-            return Err(BadInput::OtherMap("path"));
+            return Err(BadInput::OtherUp);
         }
         let (end, here) = (self.bound_until(), self.pose());
         let lead_in = if end > self.index { self.path.stance_before(end).position } else { here.position };

@@ -25,6 +25,7 @@ use crate::{BadInput, Up};
 /// Segments that join end to end. A [`PathBuilder`] makes one from a route, or a game builds one by hand.
 ///
 /// Each segment starts where the one before ends, and still does after any edit. An edit is not checked against a map.
+/// It fails, and changes nothing, if an index is past the end, a point is not finite or a time is negative.
 ///
 /// ```
 /// use navcore::{Path, Segment, Up};
@@ -105,7 +106,7 @@ impl Path {
     /// Adds another path at the end, after a straight walk to its start if that is somewhere else.
     pub fn join(&mut self, other: Path) -> Result<&mut Self, BadInput> {
         if other.up != self.up {
-            return Err(BadInput::OtherMap("path"));
+            return Err(BadInput::OtherUp);
         }
         let walk = (other.start() != self.end()).then(|| Segment::line(other.start()));
         self.replace(self.segments.len()..self.segments.len(), walk.into_iter().chain(other.segments))
@@ -124,7 +125,7 @@ impl Path {
         self.segments.drain(..first);
         self.segments.retain(|segment| segment.before < range.end || segment.before + segment.length <= range.end);
         for (index, segment) in self.segments.iter_mut().enumerate() {
-            let kept = [range.start, range.end].map(|end| (end - segment.before).clamp(0.0, segment.length));
+            let kept = [range.start, range.end].map(|end| (end - segment.before).max(0.0).min(segment.length));
             if let Some(hint) = segment.gait().filter(|_| kept != [0.0, segment.length]) {
                 (segment.track, segment.kind) = (segment.track.part(kept), Kind::Laid(hint));
                 if index == 0 {

@@ -183,7 +183,15 @@ impl Segment {
             Kind::Turn { to, seconds } => ([to; 2], [seconds; 2]),
             Kind::Pause { seconds, .. } => ([start; 2], [seconds; 2]),
             Kind::Teleport(to) => ([to; 2], [0.0; 2]),
-            Kind::Custom { ref moves, seconds } => ([0.0, 1.0].map(|end| moves.position(start, end)), [seconds; 2]),
+            Kind::Custom { ref moves, seconds } => {
+                for chord in 0..=FLIGHT_CHORDS {
+                    BadInput::check_place(
+                        "segment's point",
+                        moves.position(start, chord as f32 / FLIGHT_CHORDS as f32),
+                    )?;
+                }
+                ([start; 2], [seconds; 2])
+            }
             Kind::Laid(_) | Kind::Hold(_) => return Ok(()),
         };
         points.into_iter().try_for_each(|point| BadInput::check_place("segment's point", point))?;
@@ -198,9 +206,7 @@ impl Segment {
         (self.start, self.end) = (start, start);
         match self.kind {
             Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),
-            Kind::Laid(_) if self.track.knots[0].position != from => {
-                self.track.lead_in(from, toward(self.track.knots[0].position))
-            }
+            Kind::Laid(_) => self.track.start_at(from, up),
             Kind::Flight { to, .. } => self.end = Stance { position: to, heading: toward(to).unwrap_or(start.heading) },
             Kind::Turn { to, .. } => self.end.heading = up.plan(to).unit().unwrap_or(start.heading),
             Kind::Teleport(to) => self.end.position = to,

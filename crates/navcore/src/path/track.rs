@@ -24,6 +24,8 @@ pub(super) struct Track {
     pub knots: Vec<Knot>,
     /// Each with its distance from the start.
     pub headings: Vec<(f32, Plan)>,
+    /// Whether its first knot and first two headings are only a straight line to where it was laid from.
+    has_lead_in: bool,
 }
 
 /// The knot and the heading that a unit last passed, so that finding its place takes no search.
@@ -101,17 +103,29 @@ impl Track {
         part
     }
 
-    /// Makes it start somewhere else: by a straight line along `heading` to its old start, or else in place of that.
-    pub(super) fn lead_in(&mut self, start: [f32; 3], heading: Option<Plan>) {
-        if heading.is_some() {
-            self.knots.insert(0, Knot { portal: NONE, ..self.knots[0] });
+    /// Makes it start at a point: by a straight line to where it was laid from, or in place of that if it is as near.
+    pub(super) fn start_at(&mut self, start: [f32; 3], up: Up) {
+        if self.knots[0].position == start {
+            return;
         }
-        self.knots[0].position = start;
-        let longer = distance(start, self.knots[1].position) - self.knots[1].distance;
+        let (skipped, mut old_lead) = (usize::from(self.has_lead_in), 0.0);
+        let heading = heading_between(start, self.knots[skipped].position, up);
+        if self.has_lead_in {
+            old_lead = self.knots[1].distance;
+            self.headings.drain(..2);
+        }
+        match (self.has_lead_in, heading) {
+            (false, Some(_)) => self.knots.insert(0, Knot { portal: NONE, ..self.knots[0] }),
+            (true, None) => _ = self.knots.remove(0),
+            _ => {}
+        }
+        (self.knots[0].position, self.knots[0].distance, self.has_lead_in) = (start, 0.0, heading.is_some());
+        let first = distance(start, self.knots[1].position);
+        let (longer, lead) = (first - self.knots[1].distance, if self.has_lead_in { first } else { 0.0 });
         self.knots[1..].iter_mut().for_each(|knot| knot.distance += longer);
+        self.headings.iter_mut().for_each(|heading| heading.0 += lead - old_lead);
         if let Some(heading) = heading {
-            self.headings.iter_mut().for_each(|heading| heading.0 += longer);
-            [longer, 0.0].into_iter().for_each(|distance| self.headings.insert(0, (distance, heading)));
+            [lead, 0.0].into_iter().for_each(|distance| self.headings.insert(0, (distance, heading)));
         }
     }
 }

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Corner, Crossing, Passage, Route};
+use super::{Corner, Exit, Passage, Route};
 use crate::geometry::{Plan, Span, sqrt};
 use crate::map::{Link, Tables};
 use crate::{BadInput, Map};
@@ -220,7 +220,7 @@ impl Belt<'_> {
 
 fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
     if let (Some((gate, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
-        (last.exit, last.gate) = (Some(Crossing { link, share: 0.0 }), gate);
+        (last.exit, last.gate) = (Some(Exit { link, share: 0.0 }), gate);
         corridor.push(Passage { sector: beyond, exit: None, gate, landing: None });
     }
 }

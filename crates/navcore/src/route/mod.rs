@@ -1,16 +1,15 @@
 //! The result of a search: a corridor of sectors, and the taut line through it.
 
-mod arc;
 mod curve;
 mod funnel;
 mod legs;
+mod trace;
 
 use alloc::vec::Vec;
 
-pub(crate) use arc::leap_points;
 pub(crate) use funnel::next_turn;
 pub use legs::Leg;
-pub(crate) use legs::{Trace, WALK};
+pub(crate) use trace::Trace;
 
 use crate::filter::Rules;
 use crate::format::Frame;
@@ -36,7 +35,7 @@ pub struct Route {
 
 /// A portal that a search has chosen, and how far along it the search crossed.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Crossing {
+pub(crate) struct Exit {
     pub link: Link,
     pub share: f32,
 }
@@ -46,7 +45,7 @@ pub(crate) struct Crossing {
 pub(crate) struct Passage {
     pub sector: u32,
     /// `None` in the goal's sector.
-    pub exit: Option<Crossing>,
+    pub exit: Option<Exit>,
     /// What the line must touch to leave, from right to left: a border, or the point of take-off, or the goal.
     pub gate: Span,
     /// Where the leap that leaves this sector lands.
@@ -110,16 +109,22 @@ impl Route {
         self.is_valid_from(map, filter, 0)
     }
 
-    /// As [`is_valid`](Self::is_valid), for what is left once a unit is in `sector`. A door behind it does not count.
-    pub fn is_valid_beyond(&self, map: &Map<'_>, filter: &Filter, sector: SectorId) -> bool {
-        self.sectors().position(|id| id == sector).is_some_and(|first| self.is_valid_from(map, filter, first))
-    }
-
-    fn is_valid_from(&self, map: &Map<'_>, filter: &Filter, first: usize) -> bool {
+    /// As [`is_valid`](Self::is_valid), from one passage on.
+    pub(crate) fn is_valid_from(&self, map: &Map<'_>, filter: &Filter, first: usize) -> bool {
         let Ok(rules) = filter.on(map) else { return false };
         if self.is_empty() || self.map != map.identity() {
             return false;
         }
+        let is_open = |passage: &Passage| {
+            let leap = passage.landing.and(passage.exit).map(|exit| rules.tables.leap(exit.link.portal()));
+            rules.is_open(passage.sector) && leap.is_none_or(|leap| rules.leap_cost(&leap) < f32::INFINITY)
+        };
+        (!rules.closes_anything() || self.corridor[first..].iter().all(is_open))
+            && (!rules.has_cost_function() || self.is_priced(&rules, first))
+    }
+
+    /// Whether the cost function gives a price for every stretch from a passage on.
+    fn is_priced(&self, rules: &Rules<'_>, first: usize) -> bool {
         let mut valid = true;
         self.walks(|index, walk, corner| {
             let Passage { sector, exit, landing, .. } = self.corridor[index];
@@ -162,7 +167,7 @@ impl Route {
     }
 
     /// Fills the route from the portals that a search chose, last first.
-    pub(crate) fn build(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, chain: impl Iterator<Item = Crossing>) {
+    pub(crate) fn build(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, chain: impl Iterator<Item = Exit>) {
         let tables = &rules.tables;
         (self.map, self.frame) = (rules.map.identity(), rules.map.frame);
         let last = Passage { sector: goal.sector, exit: None, gate: Span::new(goal.at, goal.at), landing: None };
@@ -201,10 +206,10 @@ impl Route {
     fn improve_take_offs(&mut self, tables: &Tables<'_>) {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
             let passage = &mut self.corridor[corners[1].passage];
-            let Some(Crossing { link, .. }) = passage.exit else { continue };
+            let Some(Exit { link, .. }) = passage.exit else { continue };
             let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| Plan::of(corners[n].point));
             let entry = tables.span(tables.leap(link.portal()).spans[0]);
-            passage.aim(tables, Crossing { link, share: entry.best_share(before, after - (landing - take_off)) });
+            passage.aim(tables, Exit { link, share: entry.best_share(before, after - (landing - take_off)) });
         }
     }
 }
@@ -212,7 +217,7 @@ impl Route {
 impl Passage {
     /// Sets where a leap leaves this passage and lands, and returns the sector that it leaves.
     #[inline(never)]
-    fn aim(&mut self, tables: &Tables<'_>, exit: Crossing) -> u32 {
+    fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> u32 {
         let leap = tables.leap(exit.link.portal());
         let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.share));
         (self.exit, self.gate, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));

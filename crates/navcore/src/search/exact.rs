@@ -13,7 +13,7 @@ use crate::format::NONE;
 use crate::geometry::{Plan, Span};
 use crate::locate::Spot;
 use crate::map::Link;
-use crate::route::Crossing;
+use crate::route::Exit;
 
 /// A jump is tried at these shares of its width.
 const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
@@ -94,7 +94,7 @@ impl Exact {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
         while *budget > 0 {
-            let next = self.open.push_and_pop(Entry::NONE);
+            let next = self.open.swap_for_less(Entry::NONE).unwrap_or(Entry::NONE);
             if next >= Entry::new(self.best.0, 0) || self.nodes.len() >= self.most_nodes {
                 return true;
             }
@@ -105,11 +105,11 @@ impl Exact {
     }
 
     /// The length of the way that was found, and its portals, last first.
-    pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Crossing>)> {
+    pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
         let last = self.nodes.get(self.best.1 as usize)?;
         let chain = core::iter::successors(Some(last), |node| self.nodes.get(node.parent as usize));
         let chain = chain.filter(|node| node.parent != NONE);
-        Some((self.best.0, chain.map(|node| Crossing { link: node.link, share: node.shares[0] })))
+        Some((self.best.0, chain.map(|node| Exit { link: node.link, share: node.shares[0] })))
     }
 
     fn expand(&mut self, rules: &Rules<'_>, index: u32) {

@@ -41,19 +41,10 @@ impl Heap {
         self.0[hole] = entry;
     }
 
-    /// Pushes the greater of two entries, and returns the lesser. `held` may be none.
-    #[inline(always)]
-    pub(super) fn keep_least(&mut self, held: Entry, new: Entry) -> Entry {
-        if held != Entry::NONE {
-            self.push(held.max(new));
-        }
-        held.min(new)
-    }
-
-    /// Takes the least of the heap and `held`, which may be none.
+    /// Takes the least entry if it is less than `held`, and leaves `held`, which may be none, in its place.
     #[inline]
-    pub(super) fn push_and_pop(&mut self, mut held: Entry) -> Entry {
-        let Some(&least) = self.0.first().filter(|&&least| least < held) else { return held };
+    pub(super) fn swap_for_less(&mut self, mut held: Entry) -> Option<Entry> {
+        let least = *self.0.first().filter(|&&least| least < held)?;
         if held == Entry::NONE {
             held = self.0.pop().unwrap_or(held);
         }
@@ -69,6 +60,6 @@ impl Heap {
         if let Some(slot) = entries.get_mut(hole) {
             *slot = held;
         }
-        least
+        Some(least)
     }
 }

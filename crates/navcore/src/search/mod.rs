@@ -30,6 +30,8 @@ use crate::{BadInput, Filter, Location, Map, PathError, Route};
 /// search.find(&map, [2.0, 0.0, 3.0], [8.0, 0.0, 12.0], &navcore::Filter::new(), &mut route)?;
 /// # Ok(()) }
 /// ```
+///
+/// It holds one search at a time: any other question ends one that was [begun](Self::begin).
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     quick: Quick,
@@ -79,8 +81,8 @@ impl Search {
         Self::default()
     }
 
-    /// Whether to find the very shortest way, as seen from above. By default a way is within about 1% of that, and is
-    /// found several times as quickly.
+    /// Whether to find the very shortest way, as seen from above. By default a way is within 1% of that on average,
+    /// and is found several times as quickly.
     ///
     /// An exact search keeps out of what is closed or forbidden, and counts each portal's cost. It takes no notice of
     /// what areas cost, nor of a cost function. It tries a jump at four points along its edge.
@@ -99,7 +101,8 @@ impl Search {
     /// Finds a way between two points, and puts it in `route`. On failure, `route` is left empty.
     ///
     /// The points are [located](Map::locate) on ground that the filter leaves open. A goal that nothing connects to
-    /// the start is refused with no search.
+    /// the start is refused with no search. The [error](PathError) says whether a point is off the map, the goal is
+    /// unreachable, or the question is wrong.
     pub fn find(
         &mut self,
         map: &Map<'_>,
@@ -188,7 +191,7 @@ impl Search {
 
     fn work(&mut self, rules: &Rules<'_>, budget: &mut u32, route: &mut Route) -> Result<bool, PathError> {
         loop {
-            let task = self.task.ok_or(BadInput::OutOfRange("search, which has not begun,"))?;
+            let task = self.task.ok_or(BadInput::NotBegun)?;
             rules.map.check_owns("search", task.map)?;
             let is_over = match task.method {
                 Some(method) => (method.run)(self, rules, &task, budget, route),

@@ -1,5 +1,7 @@
 //! A* over portals (Hart, Nilsson and Raphael, 1968), crossing each at its best point for the goal.
 
+use alloc::vec::Vec;
+
 use super::estimate::{Estimate, greater, lesser};
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
@@ -7,8 +9,8 @@ use crate::filter::Rules;
 use crate::format::NONE;
 use crate::geometry::Plan;
 use crate::locate::Spot;
-use crate::map::Link;
-use crate::route::Crossing;
+use crate::map::{Link, Tables};
+use crate::route::Exit;
 
 /// A far goal counts as this share further off. That breaks the many near ties of open ground in favour of going on.
 const HASTE: f32 = 0.042;
@@ -16,12 +18,16 @@ const HASTE: f32 = 0.042;
 const NEAR: f32 = 12.0;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
 const EXPANDED: f32 = -1.0;
+/// No entry for the heap, and no portal.
+const NO_ENTRY: (Entry, u32) = (Entry::NONE, NONE);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Quick {
     /// One for each portal.
     nodes: Stamped<Node>,
     open: Heap,
+    /// The ways out of the sector that is being crossed, each with its node's total.
+    exits: Vec<(Link, f32)>,
     goal: Spot,
     estimate: Estimate,
     /// The cheapest whole way so far: its cost and its last portal.
@@ -29,8 +35,8 @@ pub(super) struct Quick {
     is_found: bool,
     /// [`NEAR`] in game units.
     near: f32,
-    /// The node that the search starts from, until it is expanded.
-    start: Option<Node>,
+    /// Where the search starts from, until that is expanded.
+    start: Option<End>,
 }
 
 /// The cheapest known way to just beyond a portal.
@@ -38,13 +44,19 @@ pub(super) struct Quick {
 struct Node {
     /// Its cost and the estimate.
     total: f32,
-    cost: f32,
-    at: Plan,
-    sector: u32,
+    end: End,
     link: Link,
     /// How far along the portal it is crossed.
     share: f32,
     parent: u32,
+}
+
+/// Where a way has got to, and at what cost.
+#[derive(Clone, Copy, Debug, Default)]
+struct End {
+    cost: f32,
+    at: Plan,
+    sector: u32,
 }
 
 impl Quick {
@@ -57,17 +69,18 @@ impl Quick {
         self.estimate = Estimate::new(rules, goal.at, true);
         self.near = NEAR * rules.map.meta.height;
         self.start = None;
-        if self.estimate.from(start.at) > self.near && self.go_straight(rules, start).is_some() {
+        if self.go_straight(rules, start).is_some() {
             return;
         }
         if start.sector != goal.sector {
             self.estimate.sight_landmarks(rules, goal);
         }
+        // The straight line has left its trail.
         self.nodes.clear(rules.tables.portal_count());
-        self.start = Some(Node { at: start.at, sector: start.sector, ..Node::default() });
+        self.start = Some(End { cost: 0.0, at: start.at, sector: start.sector });
     }
 
-    /// Takes the straight line if it is clear and nothing could cost less. Haste might settle for a way beside it.
+    /// Takes the straight line if it is clear and nothing could cost less. A search might settle for a way beside it.
     #[inline(never)]
     fn go_straight(&mut self, rules: &Rules<'_>, start: Spot) -> Option<()> {
         let (tables, line, cost) = (&rules.tables, self.goal.at - start.at, self.estimate.from(start.at));
@@ -85,7 +98,7 @@ impl Quick {
                 (right <= 0.0 && left > 0.0 && is_ahead && self.nodes.get(link.portal()).is_none())
                     .then_some((link, beyond))
             })?;
-            self.nodes.set(link.portal(), Node { sector: beyond, link, parent, ..Node::default() });
+            self.nodes.set(link.portal(), Node { link, parent, ..Node::default() });
             (sector, parent) = (beyond, link.portal());
         }
     }
@@ -93,12 +106,15 @@ impl Quick {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     #[inline]
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
-        let (mut current, mut held) = (self.start.take().map(|start| (NONE, start)), Entry::NONE);
+        let mut current = self.start.take().map(|start| (NONE, start));
         loop {
-            if let Some((portal, node)) = current.take() {
-                held = self.expand(rules, portal, &node);
+            let (mut next, mut portal) = match current.take() {
+                Some((portal, end)) => self.expand(rules, portal, end),
+                None => NO_ENTRY,
+            };
+            if let Some(less) = self.open.swap_for_less(next) {
+                (next, portal) = (less, less.node());
             }
-            let next = self.open.push_and_pop(core::mem::replace(&mut held, Entry::NONE));
             if next >= Entry::new(self.best.0, 0) {
                 return true;
             }
@@ -106,77 +122,107 @@ impl Quick {
                 self.open.push(next);
                 return false;
             }
-            let node = self.nodes.entry(next.node());
+            let node = self.nodes.entry(portal);
             if core::mem::replace(&mut node.total, EXPANDED) != EXPANDED {
-                (current, *budget) = (Some((next.node(), *node)), *budget - 1);
+                (current, *budget) = (Some((portal, node.end)), *budget - 1);
             }
         }
     }
 
     /// The cost of the way that was found, and its portals, last first.
     #[inline]
-    pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Crossing>)> {
+    pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
         let chain = core::iter::successors(self.nodes.get(self.best.1), |node| self.nodes.get(node.parent));
-        self.is_found.then(|| (self.best.0, chain.map(|node| Crossing { link: node.link, share: node.share })))
+        self.is_found.then(|| (self.best.0, chain.map(|node| Exit { link: node.link, share: node.share })))
     }
 
     /// The open sectors that it has come to, some of them more than once.
     pub(super) fn sectors(&self, rules: &Rules<'_>) -> impl Iterator<Item = u32> {
-        self.nodes.iter().map(|node| node.sector).filter(|&sector| rules.is_open(sector))
+        self.nodes.iter().map(|node| node.end.sector).filter(|&sector| rules.is_open(sector))
     }
 
-    /// Crosses the sector that `node` has entered, to each of its ways out.
+    /// Crosses the sector that a way has entered by `parent`, to each of its ways out.
     ///
     /// The most promising is returned and not pushed. It is often the very next node, and so need never be in the heap.
+    /// Its portal is given apart from its entry, so that the processor can go on to it before its total is known.
     #[inline(always)]
-    fn expand(&mut self, rules: &Rules<'_>, portal: u32, node: &Node) -> Entry {
-        let (tables, sector, rate, mut held) = (&rules.tables, node.sector, rules.rate(node.sector), Entry::NONE);
-        if rate == f32::INFINITY {
-            return held;
+    fn expand(&mut self, rules: &Rules<'_>, parent: u32, end: End) -> (Entry, u32) {
+        let rate = rules.rate(end.sector);
+        if rate == f32::INFINITY || (end.sector == self.goal.sector && self.finish(rules, parent, end, rate)) {
+            return NO_ENTRY;
         }
-        if sector == self.goal.sector && node.cost_to(rules, self.goal.at, rate) < self.best.0 {
-            (self.best, self.is_found) = ((node.cost_to(rules, self.goal.at, rate), portal), true);
-        }
-        for link in tables.links(sector) {
-            let known = self.nodes.get(link.portal()).map_or(f32::INFINITY, |known| known.total);
-            if known == EXPANDED {
-                continue;
-            }
-            let mut next = match tables.border(link) {
-                Some((span, sector)) => {
-                    let (share, left) = self.estimate.across(tables, link, span, node.at);
-                    let at = span.from + span.vector() * share;
-                    Node { total: left, cost: node.cost_to(rules, at, rate), at, sector, link, share, parent: portal }
-                }
-                None => Node { parent: portal, ..self.leap(rules, node, link, rate) },
-            };
-            next.total += next.cost + HASTE * greater(next.total - self.near, 0.0);
+        // A total is a long chain of arithmetic. Chains overlap only if no branch between them is hard to foresee, so
+        // the choosing and the sorting have loops of their own.
+        let (count, mut kept) = (self.list_exits(&rules.tables, end.sector), 0);
+        for index in 0..count {
+            let (link, known) = self.exits[index];
+            let mut next = Node { parent, ..end.through(rules, &self.estimate, link, rate) };
+            next.total += next.end.cost + HASTE * greater(next.total - self.near, 0.0);
             if next.total < lesser(known, self.best.0) {
                 self.nodes.set(link.portal(), next);
-                held = self.open.keep_least(held, Entry::new(next.total, link.portal()));
+                (self.exits[kept], kept) = ((link, next.total), kept + 1);
             }
         }
-        held
+        let mut entries =
+            self.exits[..kept].iter().map(|&(link, total)| (Entry::new(total, link.portal()), link.portal()));
+        let first = entries.next().unwrap_or(NO_ENTRY);
+        entries.fold(first, |(held, _), (entry, _)| {
+            self.open.push(held.max(entry));
+            (held.min(entry), held.min(entry).node())
+        })
     }
 
-    /// The node beyond a leap. Its total is only the estimate.
-    #[inline(never)]
-    fn leap(&self, rules: &Rules<'_>, node: &Node, link: Link, rate: f32) -> Node {
-        let (tables, leap) = (&rules.tables, rules.tables.leap(link.portal()));
-        let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
-        let share = entry.best_share(node.at, self.goal.at - (exit.from - entry.from));
-        let (sector, at) = (leap.sectors[1], exit.at(share));
-        let flight =
-            rules.priced([(node.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
-        let cost = node.cost_to(rules, entry.at(share), rate) + flight;
-        Node { total: self.estimate.beyond(tables, link, share, at), cost, at, sector, link, share, parent: NONE }
+    /// Walks to the goal from within its sector. Returns whether no way that leaves the sector again could cost less.
+    #[inline]
+    fn finish(&mut self, rules: &Rules<'_>, parent: u32, end: End, rate: f32) -> bool {
+        let cost = end.cost_to(rules, self.goal.at, rate);
+        if cost < self.best.0 {
+            (self.best, self.is_found) = ((cost, parent), true);
+        }
+        cost <= end.cost + self.estimate.from(end.at)
+    }
+
+    /// Puts the ways out of a sector that are not yet expanded at the front of `exits`, and counts them.
+    #[inline(always)]
+    fn list_exits(&mut self, tables: &Tables<'_>, sector: u32) -> usize {
+        let (links, mut count) = (tables.links(sector), 0);
+        if self.exits.len() < links.len() {
+            self.exits.resize(links.len(), Default::default());
+        }
+        for link in links {
+            let known = self.nodes.read_or(link.portal(), f32::INFINITY.to_bits(), |node| node.total.to_bits());
+            self.exits[count] = (link, f32::from_bits(known));
+            count += usize::from(known != EXPANDED.to_bits());
+        }
+        count
     }
 }
 
-impl Node {
-    /// The cost of the way through it to a point of its sector.
+impl End {
+    /// The cost of going on to a point of its sector.
     #[inline(always)]
-    fn cost_to(&self, rules: &Rules<'_>, to: Plan, rate: f32) -> f32 {
+    fn cost_to(self, rules: &Rules<'_>, to: Plan, rate: f32) -> f32 {
         self.cost + rules.priced([(self.sector, self.at), (self.sector, to)], None, self.at.distance(to) * rate)
+    }
+
+    /// The node beyond a way out of its sector. Its total is only the estimate, and it has no parent.
+    #[inline(always)]
+    fn through(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
+        let Some((span, sector)) = rules.tables.border(link) else { return self.leap(rules, estimate, link, rate) };
+        let (share, total) = estimate.across(&rules.tables, link, span, self.at);
+        let at = span.from + span.vector() * share;
+        Node { total, end: Self { cost: self.cost_to(rules, at, rate), at, sector }, link, share, parent: NONE }
+    }
+
+    #[inline(never)]
+    fn leap(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
+        let (tables, leap) = (&rules.tables, rules.tables.leap(link.portal()));
+        let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
+        let share = entry.best_share(self.at, estimate.goal - (exit.from - entry.from));
+        let (sector, at) = (leap.sectors[1], exit.at(share));
+        let flight =
+            rules.priced([(self.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
+        let end = Self { cost: self.cost_to(rules, entry.at(share), rate) + flight, at, sector };
+        Node { total: estimate.beyond(tables, link, share, at), end, link, share, parent: NONE }
     }
 }

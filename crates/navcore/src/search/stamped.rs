@@ -27,6 +27,13 @@ impl<T: Copy + Default> Stamped<T> {
         self.items.get(index as usize).filter(|(stamp, _)| *stamp == self.stamp).map(|(_, item)| item)
     }
 
+    /// What `read` makes of an item, or `absent`. Unlike [`get`](Self::get), it does not branch.
+    #[inline(always)]
+    pub(super) fn read_or(&self, index: u32, absent: u32, read: impl Fn(&T) -> u32) -> u32 {
+        let (stamp, item) = &self.items[index as usize];
+        core::hint::select_unpredictable(*stamp == self.stamp, read(item), absent)
+    }
+
     #[inline]
     pub(super) fn set(&mut self, index: u32, item: T) {
         self.items[index as usize] = (self.stamp, item);

@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { attachControls } from "./controls.js";
+import { Crowd } from "./crowd.js";
 import { placeLabels } from "./labels.js";
 import * as panel from "./panel.js";
 import { pick } from "./pick.js";
@@ -30,9 +31,21 @@ const renderer = new Renderer(camera);
 const view = { slice: Infinity, cull: true, hidden: new Set(), closed: new Set() };
 const trip = new Trip(view.closed, () => {
   if (scene) panel.showTrip(trip, scene.about);
-  redraw();
+  showCrowd();
 });
+export const crowd = new Crowd(crowdOrders, showCrowd);
 let isDrawDue = false;
+
+/** A crowd cannot be started before there is a scene. */
+function crowdOrders() {
+  const goal = panel.input("crowd-send").checked ? trip.ends[1] : null;
+  return { about: /** @type {Scene} */ (scene).about, goal: goal ?? null, closed: [...view.closed] };
+}
+
+function showCrowd() {
+  if (scene) panel.showCrowd(crowd, trip.ends.length === 2);
+  redraw();
+}
 
 function redraw() {
   if (!isDrawDue) requestAnimationFrame(draw);
@@ -45,7 +58,8 @@ function draw(now) {
   if (!scene) return;
   const { about, layers } = scene;
   const poses = trip.walk ? [poseAt(trip.walk, (now - trip.began) / 1000, about.height)] : [];
-  renderer.draw(about, [...layers, ...trip.layers], poses.map((pose) => ({ ...pose, colour: UNIT })), view);
+  const units = [...poses.map((pose) => ({ ...pose, colour: UNIT })), ...crowd.unitsAt(now)];
+  renderer.draw(about, [...layers, ...trip.layers], units, view);
 
   const labels = nameLabels(scene);
   trip.ends.forEach((position, n) => labels.push({ position, text: ["Start", "Goal"][n], look: ["start", "goal"][n] }));
@@ -54,7 +68,7 @@ function draw(now) {
   }
   if (trip.obstacle) labels.push({ ...trip.obstacle, look: "obstacle" });
   placeLabels(panel.element("labels"), labels, camera);
-  if (poses.length > 0) redraw();
+  if (poses.length > 0 || (crowd.isRunning && !crowd.isPaused)) redraw();
 }
 
 /** @type {(scene: Scene) => Label[]} */
@@ -73,7 +87,7 @@ function readView() {
   redraw();
 }
 
-/** Swaps in a new bake. The camera, slice, doors and ends stay where they were in the game. @param {Scene} next */
+/** Swaps in a new bake. The camera, slice, doors, ends and crowd stay where they were in the game. @param {Scene} next */
 function show(next) {
   const { about } = next;
   const shift = subtract((scene ?? next).about.centre, about.centre);
@@ -89,6 +103,7 @@ function show(next) {
   panel.fitSlice(about, view.slice + shift[1]);
   readView();
   trip.set(trip.ends.map((end) => add(end, shift)));
+  crowd.shift(shift);
   addUnreached(next);
 }
 
@@ -148,6 +163,15 @@ attachControls(camera, {
 for (const id of ["slice", "cull"]) panel.element(id).addEventListener("input", readView);
 panel.element("swap").addEventListener("click", () => trip.set([...trip.ends].reverse()));
 panel.element("clear").addEventListener("click", () => trip.set([]));
+panel.element("crowd").addEventListener("submit", (event) => {
+  event.preventDefault();
+  crowd.start(panel.input("crowd-count").valueAsNumber);
+});
+panel.element("crowd-pause").addEventListener("click", () => {
+  crowd.isPaused = !crowd.isPaused;
+  showCrowd();
+});
+panel.element("crowd-stop").addEventListener("click", () => crowd.stop());
 panel.element("frame").addEventListener("click", () => frame({}));
 panel.element("top").addEventListener("click", () => frame({ yaw: 0, pitch: Math.PI / 2 }));
 addEventListener("resize", redraw);

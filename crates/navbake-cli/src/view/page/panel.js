@@ -2,6 +2,7 @@
 
 import { STYLES } from "./styles.js";
 import { toGame } from "./vector.js";
+/** @import { Crowd } from "./crowd.js" */
 /** @import { View } from "./renderer.js" */
 /** @import { About, Scene } from "./server.js" */
 /** @import { Trip } from "./trip.js" */
@@ -32,6 +33,20 @@ export function showTrip(trip, about) {
   const points = trip.ends.map((end) => toGame(end, about).map((n) => Number(n.toFixed(2))).join(", "));
   element("answer").textContent = trip.text;
   element("ends").textContent = points.map((point, n) => `${["From", "To"][n]} ${point}`).join("\n");
+}
+
+/** @param {Crowd} crowd @param {boolean} hasGoal */
+export function showCrowd({ isRunning, isPaused, text }, hasGoal) {
+  const texts = {
+    "crowd-start": isRunning ? "Restart" : "Start",
+    "crowd-pause": isPaused ? "Resume" : "Pause",
+    "crowd-note": hasGoal ? "" : "none yet",
+    "crowd-state": text,
+  };
+  // This runs at every step, and replacing a button's text can lose a click on it.
+  for (const [id, words] of Object.entries(texts)) if (element(id).textContent !== words) element(id).textContent = words;
+  input("crowd-start").disabled = false;
+  for (const id of ["crowd-pause", "crowd-stop"]) input(id).disabled = !isRunning;
 }
 
 /**

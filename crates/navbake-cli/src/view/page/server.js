@@ -6,6 +6,7 @@
 /**
  * @typedef {object} About
  * @property {string} name
+ * @property {number} version Which good bake this is.
  * @property {"y" | "z" | "-y"} up The game's up axis.
  * @property {Vector} centre The page's origin, in the game's units with Y up.
  * @property {Vector} extent Half the size of the map.
@@ -22,8 +23,10 @@
 /** @typedef {{motion: string, points: Vector[]}} Leg */
 /** @typedef {{status: "reached", length: number, legs: Leg[], step: number, poses: Pose[]}} Walk */
 /** @typedef {{text: string, position: Vector}} Obstacle */
+/** @typedef {{id: number, version: number, seconds: number, goal: Vector | null, closed: string[]}} Step */
+/** @typedef {{position: Vector, status: "moving" | "arrived" | "blocked"}} Sighting */
 
-/** @type {(path: string, question?: Question) => Promise<Response>} */
+/** @type {(path: string, question?: object) => Promise<Response>} */
 async function ask(path, question) {
   const response = await fetch(path, question && { method: "POST", body: JSON.stringify(question) });
   if (!response.ok) throw new Error(await response.text());
@@ -56,6 +59,15 @@ export const fetchPath = async (question) => (await ask("path", question)).json(
 
 /** @type {(question: Question) => Promise<Obstacle | null>} */
 export const fetchObstacle = async (question) => (await ask("why", question)).json();
+
+/** Gives the new crowd's id. @type {(count: number, closed: string[]) => Promise<number>} */
+export const startCrowd = async (count, closed) => (await (await ask("crowd/start", { count, closed })).json()).id;
+
+/** Gives null if the step's bake has been replaced. @type {(step: Step) => Promise<Sighting[] | null>} */
+export const fetchStep = async (step) => (await ask("crowd/step", step)).json();
+
+/** @type {(id: number) => Promise<null>} */
+export const stopCrowd = async (id) => (await ask("crowd/stop", { id })).json();
 
 /** @type {(error: unknown) => string} */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));

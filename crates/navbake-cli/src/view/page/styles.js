@@ -30,3 +30,5 @@ export const STYLES = {
 export const BACKGROUND = [0.078, 0.09, 0.114];
 export const CLOSED = [0.85, 0.1, 0.16, 0.95];
 export const UNIT = [1, 1, 1];
+/** The units of a crowd, by how they are getting on. @type {Record<string, number[]>} */
+export const CROWD = { moving: [1, 0.72, 0.3], arrived: [0.5, 1, 0.45], blocked: [1, 0.22, 0.25] };

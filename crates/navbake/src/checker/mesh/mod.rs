@@ -8,6 +8,7 @@
 mod bins;
 mod brinks;
 mod facet;
+mod nearby;
 mod pocket;
 mod stand;
 mod sweep;

@@ -8,6 +8,7 @@ use super::flats::Flats;
 use super::queries::Queries;
 use super::rules::Rules;
 use super::spheres;
+use crate::error::Refusal;
 use crate::error::Shown;
 use crate::{BakeError, Collision, Footing, RayHit, StepChecker, Sweep, Tile, TileChecker};
 
@@ -115,10 +116,10 @@ impl TileChecker for Adapter<'_> {
 
     fn take_error(&mut self) -> Option<BakeError> {
         let &(RayHit { distance, normal }, [point, direction], length) = self.rules.queries().bad_hit.get()?;
-        Some(BakeError::Checker {
+        Some(BakeError::from(Refusal::Checker {
             point,
             answer: format!("a hit at distance {distance} with normal {}", Shown(normal)),
             rule: format!("this ray along {} must hit from 0 to {length} away, with a unit normal", Shown(direction)),
-        })
+        }))
     }
 }

@@ -39,7 +39,7 @@ pub struct RayHit {
 
 impl RayHit {
     /// A hit at a distance from 0 to the ray's length. The normal is a unit vector on either side of the surface, and
-    /// is not read when the distance is 0. Anything else fails the bake with [`Checker`](crate::BakeError::Checker).
+    /// is not read when the distance is 0. Anything else fails the bake with [`Checker`](crate::BakeErrorKind::Checker).
     pub fn new(distance: f32, normal: [f32; 3]) -> Self {
         Self { distance, normal }
     }

@@ -26,7 +26,7 @@ use crate::Level;
 /// let floor = [[0.0, 0.0, 0.0], [0.0, 0.0, 2.0], [2.0, 0.0, 2.0], [2.0, 0.0, 0.0]];
 /// let level = Level::from_mesh(&floor, &[[0, 1, 2], [0, 2, 3]])?;
 /// let settings = Settings::new(Agent::new()).seed([1.0, 0.0, 1.0]);
-/// assert_eq!(navbake::bake_with(&PlainChecker::new(&level), &settings)?.sectors(), 1);
+/// assert_eq!(navbake::bake_with(&PlainChecker::new(&level), &settings)?.sector_count(), 1);
 /// # Ok(()) }
 /// ```
 pub struct PlainChecker<'a> {

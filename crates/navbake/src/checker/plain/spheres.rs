@@ -33,7 +33,7 @@ fn piece_touches(sweep: &Sweep, [centre, half]: [Vec3; 2], overshoot: f32, cast:
     [centre - shift, centre + shift].into_iter().any(|at| piece_touches(sweep, [at, half - shift], overshoot, cast))
 }
 
-#[cfg(test)]
+#[cfg(all(test, checkout))]
 mod tests {
     use super::*;
 

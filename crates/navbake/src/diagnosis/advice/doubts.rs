@@ -1,0 +1,89 @@
+//! Signs that a level is at the wrong scale, on its side, or too far from the origin.
+
+use nalgebra::Vector3;
+use navcore::Up;
+
+use super::spots::upright;
+use crate::error::significant;
+use crate::{Level, Settings, Warning};
+
+/// A level this many agent heights across is a large one: 900 m for a person, or a 9 m room in centimetres.
+const VAST_HEIGHTS: f64 = 500.0;
+/// A level has some walls, kerbs or steps lower than this many agent heights, unless its unit is too small.
+const TALL_HEIGHTS: f64 = 8.0;
+/// The share of walls that may be lower all the same: slivers and trim.
+const LOW_WALL_SHARE: f64 = 0.1;
+/// The triangles of two boxes' sides. Fewer walls than this say nothing about the scale.
+const FEWEST_WALLS: usize = 16;
+/// A face is a wall if the upward part of its unit normal is less than this.
+const WALL_RISE: f64 = 0.05;
+/// How many times taller than deep a level must be, and how many times more wall than floor, to seem on its side.
+const SIDEWAYS_RATIO: f64 = 1.5;
+/// Rounding coarser than this many radii opens cracks and moves edges enough to change a bake.
+const COARSEST_RADII: f32 = 0.02;
+
+impl Level {
+    /// What looks wrong with the level for the agent, up axis and bounds of `settings`: a name pattern that matched
+    /// nothing, an unlikely scale or up axis, coordinates too large for `f32`, or defaults in metres for an agent that
+    /// is not. [`bake`](crate::bake) reports these.
+    pub fn warnings(&self, settings: &Settings) -> Vec<Warning> {
+        let [a, b] = self.bounds().map(|corner| upright(corner, settings.up));
+        let size = (b - a).abs();
+        let doubts = [
+            scale(self, size, settings),
+            on_its_side(self, size, settings.up),
+            far_away(self, settings),
+            settings.agent.doubt(),
+        ];
+        self.unmatched_patterns().iter().cloned().chain(doubts.into_iter().flatten().map(Warning::new)).collect()
+    }
+}
+
+/// Each triangle's Y-up normal, as long as twice its area, and its height.
+fn faces(level: &Level, up: Up) -> impl Iterator<Item = (Vector3<f64>, f64)> {
+    level.triangles().map(move |triangle| {
+        let [a, b, c] = triangle.map(|corner| upright(corner, up));
+        ((b - a).cross(&(c - a)), a.y.max(b.y).max(c.y) - a.y.min(b.y).min(c.y))
+    })
+}
+
+fn scale(level: &Level, size: Vector3<f64>, settings: &Settings) -> Option<String> {
+    let (across, height) = (size.max(), f64::from(settings.agent.height));
+    let sizes = format!("it is {} across, and the agent is {} tall", significant(across as f32), settings.agent.height);
+    if across < height {
+        return Some(format!("the level looks too small: {sizes}; check the scale, and the agent's units"));
+    }
+    if across < VAST_HEIGHTS * height {
+        return None;
+    }
+    let (mut walls, mut low) = (0, 0);
+    for (_, rise) in faces(level, settings.up).filter(|(normal, _)| normal.y.abs() < WALL_RISE * normal.norm()) {
+        walls += 1;
+        low += usize::from(rise < TALL_HEIGHTS * height);
+    }
+    (walls >= FEWEST_WALLS && (low as f64) < LOW_WALL_SHARE * walls as f64)
+        .then(|| format!("the level looks too large: {sizes}; if it is in centimetres, set the scale to 0.01"))
+}
+
+/// Tools differ only on whether Y or Z is up, and either mistake leaves the true up along the Y-up frame's Z.
+fn on_its_side(level: &Level, size: Vector3<f64>, up: Up) -> Option<String> {
+    if size.x.min(size.y) <= SIDEWAYS_RATIO * size.z {
+        return None;
+    }
+    let facing: Vector3<f64> = faces(level, up).map(|(normal, _)| normal.abs()).sum();
+    let other = if up == Up::Z { Up::Y } else { Up::Z };
+    (facing.z > SIDEWAYS_RATIO * facing.y).then(|| {
+        format!("the level looks to be on its side: it lies flat with {other} up, not {up}; check the game's up axis and the file's")
+    })
+}
+
+fn far_away(level: &Level, settings: &Settings) -> Option<String> {
+    let reach = |corners: [[f32; 3]; 2], axis: usize| corners[0][axis].abs().max(corners[1][axis].abs());
+    let baked = |axis| reach(level.bounds(), axis).min(reach(settings.bounds.unwrap_or(level.bounds()), axis));
+    let furthest = (0..3).map(baked).fold(0.0, f32::max);
+    let spacing = furthest.next_up() - furthest;
+    (spacing > COARSEST_RADII * settings.agent.radius).then(|| {
+        let spacing = significant(spacing);
+        format!("the level reaches {furthest} from the origin, where f32 coordinates are {spacing} apart; export it nearer to the origin")
+    })
+}

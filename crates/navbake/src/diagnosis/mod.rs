@@ -1,0 +1,27 @@
+//! Tells the user what is wrong with a level or a map. Some of it runs the stages again to find out.
+
+pub(crate) mod advice;
+pub(crate) mod traps;
+pub(crate) mod verify;
+pub(crate) mod why;
+
+use navcore::Sector;
+use rapier3d::parry::glamx::{DVec3, Vec3};
+
+/// The point of a sector's ground that is amid its corners.
+fn middle(sector: Sector<'_>) -> [f32; 3] {
+    let sum: DVec3 = sector.outline().map(|corner| Vec3::from(corner).as_dvec3()).sum();
+    sector.nearest((sum / sector.outline().len() as f64).as_vec3().into())
+}
+
+/// Marks and lists the unmarked sectors that `ways` lead to from `starts`.
+fn spread(starts: &[usize], ways: &[&[Vec<usize>]], marked: &mut [bool]) -> Vec<usize> {
+    let (mut found, mut pending) = (Vec::new(), starts.to_vec());
+    while let Some(sector) = pending.pop() {
+        if !std::mem::replace(&mut marked[sector], true) {
+            found.push(sector);
+            pending.extend(ways.iter().flat_map(|ways| &ways[sector]));
+        }
+    }
+    found
+}

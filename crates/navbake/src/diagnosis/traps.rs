@@ -1,0 +1,122 @@
+//! Finds ground that can be entered but never left.
+
+use navcore::{Map, Portal, Sector, SectorId};
+
+use super::{middle, spread};
+use crate::Settings;
+
+/// Ground that a body can get into but not out of, from [`traps`].
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trap {
+    sectors: Vec<SectorId>,
+    area: f64,
+    position: [f32; 3],
+}
+
+impl Trap {
+    /// `None` if there are no sectors.
+    fn of(sectors: &[Sector<'_>]) -> Option<Self> {
+        let largest = sectors.iter().max_by(|a, b| a.area().total_cmp(&b.area()))?;
+        Some(Self {
+            sectors: sectors.iter().map(|sector| sector.id()).collect(),
+            area: sectors.iter().map(|sector| f64::from(sector.area())).sum(),
+            position: middle(*largest),
+        })
+    }
+
+    /// Its sectors, in the map's order.
+    pub fn sectors(&self) -> &[SectorId] {
+        &self.sectors
+    }
+
+    /// Its area as seen from above, in square game units.
+    pub fn area(&self) -> f64 {
+        self.area
+    }
+
+    /// A point on its ground, amid its largest sector.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+}
+
+/// The traps of a map that was baked with `settings`, with everything open. The largest comes first.
+///
+/// A trap is ground that a body can get to from home, and from which it can get back to no home. Every seed is a home,
+/// so a seed marks a place where it is fine to end up. With [`everywhere`](Settings::everywhere) and no seed, each
+/// separate piece of the map has as its home the largest stretch whose parts all reach each other. Ground
+/// that home does not lead to is not a trap.
+pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Trap> {
+    let sectors: Vec<Sector<'_>> = map.sectors().collect();
+    let ways = Ways::new(map);
+    let seeds = settings.seeds.iter().filter_map(|&seed| map.locate(seed).ok());
+    let mut homes: Vec<usize> = seeds.map(|seed| seed.sector().index()).collect();
+    if homes.is_empty() {
+        homes = largest_stretches(map, &ways);
+    }
+
+    let (mut entered, mut settled) = (vec![false; sectors.len()], vec![false; sectors.len()]);
+    spread(&homes, &[&ways.out], &mut entered);
+    spread(&homes, &[&ways.back], &mut settled);
+    settled.iter_mut().zip(entered).for_each(|(settled, entered)| *settled |= !entered);
+    let mut traps = Vec::new();
+    for sector in 0..sectors.len() {
+        let mut trap = spread(&[sector], &[&ways.out, &ways.back], &mut settled);
+        trap.sort_unstable();
+        traps.extend(Trap::of(&trap.into_iter().map(|sector| sectors[sector]).collect::<Vec<_>>()));
+    }
+    traps.sort_by(|a, b| b.area.total_cmp(&a.area));
+    traps
+}
+
+/// A sector of the largest stretch in each piece of the map, so that a big sealed room cannot hide the others' traps.
+fn largest_stretches(map: &Map<'_>, ways: &Ways) -> Vec<usize> {
+    let areas: Vec<f32> = map.sectors().map(|sector| sector.area()).collect();
+    let measured = |stretch: Vec<usize>| (stretch.iter().map(|&sector| areas[sector]).sum::<f32>(), stretch[0]);
+    let mut stretches: Vec<_> = ways.stretches().into_iter().map(measured).collect();
+    stretches.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let mut has_home = vec![false; areas.len()];
+    let sectors = stretches.into_iter().map(|(_, sector)| sector);
+    sectors.filter(|&sector| !spread(&[sector], &[&ways.out, &ways.back], &mut has_home).is_empty()).collect()
+}
+
+/// For each sector, those that it leads to, and those that lead to it.
+struct Ways {
+    out: Vec<Vec<usize>>,
+    back: Vec<Vec<usize>>,
+}
+
+impl Ways {
+    fn new(map: &Map<'_>) -> Ways {
+        let none = vec![Vec::new(); map.sectors().len()];
+        let mut ways = Ways { out: none.clone(), back: none };
+        for (here, sector) in map.sectors().enumerate() {
+            let sides = |portal: Portal<'_>| portal.sectors().map(SectorId::index);
+            for there in sector.portals().flat_map(sides).filter(|&side| side != here) {
+                ways.out[here].push(there);
+                ways.back[there].push(here);
+            }
+        }
+        ways
+    }
+
+    /// The sets of sectors that all reach each other, by Kosaraju's algorithm.
+    fn stretches(&self) -> Vec<Vec<usize>> {
+        let (mut seen, mut finished) = (vec![false; self.out.len()], Vec::new());
+        let mut visit = |sector: usize| !std::mem::replace(&mut seen[sector], true);
+        for root in 0..self.out.len() {
+            let mut stack = Vec::from_iter(visit(root).then(|| (root, self.out[root].iter())));
+            while let Some((sector, onward)) = stack.last_mut() {
+                if let Some(&next) = onward.find(|&&next| visit(next)) {
+                    stack.push((next, self.out[next].iter()));
+                } else {
+                    finished.push(*sector);
+                    stack.pop();
+                }
+            }
+        }
+        seen.fill(false);
+        let stretches = finished.iter().rev().map(|&sector| spread(&[sector], &[&self.back], &mut seen));
+        stretches.filter(|stretch| !stretch.is_empty()).collect()
+    }
+}

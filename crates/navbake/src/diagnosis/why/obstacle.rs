@@ -1,0 +1,109 @@
+//! What stands between two places.
+
+use std::fmt;
+
+use crate::error::Shown;
+
+/// The most likely reason that two places do not connect, from [`why`](crate::why). It displays as a sentence.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Obstacle {
+    pub(super) kind: ObstacleKind,
+    pub(super) name: Option<String>,
+    pub(super) position: [f32; 3],
+    /// What was measured, and the agent's limit.
+    pub(super) sizes: Option<[f32; 2]>,
+}
+
+/// A kind of [`Obstacle`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum ObstacleKind {
+    /// An edge that is higher than the agent's `step`.
+    Step,
+    /// A passage that is narrower than twice its `radius`.
+    Narrow,
+    /// A ceiling that is lower than its `height`.
+    Ceiling,
+    /// Ground that is steeper than its `slope`, in degrees.
+    Slope,
+    /// A ledge or fence that is higher than its `jump_height`.
+    Ledge,
+    /// A gap that is wider than its `jump_distance`.
+    Gap,
+    /// A fall that is deeper than its `drop`.
+    Drop,
+    /// An area or portal that is closed.
+    Closed,
+    /// An area that is unwalkable.
+    Unwalkable,
+    /// Even a far more able agent has no way: there is a wall, or no ground. The position is the nearest approach.
+    Sealed,
+}
+
+impl ObstacleKind {
+    /// What `navbake why --json` calls it, such as `step`. This never changes.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Step => "step",
+            Self::Narrow => "narrow",
+            Self::Ceiling => "ceiling",
+            Self::Slope => "slope",
+            Self::Ledge => "ledge",
+            Self::Gap => "gap",
+            Self::Drop => "drop",
+            Self::Closed => "closed",
+            Self::Unwalkable => "unwalkable",
+            Self::Sealed => "sealed",
+        }
+    }
+}
+
+impl Obstacle {
+    /// What it is.
+    pub fn kind(&self) -> ObstacleKind {
+        self.kind
+    }
+
+    /// The name of the area or portal, if it is one that is closed or unwalkable.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// Where it is, on the ground on the start's side, to within about the agent's width.
+    pub fn position(&self) -> [f32; 3] {
+        self.position
+    }
+
+    /// Its height, width, depth or angle, if it has one. This is good to about 2%.
+    pub fn measured(&self) -> Option<f32> {
+        self.sizes.map(|[measured, _]| measured)
+    }
+
+    /// The agent's limit for that.
+    pub fn limit(&self) -> Option<f32> {
+        self.sizes.map(|[_, limit]| limit)
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let rounded = |value: f32| (value * 100.0).round() / 100.0;
+        let (at, [size, limit]) = (Shown(self.position.map(rounded)), self.sizes.unwrap_or_default().map(rounded));
+        let name = self.name().unwrap_or_default();
+        match self.kind {
+            ObstacleKind::Step => write!(f, "step of {size} at {at}; the limit is {limit}"),
+            ObstacleKind::Narrow => write!(f, "passage {size} wide at {at}; the agent is {limit} wide"),
+            ObstacleKind::Ceiling => write!(f, "ceiling {size} high at {at}; the agent is {limit} tall"),
+            ObstacleKind::Slope => write!(f, "slope of {size:.1} degrees at {at}; the limit is {limit}"),
+            ObstacleKind::Ledge => write!(f, "ledge of {size} at {at}; the jump height is {limit}"),
+            ObstacleKind::Gap => write!(f, "gap of {size} at {at}; the limit is {limit}"),
+            ObstacleKind::Drop => write!(f, "drop of {size} at {at}; the limit is {limit}"),
+            ObstacleKind::Closed => write!(f, "closed door {name:?} at {at}"),
+            ObstacleKind::Unwalkable => write!(f, "unwalkable area {name:?} at {at}"),
+            ObstacleKind::Sealed => write!(
+                f,
+                "a wall, or no ground: the agent gets no nearer than {at}, and a far more able one has no way either"
+            ),
+        }
+    }
+}

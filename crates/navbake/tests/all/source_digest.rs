@@ -1,0 +1,36 @@
+//! The digest of the baker's source, which makes the maps of another baker stale.
+
+use std::fs;
+use std::path::Path;
+
+use navbake::{Batch, Manifest};
+
+#[path = "../../build.rs"]
+#[allow(dead_code, reason = "cargo calls its main")]
+mod build;
+
+fn digest(files: &[(&str, &str)]) -> u64 {
+    let root = tempfile::tempdir().unwrap();
+    fs::create_dir_all(root.path().join("src/flood")).unwrap();
+    files.iter().for_each(|(name, text)| fs::write(root.path().join("src").join(name), text).unwrap());
+    build::digest(root.path()).unwrap()
+}
+
+#[test]
+fn code_and_its_place_count_but_line_endings_and_stray_files_do_not() {
+    let plain = digest(&[("lib.rs", "a\n"), ("flood/mod.rs", "b\n")]);
+    assert_eq!(plain, digest(&[("flood/mod.rs", "b\r\n"), ("lib.rs", "a\r\n"), ("lib.rs~", "c"), ("a_tests.rs", "d")]));
+    assert_ne!(plain, digest(&[("lib.rs", "a\n"), ("flood/mod.rs", "c\n")]));
+    assert_ne!(plain, digest(&[("lib.rs", "a\n"), ("flood/tile.rs", "b\n")]));
+}
+
+#[test]
+fn an_output_records_the_source_that_baked_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let manifest = folder.path().join("navbake.toml");
+    fs::write(folder.path().join("a.obj"), navfixtures::Builder::new().floor([0.0; 2], [6.0; 2], 0.0).obj()).unwrap();
+    fs::write(&manifest, "[agent.a]\n[[level]]\nname = 'a'\nsource = 'a.obj'\neverywhere = true\n").unwrap();
+    let outputs = Manifest::read(manifest).unwrap().bake(&Batch::new()).unwrap();
+    let source = format!("+{:016x}", build::digest(Path::new(env!("CARGO_MANIFEST_DIR"))).unwrap());
+    assert!(String::from_utf8_lossy(&fs::read(outputs[0].path()).unwrap()).contains(&source));
+}

@@ -1,0 +1,75 @@
+//! The places that a behaviour chooses among.
+
+use alloc::vec::Vec;
+
+use super::Context;
+use crate::geometry::Plan;
+use crate::locate::Spot;
+use crate::{BadInput, Location, Map, PathError, SectorId, Surroundings};
+
+/// The most places along each side of one sector.
+const MOST_PLACES: u32 = 32;
+
+/// Places all over a sector, about `spacing` apart. They are for choosing among, so some may repeat.
+fn places(
+    map: &Map<'_>,
+    sector: SectorId,
+    near: [f32; 3],
+    [reach, spacing]: [f32; 2],
+    mut visit: impl FnMut(Location),
+) {
+    let (tables, centre) = (map.tables(), Plan::of(map.frame.to_local(near)));
+    let ground = tables.ground(sector.0);
+    let [low, high] = [-reach, reach].map(|by| ground.nearest_in_bounds(centre + Plan::new(by, by)));
+    let [columns, rows] =
+        [high.x - low.x, high.z - low.z].map(|side| ((side / spacing) as u32).min(MOST_PLACES - 1) + 1);
+    for place in 0..columns * rows {
+        let [x, z] =
+            [(place % columns, columns), (place / columns, rows)].map(|(at, count)| (at as f32 + 0.5) / count as f32);
+        let at = ground.nearest(Plan::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z));
+        visit(map.location(Spot::new(&tables, sector.0, at)));
+    }
+}
+
+/// The open ground within a walking distance of a point, or `None` if the point is deep in closed ground.
+pub(super) fn surroundings<'a>(
+    context: &'a mut Context<'_>,
+    centre: [f32; 3],
+    reach: f32,
+) -> Result<Option<Surroundings<'a>>, BadInput> {
+    let Context { map, filter, search, .. } = context;
+    match search.surroundings(map, nearest_ground(map, centre)?.position(), reach, filter) {
+        Err(PathError::BadInput(cause)) => Err(cause),
+        found => Ok(found.ok()),
+    }
+}
+
+/// Places within a walking distance of a point, about `spacing` apart, each with that distance.
+pub(super) fn places_around(
+    context: &mut Context<'_>,
+    centre: [f32; 3],
+    [reach, spacing]: [f32; 2],
+) -> Result<Vec<(Location, f32)>, BadInput> {
+    let (map, mut found) = (context.map, Vec::new());
+    if let Some(around) = surroundings(context, centre, reach)? {
+        for (sector, _) in around.sectors() {
+            places(map, sector, centre, [reach, spacing], |place| {
+                found.extend(around.distance_to(&place).map(|walk| (place, walk)))
+            });
+        }
+    }
+    Ok(found)
+}
+
+/// The ground that a point stands for, or else the nearest there is.
+pub(super) fn nearest_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Location, BadInput> {
+    /// Each look is this many times as far as the last.
+    const WIDER: f32 = 4.0;
+    BadInput::check_place("position", point)?;
+    let reaches = core::iter::successors(Some(map.meta.height.max(map.meta.cell)), |reach| {
+        Some(reach * WIDER).filter(|reach| reach.is_finite())
+    });
+    let found =
+        map.locate(point).ok().or_else(|| reaches.into_iter().find_map(|reach| map.locate_within(point, reach).ok()));
+    found.ok_or(BadInput::OutOfRange("position"))
+}

@@ -1,0 +1,69 @@
+//! Follows the height of the ground along a line, with as few points as will do.
+
+use alloc::vec::Vec;
+
+use crate::Map;
+use crate::geometry::{Plan, Span};
+use crate::map::Ground;
+
+/// A point is left out if the line without it stays this many agent heights from the stored ground.
+const HEIGHT_TOLERANCE: f32 = 0.008;
+
+/// Collects points along the ground, keeping only those that a straight line would miss.
+pub(crate) struct Trace {
+    tolerance: f32,
+    points: Vec<[f32; 3]>,
+    /// The latest point, which is kept only if the next cannot stand for it.
+    pending: Option<[f32; 3]>,
+    /// The slopes from the last kept point that pass close to every point since.
+    slopes: [f32; 2],
+}
+
+impl Trace {
+    const ANY_SLOPE: [f32; 2] = [f32::NEG_INFINITY, f32::INFINITY];
+
+    pub(crate) fn new(map: &Map<'_>) -> Self {
+        Self {
+            tolerance: HEIGHT_TOLERANCE * map.meta.height,
+            points: Vec::new(),
+            pending: None,
+            slopes: Self::ANY_SLOPE,
+        }
+    }
+
+    pub(crate) fn follow(&mut self, ground: &Ground<'_>, walk: Span) {
+        if self.points.is_empty() {
+            self.points.push(ground.lift(walk.from));
+        }
+        ground.bends(walk, |share| self.add(ground.lift(walk.at(share))));
+        self.add(ground.lift(walk.to));
+    }
+
+    fn add(&mut self, point: [f32; 3]) {
+        let measure = |points: &[[f32; 3]]| {
+            let kept = points.last().unwrap_or(&point);
+            (point[1] - kept[1], Plan::of(*kept).distance(Plan::of(point)))
+        };
+        let (rise, run) = measure(&self.points);
+        if rise < self.slopes[0] * run || rise > self.slopes[1] * run {
+            self.turn();
+        }
+        let (rise, run) = measure(&self.points);
+        if run > 0.0 {
+            let [low, high] = self.slopes;
+            self.slopes = [low.max((rise - self.tolerance) / run), high.min((rise + self.tolerance) / run)];
+        }
+        self.pending = Some(point);
+    }
+
+    /// Keeps the latest point.
+    pub(super) fn turn(&mut self) {
+        self.points.extend(self.pending.take());
+        self.slopes = Self::ANY_SLOPE;
+    }
+
+    pub(crate) fn finish(&mut self) -> impl Iterator<Item = [f32; 3]> + '_ {
+        self.turn();
+        self.points.drain(..)
+    }
+}

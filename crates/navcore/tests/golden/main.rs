@@ -1,0 +1,69 @@
+//! The files in `fixtures/golden`, which every release must open.
+
+mod agreement;
+mod answers;
+mod growth;
+mod reader;
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use reader::{File, crc32, f64_at, u32_at};
+
+/// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
+const PINNED: [(&str, usize, u32); 10] = [
+    ("yard.nav", 400, 0x13E9_B632),
+    ("castle.nav", 4048, 0x3BFA_9708),
+    ("hills.nav", 644, 0x58CA_01F2),
+    ("hall.nav", 5696, 0xAC01_3DA8),
+    ("navbake.toml", 1975, 0x997C_6E3C),
+    ("levels/castle.obj", 898, 0x3810_B446),
+    ("levels/post.obj", 383, 0x58B4_597F),
+    ("levels/yard.obj", 66, 0x9444_692F),
+    ("levels/hills.obj", 503, 0xEB31_F9BF),
+    ("levels/hall.obj", 5129, 0xDDE9_3FC3),
+];
+
+fn golden_file(name: &str) -> Vec<u8> {
+    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/golden").join(name);
+    std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
+}
+
+/// Each map's name and bytes.
+fn goldens() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
+    PINNED.into_iter().filter_map(|(file, ..)| Some((file.strip_suffix(".nav")?, golden_file(file))))
+}
+
+#[test]
+fn no_golden_file_has_been_regenerated() {
+    for (name, length, checksum) in PINNED {
+        let bytes = golden_file(name);
+        assert_eq!((bytes.len(), crc32(&bytes)), (length, checksum), "{name}");
+    }
+}
+
+#[test]
+fn the_golden_files_use_every_table_that_the_page_lists_and_one_more() {
+    let page = String::from_utf8(golden_file("../../docs/format.md")).unwrap();
+    let table_row = |line: &str| {
+        let (tag, rest) = line.strip_prefix("| `")?.split_once("` | ")?;
+        Some((tag.as_bytes().try_into().ok()?, rest.split_once(' ')?.0.parse().ok()?))
+    };
+    let listed: BTreeSet<([u8; 4], usize)> = page.lines().filter_map(table_row).chain([(*b"xtra", 5)]).collect();
+    let tables = goldens().flat_map(|(_, bytes)| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
+    assert_eq!(BTreeSet::from_iter(tables.map(|table| (table.tag, table.row_size))), listed);
+}
+
+#[test]
+fn the_golden_files_use_every_kind_of_shape_axis_and_action() {
+    let files = Vec::from_iter(goldens().map(|(_, bytes)| File::read(&bytes)));
+    let shapes = files.iter().flat_map(|file| (0..file.count("SECT")).map(|sector| file.shape(sector)));
+    assert_eq!(BTreeSet::from_iter(shapes.clone().map(|shape| shape[1])), [0, 1, 2, 3].into());
+    assert!(BTreeSet::from_iter(shapes.map(|shape| shape[0])).is_superset(&[0, 2, 3, 4, 5].into()));
+    assert_eq!(BTreeSet::from_iter(files.iter().map(|file| u32_at(file.row("META", 0), 24))), [0, 1, 2].into());
+    let portals = files.iter().flat_map(|file| (0..file.count("BORD") + file.count("LEAP")).map(|n| file.portal(n)));
+    let actions = BTreeSet::from_iter(portals.map(|portal| portal.action));
+    assert_eq!(actions, ["walk", "jump", "drop", "lift", "teleport"].into());
+    assert!(files.iter().any(|file| file.count("TILE") > 2 && f64_at(file.row("META", 0), 0) > 10_000.0));
+    assert!(files.iter().any(|file| file.count("STRP") > 1));
+}

@@ -1,0 +1,184 @@
+//! Moves the units that are on the ground: each picks a velocity that avoids its neighbours, and then overlaps are
+//! pushed apart.
+
+use alloc::vec::Vec;
+
+use navcore::geometry::Plan;
+use navcore::{BadInput, Filter, Map};
+
+use crate::Member;
+use crate::disc::Disc;
+use crate::grid::Grid;
+use crate::member::State;
+use crate::orca::{self, Limit};
+use crate::settle::Groups;
+use crate::turns::Turns;
+
+/// Units look this many seconds ahead, at this many neighbours.
+const HORIZON: f32 = 1.0;
+const NEIGHBOURS: usize = 8;
+/// A unit with room round it keeps a velocity for up to this many seconds.
+const REACTION: f32 = 0.2;
+/// Overlaps are pushed apart this many times a step.
+const PUSHES: usize = 6;
+/// An overlap of less than this share of a radius is left alone.
+const TOUCH: f32 = 0.01;
+
+/// A unit that is held up bears this far to its right, so that two who meet head on pass.
+const BEAR: f32 = 0.35;
+/// Each priority makes a unit this many times as hard to turn aside.
+const RANK_WEIGHT: f32 = 8.0;
+
+/// One who stands is this hard to turn aside, beside one who walks.
+const STANDING_WEIGHT: f32 = 0.25;
+
+/// The scratch memory of a step.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Motion {
+    /// The units on the ground and then the obstacles.
+    discs: Vec<Disc>,
+    /// For each disc that is a unit: its place among the members, where it started, and the velocity that it chose.
+    walkers: Vec<usize>,
+    starts: Vec<Plan>,
+    velocities: Vec<Plan>,
+    grid: Grid,
+    /// The greatest speed of any disc.
+    fastest: f32,
+    /// One unit's neighbours, each with the gap to it, and the limits that they set.
+    near: Vec<(f32, u32)>,
+    limits: Vec<Limit>,
+    /// Pairs of discs that may touch in this step.
+    contacts: Vec<[u32; 2]>,
+    /// The discs that have run out of patience, each after what decides its turn.
+    leaders: Vec<(u8, u32, usize)>,
+    turns: Turns,
+}
+
+/// What a step works on.
+pub(crate) struct Step<'a> {
+    pub map: &'a Map<'a>,
+    pub filter: &'a Filter,
+    pub members: &'a mut [Member],
+    pub seconds: f32,
+}
+
+impl Motion {
+    pub(crate) fn step(&mut self, step: &mut Step<'_>, obstacles: &[Disc], groups: &Groups) -> Result<(), BadInput> {
+        self.gather(step, obstacles);
+        (0..self.walkers.len()).for_each(|disc| self.choose(step, disc, groups));
+        self.leaders.sort_unstable();
+        let leaders = self.leaders.drain(..).map(|(.., disc)| disc);
+        self.turns.take(leaders, &self.discs, &self.contacts, step.seconds, &mut self.velocities);
+        for disc in 0..self.walkers.len() {
+            self.shift(step, disc, self.velocities[disc] * step.seconds)?;
+        }
+        for _ in 0..PUSHES {
+            if !self.push_apart(step)? {
+                break;
+            }
+        }
+        for ((&walker, disc), &start) in self.walkers.iter().zip(&self.discs).zip(&self.starts) {
+            step.members[walker].moved(disc.at - start, step.seconds);
+        }
+        Ok(())
+    }
+
+    fn gather(&mut self, step: &Step<'_>, obstacles: &[Disc]) {
+        let mut reach = f32::MIN_POSITIVE;
+        self.fastest = obstacles.iter().fold(0.0, |fastest, disc| disc.velocity.length().max(fastest));
+        self.discs.clear();
+        self.walkers.clear();
+        self.velocities.clear();
+        self.contacts.clear();
+        for (index, member) in step.members.iter().enumerate().filter(|(_, member)| member.transit.is_none()) {
+            let urgency = if member.state == State::Walking { 1.0 } else { STANDING_WEIGHT };
+            let weight = (0..member.unit.priority).fold(urgency, |weight, _| weight * RANK_WEIGHT);
+            let (feet, radius) = (step.map.up().to_y_up(member.place.position()), member.unit.radius);
+            let is_solid = !member.headway.is_squeezing();
+            self.discs.push(Disc { is_solid, ..Disc::new(feet, member.velocity, radius, weight) });
+            self.walkers.push(index);
+            self.fastest = self.fastest.max(member.unit.speed);
+            reach = reach.max(2.0 * radius + member.unit.speed * HORIZON);
+        }
+        self.starts.clear();
+        self.starts.extend(self.discs.iter().map(|disc| disc.at));
+        self.discs.extend(obstacles);
+        self.grid.fill(&self.discs, reach + obstacles.iter().fold(0.0, |widest, disc| disc.radius.max(widest)));
+    }
+
+    /// Picks a disc's velocity and lists its contacts. A unit that can get no nearer to a shared goal settles.
+    fn choose(&mut self, step: &mut Step<'_>, disc: usize, groups: &Groups) {
+        let (own, member) = (&self.discs[disc], &mut step.members[self.walkers[disc]]);
+        member.until_choice -= step.seconds;
+        if member.until_choice > 0.0 && member.headway.held_up == 0.0 && !member.is_at_turn(step.seconds) {
+            return self.velocities.push(member.velocity);
+        }
+        let (speed, is_held_up, is_pushing) =
+            (member.unit.speed, member.headway.held_up > 0.0, member.headway.is_pushing());
+        self.grid.nearest(&self.discs, disc, (step.map.agent_height() / 2.0, NEIGHBOURS), &mut self.near);
+        if !own.is_solid && self.near.is_empty() {
+            // Nobody is in its way, so it is the route that it cannot follow.
+            member.set_state(State::NeedsRoute);
+        }
+        self.near.retain(|&(_, other)| own.meets(&self.discs[other as usize]));
+        // It chooses again before anything could touch it.
+        let room = self.near.first().map_or(f32::INFINITY, |&(gap, _)| gap / (speed + self.fastest));
+        member.until_choice = if member.is_at_turn(step.seconds) { 0.0 } else { room.min(REACTION) };
+        let member = &step.members[self.walkers[disc]];
+        // Both may move, and either may be pushed as far again.
+        let touching = self.near.iter().take_while(|(gap, _)| *gap < 3.0 * speed * step.seconds + own.radius / 2.0);
+        self.contacts.extend(touching.clone().map(|&(_, other)| [disc as u32, other]));
+
+        let others = self.near.iter().map(|&(_, other)| &self.discs[other as usize]);
+        let heeded = others.filter(|other| !is_pushing || other.is_obstacle());
+        self.limits.clear();
+        self.limits.extend(heeded.filter_map(|other| orca::limit(own, other, HORIZON)));
+        let bearing = if is_held_up && !self.near.is_empty() { BEAR } else { 0.0 };
+        // One that stepped past a take-off or a narrow mouth could go to and fro across it for ever.
+        let wanted = (member.way - member.way.left() * bearing) * speed.min(member.straight / step.seconds);
+        self.velocities.push(orca::velocity(&self.limits, wanted, speed));
+        if is_pushing {
+            self.leaders.push((u8::MAX - member.unit.priority, member.distance_left.to_bits(), disc));
+        }
+
+        for &other in touching.filter_map(|&(_, other)| self.walkers.get(other as usize)).filter(|_| is_held_up) {
+            let Ok([member, other]) = step.members.get_disjoint_mut([self.walkers[disc], other]) else { continue };
+            member.headway.hear_of(&other.headway);
+            if groups.may_join(member, other) {
+                return member.set_state(State::Standing);
+            }
+        }
+    }
+
+    /// Moves a disc's unit, as far as the ground lets it.
+    fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Plan) -> Result<(), BadInput> {
+        if let Some(&walker) = self.walkers.get(disc).filter(|_| by != Plan::ZERO) {
+            let (disc, member, up) = (&mut self.discs[disc], &mut step.members[walker], step.map.up());
+            let to = up.from_y_up((disc.at + by).at_height(disc.height));
+            member.place = step.map.slide(&member.place, to, step.filter)?;
+            disc.at = up.plan(member.place.position());
+        }
+        Ok(())
+    }
+
+    /// Returns whether any discs overlapped.
+    fn push_apart(&mut self, step: &mut Step<'_>) -> Result<bool, BadInput> {
+        let mut any = false;
+        for contact in 0..self.contacts.len() {
+            let [one, other] = self.contacts[contact].map(|disc| disc as usize);
+            let (own, its) = (self.discs[one], self.discs[other]);
+            let overlap = own.radius + its.radius - own.at.distance(its.at);
+            if overlap > TOUCH * own.radius {
+                // Two on one point part in a direction that their numbers give.
+                let by_number = || Plan::new(1.0 + (one % 3) as f32, (other % 5) as f32 - 2.0).unit();
+                let away = (own.at - its.at).unit().or_else(by_number).unwrap_or_default();
+                self.shift(step, other, away * (-overlap * (1.0 - own.share(&its))))?;
+                // Whatever a wall keeps the other from giving, this one must.
+                let rest = own.radius + its.radius - own.at.distance(self.discs[other].at);
+                self.shift(step, one, away * rest.max(0.0))?;
+                any = true;
+            }
+        }
+        Ok(any)
+    }
+}
