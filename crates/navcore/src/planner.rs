@@ -31,6 +31,8 @@ pub struct Planner {
     /// The searches under way, with the one whose turn it is first.
     lanes: VecDeque<(Ticket, Filter, Search)>,
     idle: Vec<Search>,
+    /// Searches fill this. An answer is a copy, which is allocated once and has no room to spare.
+    route: Route,
     /// Each with the run that gave it.
     answers: BTreeMap<Ticket, (u64, Result<Route, PathError>)>,
     tickets: u64,
@@ -77,11 +79,11 @@ impl Planner {
                 continue;
             }
             let Some((ticket, filter, mut search)) = self.lanes.pop_front() else { return };
-            let (mut slice, mut route) = (SLICE.min(budget), Route::new());
+            let mut slice = SLICE.min(budget);
             budget -= slice;
-            match search.resume(map, &filter, &mut slice, &mut route) {
+            match search.resume(map, &filter, &mut slice, &mut self.route) {
                 Ok(false) => self.lanes.push_back((ticket, filter, search)),
-                outcome => self.finish(ticket, search, outcome.map(|_| route)),
+                outcome => self.finish(ticket, search, outcome.map(|_| self.route.clone())),
             }
             budget += slice;
         }
