@@ -7,7 +7,7 @@ use navcrowd::{Crowd, Unit};
 /// Two rooms, each 15 by 16, with a door 2 wide at the origin. It is stored, so that the baker has no say in the hash.
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
-const HASH: u64 = 0x3FA9A831653AF8BA;
+const HASH: u64 = 0xA563C5252C91A1FD;
 
 #[test]
 fn a_long_simulation_has_one_hash() {

@@ -27,7 +27,7 @@ fn is_in_an_area(map: &Map<'_>, point: [f32; 3]) -> bool {
     map.sector(map.locate(point).unwrap().sector()).unwrap().named_areas().next().is_some()
 }
 
-fn read(obj: &str) -> Level {
+pub(crate) fn read(obj: &str) -> Level {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("level.obj"), obj).unwrap();
     Level::read(folder.path().join("level.obj"), &Import::new()).unwrap()

@@ -5,6 +5,7 @@ use navcore::{Advice, BadInput, Filter, Location, Map, Route, Steering, Up};
 use navfixtures::{Builder, Random, turn};
 use proptest::prop_assert;
 
+use crate::areas::read;
 use crate::common::{Scene, Shape, apart, between, closing, for_scenes, level, map, walker};
 
 static OPEN: Filter = Filter::new();
@@ -38,14 +39,18 @@ fn off_ground(map: &Map<'_>, point: [f32; 3]) -> f32 {
 }
 
 /// Moves a body by `slide` as the steering says, for as long as it says to walk.
-fn walk(map: &Map<'_>, steering: &mut Steering, mut body: Location) -> (Advice, Location) {
-    const STRIDE: f32 = 0.04;
-    for _ in 0..(2.0 * steering.route().length() / STRIDE) as u32 + 50 {
+fn walk(map: &Map<'_>, steering: &mut Steering, body: Location) -> (Advice, Location) {
+    walk_by(map, steering, body, |_| 0.04)
+}
+
+/// `stride` is given how far the direction holds.
+fn walk_by(map: &Map<'_>, steering: &mut Steering, mut body: Location, stride: fn(f32) -> f32) -> (Advice, Location) {
+    for _ in 0..(2.0 * steering.route().length() / stride(f32::INFINITY)) as u32 + 50 {
         let steer = steering.steer(map, body.position()).unwrap();
         if steer.advice() != Advice::Walk {
             return (steer.advice(), body);
         }
-        body = map.slide(&body, shifted(body.position(), steer.direction(), STRIDE), &OPEN).unwrap();
+        body = map.slide(&body, shifted(body.position(), steer.direction(), stride(steer.straight())), &OPEN).unwrap();
     }
     (Advice::Walk, body)
 }
@@ -119,6 +124,68 @@ fn a_slide_gets_round_a_small_step_in_a_wall_but_not_a_large_one() {
             body = map.slide(&body, shifted(body.position(), [1.0, 0.0, -1.0], 0.02), &shut).unwrap();
         }
         assert_eq!(body.position()[0] > 6.0, passes, "{body:?}");
+    }
+}
+
+#[test]
+fn a_body_that_brushes_a_fence_is_not_drawn_back_round_its_end() {
+    let fence = Area::in_box("fence", [2.0, -1.0, 4.95], [5.0, 1.0, 5.0]);
+    let map = map(&level(&Builder::new().floor([0.0; 2], [10.0; 2], 0.0)), &walker().everywhere(true).area(fence));
+    let (shut, mut body) = (closing(&map, "fence"), map.locate([4.9, 0.0, 5.001]).unwrap());
+    for _ in 0..50 {
+        body = map.slide(&body, shifted(body.position(), [1.0, 0.0, 0.2], -0.02), &shut).unwrap();
+    }
+    assert_near(body.position(), [3.9, 0.0, 5.0]);
+}
+
+#[test]
+fn a_ray_from_a_corner_passes_close_beside_a_closed_wedge() {
+    // The wedge's tip is at the origin. The ray starts on one side of it, and leaves along the other.
+    let wedge = Builder::new().object("wedge").triangle([[0.0; 3], [0.6, 0.0, -4.8], [0.0, 0.0, -4.8]]);
+    let ground = Builder::new().floor([-6.0; 2], [6.0; 2], 0.0).with(wedge);
+    let west = Area::in_box("west", [-7.0, -1.0, -7.0], [0.0, 1.0, 0.0]);
+    let map = map(&read(&ground.obj()), &walker().everywhere(true).area(west).area(Area::of_object("wedge", "wedge")));
+    let shut = closing(&map, "wedge");
+    let corner = map.cast_ray(&map.locate([-1.0, 0.0, -1.0]).unwrap(), [0.0; 3], &shut).unwrap().end();
+    assert_near(map.cast_ray(&corner, [0.7, 0.0, -4.0], &shut).unwrap().end().position(), [0.7, 0.0, -4.0]);
+    assert!(map.cast_ray(&corner, [0.3, 0.0, -4.0], &shut).unwrap().is_blocked());
+}
+
+#[test]
+fn a_body_on_a_step_arrives_at_a_goal_on_the_border_below_it() {
+    let ground = Builder::new().floor([0.0; 2], [10.0; 2], 0.0).block([5.0, 0.0, 0.0], [10.0, 0.3, 10.0]);
+    let map = map(&level(&ground), &walker().everywhere(true));
+    let from = map.locate([8.0, 0.3, 5.0]).unwrap();
+    let below = map.sector(map.locate([2.0, 0.0, 5.0]).unwrap().sector()).unwrap();
+    let mut steering = Steering::new(map.route(from.position(), below.nearest([8.0, 0.0, 5.0])).unwrap()).unwrap();
+    assert_eq!(walk(&map, &mut steering, from).0, Advice::Arrived);
+}
+
+/// Such ground is full of notches, steps, and passages of no width that run along other sectors' edges.
+#[test]
+fn a_steered_body_arrives_across_crags() {
+    let trips = [
+        (23, [1.5, 0.545, -14.666], [-9.300001, 0.187, -14.700001]),
+        (32, [-20.25, 0.877, -0.6000004], [-21.6, 1.027, 1.5]),
+        (41, [-3.75, 0.964, 3.9], [1.0499992, 0.279, 5.55]),
+        (41, [0.0, 0.196, 6.4500003], [-12.155414, 0.702, 6.6000004]),
+        (64, [12.767469, 1.001, -9.6], [8.700001, 0.663, -8.55]),
+        (5, [20.01792, 0.645, -0.1160405], [9.0234375, 0.489, 1.8351562]),
+        (5, [19.875, 0.738, 0.22500011], [5.4, 0.762, 1.9500005]),
+        (49, [6.1499996, 0.214, 3.15], [5.848052, 0.556, 4.3500004]),
+        (93, [-14.85, 0.2206, 8.792254], [-10.650001, 0.27, 10.950001]),
+    ];
+    for (seed, from, to) in trips {
+        let mut random = Random::new(seed);
+        let heights: Vec<f32> = (0..21 * 21).map(|_| random.between(0.0, 1.3)).collect();
+        let crags =
+            Builder::new().terrain([0.0; 2], [20.0; 2], 1.0, |x, z| heights[(x.round() * 21.0 + z.round()) as usize]);
+        let map = map(&level(&crags.turned(7.0 * seed as f32)), &walker().everywhere(true));
+        for stride in [|_| 0.04, |straight: f32| straight.min(0.04), |straight: f32| straight.min(0.02)] {
+            let mut steering = Steering::new(map.route(from, to).unwrap()).unwrap();
+            let (advice, body) = walk_by(&map, &mut steering, map.locate(from).unwrap(), stride);
+            assert_eq!(advice, Advice::Arrived, "{from:?} to {to:?}: {body:?}");
+        }
     }
 }
 

@@ -11,6 +11,8 @@ use crate::{BadInput, Filter, Location, Map};
 const LOOK_CELLS: f32 = 4.0;
 /// It goes round a corner that is within this many cells. A wall that is any longer stops it.
 const JAG_CELLS: f32 = 1.5;
+/// Nor does it turn more than 120° from the ground ahead. A corner behind it is the end of the wall, not a step in it.
+const JAG_COSINE: f32 = -0.5;
 /// The most sectors looked at for one stride.
 const NEIGHBOURHOOD: usize = 32;
 /// The most straight parts in one stride: up a step, along its top, and on.
@@ -83,6 +85,8 @@ impl Slider<'_> {
         // Along a straight wall both shares are the cosine. The first keeps up speed in a corner, the second round a step.
         let share = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
         let end = Span::new(here.at, aim).at(share * length / distance);
-        (aim == best || distance <= JAG_CELLS * self.cell).then_some((end, length - distance / share))
+        let is_jag =
+            distance <= JAG_CELLS * self.cell && heading.dot(best - here.at) >= JAG_COSINE * here.at.distance(best);
+        (aim == best || is_jag).then_some((end, length - distance / share))
     }
 }

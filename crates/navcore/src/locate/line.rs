@@ -5,8 +5,14 @@ use crate::map::{Link, Tables};
 
 /// The most sectors looked at round one corner. They are held on the stack.
 const FAN: usize = 16;
+/// Those sectors are within this many slacks. A line that passes a corner at 2° to a side is this far on before it is
+/// a slack outside.
+const FAN_SLACKS: f32 = 30.0;
 /// A line may be this share of its coordinates off, which is a few roundings of an `f32`.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
+
+/// Two sectors at one point are the same ground if their heights are within half a cell.
+const LEVEL_TICKS: f32 = 64.0;
 
 /// A portal's end is rounded to a tick, so it may be half a tick's diagonal off the slanted side that it is on.
 const OFF_SIDE_TICKS: f32 = 0.75;
@@ -72,12 +78,11 @@ impl Tables<'_> {
                     if touches && count < FAN && fan[..count].iter().all(|known| known.0 != beyond) && is_open(beyond) {
                         fan[count] = (beyond, next, link);
                         let (further, side) = self.ground(beyond).exit(line, slack);
-                        let is_near =
-                            self.ground(beyond).nearest(line.at(share)).distance(line.at(share)) <= 3.0 * slack;
-                        if further > best.0 && is_near {
+                        let gap = self.ground(beyond).nearest(line.at(share)).distance(line.at(share));
+                        if further > best.0 && gap <= 3.0 * slack {
                             best = (further, side, count);
                         }
-                        count += usize::from(is_near);
+                        count += usize::from(gap <= FAN_SLACKS * slack);
                         if gate.from == gate.to && further > line.nearest_share(gate.from) {
                             fork(beyond);
                         }
@@ -86,12 +91,36 @@ impl Tables<'_> {
                 next += 1;
             }
             if best.2 == 0 {
+                self.lines_under(sector, line.at(share), slack, is_open).for_each(&mut *fork);
                 return Reach { sector, share, inward: Some(inward) };
             }
             report(&fan, best.2, cross);
             (share, inward, sector) = (best.0, best.1, fan[best.2].0);
         }
         Reach { sector, share: 1.0, inward: None }
+    }
+
+    /// The sectors of no width that leave `sector` at some other point, and then pass through this one, level with it.
+    fn lines_under(
+        &self,
+        sector: u32,
+        point: Plan,
+        slack: f32,
+        is_open: &dyn Fn(u32) -> bool,
+    ) -> impl Iterator<Item = u32> {
+        let lines_from = move |sector: u32| {
+            let mouths =
+                self.links(sector).filter_map(|link| self.border(link)).filter(|(gate, _)| gate.from == gate.to);
+            mouths
+                .map(|(_, beyond)| beyond)
+                .filter(|&beyond| is_open(beyond) && self.ground(beyond).corner_count() == 2)
+        };
+        // Lines that share a mouth are joined to each other, and only one of them to the sector.
+        lines_from(sector).flat_map(move |first| lines_from(first).chain([first])).filter(move |&beyond| {
+            let ground = self.ground(beyond);
+            ground.nearest(point).distance(point) <= 3.0 * slack
+                && (ground.height(point) - self.ground(sector).height(point)).abs() <= LEVEL_TICKS * self.tick
+        })
     }
 }
 

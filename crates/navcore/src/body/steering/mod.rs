@@ -1,23 +1,17 @@
 //! Steers a body along a route's corridor from wherever it really is.
 
+mod beside;
+
 use crate::geometry::{Plan, Span, distance};
-use crate::locate::{Neighbourhood, Spot};
+use crate::locate::Spot;
 use crate::map::Tables;
 use crate::route::next_turn;
 use crate::{BadInput, Filter, Map, PortalId, Route};
 
 /// A body that is more than this many agent heights from the corridor is lost.
 const STRAY_HEIGHTS: f32 = 1.5;
-/// The most sectors looked at for a way back to the corridor.
-const NEIGHBOURHOOD: usize = 48;
-/// A body within this many agent radii of a passage counts as in it. No wall fits in so small a gap.
-const BESIDE_RADII: f32 = 0.25;
-/// How many passages ahead are tried for that: more than meet at one corner.
-const PASSAGES_AHEAD: usize = 8;
 /// How far clear of a corner the body aims, in agent radii.
 const CLEAR_RADII: f32 = 0.3;
-/// How far into a line a body aims while it is still on the ground beside it, in agent radii.
-const MOUTH_RADII: f32 = 0.1;
 /// The default arrival distance, in agent radii.
 const ARRIVAL_RADII: f32 = 0.5;
 
@@ -114,7 +108,8 @@ impl Steering {
         Ok(steering)
     }
 
-    /// Sets how near, in game units, counts as at the goal or a take-off. The default is half the agent's radius.
+    /// Sets how near, in game units and as seen from above, counts as at the goal or a take-off. The default is half
+    /// the agent's radius.
     ///
     /// Fails if it is negative or not finite.
     pub fn set_arrival(&mut self, distance: f32) -> Result<(), BadInput> {
@@ -179,8 +174,9 @@ impl Steering {
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
         let (tables, body) = (map.tables(), Plan::of(map.frame.to_local(position)));
         self.here = map.track(&map.location(self.here), position).ok()?.spot;
-        let (stands_in, is_on_ground) = (self.here.sector, self.here.at.distance(body) <= tables.slack(body));
-        let inside = self.passage_of(self.here.sector).map(|passage| (passage, self.here.at));
+        let is_on_ground = self.stand(map, &tables, body);
+        let stands_in = self.here.sector;
+        let inside = self.passage_of(stands_in).map(|passage| (passage, self.here.at));
         let has_strayed = is_on_ground && inside.is_none_or(|inside| inside.0 < self.passage);
         let known = inside
             .into_iter()
@@ -195,19 +191,20 @@ impl Steering {
         };
         self.passage = entry.0;
         let (turn, length) = self.look_ahead(map, &tables, entry);
-        let end = self.end_of_walk(map);
-        if length <= self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick) {
+        let arrival = self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick);
+        // An end on a border may be a step above or below a body that is as near to it as it can get.
+        let last = &self.route.corners[self.last_corner];
+        if length <= arrival + map.meta.step && self.here.at.distance(Plan::of(last.point)) <= arrival {
+            let end = self.end_of_walk(map);
             self.is_crossing = end.advice != Advice::Arrived;
             return Some(end);
         }
         let mut aim = detour.unwrap_or(turn);
-        if is_on_ground && stands_in != self.here.sector && tables.ground(self.here.sector).corner_count() == 2 {
-            // A line has one way in. Heading for its far end could lead along some other edge, away from that.
-            let line = Span::new(self.here.at, aim);
-            aim = line.at((MOUTH_RADII * map.meta.radius / line.from.distance(line.to)).min(1.0));
+        if is_on_ground && stands_in != self.here.sector {
+            aim = self.aim_from_beside(map, &tables, stands_in, Span::new(body, aim));
         }
         let (direction, straight) = (map.up().level((aim - body).unit().unwrap_or_default()), aim.distance(body));
-        Some(Steer { advice: Advice::Walk, direction, straight, distance_left: length + end.distance_left })
+        Some(Steer { advice: Advice::Walk, direction, straight, distance_left: length + self.beyond })
     }
 
     /// Where to aim from a point in a passage, and how far the body is from the end of the walk.
@@ -227,43 +224,6 @@ impl Steering {
         let fan = self.route.corridor[entry.0..passage - 1].iter().rev().take_while(|before| ends_there(before.gate));
         let aim = self.past(tables, passage - fan.count(), Plan::of(turn), CLEAR_RADII * map.meta.radius);
         (aim, distance(self.here.point(), turn) + rest)
-    }
-
-    /// The passage of the present walk that is in `sector`. Sectors, unlike positions, tell storeys apart.
-    fn passage_of(&self, sector: u32) -> Option<usize> {
-        let mut nearest_first = (self.passage..=self.walk[1]).chain((self.walk[0]..self.passage).rev());
-        nearest_first.find(|&index| self.route.corridor[index].sector == sector)
-    }
-
-    /// The furthest passage that the body is almost in, of its last one and the next few narrow ones.
-    /// Physics jostles a body back over an edge, and never puts it quite on a line. If it `has_strayed` from the
-    /// passages ahead, wide ones count too: aiming clear of a corner can lead it along just outside them.
-    ///
-    /// A body that is on the ground must be able to walk straight there. One that slides along edges would be caught
-    /// in the notch between its sector and the passage.
-    fn passage_beside(
-        &self,
-        map: &Map<'_>,
-        tables: &Tables<'_>,
-        is_on_ground: bool,
-        has_strayed: bool,
-    ) -> Option<(usize, Plan)> {
-        let is_cut_off = |near: Plan| {
-            is_on_ground && tables.reach(self.here.sector, Span::new(self.here.at, near), &|_| true).inward.is_some()
-        };
-        (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
-            let ground = tables.ground(self.route.corridor[passage].sector);
-            let near = ground.nearest(self.here.at);
-            let margin = if has_strayed { 2.0 * CLEAR_RADII } else { BESIDE_RADII } * map.meta.radius;
-            let gate = self.route.corridor[passage.saturating_sub(1)].gate;
-            let is_narrow = ground.corner_count() == 2 || gate.from.distance(gate.to) <= margin;
-            let is_beside =
-                (is_narrow || has_strayed || passage == self.passage) && near.distance(self.here.at) <= margin;
-            (is_beside
-                && (ground.height(near) - self.here.height).abs() <= map.meta.step + tables.tick
-                && !is_cut_off(near))
-            .then_some((passage, near))
-        })
     }
 
     /// A point that is `clear` of a corner and inside the passage beyond it. A body that aimed at the corner itself
@@ -289,22 +249,5 @@ impl Steering {
             Some((Some(first), tables.ground(corridor[first].sector).lift(turn)))
         });
         turns.chain([(None, self.route.corners[self.last_corner].point)])
-    }
-
-    /// For a body beside the corridor: the passage and point where it can join, and where to head.
-    fn way_back(&self, tables: &Tables<'_>, reach: f32) -> Option<((usize, Plan), Option<Plan>)> {
-        // An area that the route keeps out of may be closed.
-        let is_open = |sector: u32| {
-            let zone = tables.sector(sector).zone;
-            zone == 0 || zone == tables.sector(self.here.sector).zone || self.passage_of(sector).is_some()
-        };
-        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(self.here.sector, self.here.at);
-        let mut visits = core::iter::from_fn(|| around.next(tables, reach, &is_open));
-        let (visit, passage) = visits.find_map(|(visit, sector)| Some((visit, self.passage_of(sector)?)))?;
-        let entry = (passage, tables.ground(self.route.corridor[passage].sector).nearest(self.here.at));
-        let mut turns = self.turns(tables, entry).map(|turn| Plan::of(turn.1));
-        let turn = turns.find(|turn| turn.distance(entry.1) > tables.tick).unwrap_or(entry.1);
-        let waypoint = around.waypoint(tables, visit, turn, &is_open).unwrap_or(entry.1);
-        Some((entry, Some(if waypoint.distance(self.here.at) > tables.tick { waypoint } else { turn })))
     }
 }

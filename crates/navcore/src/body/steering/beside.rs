@@ -1,0 +1,102 @@
+//! Finds where a body is beside its corridor, and how it gets back in.
+
+use super::{CLEAR_RADII, Steering};
+use crate::Map;
+use crate::geometry::{Plan, Span};
+use crate::locate::{Neighbourhood, Spot};
+use crate::map::Tables;
+
+/// The most sectors looked at for a way back to the corridor.
+const NEIGHBOURHOOD: usize = 48;
+/// A body within this many agent radii of a passage counts as in it. No wall fits in so small a gap.
+const BESIDE_RADII: f32 = 0.25;
+/// How many passages ahead are tried for that: more than meet at one corner.
+const PASSAGES_AHEAD: usize = 8;
+/// How far into a line a body aims while it is still on the ground beside it, in agent radii.
+const MOUTH_RADII: f32 = 0.1;
+/// A body that seems to be off the ground is looked for in the sectors within this many agent radii.
+const NOTCH_RADII: f32 = 2.0;
+
+impl Steering {
+    /// Whether the body is on the ground, and not only near it. It is tracked from a point of the corridor, so it may
+    /// really be in a sector across a notch from that, and is then put there.
+    pub(super) fn stand(&mut self, map: &Map<'_>, tables: &Tables<'_>, body: Plan) -> bool {
+        let is_under = |at: Plan| at.distance(body) <= tables.slack(body);
+        if !is_under(self.here.at) {
+            let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(self.here.sector, body);
+            let (_, sector, at) = around.nearest(tables, body, NOTCH_RADII * map.meta.radius, &|_| true);
+            if is_under(at) {
+                self.here = Spot::new(tables, sector, at);
+            }
+        }
+        is_under(self.here.at)
+    }
+
+    /// The passage of the present walk that is in `sector`. Sectors, unlike positions, tell storeys apart.
+    pub(super) fn passage_of(&self, sector: u32) -> Option<usize> {
+        let mut nearest_first = (self.passage..=self.walk[1]).chain((self.walk[0]..self.passage).rev());
+        nearest_first.find(|&index| self.route.corridor[index].sector == sector)
+    }
+
+    /// The furthest passage that the body is almost in, of its last one and the next few narrow ones.
+    /// Physics jostles a body back over an edge, and never puts it quite on a line. If it `has_strayed` from the
+    /// passages ahead, wide ones count too: aiming clear of a corner can lead it along just outside them.
+    ///
+    /// A body that is on the ground must be able to walk straight there. One that slides along edges would be caught
+    /// in the notch between its sector and the passage.
+    pub(super) fn passage_beside(
+        &self,
+        map: &Map<'_>,
+        tables: &Tables<'_>,
+        is_on_ground: bool,
+        has_strayed: bool,
+    ) -> Option<(usize, Plan)> {
+        let is_cut_off = |near: Plan| {
+            is_on_ground && tables.reach(self.here.sector, Span::new(self.here.at, near), &|_| true).inward.is_some()
+        };
+        (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
+            let ground = tables.ground(self.route.corridor[passage].sector);
+            let near = ground.nearest(self.here.at);
+            let margin = if has_strayed { 2.0 * CLEAR_RADII } else { BESIDE_RADII } * map.meta.radius;
+            let gate = self.route.corridor[passage.saturating_sub(1)].gate;
+            let is_narrow = ground.corner_count() == 2 || gate.from.distance(gate.to) <= margin;
+            let is_beside =
+                (is_narrow || has_strayed || passage == self.passage) && near.distance(self.here.at) <= margin;
+            (is_beside
+                && (ground.height(near) - self.here.height).abs() <= map.meta.step + tables.tick
+                && !is_cut_off(near))
+            .then_some((passage, near))
+        })
+    }
+
+    /// Where to aim a body that would walk `way`, and stands in a sector beside the passage that it counts as in.
+    pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Plan {
+        let (body, entry) = (way.from, self.here.at);
+        let toward =
+            |from: Plan, to: Plan, radii: f32| Span::new(from, to).at(radii * map.meta.radius / from.distance(to));
+        // A line has one way in. Heading for its far end could lead along some other edge, away from that.
+        let is_line = tables.ground(self.here.sector).corner_count() == 2;
+        let aim = if is_line { toward(entry, way.to, MOUTH_RADII) } else { way.to };
+        // One that is short of a line's mouth slides into it, and would overshoot if it were sent to that point.
+        let may_join = body.distance(entry) > tables.tick && (!is_line || (body - entry).dot(aim - entry) > 0.0);
+        let first_stretch = Span::new(body, toward(body, aim, CLEAR_RADII));
+        if may_join && tables.reach(stands_in, first_stretch, &|_| true).inward.is_some() { entry } else { aim }
+    }
+
+    /// For a body beside the corridor: the passage and point where it can join, and where to head.
+    pub(super) fn way_back(&self, tables: &Tables<'_>, reach: f32) -> Option<((usize, Plan), Option<Plan>)> {
+        // An area that the route keeps out of may be closed.
+        let is_open = |sector: u32| {
+            let zone = tables.sector(sector).zone;
+            zone == 0 || zone == tables.sector(self.here.sector).zone || self.passage_of(sector).is_some()
+        };
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(self.here.sector, self.here.at);
+        let mut visits = core::iter::from_fn(|| around.next(tables, reach, &is_open));
+        let (visit, passage) = visits.find_map(|(visit, sector)| Some((visit, self.passage_of(sector)?)))?;
+        let entry = (passage, tables.ground(self.route.corridor[passage].sector).nearest(self.here.at));
+        let mut turns = self.turns(tables, entry).map(|turn| Plan::of(turn.1));
+        let turn = turns.find(|turn| turn.distance(entry.1) > tables.tick).unwrap_or(entry.1);
+        let waypoint = around.waypoint(tables, visit, turn, &is_open).unwrap_or(entry.1);
+        Some((entry, Some(if waypoint.distance(self.here.at) > tables.tick { waypoint } else { turn })))
+    }
+}
