@@ -54,6 +54,11 @@ impl Body {
         self.radius / 2.0
     }
 
+    /// Two heights at one place that are no further apart than this are the same ground.
+    pub(crate) fn same_floor(&self) -> f32 {
+        (self.height / 2.0).max(self.climb)
+    }
+
     /// How far from a seed or a portal's end its ground is looked for.
     pub(crate) fn snap(&self) -> f32 {
         (self.clearance + 2.0 * self.cell).max(self.height / 3.0).min(TILE_CELLS as f32 * self.cell / 4.0)

@@ -9,6 +9,8 @@ use crate::{BakeError, Settings};
 
 /// A point's ground may be this many agent heights below it, as it may be when a game locates the point.
 const DEEPEST: f32 = 1.5;
+/// Ground up to this many agent heights above a point is level with it, as it is when a game locates the point.
+const LEVEL: f32 = 0.125;
 /// When baking everywhere, ground is looked for at places this many radii apart.
 const SURVEY_RADII: f32 = 2.0;
 
@@ -99,22 +101,36 @@ impl FloodTile<'_> {
         let square = (-rings..=rings).flat_map(|dz| (-rings..=rings).map(move |dx| [centre[0] + dx, centre[1] + dz]));
         let mut around: Vec<[i32; 2]> = square.filter(|&cells| aside(cells) <= body.snap()).collect();
         around.sort_by(|&a, &b| aside(a).total_cmp(&aside(b)));
-        let (mut best, mut least) = (None, f32::INFINITY);
+        let floor = self.floor_under([x, y, z]);
+        let mut best = None;
+        let mut least = f32::INFINITY;
         for cells in around {
             if aside(cells) >= least {
                 break;
             }
             for level in 0..=(DEEPEST * body.height / body.climb) as u32 {
-                if let Some(entry) = self.stand(cells, y - level as f32 * body.climb)? {
-                    let score = aside(cells) + (entry.height - y).abs();
-                    if score < least {
-                        (best, least) = (Some(entry), score);
-                    }
+                let Some(entry) = self.stand(cells, y - level as f32 * body.climb)? else { continue };
+                let is_overhead = entry.height - y > LEVEL * body.height + aside(cells);
+                let penalty = if is_overhead { DEEPEST * body.height } else { 0.0 };
+                let score = aside(cells) + (entry.height - floor).abs() + penalty;
+                if score < least {
+                    (best, least) = (Some(entry), score);
+                }
+                if entry.height <= floor + LEVEL * body.height {
                     break;
                 }
             }
         }
         Ok(best)
+    }
+
+    /// The height of the first floor under a point of the tile, or the point's own if there is none within reach.
+    fn floor_under(&mut self, [x, y, z]: [f32; 3]) -> f32 {
+        let height = self.tile.body().height;
+        let mut floors = Vec::new();
+        self.floors([x, z], &mut floors);
+        let window = y - DEEPEST * height..=y + LEVEL * height;
+        floors.into_iter().filter(|floor| window.contains(floor)).reduce(f32::max).unwrap_or(y)
     }
 
     /// Places to stand on every floor of the tile.

@@ -1,5 +1,6 @@
 //! The sectors and portals of a bake in progress, which the later stages add to and cut.
 
+mod fill;
 mod leap;
 mod ticks;
 
@@ -108,13 +109,18 @@ impl Network {
 
     /// The sectors whose bounds are within `reach` ticks of a point, on any floor.
     pub(crate) fn near(&self, at: DVec2, reach: f64) -> impl Iterator<Item = usize> + '_ {
+        self.meeting([at - reach, at + reach])
+    }
+
+    /// The sectors whose bounds meet a rectangle, on any floor.
+    pub(crate) fn meeting(&self, [least, most]: [DVec2; 2]) -> impl Iterator<Item = usize> + '_ {
         // A passage may stand a cell outside its tile.
-        let spare = reach + f64::from(TICKS_PER_CELL);
-        let [first, last] = [at - spare, at + spare].map(|corner| (corner / f64::from(TILE_TICKS)).floor().as_ivec2());
+        let spare = f64::from(TICKS_PER_CELL);
+        let [first, last] = [least - spare, most + spare].map(|at| (at / f64::from(TILE_TICKS)).floor().as_ivec2());
         let tiles =
             (first.y..=last.y).flat_map(move |z| (first.x..=last.x).filter_map(move |x| self.by_tile.get(&[x, z])));
-        let is_near = move |[low, high]: &[DVec2; 2]| at.cmpge(low - reach).all() && at.cmple(high + reach).all();
-        tiles.flatten().filter(move |(_, bounds)| is_near(bounds)).map(|&(sector, _)| sector)
+        let meets = move |[low, high]: &[DVec2; 2]| most.cmpge(*low).all() && least.cmple(*high).all();
+        tiles.flatten().filter(move |(_, bounds)| meets(bounds)).map(|&(sector, _)| sector)
     }
 
     /// The sectors that come within `reach` ticks of `at` and `rise` of `height`, each with its nearest point.

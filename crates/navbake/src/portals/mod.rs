@@ -31,9 +31,12 @@ pub(crate) fn absorb(network: &mut Network, flood: &mut Flood<'_>) -> Result<(),
         narrows.links.extend(pieces.narrows.links);
         narrows.mouths.extend(pieces.narrows.mouths);
     }
-    for border in borders::match_openings(openings, &network.sectors, (flood.body.height / 2.0).max(flood.body.climb)) {
+    for border in borders::match_openings(openings, &network.sectors, flood.body.same_floor()) {
         network.add_border(border);
     }
-    passages::thread(network, &narrows, flood)?;
-    Ok(())
+    let body = flood.body;
+    passages::thread(network, &narrows, &body, &mut |tile, [from, to]| {
+        let place = flood.place(tile)?;
+        Ok(flood.tiles[place].checker().step(from, to))
+    })
 }

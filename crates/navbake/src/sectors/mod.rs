@@ -15,7 +15,7 @@ use rapier3d::parry::glamx::IVec2;
 
 pub(crate) use heights::tolerance as height_tolerance;
 pub(crate) use narrows::{Narrows, Place};
-pub(crate) use sector::{Border, Sector, nearest_between};
+pub(crate) use sector::{Border, Sector, hull, nearest_between};
 
 use crate::flood::{FloodTile, Grid, Node, Way, flag};
 use outline::Run;
@@ -57,6 +57,7 @@ pub(crate) fn collapse(tile: &mut FloodTile<'_>) -> Pieces {
 
     let body = *tile.tile.body();
     let fringe = outline::mark_cells(&mut tile.grid, std::mem::take(&mut tile.fresh));
+    narrows::dissolve_crumbs(&mut tile.grid, &fringe);
     pieces.narrows = narrows::find(tile, &fringe);
     let mut field = heights::Field::default();
     for (runs, corners) in split(&mut tile.grid, &fringe) {

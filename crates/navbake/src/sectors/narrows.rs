@@ -4,7 +4,10 @@ use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use super::outline::has_cell_on_right;
-use crate::flood::{FloodTile, Node, Way, flag};
+use crate::flood::{FloodTile, Grid, Node, Way, flag};
+
+/// The most cells in a crumb. A longer strip of cells runs nearly along the grid, and makes a good sector.
+const CRUMB_CELLS: usize = 16;
 
 /// A node, as any tile can name it.
 #[derive(Clone, Copy, Debug)]
@@ -18,9 +21,61 @@ pub(crate) struct Place {
 
 #[derive(Default)]
 pub(crate) struct Narrows {
+    /// A node that has no link is listed as a link to itself.
     pub links: Vec<[Place; 2]>,
     /// Nodes where a passage may meet wide ground, each with the middle of a cell that it is a corner of.
     pub mouths: Vec<(Place, DVec2)>,
+}
+
+/// Unmarks the crumbs: small groups of cells, one cell wide, that lie in narrow ground.
+///
+/// A slanted alley holds a whole cell here and there. A path through each of them would zigzag.
+pub(super) fn dissolve_crumbs(grid: &mut Grid, fringe: &[Node]) {
+    for &node in fringe {
+        let flags = grid.flags(node);
+        let Some(way) = Way::ALL.into_iter().find(|way| flags & way.bit(flag::CELLS) != 0) else { continue };
+        let is_mouth = is_pinch(flags) || Way::ALL.into_iter().any(|way| is_narrow_link(grid, node, way));
+        if is_mouth && let Some(crumb) = crumb(grid, node, way) {
+            crumb.into_iter().for_each(|(corner, way)| *grid.flags_mut(corner) &= !way.bit(flag::CELLS));
+        }
+    }
+}
+
+/// The corners of every cell that is joined to the one on the left of an edge, if those cells are a crumb.
+fn crumb(grid: &Grid, node: Node, way: Way) -> Option<Vec<(Node, Way)>> {
+    let mut corners = Vec::new();
+    let mut pending = vec![(node, way)];
+    while let Some((mut node, mut way)) = pending.pop() {
+        if corners.contains(&(node, way)) {
+            continue;
+        }
+        for _ in Way::ALL {
+            let flags = grid.flags(node);
+            if flags & flag::CELLS == flag::CELLS || grid.column(node).is_on_seam() || corners.len() == 4 * CRUMB_CELLS {
+                return None;
+            }
+            corners.push((node, way));
+            if flags & way.right().bit(flag::CELLS) != 0 {
+                pending.push((node, way.right()));
+            }
+            (node, way) = (grid.follow(node, way), way.left());
+        }
+    }
+    Some(corners)
+}
+
+/// Whether two cells touch at a node by their corners alone.
+fn is_pinch(flags: u32) -> bool {
+    let opposite = |way: Way| way.bit(flag::CELLS) | way.back().bit(flag::CELLS);
+    [Way::PLUS_X, Way::PLUS_Z].into_iter().any(|way| flags & flag::CELLS == opposite(way))
+}
+
+/// Whether a link leaves a node, with no cell on either side of it.
+fn is_narrow_link(grid: &Grid, node: Node, way: Way) -> bool {
+    grid.flags(node) & way.bit(flag::LINKS) != 0 && {
+        let ends = [grid.flags(node), grid.flags(grid.follow(node, way))];
+        !has_cell_on_right(ends, way) && !has_cell_on_right([ends[1], ends[0]], way.back())
+    }
 }
 
 /// Finds the narrows among the nodes that are not surrounded by cells.
@@ -32,11 +87,13 @@ pub(super) fn find(tile: &FloodTile<'_>, fringe: &[Node]) -> Narrows {
             .round();
         Place { cells: origin + IVec2::from(grid.column(node).cells()), at, height }
     };
-    let opposite_cells = [Way::PLUS_X, Way::PLUS_Z].map(|way| way.bit(flag::CELLS) | way.back().bit(flag::CELLS));
     let mut narrows = Narrows::default();
     for &node in fringe {
         let flags = grid.flags(node);
-        let (mut is_mouth, mut wide_seam) = (opposite_cells.contains(&(flags & flag::CELLS)), false);
+        if flags & flag::LINKS == 0 {
+            narrows.links.push([place(node); 2]);
+        }
+        let (mut is_mouth, mut wide_seam) = (is_pinch(flags), false);
         for way in Way::ALL.into_iter().filter(|way| flags & way.bit(flag::LINKS) != 0) {
             let next = grid.follow(node, way);
             let ends = [flags, grid.flags(next)];

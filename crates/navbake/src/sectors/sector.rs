@@ -6,7 +6,7 @@ use rapier3d::parry::glamx::{DVec2, IVec2};
 /// A stored shape counts its corners in a byte.
 const MOST_CORNERS: usize = u8::MAX as usize;
 
-/// A convex piece of ground, or a line where the body only just fits.
+/// A convex piece of ground.
 #[derive(Clone, Debug)]
 pub(crate) struct Sector {
     pub tile: [i32; 2],
@@ -83,7 +83,7 @@ fn turn(a: IVec2, b: IVec2, c: IVec2) -> i64 {
 }
 
 /// The convex hull, by Andrew's monotone chain. It has at least two corners, which may be the same.
-fn hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
+pub(crate) fn hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
     points.sort_unstable_by_key(|point| point.to_array());
     let mut corners = Vec::new();
     for _ in 0..2 {
