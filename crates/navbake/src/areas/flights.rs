@@ -1,6 +1,6 @@
 //! Finds the boxes that jumps and drops fly through, so that a closed gate is not jumped through.
 
-use navcore::format::{TICKS_PER_CELL, arc_height};
+use navcore::format::{TICKS_PER_CELL, flight_height};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use super::cut::bounds;
@@ -51,7 +51,7 @@ impl Areas {
         let feet = |edge: usize, chord: usize| {
             let ([from, to], share) = (edges[edge], chord as f32 / CHORDS as f32);
             let heights = [0, 1].map(|side| network.sectors[leap.sectors[side]].height(edges[edge][side]));
-            (from.lerp(to, share.into()), arc_height(heights, leap.clearance, share))
+            (from.lerp(to, share.into()), flight_height(heights, leap.clearance, leap.step_off, share))
         };
         let mut areas = Vec::new();
         for chord in 0..CHORDS {

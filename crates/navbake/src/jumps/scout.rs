@@ -1,177 +1,186 @@
-//! Looks straight out from a sector's edge for ground to land on.
+//! Looks out from the ledges for ground that the flood has not been to, and that a leap may reach.
+//!
+//! It errs toward yes. The leaps themselves are made later, between sectors, and pruning drops what none leads to.
 
-use rapier3d::parry::glamx::{Vec2, Vec3, Vec3Swizzles};
+use std::collections::HashMap;
 
-use super::flight::{self, Flight};
-use super::launches::verges;
-use super::site::{Site, Spot};
+use rapier3d::parry::glamx::{IVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::approach::{approaches, is_barred};
+use super::flight::Flight;
+use super::ledges::Ledge;
+use super::site::Site;
 use crate::BakeError;
 use crate::flood::Entry;
-use crate::sectors::TRIM;
 
-/// Launches are this many radii apart, or a cell if that is more.
-const SPACING: f32 = 1.0;
-/// A gap's edge is found by halving a stride this many times.
-const HALVINGS: usize = 5;
+/// Scouting sweeps a body of this many radii, so that it misses no opening that lies between two launches.
+pub(super) const GIRTH: f32 = 0.7;
+/// A floor within this many radii of a sector is that sector's own rim. Ground behind a wall is two radii off.
+const RIM: f32 = 1.6;
+/// The most places along a side of a square that are tried for standing.
+const MOST_STANDS: i32 = 4;
+/// A square is given up once this many leaps to it have failed.
+const MOST_FAILURES: u8 = 4;
+/// A turn of 45 degrees to the left.
+const ASLANT: Vec2 = Vec2::splat(std::f32::consts::FRAC_1_SQRT_2);
 
-/// A take-off, and a place within the agent's ability where it could land if nothing is in the way.
+/// What is known of one floor in a square that is about a radius wide.
 #[derive(Clone, Copy)]
-pub(super) struct Chance {
-    pub from: Spot,
-    pub outward: Vec2,
-    pub to: Vec3,
-    /// Whether the ground that it lands on comes right up to the edge.
-    pub is_sheer: bool,
-    /// Whether the chance before it is the same jump from the launch next to it.
-    pub follows: bool,
+enum Square {
+    NoRoom,
+    /// The body stands here, and this many leaps to it have failed.
+    Unreached(Entry, u8),
+    Reached,
 }
 
-/// The chances from some sectors, with like ones in order, and the places where they land on new ground.
-pub(super) fn scout(site: &mut Site<'_, '_>, sectors: &[usize]) -> Result<(Vec<Chance>, Vec<Entry>), BakeError> {
-    let (mut chances, mut entries, mut ray) = (Vec::new(), Vec::new(), Ray::default());
-    let spacing = (SPACING * site.body.radius).max(site.body.cell);
-    for &sector in sectors {
-        for verge in verges(site.network, sector) {
-            site.tile.settings.check_cancelled()?;
-            // Each list is one kind of jump from this verge, with the number of the launch that it has got to.
-            let mut kinds: Vec<(usize, Vec<Chance>)> = Vec::new();
-            for (launch, ticks) in verge.launches(site.in_ticks(spacing)).enumerate() {
-                for (chance, entry) in ray.landings(site, site.spot(sector, ticks), verge.outward)? {
-                    let goes_on = |(last, kind): &(usize, Vec<Chance>)| {
-                        let before = kind[kind.len() - 1];
-                        last + 1 == launch
-                            && before.is_sheer == chance.is_sheer
-                            && before.to.xz().distance(chance.to.xz()) <= 3.0 * spacing
-                            && (before.to.y - chance.to.y).abs() <= site.body.step + spacing * site.body.gradient
-                    };
-                    let kind = kinds.iter().position(goes_on);
-                    match site.locate(chance.to.xz(), chance.to.y) {
-                        Some(to) if site.is_needless(chance.from, to) => continue,
-                        Some(_) => {}
-                        None if can_reach(site, &chance) => entries.push(entry),
-                        None => continue,
-                    }
-                    match kind {
-                        Some(kind) => {
-                            kinds[kind].0 = launch;
-                            kinds[kind].1.push(Chance { follows: true, ..chance });
-                        }
-                        None => kinds.push((launch, vec![chance])),
-                    }
+/// The new ground that one tile's sectors may lead to.
+pub(super) struct Scout {
+    /// The side of a square, in cells.
+    side: i32,
+    /// For each square, its floors and their heights. It is never iterated, so its order does not matter.
+    squares: HashMap<[i32; 2], Vec<(f32, Square)>>,
+    pub entries: Vec<Entry>,
+    floors: Vec<f32>,
+}
+
+impl Scout {
+    pub(super) fn new(site: &Site<'_, '_>) -> Self {
+        let side = ((site.body.radius / site.body.cell).round() as i32).max(1);
+        Self { side, squares: HashMap::new(), entries: Vec::new(), floors: Vec::new() }
+    }
+
+    /// Looks straight out from each launch of a ledge, and aslant to one side or the other.
+    pub(super) fn look_from(&mut self, site: &mut Site<'_, '_>, ledge: &Ledge) -> Result<(), BakeError> {
+        let near = site.sectors_near(ledge.ends(), ledge.heights());
+        let [left, right] = [ASLANT, ASLANT.with_y(-ASLANT.y)].map(|turn| turn.rotate(ledge.outward));
+        let last = ledge.launches.len() - 1;
+        for (number, launch) in ledge.launches.iter().enumerate() {
+            self.look_along(site, launch.feet, ledge.outward, &near)?;
+            for (side, heading) in [left, right].into_iter().enumerate() {
+                if number % 2 == side || number == 0 || number == last {
+                    self.look_along(site, launch.feet, heading, &near)?;
                 }
             }
-            chances.extend(kinds.into_iter().flat_map(|(_, kind)| kind));
         }
-    }
-    Ok((chances, entries))
-}
-
-/// Whether some arc is clear, to ground that has no sectors yet.
-fn can_reach(site: &mut Site<'_, '_>, chance: &Chance) -> bool {
-    flight::styles(site, chance).iter().any(|style| {
-        let [from, to] = style.aim(site, chance);
-        let ends = [Vec3::new(from.x, chance.from.feet.y, from.y), Vec3::new(to.x, chance.to.y, to.y)];
-        Flight::new(site, ends, *style, chance.is_sheer).is_some_and(|flight| flight.is_clear(site, ends))
-    })
-}
-
-/// The ground under a line that leads out from a take-off.
-#[derive(Default)]
-struct Ray {
-    from: Vec3,
-    outward: Vec2,
-    /// At each stride, the highest floor that the agent could land on.
-    profile: Vec<Option<f32>>,
-    heights: Vec<f32>,
-}
-
-impl Ray {
-    fn at(&self, distance: f32) -> Vec2 {
-        self.from.xz() + self.outward * distance
+        Ok(())
     }
 
-    fn floor(&mut self, site: &mut Site<'_, '_>, distance: f32) -> Option<f32> {
-        let (at, [lowest, highest]) = (self.at(distance), flight::rises(site).map(|rise| self.from.y + rise));
-        self.heights.clear();
-        site.tile.floors(at.into(), &mut self.heights);
-        self.heights.iter().copied().filter(|height| (lowest..=highest).contains(height)).reduce(f32::max)
+    /// Tries the first place to stand on each new floor that a line passes over.
+    fn look_along(&mut self, site: &mut Site<'_, '_>, from: Vec3, way: Vec2, near: &[usize]) -> Result<(), BakeError> {
+        let (body, ability) = (site.body, site.ability);
+        let stride = self.side as f32 * body.cell;
+        // The body can only have come down as far as the deepest hollow that it has passed over.
+        let mut deepest = from.y;
+        let mut tried: Vec<f32> = Vec::new();
+        let mut floors = std::mem::take(&mut self.floors);
+        for count in 1..=(ability.reach / stride) as u32 {
+            let at = from.xz() + way * (count as f32 * stride);
+            floors.clear();
+            floors.extend_from_slice(site.floors(at));
+            let below = floors.iter().copied().filter(|&floor| floor <= from.y + body.step);
+            deepest = deepest.min(below.fold(f32::MIN, f32::max));
+            let is_level = |a: f32, b: f32| (a - b).abs() <= body.step + stride * body.gradient;
+            tried.retain_mut(|height| floors.iter().find(|&&it| is_level(it, *height)).map(|&it| *height = it).is_some());
+            for &floor in &floors {
+                let to = Vec3::new(at.x, floor, at.y);
+                let is_open = floor >= deepest - body.step && ability.allows_rise(floor - from.y, body.climb);
+                if !is_open || tried.iter().any(|&height| is_level(height, floor)) || !is_new(site, to, &floors, near) {
+                    continue;
+                }
+                if self.known(site, to).is_none() && is_barred(site, [from, to]) {
+                    tried.push(floor);
+                } else if self.try_landing(site, to, |site, to| can_leap(site, [from, to], way))? {
+                    tried.push(floor);
+                }
+            }
+        }
+        self.floors = floors;
+        Ok(())
     }
 
-    /// The first place to stand on each floor that the line passes over, up to one that is not below the take-off.
-    fn landings(
+    /// Notes an entry in the square round `to`, if the body stands there and `can_reach` that place. Returns whether
+    /// it stands.
+    pub(super) fn try_landing(
         &mut self,
         site: &mut Site<'_, '_>,
-        from: Spot,
-        outward: Vec2,
-    ) -> Result<Vec<(Chance, Entry)>, BakeError> {
-        let (body, mut found) = (site.body, Vec::new());
-        (self.from, self.outward) = (from.feet, outward);
-        if self.is_walled(site) {
-            return Ok(found);
-        }
-        let (stride, own_rim) = (body.cell, TRIM as u32 + 2);
-        let (mut is_own, mut is_taken, mut last) = (true, false, Some(from.feet.y));
-        self.profile.clear();
-        self.profile.push(last);
-        for count in 1..=(site.agent.jump_reach() / stride) as u32 {
-            let (at, floor) = (self.at(count as f32 * stride), self.floor(site, count as f32 * stride));
-            self.profile.push(floor);
-            let runs_on =
-                floor.zip(std::mem::replace(&mut last, floor)).is_some_and(|(a, b)| (a - b).abs() <= body.climb);
-            (is_own, is_taken) = (is_own && runs_on, is_taken && runs_on);
-            let Some(height) = floor.filter(|_| !is_taken) else { continue };
-            let Some(entry) = site.tile.stand((at / body.cell).round().as_ivec2().into(), height)? else {
-                is_own = false;
-                continue;
-            };
-            if is_own && count > own_rim {
-                break;
+        to: Vec3,
+        can_reach: impl FnOnce(&mut Site<'_, '_>, Vec3) -> bool,
+    ) -> Result<bool, BakeError> {
+        let square = self.square(site, to);
+        let before = match self.known(site, to) {
+            Some(known) => known,
+            None => self.stand(site, square, to.y)?.map_or(Square::NoRoom, |entry| Square::Unreached(entry, 0)),
+        };
+        let after = match before {
+            Square::Unreached(entry, failures) if failures < MOST_FAILURES => {
+                let feet = Vec3::from(entry.position(site.body.cell));
+                if self.is_beside_reached(site, square, to.y) || can_reach(site, feet) {
+                    self.entries.push(entry);
+                    Square::Reached
+                } else {
+                    Square::Unreached(entry, failures + 1)
+                }
             }
-            if is_own {
-                continue;
-            }
-            is_taken = true;
-            let (gap, is_lower) = (self.gap(site, stride, height), height < from.feet.y - body.step);
-            let is_sheer = is_lower && gap <= body.radius;
-            if is_sheer || gap <= site.agent.jump_distance.max(body.slot()) + flight::SLACK * body.radius {
-                found.push((
-                    Chance { from, outward, to: Vec3::new(at.x, height, at.y), is_sheer, follows: false },
-                    entry,
-                ));
-            }
-            if !is_lower {
-                break;
-            }
-        }
-        Ok(found)
+            settled => settled,
+        };
+        let floors = self.squares.entry(square.into()).or_default();
+        floors.retain(|(height, _)| (height - to.y).abs() > site.body.climb);
+        floors.push((to.y, after));
+        Ok(!matches!(after, Square::NoRoom))
     }
 
-    /// Whether something too high to clear is right ahead. Most edges are walls, so this one question saves the rest.
-    fn is_walled(&self, site: &mut Site<'_, '_>) -> bool {
-        let (body, highest) = (site.body, flight::rises(site)[1]);
-        let ends =
-            [body.radius, body.clearance + (TRIM + 1.0) * body.cell].map(|by| self.at(by).extend(self.from.y).xzy());
-        let mut is_open =
-            |height: f32| site.is_clear(ends, body.radius / 2.0, [height, height + flight::SLACK * body.radius]);
-        !(is_open(highest) || highest >= body.height && is_open(body.height / 2.0))
+    fn square(&self, site: &Site<'_, '_>, at: Vec3) -> IVec2 {
+        (at.xz() / site.body.cell).round().as_ivec2().div_euclid(IVec2::splat(self.side))
     }
 
-    /// From edge to edge, the width of what is too low to stand on between the take-off and a floor at `landing`.
-    fn gap(&mut self, site: &mut Site<'_, '_>, stride: f32, landing: f32) -> f32 {
-        let level = self.from.y.min(landing) - site.body.step;
-        let is_void = |floor: &Option<f32>| floor.is_none_or(|height| height < level);
-        let Some((first, last)) = self.profile.iter().position(is_void).zip(self.profile.iter().rposition(is_void))
-        else {
-            return 0.0;
-        };
-        let mut edge = |void: usize, solid: usize| {
-            let mut ends = [void, solid].map(|count| count as f32 * stride);
-            for _ in 0..HALVINGS {
-                let middle = (ends[0] + ends[1]) / 2.0;
-                ends[usize::from(!is_void(&self.floor(site, middle)))] = middle;
-            }
-            ends[0]
-        };
-        edge(last, last + 1) - edge(first, first - 1)
+    fn known(&self, site: &Site<'_, '_>, at: Vec3) -> Option<Square> {
+        self.known_in(site, self.square(site, at), at.y)
     }
+
+    fn known_in(&self, site: &Site<'_, '_>, square: IVec2, height: f32) -> Option<Square> {
+        let floors = self.squares.get(&square.to_array())?;
+        floors.iter().find(|(known, _)| (known - height).abs() <= site.body.climb).map(|&(_, known)| known)
+    }
+
+    /// No wall fits between two places to stand that are this close, so the second needs no leap of its own.
+    fn is_beside_reached(&self, site: &Site<'_, '_>, square: IVec2, height: f32) -> bool {
+        let mut beside = (-1..=1).flat_map(|z| (-1..=1).map(move |x| square + IVec2::new(x, z)));
+        beside.any(|square| matches!(self.known_in(site, square, height), Some(Square::Reached)))
+    }
+
+    /// The first node of a square where the body stands.
+    fn stand(&self, site: &mut Site<'_, '_>, square: IVec2, height: f32) -> Result<Option<Entry>, BakeError> {
+        let offsets = (0..self.side).step_by(((self.side + MOST_STANDS - 1) / MOST_STANDS) as usize);
+        let (cell, margin, size) = (site.body.cell, site.tile.tile.margin(), site.tile.tile.size());
+        for offset in offsets.clone().flat_map(|z| offsets.clone().map(move |x| IVec2::new(x, z))) {
+            let cells = (square * self.side + offset).to_array();
+            let may_ask = cells.iter().all(|&along| (-margin..=size + margin).contains(&(along as f32 * cell)));
+            if may_ask && let Some(entry) = site.tile.stand(cells, height)? {
+                return Ok(Some(entry));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Whether a floor has headroom, among the `floors` at its place, and is not the ground of one of the sectors `near`.
+pub(super) fn is_new(site: &Site<'_, '_>, at: Vec3, floors: &[f32], near: &[usize]) -> bool {
+    let body = site.body;
+    if floors.iter().any(|floor| (body.radius / 10.0..body.height * 0.95).contains(&(floor - at.y))) {
+        return false;
+    }
+    let (ticks, rim) = (site.ticks(at.xz()), site.in_ticks(RIM * body.radius));
+    !near.iter().any(|&sector| site.network.is_near(sector, ticks, rim, at.y, body.step))
+}
+
+/// Whether some arc is clear along a line, taking the ground at each end to go on level.
+pub(super) fn can_leap(site: &mut Site<'_, '_>, [from, to]: [Vec3; 2], way: Vec2) -> bool {
+    // The place where the body stands is a little off the line, and may be just out of reach.
+    let to = (from.xz() + (to - from).xz().clamp_length_max(0.99 * site.ability.reach)).extend(to.y).xzy();
+    let way = (to - from).xz().try_normalize().unwrap_or(way);
+    approaches(site, [from, to], true).any(|approach| {
+        let [start, end] = approach.aim(site, [from.xz(), to.xz()], way);
+        let ends = [Vec3::new(start.x, from.y, start.y), Vec3::new(end.x, to.y, end.y)];
+        Flight::find(site, ends, approach.how).is_some()
+    })
 }

@@ -3,28 +3,33 @@
 use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
+use super::ability::Ability;
 use crate::flood::FloodTile;
 use crate::network::Network;
-use crate::sectors::TRIM;
 use crate::{Agent, Body, Sweep};
 
 /// What leaving the ground adds to a jump's cost, in agent heights.
 const EFFORT: f32 = 0.5;
 /// A jump is left out unless it saves this many agent heights of walking.
 const WORTHWHILE: f32 = 1.5;
+/// A run-up or a landing is followed through at most this many sectors.
+const MOST_HOPS: usize = 6;
 
 pub(super) struct Site<'s, 'a> {
     pub tile: &'s mut FloodTile<'a>,
     pub network: &'s Network,
-    pub agent: &'s Agent,
+    pub ability: Ability,
     pub body: Body,
+    /// The radius that arcs are swept with.
+    pub girth: f32,
     corner: DVec2,
     /// The length of a tick.
     tick: f64,
+    floors: Vec<f32>,
 }
 
 /// A point of a sector, at its stored height.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(super) struct Spot {
     pub sector: usize,
     /// From the map's origin.
@@ -33,27 +38,72 @@ pub(super) struct Spot {
 }
 
 impl<'s, 'a> Site<'s, 'a> {
-    pub(super) fn new(tile: &'s mut FloodTile<'a>, network: &'s Network, agent: &'s Agent) -> Self {
-        let (body, corner) = (*tile.tile.body(), (IVec2::from(tile.index) * TILE_TICKS).as_dvec2());
-        Self { tile, network, agent, body, corner, tick: f64::from(body.cell) / f64::from(TICKS_PER_CELL) }
+    pub(super) fn new(tile: &'s mut FloodTile<'a>, network: &'s Network, agent: &Agent, girth: f32) -> Self {
+        let body = *tile.tile.body();
+        let corner = (IVec2::from(tile.index) * TILE_TICKS).as_dvec2();
+        let tick = f64::from(body.cell) / f64::from(TICKS_PER_CELL);
+        Self { tile, network, ability: Ability::new(agent, &body), body, girth, corner, tick, floors: Vec::new() }
     }
 
     pub(super) fn in_ticks(&self, length: f32) -> f64 {
         f64::from(length) / self.tick
     }
 
+    /// A place of the tile, in ticks from the map's origin.
+    pub(super) fn ticks(&self, at: Vec2) -> DVec2 {
+        self.corner + at.as_dvec2() / self.tick
+    }
+
+    /// A place in ticks from the map's origin, in the tile's coordinates.
+    pub(super) fn local(&self, ticks: DVec2) -> Vec2 {
+        ((ticks - self.corner) * self.tick).as_vec2()
+    }
+
     pub(super) fn spot(&self, sector: usize, ticks: DVec2) -> Spot {
-        let at = ((ticks - self.corner) * self.tick).as_vec2();
+        let at = self.local(ticks);
         Spot { sector, ticks, feet: Vec3::new(at.x, self.network.sectors[sector].height(ticks), at.y) }
     }
 
-    /// The place in a sector that stands for ground at `at`, near `height`. It is on whole ticks, as a file needs.
-    pub(super) fn locate(&self, at: Vec2, height: f32) -> Option<Spot> {
-        let (ticks, reach) = (self.corner + at.as_dvec2() / self.tick, f64::from((TRIM + 1.0) * TICKS_PER_CELL as f32));
-        let (sector, near) = self.network.nearest(ticks, reach, height, self.body.height / 2.0)?;
-        Some(self.spot(sector, near.round()))
+    /// The nearest place to `ticks` that a short walk from a sector leads to. It is on whole ticks, as a file needs.
+    pub(super) fn walk_toward(&self, sector: usize, ticks: DVec2) -> Spot {
+        let nearest = |sector: usize| (sector, self.network.sectors[sector].nearest(ticks));
+        let distance = |(_, at): &(usize, DVec2)| at.distance_squared(ticks);
+        let mut best = nearest(sector);
+        for _ in 0..MOST_HOPS {
+            if best.1 == ticks {
+                break;
+            }
+            match self.network.neighbours(best.0).map(nearest).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
+                Some(next) if distance(&next) < distance(&best) => best = next,
+                _ => break,
+            }
+        }
+        self.spot(best.0, best.1.round())
     }
 
+    /// The sectors that may be within a flight of a stretch, to or from heights between `low` and `high`.
+    pub(super) fn sectors_near(&self, [from, to]: [DVec2; 2], [low, high]: [f32; 2]) -> Vec<usize> {
+        let reach = self.in_ticks(self.ability.reach);
+        let depth = self.ability.highest.max(-self.ability.lowest) + self.body.step;
+        let heights = [low - depth, high + self.ability.highest + self.body.step];
+        self.network.in_box([from.min(to) - reach, from.max(to) + reach], heights).collect()
+    }
+
+    /// The heights of the floors over and under a place.
+    pub(super) fn floors(&mut self, at: Vec2) -> &[f32] {
+        self.floors.clear();
+        self.tile.floors(at.into(), &mut self.floors);
+        &self.floors
+    }
+
+    /// The true height of the ground at some feet. A stored height is near enough to walk by, but not to hold a limit to.
+    pub(super) fn ground(&mut self, feet: Vec3) -> f32 {
+        let climb = self.body.climb;
+        let near = self.floors(feet.xz()).iter().copied().filter(|floor| (floor - feet.y).abs() <= climb);
+        near.min_by(|a, b| (a - feet.y).abs().total_cmp(&(b - feet.y).abs())).unwrap_or(feet.y)
+    }
+
+    /// Whether a cylinder, between two heights above the feet, touches nothing as they move.
     pub(super) fn is_clear(&mut self, [from, to]: [Vec3; 2], radius: f32, [bottom, top]: [f32; 2]) -> bool {
         let [from, to] = [from, to].map(|feet| (feet + Vec3::Y * bottom).into());
         self.tile.checker().is_clear(&Sweep::new(from, to, radius, top - bottom))
@@ -65,7 +115,7 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     /// Whether walking round is about as good as a jump.
-    pub(super) fn is_needless(&self, from: Spot, to: Spot) -> bool {
+    pub(super) fn is_needless(&self, [from, to]: [Spot; 2]) -> bool {
         let limit = self.in_ticks(self.cost([from.feet, to.feet]) + WORTHWHILE * self.body.height);
         self.network.is_walk_within((from.sector, from.ticks), (to.sector, to.ticks), limit)
     }

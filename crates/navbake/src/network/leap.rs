@@ -13,6 +13,8 @@ pub(crate) struct Leap {
     pub cost: f32,
     /// How far the top of the arc is above the higher end.
     pub clearance: f32,
+    /// The share of the way that is level, before the arc begins.
+    pub step_off: f32,
     /// The areas that the body flies through, rising. They are filled in once all leaps are found.
     pub areas: Vec<usize>,
 }

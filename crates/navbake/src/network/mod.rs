@@ -29,8 +29,17 @@ pub(crate) struct Network {
     pub areas_of: Vec<Vec<usize>>,
     /// The sectors that an area has cut from larger ones.
     pub offcuts: BTreeSet<usize>,
-    /// For each tile, its sectors and their bounds.
-    by_tile: BTreeMap<[i32; 2], Vec<(usize, [DVec2; 2])>>,
+    /// For each sector, the box round it.
+    boxes: Vec<Extent>,
+    /// For each tile, its sectors.
+    by_tile: BTreeMap<[i32; 2], Vec<usize>>,
+}
+
+/// The box round a sector.
+struct Extent {
+    /// The least and greatest corner, in ticks.
+    bounds: [DVec2; 2],
+    heights: [f32; 2],
 }
 
 impl Network {
@@ -41,13 +50,15 @@ impl Network {
         sectors.iter().for_each(|sector| _ = self.by_tile.get_mut(&sector.tile).and_then(Vec::pop));
         borders.iter().flat_map(|border| border.sectors).for_each(|sector| _ = self.borders_of[sector].pop());
         self.borders_of.truncate(first_sector);
+        self.boxes.truncate(first_sector);
         self.areas_of.truncate(first_sector);
         (sectors, borders)
     }
 
     pub(crate) fn add_sector(&mut self, sector: Sector) -> usize {
         let bounds = sector.bounds().map(|corner| corner.as_dvec2());
-        self.by_tile.entry(sector.tile).or_default().push((self.sectors.len(), bounds));
+        self.by_tile.entry(sector.tile).or_default().push(self.sectors.len());
+        self.boxes.push(Extent { bounds, heights: sector.heights() });
         self.sectors.push(sector);
         self.borders_of.push(Vec::new());
         self.areas_of.push(Vec::new());
@@ -119,8 +130,32 @@ impl Network {
         let [first, last] = [least - spare, most + spare].map(|at| (at / f64::from(TILE_TICKS)).floor().as_ivec2());
         let tiles =
             (first.y..=last.y).flat_map(move |z| (first.x..=last.x).filter_map(move |x| self.by_tile.get(&[x, z])));
-        let meets = move |[low, high]: &[DVec2; 2]| most.cmpge(*low).all() && least.cmple(*high).all();
-        tiles.flatten().filter(move |(_, bounds)| meets(bounds)).map(|&(sector, _)| sector)
+        tiles.flatten().copied().filter(move |&sector| self.meets(sector, [least, most]))
+    }
+
+    /// The sectors whose boxes meet a rectangle between two heights.
+    pub(crate) fn in_box(&self, bounds: [DVec2; 2], [bottom, top]: [f32; 2]) -> impl Iterator<Item = usize> + '_ {
+        self.meeting(bounds).filter(move |&sector| self.heights(sector)[0] <= top && self.heights(sector)[1] >= bottom)
+    }
+
+    /// Whether a sector's bounds meet a rectangle.
+    pub(crate) fn meets(&self, sector: usize, [least, most]: [DVec2; 2]) -> bool {
+        let [low, high] = self.boxes[sector].bounds;
+        most.cmpge(low).all() && least.cmple(high).all()
+    }
+
+    /// The least and greatest height of a sector.
+    pub(crate) fn heights(&self, sector: usize) -> [f32; 2] {
+        self.boxes[sector].heights
+    }
+
+    /// Whether a sector comes within `reach` ticks of `at`, and is there within `rise` of `height`.
+    pub(crate) fn is_near(&self, sector: usize, at: DVec2, reach: f64, height: f32, rise: f32) -> bool {
+        let [lowest, highest] = self.heights(sector);
+        self.meets(sector, [at - reach, at + reach]) && (lowest - rise..=highest + rise).contains(&height) && {
+            let near = self.sectors[sector].nearest(at);
+            near.distance_squared(at) <= reach * reach && (self.sectors[sector].height(near) - height).abs() <= rise
+        }
     }
 
     /// The sectors that come within `reach` ticks of `at` and `rise` of `height`, each with its nearest point.

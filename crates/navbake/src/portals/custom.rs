@@ -40,6 +40,7 @@ impl PortalEnds {
                     motion: Motion::Custom(number),
                     cost: portal.cost,
                     clearance: 0.0,
+                    step_off: 0.0,
                     areas: Vec::new(),
                 });
             }

@@ -33,6 +33,44 @@ impl Sector {
         self.base + self.surface.at(cells.as_vec2().into())
     }
 
+    /// A least and a greatest height, which all of it is between.
+    pub(crate) fn heights(&self) -> [f32; 2] {
+        if let Surface::Patch(patch) = &self.surface {
+            let ends = [patch.samples.iter().min(), patch.samples.iter().max()];
+            return ends.map(|sample| self.base + f32::from(sample.copied().unwrap_or(0)) * patch.quantum);
+        }
+        let heights = self.corners.iter().map(|corner| self.height(corner.as_dvec2()));
+        heights.fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
+    }
+
+    pub(crate) fn is_flat(&self) -> bool {
+        matches!(self.surface, Surface::Flat)
+    }
+
+    /// The distances along a line at which it enters and leaves the sector grown by `margin`, if it does.
+    pub(crate) fn crossing(&self, from: DVec2, way: DVec2, margin: f64) -> Option<[f64; 2]> {
+        let mut span = [f64::MIN, f64::MAX];
+        let mut keep_inside = |point: DVec2, inward: DVec2, margin: f64| {
+            let (depth, rate) = (inward.dot(from - point) + margin, inward.dot(way));
+            match rate {
+                0.0 if depth < 0.0 => span = [f64::MAX, f64::MIN],
+                0.0 => {}
+                ..0.0 => span[1] = span[1].min(-depth / rate),
+                _ => span[0] = span[0].max(-depth / rate),
+            }
+            span[0] <= span[1]
+        };
+        // The bounds blunt sharp corners, which would otherwise grow far.
+        let [low, high] = self.bounds().map(|corner| corner.as_dvec2());
+        let bounds = [(low, DVec2::X), (low, DVec2::Y), (high, DVec2::NEG_X), (high, DVec2::NEG_Y)];
+        let crosses = bounds.into_iter().all(|(point, inward)| keep_inside(point, inward, margin))
+            && self.sides().all(|[start, end]| {
+                let inward = (end - start).as_dvec2().perp();
+                keep_inside(start.as_dvec2(), inward, margin * inward.length())
+            });
+        crosses.then_some(span)
+    }
+
     pub(crate) fn bounds(&self) -> [IVec2; 2] {
         self.corners.iter().fold([IVec2::MAX, IVec2::MIN], |[low, high], &corner| [low.min(corner), high.max(corner)])
     }

@@ -33,7 +33,7 @@ impl Archive {
         if !data.is_empty() {
             self.0.push(Entry {
                 tag: table.tag(),
-                flags: 0,
+                flags: table.flags(),
                 stride: table.stride() as u32,
                 checksum: crc32(0, &data),
                 data,

@@ -42,7 +42,7 @@ pub(crate) fn encode(
         (0..).zip(borders.iter().flat_map(|border| border.sectors)).map(|(link, sector)| (sector, link)).collect();
     let mut names = Names::new(settings);
     let zones = order.iter().map(|&sector| names.zone(&network.areas_of[sector])).collect::<Result<Vec<_>, _>>()?;
-    let leaps = leap_rows(network, &numbers, &mut names)?;
+    let (leaps, step_offs): (Vec<_>, Vec<_>) = leap_rows(network, &numbers, &mut names)?.into_iter().unzip();
     links.extend((borders.len() as u32..).zip(&leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
     links.sort_unstable();
 
@@ -65,6 +65,9 @@ pub(crate) fn encode(
         archive.add(Table::Leaps, leaps);
         names.store(&mut archive);
     }
+    if step_offs.iter().any(|&share| share > 0.0) {
+        archive.add(Table::StepOffs, step_offs);
+    }
     if islands.rows.len() > 1 {
         archive.add(Table::Islands, islands.rows);
         archive.add(Table::Reaches, islands.reaches);
@@ -74,16 +77,18 @@ pub(crate) fn encode(
 }
 
 /// The leaps between sectors that have numbers. Custom portals come first, where a search looks for short cuts.
-fn leap_rows<'a>(network: &'a Network, numbers: &[u32], names: &mut Names<'a>) -> Result<Vec<LeapRow>, BakeError> {
+/// Each comes with its step-off.
+fn leap_rows<'a>(network: &'a Network, numbers: &[u32], names: &mut Names<'a>) -> Result<Vec<(LeapRow, f32)>, BakeError> {
     let mut rows = Vec::new();
     for leap in &network.leaps {
         let (sectors, (action, name)) = (leap.sectors.map(|sector| numbers[sector]), names.of_motion(leap.motion));
         if !sectors.contains(&NONE) {
             let (spans, zone) = (leap.spans.map(span), names.zone(&leap.areas)?);
-            rows.push(LeapRow { spans, sectors, action, zone, name, cost: leap.cost, clearance: leap.clearance });
+            let row = LeapRow { spans, sectors, action, zone, name, cost: leap.cost, clearance: leap.clearance };
+            rows.push((row, leap.step_off));
         }
     }
-    rows.sort_by_key(|row| (row.name, row.sectors, row.spans.map(|span| span.start)));
+    rows.sort_by_key(|(row, _)| (row.name, row.sectors, row.spans.map(|span| span.start)));
     Ok(rows)
 }
 

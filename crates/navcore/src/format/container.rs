@@ -34,9 +34,10 @@ pub enum Table {
     Islands,
     Reaches,
     Landmarks,
+    StepOffs,
 }
 
-const KNOWN: [(&[u8; 4], usize); 16] = [
+const KNOWN: [(&[u8; 4], usize); 17] = [
     (b"META", MetaRow::BYTES),
     (b"TILE", TileRow::BYTES),
     (b"SECT", SectorRow::BYTES),
@@ -53,11 +54,17 @@ const KNOWN: [(&[u8; 4], usize); 16] = [
     (b"ISLE", RunRow::BYTES),
     (b"RECH", RunRow::BYTES),
     (b"MARK", LandmarkRow::BYTES),
+    (b"STEP", 4),
 ];
 
 impl Table {
     pub fn tag(self) -> [u8; 4] {
         *KNOWN[self as usize].0
+    }
+
+    /// The flags of its entry. A release that skipped the step-offs would fly a body through the edge of a cliff.
+    pub fn flags(self) -> u32 {
+        if self == Self::StepOffs { REQUIRED } else { 0 }
     }
 
     /// Bytes in a row.

@@ -54,3 +54,9 @@ pub fn arc_height([from, to]: [f32; 2], clearance: f32, share: f32) -> f32 {
     let (rising, falling) = (crate::geometry::sqrt(top - from), crate::geometry::sqrt(top - to));
     from + share * (rising + falling) * (2.0 * rising - share * (rising + falling))
 }
+
+/// As [`arc_height`], for a leap that stays level for the first `step_off` of the way. That must be below 1.
+#[inline]
+pub fn flight_height(ends: [f32; 2], clearance: f32, step_off: f32, share: f32) -> f32 {
+    arc_height(ends, clearance, (share - step_off).max(0.0) / (1.0 - step_off))
+}

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::Map;
-use crate::format::{LeapRow, NONE, arc_height};
+use crate::format::{NONE, arc_height};
 use crate::geometry::{Plan, Span, sqrt};
 
 /// Chords stay this many agent heights from the arc at most.
@@ -11,7 +11,9 @@ const ARC_TOLERANCE: f32 = 0.01;
 const MOST_CHORDS: f32 = 256.0;
 
 /// Game points along a leap between two local ones. A custom portal has only its ends.
-pub(crate) fn leap_points(map: &Map<'_>, leap: &LeapRow, [from, to]: [[f32; 3]; 2]) -> Vec<[f32; 3]> {
+pub(crate) fn leap_points(map: &Map<'_>, portal: u32, [from, to]: [[f32; 3]; 2]) -> Vec<[f32; 3]> {
+    let tables = map.tables();
+    let (leap, step_off) = (tables.leap(portal), tables.step_off(portal));
     if leap.name != NONE {
         return [from, to].map(|end| map.frame.to_game(end)).into();
     }
@@ -19,7 +21,8 @@ pub(crate) fn leap_points(map: &Map<'_>, leap: &LeapRow, [from, to]: [[f32; 3]; 
     // A parabola's distance from its chord falls with the square of the number of chords.
     let bulge = height(0.5) - (from[1] + to[1]) / 2.0;
     let chords = sqrt(bulge.abs() / (ARC_TOLERANCE * map.meta.height)).min(MOST_CHORDS) as u32 + 1;
-    let line = Span::new(Plan::of(from), Plan::of(to));
+    let whole = Span::new(Plan::of(from), Plan::of(to));
+    let line = Span::new(whole.at(step_off), whole.to);
     let along = (0..chords).map(|n| n as f32 / chords as f32).map(|share| line.at(share).at_height(height(share)));
-    along.chain([to]).map(|point| map.frame.to_game(point)).collect()
+    (step_off > 0.0).then_some(from).into_iter().chain(along).chain([to]).map(|point| map.frame.to_game(point)).collect()
 }

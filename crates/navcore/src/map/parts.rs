@@ -170,7 +170,7 @@ impl<'m> Portal<'m> {
             self.map.tables().ground(sector).lift(span.at(share))
         });
         match self.leap() {
-            Some(leap) => leap_points(self.map, &leap, ends),
+            Some(_) => leap_points(self.map, self.index, ends),
             None => ends.map(|end| self.map.frame.to_game(end)).into(),
         }
     }

@@ -113,6 +113,13 @@ impl<'a> Tables<'a> {
         self.row(Table::Leaps, portal - self.borders.len() as u32)
     }
 
+    /// The share of the way that a leap stays level, before its arc begins.
+    #[inline]
+    pub(crate) fn step_off(&self, portal: u32) -> f32 {
+        let rows = self.bytes(Table::StepOffs).as_chunks::<4>().0;
+        rows.get(portal as usize - self.borders.len()).map_or(0.0, |row| f32::from_le_bytes(*row))
+    }
+
     #[inline]
     pub(crate) fn span(&self, SpanRow { start: [x, z], offset }: SpanRow) -> Span {
         Span::new(self.plan([x, z]), self.plan([x.wrapping_add(offset[0].into()), z.wrapping_add(offset[1].into())]))

@@ -81,6 +81,9 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
             && is_amount(leap.clearance);
         require(sound, "a jump or custom portal")?;
     }
+    let sound = [0, tables.count(Table::Leaps)].contains(&tables.count(Table::StepOffs))
+        && tables.rows::<f32>(Table::StepOffs).all(|share| (0.0..1.0).contains(&share));
+    require(sound, "a step-off")?;
     for sector in 0..tables.sectors.len() as u32 {
         for link in tables.links(sector) {
             let leaves = match tables.borders.get(link.portal() as usize) {

@@ -9,7 +9,7 @@ use super::segment::{Kind, Segment};
 use super::track::{Track, half_turns, halfway, heading_between};
 use super::{Hint, Path};
 use crate::format::{DROP, NONE, TELEPORT};
-use crate::geometry::Plan;
+use crate::geometry::{Plan, between};
 use crate::route::Trace;
 use crate::{BadInput, Map, Portal, Route};
 
@@ -266,6 +266,12 @@ impl Layer<'_> {
             None if leap.name == NONE => {
                 let gravity = self.builder.gravity.unwrap_or(GRAVITY * map.meta.height);
                 let is_drop = u32::from(leap.action) == DROP;
+                let step_off = map.tables().step_off(portal.index);
+                if step_off > 0.0 {
+                    let [start, end] = [from, to].map(|end| up.to_y_up(end));
+                    let brink = between(start, [end[0], start[1], end[2]], step_off);
+                    self.path.push(Segment::line(up.from_y_up(brink)))?;
+                }
                 self.path.push(Segment::new(Kind::Flight { to, clearance: leap.clearance, gravity, is_drop }))?;
             }
             None if portal.action() == TELEPORT => _ = self.path.push(Segment::teleport(to))?,

@@ -1,0 +1,50 @@
+//! The agent's limits, as a flight is held to them.
+
+use crate::{Agent, Body};
+
+/// A limit may be passed by this many radii, which is rounding.
+pub(crate) const SLACK: f32 = 0.03;
+/// The feet peak at most this many agent heights above the highest thing that they can clear.
+const OVERSHOOT_HEIGHTS: f32 = 0.25;
+/// And at most this many metres.
+const OVERSHOOT_METRES: f32 = 0.45;
+
+/// Lengths are in the game's units, and heights are above the take-off.
+#[derive(Clone, Copy)]
+pub(super) struct Ability {
+    /// The lowest landing. It is negative.
+    pub lowest: f32,
+    /// The highest landing, and the highest thing that is cleared.
+    pub highest: f32,
+    /// The most that the feet rise.
+    pub peak: f32,
+    /// The longest flight, as seen from above.
+    pub reach: f32,
+    /// The widest gap, edge to edge.
+    pub gap: f32,
+    /// In the air as on the ground, what is lower than this under the body's rim is not in its way.
+    pub knees: f32,
+    /// Otherwise it only drops.
+    pub can_jump: bool,
+}
+
+impl Ability {
+    pub(super) fn new(agent: &Agent, body: &Body) -> Self {
+        let slack = SLACK * body.radius;
+        let overshoot = Agent::share_of_height(body.height, OVERSHOOT_HEIGHTS, OVERSHOOT_METRES);
+        Self {
+            lowest: -(agent.drop + slack).max(body.step),
+            highest: (agent.jump_height + slack).max(body.step),
+            peak: agent.jump_height.max(agent.step) + overshoot,
+            reach: agent.jump_reach(),
+            gap: agent.jump_distance.max(body.slot()) + slack,
+            knees: body.step.max(body.radius / 2.0).min(0.9 * body.height),
+            can_jump: agent.jump_height + agent.jump_distance > 0.0,
+        }
+    }
+
+    /// Whether a landing may be this far above its take-off, give or take `slack`.
+    pub(super) fn allows_rise(&self, rise: f32, slack: f32) -> bool {
+        (self.lowest - slack..=self.highest + slack).contains(&rise)
+    }
+}

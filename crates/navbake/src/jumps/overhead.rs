@@ -1,0 +1,88 @@
+//! Looks up from open floor for ground to jump onto, such as a table or a balcony. No ledge faces such ground.
+
+use rapier3d::parry::glamx::{DVec2, Vec2, Vec3, Vec3Swizzles};
+
+use super::scout::{Scout, can_leap, is_new};
+use super::site::Site;
+use crate::BakeError;
+
+/// Floors are looked for at places this many radii apart. A top that the body stands on covers at least one.
+const SPACING: f32 = 1.4;
+/// Take-offs are looked for in this many directions.
+const DIRECTIONS: u32 = 8;
+
+/// Adds the new ground over a sector to what a scout has found.
+pub(super) fn look_up(scout: &mut Scout, site: &mut Site<'_, '_>, sector: usize) -> Result<(), BakeError> {
+    let (body, network) = (site.body, site.network);
+    let own = &network.sectors[sector];
+    let [low, high] = own.bounds().map(|corner| corner.as_dvec2());
+    let [lowest, highest] = network.heights(sector);
+    let reach = site.in_ticks(site.ability.reach);
+    let around = network.in_box([low - reach, high + reach], [lowest, highest + body.same_floor()]);
+    let ceiling = around.map(|other| network.heights(other)[1]).fold(highest, f32::max) + site.ability.highest;
+    if ceiling < lowest + body.height || !site.ability.can_jump {
+        return Ok(());
+    }
+    let near = site.sectors_near([low, high], [lowest, ceiling]);
+    let spacing = site.in_ticks((SPACING * body.radius).max(body.cell));
+    let counts = ((high - low) / spacing).ceil().max(DVec2::ONE);
+    let mut floors = Vec::new();
+    for row in 0..counts.y as u32 {
+        site.tile.settings.check_cancelled()?;
+        for column in 0..counts.x as u32 {
+            let ticks = low + (high - low) * (DVec2::new(column.into(), row.into()) + 0.5) / counts;
+            let at = site.local(ticks);
+            floors.clear();
+            floors.extend_from_slice(site.floors(at));
+            for &floor in floors.iter().filter(|&&floor| (lowest + body.height..=ceiling).contains(&floor)) {
+                let to = Vec3::new(at.x, floor, at.y);
+                if floor >= own.height(ticks) + body.height && is_new(site, to, &floors, &near) {
+                    land_near(scout, site, to, &near)?;
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Tries a floor at a place, and then beside it, since the place may be too near the floor's edge to stand on.
+fn land_near(scout: &mut Scout, site: &mut Site<'_, '_>, to: Vec3, near: &[usize]) -> Result<(), BakeError> {
+    let reach = site.in_ticks(site.ability.reach);
+    let ticks = site.ticks(to.xz());
+    let is_high_enough = |&sector: &usize| {
+        let [low, high] = site.network.heights(sector);
+        high + site.ability.highest >= to.y && low < to.y
+    };
+    let is_in_reach = |&sector: &usize| site.network.sectors[sector].nearest(ticks).distance(ticks) <= reach;
+    let take_offs: Vec<usize> = near.iter().copied().filter(is_high_enough).filter(is_in_reach).collect();
+    if take_offs.is_empty() {
+        return Ok(());
+    }
+    for aside in [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
+        if scout.try_landing(site, to + aside * site.body.radius, |site, to| can_jump_up(site, to, &take_offs))? {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Whether the body can get up to a place from one of some sectors, by way of the air beside it.
+fn can_jump_up(site: &mut Site<'_, '_>, to: Vec3, sectors: &[usize]) -> bool {
+    let (body, ability) = (site.body, site.ability);
+    (0..DIRECTIONS).any(|direction| {
+        let way = Vec2::from_angle(std::f32::consts::TAU * direction as f32 / DIRECTIONS as f32);
+        let distances = (2..=(ability.reach / body.radius) as u32).map(|radii| radii as f32 * body.radius);
+        for ticks in distances.map(|distance| site.ticks(to.xz() + way * distance)).collect::<Vec<_>>() {
+            let rim = site.in_ticks(body.radius / 2.0);
+            let is_under = |&&sector: &&usize| {
+                site.network.is_near(sector, ticks, rim, to.y - ability.highest / 2.0, ability.highest / 2.0)
+            };
+            let Some(&sector) = sectors.iter().find(is_under) else { continue };
+            let from = site.walk_toward(sector, ticks).feet;
+            if site.is_clear([from; 2], site.girth, [body.height / 2.0, to.y - from.y + body.height]) {
+                return can_leap(site, [from, to], -way);
+            }
+        }
+        false
+    })
+}
