@@ -9,6 +9,7 @@ use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::bins::Bins;
 use super::facet::{Extent, Facet, Polygon, plan};
+use super::stretches::Stretches;
 use crate::Body;
 
 /// Surfaces this many radii apart are told apart. It is well above the rounding of a level far from its origin.
@@ -29,8 +30,8 @@ pub(super) struct Brinks {
     /// For each triangle, its part of `found`.
     known: Vec<Option<Range<u32>>>,
     found: Vec<[Vec3; 2]>,
-    /// The parts of the edge in hand that are still thought to be brinks, as distances along it.
-    open: Vec<[f32; 2]>,
+    /// The parts of the edge in hand that are still thought to be brinks.
+    open: Stretches,
     /// The floors and the steep faces around the edge in hand.
     floors: Vec<u32>,
     faces: Vec<u32>,
@@ -67,8 +68,13 @@ impl Edge {
 
 impl Brinks {
     pub(super) fn new(facets: usize) -> Self {
-        let (found, open, floors, faces) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        Self { known: vec![None; facets], found, open, floors, faces }
+        Self {
+            known: vec![None; facets],
+            found: Vec::new(),
+            open: Stretches::default(),
+            floors: Vec::new(),
+            faces: Vec::new(),
+        }
     }
 
     /// A floor's brinks, if they are already worked out.
@@ -111,32 +117,26 @@ impl Brinks {
         let Some(whole) = part_in_range(&edge, length, around.range) else { return };
         let (hair, cover) = (HAIR * body.radius, depth(body, 2.0 * body.clearance));
         let line = Extent::around(edge.point(whole[0]), edge.point(whole[1]));
-        self.open.clear();
-        self.open.push(whole);
+        self.open.reset(&[whole]);
         around.bins.gather(&line.grown(body.slot(), [body.step, cover]), true, &mut self.floors);
         for index in 0..self.floors.len() {
             let corners = around.facets[self.floors[index] as usize].corners.map(|corner| edge.measure(corner));
-            self.close(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
+            self.open.remove(self.shadow(corners, [-body.step, body.step], [hair, body.slot()]));
             // An edge that is buried under another floor is not one that the feet can meet. Its own slope is no cover.
-            self.close(self.shadow(corners, [hair * (1.0 + 2.0 * body.gradient), cover], [-2.0 * hair, -hair]));
+            self.open.remove(self.shadow(corners, [hair * (1.0 + 2.0 * body.gradient), cover], [-2.0 * hair, -hair]));
             if self.open.is_empty() {
                 return;
             }
         }
-        // The very tip of a floor is nothing to step onto.
-        self.open.dedup_by(|after, before| {
-            let is_tip = after[0] - before[1] < 2.0 * hair;
-            before[1] = if is_tip { after[1] } else { before[1] };
-            is_tip
-        });
-        // A short gap between two covered parts is a crack that runs away from the edge.
-        self.open.retain(|&[start, end]| end - start >= body.slot().min(whole[1] - whole[0] - hair));
+        // The very tip of a floor is nothing to step onto. A short gap between two covered parts is a crack that runs
+        // away from the edge.
+        self.open.tidy(2.0 * hair, body.slot().min(whole[1] - whole[0] - hair));
         if self.open.is_empty() {
             return;
         }
         self.close_beside_steep_faces(&edge, &line, around);
         let is_brink = |&&[start, end]: &&[f32; 2]| end - start >= (2.0 * hair).min(whole[1] - whole[0] - hair);
-        self.found.extend(self.open.iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
+        self.found.extend(self.open.parts().iter().filter(is_brink).map(|part| part.map(|along| edge.point(along))));
     }
 
     fn close_beside_steep_faces(&mut self, edge: &Edge, line: &Extent, around: &Surroundings<'_>) {
@@ -154,26 +154,13 @@ impl Brinks {
                 [HAIR * body.radius, body.slot()],
             )
         });
-        let Some([start, end]) = shadows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
-        let (start, end) = (start.max(self.open[0][0]), end.min(self.open[self.open.len() - 1][1]));
+        let Some(range) = shadows.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
         around.bins.gather(&ahead, true, &mut self.floors);
+        let mut open = std::mem::take(&mut self.open);
+        let leads_on = |along: f32| self.steep_face_leads_on(edge.point(along), -edge.along.perp(), around);
         // The very ends of an edge are where other faces begin.
-        let inset = (HAIR * body.radius).min((end - start) / 2.0);
-        let (pieces, mut last) = (((end - start) / body.slot()).ceil(), None);
-        for piece in 0..pieces as u32 {
-            let part = [piece, piece + 1].map(|n| start + (end - start) * n as f32 / pieces);
-            let known = last.take();
-            if !self.open.iter().any(|open| open[0] < part[1] && part[0] < open[1]) {
-                continue;
-            }
-            let leads_on = |along: f32| {
-                let point = edge.point(along.max(start + inset).min(end - inset));
-                self.steep_face_leads_on(point, -edge.along.perp(), around)
-            };
-            let ends = [known.unwrap_or_else(|| leads_on(part[0])), leads_on(part[1])];
-            last = Some(ends[1]);
-            self.close(good_part(part, ends, leads_on));
-        }
+        open.remove_where(range, body.slot(), HAIR * body.radius, leads_on);
+        self.open = open;
     }
 
     /// Whether the steep ground beyond an edge meets more floor, or rises, before it has fallen by more than a step.
@@ -207,7 +194,7 @@ impl Brinks {
         let [a, b, c] = corners;
         let (low, high) = (a.min(b).min(c), a.max(b).max(c));
         let is_beside = (high.z >= near) & (low.z <= far) & (high.y >= bottom) & (low.y <= top);
-        if !is_beside || !self.open.iter().any(|open| low.x < open[1] && open[0] < high.x) {
+        if !is_beside || !self.open.meets([low.x, high.x]) {
             return None;
         }
         let mut part = Polygon::new(corners).where_positive(|p| p.z - near).where_positive(|p| far - p.z);
@@ -216,22 +203,6 @@ impl Brinks {
         }
         part.corners().iter().map(|p| [p.x, p.x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
     }
-
-    #[inline]
-    fn close(&mut self, covered: Option<[f32; 2]>) {
-        let Some([start, end]) = covered else { return };
-        let mut index = 0;
-        while let Some(&[from, to]) = self.open.get(index) {
-            if start < to && end > from {
-                let rest = [[from, start], [end, to]].into_iter().filter(|part| part[0] < part[1]);
-                let count = rest.clone().count();
-                self.open.splice(index..=index, rest);
-                index += count;
-            } else {
-                index += 1;
-            }
-        }
-    }
 }
 
 /// The distances along an edge between which it lies in the square `range`.
@@ -239,18 +210,4 @@ fn part_in_range(edge: &Edge, length: f32, range: [f32; 2]) -> Option<[f32; 2]> 
     let [a, b] = range.map(|side| (side - plan(edge.from)) / edge.along);
     let (start, end) = (a.min(b).max_element().max(0.0), a.max(b).min_element().min(length));
     (start < end).then_some([start, end])
-}
-
-/// The part of a short stretch where `is_good` holds, given whether it does at the `ends`.
-fn good_part(part: [f32; 2], ends: [bool; 2], is_good: impl Fn(f32) -> bool) -> Option<[f32; 2]> {
-    const HALVINGS: usize = 2;
-    if ends[0] == ends[1] {
-        return ends[0].then_some(part);
-    }
-    let mut doubt = part;
-    for _ in 0..HALVINGS {
-        let middle = (doubt[0] + doubt[1]) / 2.0;
-        doubt[usize::from(is_good(middle) == ends[1])] = middle;
-    }
-    Some(if ends[0] { [part[0], doubt[0]] } else { [doubt[1], part[1]] })
 }

@@ -11,6 +11,7 @@ mod facet;
 mod nearby;
 mod pocket;
 mod stand;
+mod stretches;
 mod sweep;
 
 use std::ops::Range;
