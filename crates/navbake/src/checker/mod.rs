@@ -1,5 +1,6 @@
 //! The questions that the flood asks of a level's collision.
 
+mod faces;
 mod mesh;
 mod plain;
 mod tile;

@@ -59,6 +59,11 @@ impl Body {
         (self.height / 2.0).max(self.climb)
     }
 
+    /// The least depth of a ledge that the feet can use as a stair.
+    pub(crate) fn tread(&self) -> f32 {
+        self.radius / 4.0
+    }
+
     /// How far from a seed or a portal's end its ground is looked for.
     pub(crate) fn snap(&self) -> f32 {
         (self.clearance + 2.0 * self.cell).max(self.height / 3.0).min(TILE_CELLS as f32 * self.cell / 4.0)

@@ -33,6 +33,7 @@ mod search;
 mod settings;
 mod shortest;
 mod source_digest;
+mod steps;
 mod storeys;
 mod traps;
 mod verify;

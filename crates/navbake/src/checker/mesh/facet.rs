@@ -79,6 +79,12 @@ impl Facet {
         self.normal.y < UPRIGHT
     }
 
+    /// How much its plane rises for each unit along X and Z. It must not be upright.
+    #[inline]
+    pub(super) fn rise(&self) -> Vec2 {
+        -plan(self.normal) / self.normal.y
+    }
+
     /// The height of its plane. It must not be upright.
     #[inline]
     pub(super) fn height(&self, at: Vec2) -> f32 {

@@ -1,12 +1,15 @@
 //! The default step checker. It asks rapier's bounding volume tree for each tile's triangles, then answers from those
 //! with closed-form tests, which is many times faster than a query for each step.
 //!
-//! A body stands where there is walkable ground under its feet and, within its radius, there is
+//! A body stands where there is walkable ground, or a face that is a step, under its feet and,
+//! within its radius, there is
 //! - no brink: an edge of the ground beyond which there is nothing to step onto, and
-//! - no obstacle: anything below its head that is more than a step above the ground in front of it.
+//! - no obstacle: anything below its head that is more than a step above the tread in front of it.
 
+mod banks;
 mod bins;
 mod brinks;
+mod edge;
 mod facet;
 mod nearby;
 mod pocket;
@@ -20,7 +23,7 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
 
-use super::{StepChecker, Tile, TileChecker};
+use super::{StepChecker, Tile, TileChecker, faces};
 use crate::Level;
 use facet::Facet;
 
@@ -93,7 +96,7 @@ impl StepChecker for MeshChecker<'_> {
         let body = tile.body();
         // A nudge looks across a passage, and a brink looks beyond itself.
         let asked = tile.margin() + 2.0 * body.clearance + body.cell;
-        let facets = self.facets(tile, asked + body.clearance + brinks::lookout(body));
+        let facets = self.facets(tile, asked + body.clearance + faces::reach(body));
         Box::new(stand::MeshTile::new(facets, tile, asked))
     }
 }

@@ -2,15 +2,20 @@
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
+use super::banks::Ground;
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::facet::{Extent, Facet, nearest_to_origin, plan};
 use super::pocket::{Pocket, Pockets};
+
+/// In radii. A bank reaches this far past its edges, so that rounding opens no crack between two.
+const SEAM: f32 = 0.001;
 
 /// A pocket, with the lists that it refers to.
 pub(super) struct Nearby<'a> {
     pub pocket: &'a Pocket,
     pub pockets: &'a Pockets,
     pub brinks: &'a mut Brinks,
+    pub ground: &'a mut Ground,
     pub around: Surroundings<'a>,
 }
 
@@ -50,9 +55,34 @@ impl Nearby<'_> {
         Some(floor.height(near).clamp(heights[0], heights[1]))
     }
 
-    /// The height of the feet at `at`, when they come from a neighbour at height `near`.
+    /// The height of the feet of a body of `radius` at `at`, when they come from a neighbour at height `near`.
     #[inline]
-    pub(super) fn ground(&self, at: Vec2, near: f32) -> Option<f32> {
+    pub(super) fn feet(&mut self, at: Vec2, near: f32, radius: f32) -> Option<f32> {
+        let on_step = if self.pocket.banks.is_empty() { None } else { self.step_under(at, near) };
+        let Some(height) = on_step else { return self.floor_for_feet(at, near) };
+        let body = self.around.body;
+        // So close to a floor, its brinks guard the bank too.
+        let is_guarded = self.floor_beside(at, body.tread(), [height - body.step, height + body.step]).is_some();
+        (is_guarded || self.ground.surrounds(at, height, radius, &self.around)).then_some(height)
+    }
+
+    /// The height of the ground at `at`, if it is a bank that is part of a step.
+    #[inline(never)]
+    fn step_under(&mut self, at: Vec2, near: f32) -> Option<f32> {
+        let body = self.around.body;
+        let column = Extent::column(at, 0.0, [near - body.climb, near + body.climb]);
+        let banks = self.pockets.members(&self.pocket.banks).iter().map(|&index| &self.around.facets[index as usize]);
+        let under = banks.filter(|bank| bank.extent.meets(&column) && bank.covers(at, SEAM * body.radius));
+        let in_reach = under.filter(|bank| (bank.height(at) - near).abs() <= body.climb);
+        let bank = in_reach.max_by(|a, b| a.height(at).total_cmp(&b.height(at)))?;
+        let height = bank.height(at);
+        let is_buried = self.floor_under(at, [height, height + depth(body, body.clearance)]).is_some();
+        (!is_buried && self.ground.is_step(bank, at, &self.around)).then_some(height)
+    }
+
+    /// The height of the floor that the feet are on, or count as being on.
+    #[inline]
+    fn floor_for_feet(&self, at: Vec2, near: f32) -> Option<f32> {
         let body = self.around.body;
         let (window, half_slot) = ([near - body.climb, near + body.climb], body.slot() / 2.0);
         // A floor lower than this is no obstacle, since it may be a slope ahead. Right overhead, it buries the feet.
@@ -72,7 +102,7 @@ impl Nearby<'_> {
         }
     }
 
-    /// On a steep face that is lower than a step, the feet count as being on the floor beside it.
+    /// On a riser, or just onto a face that is no step, the feet count as being on the floor beside it.
     fn foot_of_steep_face(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
         let height = self.floor_beside(at, 0.75 * self.around.body.clearance, window)?;
         let mut faces = self.around.bins.at(at, false).iter().map(|&index| &self.around.facets[index as usize]);
@@ -141,14 +171,29 @@ impl Nearby<'_> {
             top = self.resting_height(at, feet.y) + body.height;
             hit = facet.nearest_between(at, radius, [bottom, top])?;
         }
-        // A face is a step where it rises no more than a step above the ground just in front of it.
+        // A face is a step where it rises no more than a step above the tread in front of it.
         while bottom < shins {
             let front = hit + (at - hit).clamp_length_max(2.0 * hair);
             let Some(ground) = self.floor_under(front, [bottom - body.step + hair, shins]) else { break };
-            bottom = (ground + body.step).min(shins);
+            let Some(tread) = self.tread_before(facet, hit, feet, ground) else { break };
+            if tread + body.step <= bottom {
+                break;
+            }
+            bottom = (tread + body.step).min(shins);
             hit = facet.nearest_between(at, radius, [bottom, top])?;
         }
         Some(hit)
+    }
+
+    /// The height from which a point of a face is climbed: that of the `ground` at its foot, unless that is a mere ledge.
+    fn tread_before(&self, face: &Facet, point: Vec2, feet: Vec3, ground: f32) -> Option<f32> {
+        let body = self.around.body;
+        let normal = plan(face.normal).normalize_or_zero();
+        let out = point + normal * body.tread().copysign(normal.dot(plan(feet) - point));
+        let walkable = ground - body.gradient * body.tread() - HAIR * body.radius;
+        let window = [feet.y.min(walkable), ground + body.step];
+        let further = self.floor_under(out, window).or_else(|| self.floor_beside(out, body.slot() / 2.0, window))?;
+        Some(if further >= walkable { ground } else { further })
     }
 
     /// The highest that the feet get within a cell of `at`. Headroom is measured from there.

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
+use super::banks::is_bank;
 use super::bins::Squares;
 use super::brinks::{self, Brinks, HAIR, Surroundings};
 use super::facet::{Extent, Facet, plan};
@@ -15,6 +16,7 @@ pub(super) struct Pocket {
     /// The pocket made before this one in the same square, counting from 1.
     earlier: u32,
     pub floors: Range<u32>,
+    pub banks: Range<u32>,
     pub obstacles: Range<u32>,
     /// The brinks of the floors whose brinks were known when it was gathered.
     pub brinks: Range<u32>,
@@ -22,7 +24,7 @@ pub(super) struct Pocket {
     pub unchecked: Range<u32>,
     /// The floor whose plane all the others lie in, if there is one and nothing else is near.
     pub calm: Option<u32>,
-    /// The greatest height of its floors.
+    /// The greatest height of its floors and banks.
     pub highest: f32,
 }
 
@@ -36,7 +38,8 @@ pub(super) struct Pockets {
     pub all: Vec<Pocket>,
     members: Vec<u32>,
     found: Vec<u32>,
-
+    /// The triangles near the pocket in hand that are not floors.
+    others: Vec<u32>,
     near_brinks: Vec<[Vec3; 2]>,
 }
 
@@ -49,6 +52,7 @@ impl Pockets {
             all: Vec::new(),
             members: Vec::new(),
             found: Vec::new(),
+            others: Vec::new(),
             near_brinks: Vec::new(),
         }
     }
@@ -82,38 +86,40 @@ impl Pockets {
         let (body, centre) = (around.body, self.squares.centre(square));
         let (reach, depth) = (self.squares.width / 2.0 + body.clearance, brinks::depth(body, body.clearance));
         let feet = [height - self.band - body.climb, height + self.band + body.climb];
-        let mut found = std::mem::take(&mut self.found);
-        let mut within = |heights: [f32; 2], floors: bool, members: &mut Vec<u32>, wanted: &dyn Fn(&Facet) -> bool| {
-            around.bins.gather(&Extent::column(centre, reach - HAIR * body.cell, heights), floors, &mut found);
-            let is_near = |facet: &Facet| facet.covers(centre, reach) && wanted(facet);
-            members.extend(found.iter().filter(|&&index| is_near(&around.facets[index as usize])));
-        };
+        let column = |heights: [f32; 2]| Extent::column(centre, reach - HAIR * body.cell, heights);
+        let facet = |index: u32| &around.facets[index as usize];
+        let is_near = |index: u32| facet(index).covers(centre, reach);
 
         let (first_floor, first_brink) = (self.members.len(), self.near_brinks.len());
-        within([feet[0] - depth, feet[1] + depth], true, &mut self.members, &|_| true);
+        around.bins.gather(&column([feet[0] - depth, feet[1] + depth]), true, &mut self.found);
+        self.members.extend(self.found.iter().filter(|&&index| is_near(index)));
         let floors = first_floor..self.members.len();
 
+        around.bins.gather(&column([feet[0], feet[1] + body.height + body.climb]), false, &mut self.others);
+        let may_carry = |index: u32| is_bank(facet(index), body) && facet(index).extent.low.y <= feet[1];
+        self.members.extend(self.others.iter().filter(|&&index| may_carry(index) && is_near(index)));
+        let banks = floors.end..self.members.len();
+
         let (mut lowest, mut highest) = (f32::INFINITY, f32::NEG_INFINITY);
-        for &index in &self.members[floors.clone()] {
-            let extent = around.facets[index as usize].extent;
+        for &index in &self.members[first_floor..] {
+            let extent = facet(index).extent;
             (lowest, highest) = (lowest.min(extent.low.y), highest.max(extent.high.y));
         }
 
         let (bottom, top) = (lowest.max(feet[0]), highest.min(feet[1]) + body.height + body.climb);
         let plane = self.members[floors.clone()].first().copied().filter(|&first| {
-            let in_plane =
-                |&other: &u32| lies_in(&around.facets[other as usize], &around.facets[first as usize], body.radius);
-            self.members[floors.clone()].iter().all(in_plane)
+            self.members[floors.clone()].iter().all(|&other| lies_in(facet(other), facet(first), body.radius))
         });
-        if !floors.is_empty() {
-            let is_ground =
-                |facet: &Facet| plane.is_some_and(|plane| lies_in(facet, &around.facets[plane as usize], body.radius));
-            within([bottom + body.step, top], false, &mut self.members, &|_| true);
-            within([bottom + depth, top], true, &mut self.members, &|facet| !is_ground(facet));
+        if !floors.is_empty() || !banks.is_empty() {
+            let trunk = column([bottom + body.step, top]);
+            self.members
+                .extend(self.others.iter().filter(|&&index| facet(index).extent.meets(&trunk) && is_near(index)));
+            let is_ground = |index: u32| plane.is_some_and(|plane| lies_in(facet(index), facet(plane), body.radius));
+            around.bins.gather(&column([bottom + depth, top]), true, &mut self.found);
+            self.members.extend(self.found.iter().filter(|&&index| is_near(index) && !is_ground(index)));
         }
-        self.found = found;
-        let obstacles = floors.end..self.members.len();
-        let may_be_calm = plane.is_some() && obstacles.is_empty();
+        let obstacles = banks.end..self.members.len();
+        let may_be_calm = plane.is_some() && banks.is_empty() && obstacles.is_empty();
         for place in floors.clone() {
             let floor = self.members[place];
             match if may_be_calm { Some(brinks.of(floor, around)) } else { brinks.known(floor) } {
@@ -123,10 +129,10 @@ impl Pockets {
         }
         let (unchecked, brinks) = (obstacles.end..self.members.len(), first_brink..self.near_brinks.len());
         let calm = plane.filter(|_| may_be_calm && brinks.is_empty());
-        let [floors, obstacles, brinks, unchecked] =
-            [floors, obstacles, brinks, unchecked].map(|range| range.start as u32..range.end as u32);
+        let [floors, banks, obstacles, brinks, unchecked] =
+            [floors, banks, obstacles, brinks, unchecked].map(|range| range.start as u32..range.end as u32);
         let earlier = std::mem::replace(&mut self.latest[square], self.all.len() as u32 + 1);
-        self.all.push(Pocket { height, earlier, floors, obstacles, brinks, unchecked, calm, highest });
+        self.all.push(Pocket { height, earlier, floors, banks, obstacles, brinks, unchecked, calm, highest });
         self.all.len() - 1
     }
 }

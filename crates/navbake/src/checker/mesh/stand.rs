@@ -2,12 +2,14 @@
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
+use super::banks::Ground;
 use super::bins::{Bins, Squares};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::facet::{Facet, plan};
 use super::nearby::{Hit, Nearby};
 use super::pocket::{Pockets, crosses, lies_in};
 use super::sweep::Sweeper;
+use crate::checker::faces;
 use crate::{Body, Footing, Sweep, Tile, TileChecker};
 
 /// A tile that has more small triangles than this gets pockets of half the size.
@@ -33,6 +35,7 @@ pub(super) struct MeshTile {
     bins: Bins,
     pockets: Pockets,
     brinks: Brinks,
+    ground: Ground,
     sweeper: Sweeper,
     body: Body,
     size: f32,
@@ -57,7 +60,10 @@ impl MeshTile {
             .filter(|facet| plan(facet.extent.high - facet.extent.low).max_element() < width / 2.0)
             .count();
         let width = if small > DETAILED { width / 2.0 } else { width };
-        let bins = Bins::new(&facets, Squares::new(squares, 2.0 * width), body.clearance);
+        // A face is followed beyond the places that are asked about.
+        let bin_width = 2.0 * width;
+        let binned = asked + (faces::reach(&body) / bin_width).ceil() * bin_width;
+        let bins = Bins::new(&facets, Squares::new([-binned, size + binned], bin_width), body.clearance);
         let band = (0.6 * body.step).max(0.4 * width * body.gradient).min(body.height / 2.0);
         let pockets = Pockets::new(Squares::new(squares, width), band);
         let brinks = Brinks::new(facets.len());
@@ -66,6 +72,7 @@ impl MeshTile {
             bins,
             pockets,
             brinks,
+            ground: Ground::default(),
             sweeper: Sweeper::default(),
             body,
             size,
@@ -75,10 +82,10 @@ impl MeshTile {
 
     #[inline]
     fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
-        let Self { facets, bins, pockets, brinks, body, range, .. } = self;
+        let Self { facets, bins, pockets, brinks, ground, body, range, .. } = self;
         let around = Surroundings { facets, bins, body, range: *range };
         let pocket = pockets.find(at, height, brinks, &around);
-        Nearby { pocket: &pockets.all[pocket], pockets, brinks, around }
+        Nearby { pocket: &pockets.all[pocket], pockets, brinks, ground, around }
     }
 
     #[inline]
@@ -90,7 +97,7 @@ impl MeshTile {
             return if (height - near).abs() <= nearby.around.body.climb { Fit::Clear(height) } else { Fit::NoGround };
         }
         let hopeless = nearby.around.body.radius - NUDGE * nearby.around.body.cell;
-        match nearby.ground(at, near) {
+        match nearby.feet(at, near, radius) {
             Some(height) => {
                 nearby.hit(at, height, [hopeless, radius]).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit))
             }
@@ -175,6 +182,6 @@ impl TileChecker for MeshTile {
         let around = Surroundings { facets, bins, body, range: *range };
         let is_plain = near().all(|(_, facet)| facet.is_floor && lies_in(facet, plane, body.radius))
             && !near().any(|(index, _)| brinks.of(index, &around).iter().any(|brink| crosses(brink, centre, reach)));
-        is_plain.then(|| (-plan(plane.normal) / plane.normal.y).into())
+        is_plain.then(|| plane.rise().into())
     }
 }

@@ -57,11 +57,17 @@ impl Stretches {
     }
 
     /// Removes what lies in `range` and passes a test, which is made at most `spacing` apart and `inset` from the ends.
-    pub(super) fn remove_where(&mut self, range: [f32; 2], spacing: f32, inset: f32, test: impl Fn(f32) -> bool) {
+    pub(super) fn remove_where(
+        &mut self,
+        range: [f32; 2],
+        spacing: f32,
+        inset: f32,
+        mut test: impl FnMut(f32) -> bool,
+    ) {
         let (Some(first), Some(last)) = (self.parts.first(), self.parts.last()) else { return };
         let (start, end) = (range[0].max(first[0]), range[1].min(last[1]));
         let inset = inset.min((end - start) / 2.0);
-        let passes = |along: f32| test(along.max(start + inset).min(end - inset));
+        let mut passes = |along: f32| test(along.max(start + inset).min(end - inset));
         let pieces = ((end - start) / spacing).ceil();
         let mut previous = None;
         for piece in 0..pieces as u32 {
@@ -70,14 +76,14 @@ impl Stretches {
             if self.meets(part) {
                 let ends = [known.unwrap_or_else(|| passes(part[0])), passes(part[1])];
                 previous = Some(ends[1]);
-                self.remove(good_part(part, ends, passes));
+                self.remove(good_part(part, ends, &mut passes));
             }
         }
     }
 }
 
 /// The part of a short stretch where `is_good` holds, given whether it does at the `ends`.
-fn good_part(part: [f32; 2], ends: [bool; 2], is_good: impl Fn(f32) -> bool) -> Option<[f32; 2]> {
+fn good_part(part: [f32; 2], ends: [bool; 2], mut is_good: impl FnMut(f32) -> bool) -> Option<[f32; 2]> {
     if ends[0] == ends[1] {
         return ends[0].then_some(part);
     }

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod collision;
+mod edges;
 mod flats;
 mod queries;
 mod rapier;

@@ -8,6 +8,7 @@ use std::f32::consts::{PI, TAU};
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::queries::Queries;
+use crate::checker::faces::{self, Place, Under};
 use crate::{Body, Footing, Sweep, TileChecker};
 
 /// With this many, a square corner of a hole reaches at most a fifth of a radius under the rim unnoticed.
@@ -30,29 +31,15 @@ const RINGS: u32 = 16;
 
 /// How far from the feet a query can reach.
 pub(super) fn reach(body: &Body) -> f32 {
-    body.clearance + steep_run(body) + 2.0 * body.slot()
+    body.clearance + faces::reach(body) + 2.0 * body.slot()
 }
 
-/// How far a face that is too steep to walk on is followed, to see whether it is only a step.
-fn steep_run(body: &Body) -> f32 {
-    (body.step / body.gradient).min(2.0 * body.clearance)
-}
-
-fn lifted(at: Vec2, height: f32) -> [f32; 3] {
+pub(super) fn lifted(at: Vec2, height: f32) -> [f32; 3] {
     [at.x, height, at.y]
 }
 
 fn spokes() -> impl Iterator<Item = Vec2> {
     (0..SPOKES).map(|spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32))
-}
-
-/// What a ray finds on its way down.
-#[derive(Clone, Copy, Debug)]
-enum Under {
-    /// Its height, and its rise for each unit along X and Z.
-    Floor(f32, Vec2),
-    Steep(f32, Vec2),
-    Nothing,
 }
 
 /// Where the feet are.
@@ -83,7 +70,16 @@ impl<Q: Queries> Rules<Q> {
         SKIN * self.body.radius
     }
 
-    fn under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Under {
+    pub(super) fn body(&self) -> &Body {
+        &self.body
+    }
+
+    /// The widest that a slot may measure and still be no edge.
+    pub(super) fn widest_slot(&self) -> f32 {
+        self.body.slot() * (SLOT_PARTS + SLOT_ERROR) as f32 / SLOT_PARTS as f32
+    }
+
+    pub(super) fn under(&self, at: Vec2, [bottom, top]: [f32; 2]) -> Under {
         let Some(hit) = self.queries.cast_ray(lifted(at, top), [0.0, -1.0, 0.0], (top - bottom).max(0.0)) else {
             return Under::Nothing;
         };
@@ -113,7 +109,7 @@ impl<Q: Queries> Rules<Q> {
         })
     }
 
-    /// On a steep face, the feet count as being on the nearest floor that is within a step.
+    /// On a riser, or just onto a face that is no step, the feet count as being on the nearest floor that is within a step.
     fn beside_steep_face(&self, at: Vec2, face: f32, [bottom, top]: [f32; 2]) -> Option<f32> {
         let window = [bottom.max(face - self.body.step), top.min(face + self.body.step)];
         let mut rings = (1..=RINGS).map(|ring| self.body.clearance * ring as f32 / RINGS as f32);
@@ -126,6 +122,7 @@ impl<Q: Queries> Rules<Q> {
         let height = match self.under(at, window) {
             Under::Floor(height, _) if height >= near - self.body.step => height,
             Under::Floor(height, _) => self.across_slot(at, [height + self.body.step, window[1]]).unwrap_or(height),
+            Under::Steep(height, rise) if self.carries_feet(Place { at, height, rise }) => height,
             Under::Steep(face, _) => self.beside_steep_face(at, face, window)?,
             Under::Nothing => self.across_slot(at, window)?,
         };
@@ -141,10 +138,14 @@ impl<Q: Queries> Rules<Q> {
         let head = feet.height + self.body.height - self.skin();
         let (mut done, mut stride, mut ground) = (0.0, longest, feet.height);
         let mut last = self.under(feet.at, [ground - step, ground + step]);
+        let mut last_floor = None;
         while done < length {
             let next = (done + stride).min(length);
             let (from, to) = (feet.at + way * done, feet.at + way * next);
-            let is_walled = self.queries.cast_ray(lifted(from, ground + step), lifted(way, 0.0), next - done).is_some();
+            if let Under::Floor(height, rise) = last {
+                last_floor = Some(Place { at: from, height, rise });
+            }
+            let is_walled = self.is_walled(from, way, next - done, [feet.height, ground]);
             let found = self.under(to, [ground - step, head.max(ground + step)]);
             let is_low = |height: f32| !is_walled && height <= ground + step;
             let goes_on = match (last, found) {
@@ -159,14 +160,18 @@ impl<Q: Queries> Rules<Q> {
                     stride /= 2.0;
                     continue;
                 }
-                (Under::Floor(..) | Under::Nothing, Under::Floor(height, _)) => is_low(height),
+                (Under::Floor(..) | Under::Nothing, Under::Floor(height, rise)) => {
+                    is_low(height)
+                        && last_floor.is_none_or(|before| self.is_stair(before, Place { at: to, height, rise }))
+                }
                 (Under::Floor(edge, floor), Under::Steep(height, face)) => {
-                    is_low(height) && self.is_kerb(Feet { at: from, height: edge }, [floor, face], way, length - next)
+                    is_low(height)
+                        && self.is_kerb(Place { at: from, height: edge, rise: floor }, face, way, length - next)
                 }
                 (Under::Steep(below, face), Under::Floor(edge, floor)) => {
                     let is_crease = (below + face.dot(to - from) - edge).abs() <= 2.0 * self.skin();
                     (is_crease || is_low(edge))
-                        && self.is_kerb(Feet { at: to, height: edge }, [floor, face], -way, length - next)
+                        && self.is_kerb(Place { at: to, height: edge, rise: floor }, face, -way, length - next)
                 }
                 // A face that rises beside higher floor is a step from that floor.
                 (Under::Steep(..), Under::Steep(height, _)) => {
@@ -186,38 +191,6 @@ impl<Q: Queries> Rules<Q> {
             (done, stride, last) = (next, longest.min(2.0 * stride), found);
         }
         Some(ground)
-    }
-
-    /// Whether the body may overhang the crease where a floor meets a steep face. `way` points to the face's side.
-    ///
-    /// No spoke crosses a crease that runs along it, so the crease is also tried `spare` further on, each way.
-    fn is_kerb(&self, crease: Feet, [floor, face]: [Vec2; 2], way: Vec2, spare: f32) -> bool {
-        let outward = (face - floor).try_normalize().map_or(way, |across| across * across.dot(way).signum());
-        let along = |by: f32| (crease.at + outward.perp() * by, crease.height + floor.dot(outward.perp()) * by);
-        [0.0, spare, -spare].into_iter().all(|by| {
-            let (at, height) = along(by);
-            let [inside, outside] = [-2.0, 2.0].map(|skins| {
-                self.under(at + outward * (skins * self.skin()), [height - self.body.step, height + self.body.step])
-            });
-            let runs_on =
-                matches!((inside, outside), (Under::Floor(_, rise), Under::Steep(..)) if rise.abs_diff_eq(floor, SKIN));
-            (by != 0.0 && !runs_on) || self.leads_on(at, height, outward)
-        })
-    }
-
-    /// Whether the steep face beyond a floor's edge meets more floor, or rises, before it has fallen by a step.
-    fn leads_on(&self, edge: Vec2, height: f32, way: Vec2) -> bool {
-        let Body { step, height: headroom, .. } = self.body;
-        let stride = FEEL * self.body.radius;
-        let count = ((self.body.slot() + steep_run(&self.body)) / stride) as u32;
-        let verdict = |at: Vec2| match self.under(at, [height - step, height + headroom]) {
-            Under::Steep(face, _) if face <= height + step => {
-                self.floor(at, [height - step, face - self.skin()]).map(|_| true)
-            }
-            Under::Nothing => Some(self.across_slot(at, [height - step, height + step]).is_some()),
-            _ => Some(true),
-        };
-        (1..=count).find_map(|count| verdict(edge + way * stride * count as f32)) != Some(false)
     }
 
     /// The heights between which a body of `radius` is clear, if it can stand.
