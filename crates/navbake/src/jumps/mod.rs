@@ -15,6 +15,7 @@ mod runs;
 mod scout;
 mod site;
 mod straight;
+mod survey;
 mod thin;
 
 use std::collections::BTreeMap;
@@ -26,8 +27,8 @@ use crate::network::{Leap, Network};
 pub(crate) use ability::SLACK;
 use ledges::Ledge;
 use oblique::Ways;
-use scout::Scout;
 use site::Site;
+use survey::Survey;
 
 /// The ledges that leaps may be made from.
 #[derive(Default)]
@@ -76,17 +77,17 @@ impl Jumps {
 
 /// The ledges of some sectors, and the places where leaps from them may land on new ground.
 fn scout(site: &mut Site<'_, '_>, sectors: &[usize]) -> Result<(Vec<Ledge>, Vec<Entry>), BakeError> {
-    let mut scout = Scout::new(site);
+    let mut survey = Survey::new(site);
     let mut all = Vec::new();
     for &sector in sectors {
         for ledge in ledges::ledges(site, sector) {
             site.tile.settings.check_cancelled()?;
-            scout.look_from(site, &ledge)?;
+            scout::look_from(&mut survey, site, &ledge)?;
             all.push(ledge);
         }
-        overhead::look_up(&mut scout, site, sector)?;
+        overhead::look_up(&mut survey, site, sector)?;
     }
-    Ok((all, scout.entries))
+    Ok((all, survey.entries))
 }
 
 fn leaps(site: &mut Site<'_, '_>, ledges: &[Ledge]) -> Result<Vec<Leap>, BakeError> {

@@ -2,8 +2,9 @@
 
 use rapier3d::parry::glamx::{DVec2, Vec2, Vec3, Vec3Swizzles};
 
-use super::scout::{Scout, can_leap, is_new};
+use super::scout::can_leap;
 use super::site::Site;
+use super::survey::Survey;
 use crate::BakeError;
 
 /// Floors are looked for at places this many radii apart. A top that the body stands on covers at least one.
@@ -11,8 +12,8 @@ const SPACING: f32 = 1.4;
 /// Take-offs are looked for in this many directions.
 const DIRECTIONS: u32 = 8;
 
-/// Adds the new ground over a sector to what a scout has found.
-pub(super) fn look_up(scout: &mut Scout, site: &mut Site<'_, '_>, sector: usize) -> Result<(), BakeError> {
+/// Adds the new ground over a sector to a survey.
+pub(super) fn look_up(survey: &mut Survey, site: &mut Site<'_, '_>, sector: usize) -> Result<(), BakeError> {
     let (body, network) = (site.body, site.network);
     let own = &network.sectors[sector];
     let [low, high] = own.bounds().map(|corner| corner.as_dvec2());
@@ -26,18 +27,20 @@ pub(super) fn look_up(scout: &mut Scout, site: &mut Site<'_, '_>, sector: usize)
     let near = site.sectors_near([low, high], [lowest, ceiling]);
     let spacing = site.in_ticks((SPACING * body.radius).max(body.cell));
     let counts = ((high - low) / spacing).ceil().max(DVec2::ONE);
-    let mut floors = Vec::new();
     for row in 0..counts.y as u32 {
         site.tile.settings.check_cancelled()?;
         for column in 0..counts.x as u32 {
             let ticks = low + (high - low) * (DVec2::new(column.into(), row.into()) + 0.5) / counts;
             let at = site.local(ticks);
-            floors.clear();
-            floors.extend_from_slice(site.floors(at));
-            for &floor in floors.iter().filter(|&&floor| (lowest + body.height..=ceiling).contains(&floor)) {
-                let to = Vec3::new(at.x, floor, at.y);
-                if floor >= own.height(ticks) + body.height && is_new(site, to, &floors, &near) {
-                    land_near(scout, site, to, &near)?;
+            let heights = site.floors(at).iter().copied();
+            let is_overhead = |height: f32| height <= ceiling && height >= lowest + body.height;
+            if !heights.into_iter().any(|height| is_overhead(height) && height >= own.height(ticks) + body.height) {
+                continue;
+            }
+            for floor in survey.floors(site, at) {
+                let to = Vec3::new(at.x, survey.height(floor), at.y);
+                if is_overhead(to.y) && to.y >= own.height(ticks) + body.height && survey.is_new(site, floor, &near) {
+                    land_near(survey, site, to, &near)?;
                 }
             }
         }
@@ -46,7 +49,7 @@ pub(super) fn look_up(scout: &mut Scout, site: &mut Site<'_, '_>, sector: usize)
 }
 
 /// Tries a floor at a place, and then beside it, since the place may be too near the floor's edge to stand on.
-fn land_near(scout: &mut Scout, site: &mut Site<'_, '_>, to: Vec3, near: &[usize]) -> Result<(), BakeError> {
+fn land_near(survey: &mut Survey, site: &mut Site<'_, '_>, to: Vec3, near: &[usize]) -> Result<(), BakeError> {
     let reach = site.in_ticks(site.ability.reach);
     let ticks = site.ticks(to.xz());
     let is_high_enough = |&sector: &usize| {
@@ -58,9 +61,12 @@ fn land_near(scout: &mut Scout, site: &mut Site<'_, '_>, to: Vec3, near: &[usize
     if take_offs.is_empty() {
         return Ok(());
     }
-    for aside in [Vec3::ZERO, Vec3::X, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Z] {
-        if scout.try_landing(site, to + aside * site.body.radius, |site, to| can_jump_up(site, to, &take_offs))? {
-            break;
+    for aside in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        for floor in survey.floors(site, to.xz() + aside * survey.spacing()) {
+            let is_same = (survey.height(floor) - to.y).abs() <= site.body.climb && survey.is_new(site, floor, near);
+            if is_same && survey.try_landing(site, floor, |site, to| can_jump_up(site, to, &take_offs))? {
+                return Ok(());
+            }
         }
     }
     Ok(())

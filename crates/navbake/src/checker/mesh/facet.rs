@@ -177,10 +177,6 @@ impl Polygon {
         &self.points[..self.count]
     }
 
-    pub(super) fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> + '_ {
-        (2..self.count).map(|last| [self.points[0], self.points[last - 1], self.points[last]])
-    }
-
     #[inline]
     fn push(&mut self, point: Vec3) {
         if let Some(slot) = self.points.get_mut(self.count) {

@@ -9,6 +9,8 @@ use super::pocket::{Pocket, Pockets};
 
 /// In radii. A bank reaches this far past its edges, so that rounding opens no crack between two.
 const SEAM: f32 = 0.001;
+/// In radii. A ceiling that is only this far below the top of the head touches it, and is not in the way.
+const SKIN: f32 = 0.002;
 
 /// A pocket, with the lists that it refers to.
 pub(super) struct Nearby<'a> {
@@ -162,13 +164,14 @@ impl Nearby<'_> {
         let (body, at, hair) = (self.around.body, plan(feet), HAIR * self.around.body.radius);
         // Nothing this high is a step, whatever leads up to it. Lower floors are kept away by their brinks.
         let shins = feet.y + depth(body, body.clearance);
-        let (mut bottom, mut top) = (if facet.is_floor { shins } else { feet.y + body.step }, feet.y + body.height);
+        let headroom = body.height - SKIN * body.radius;
+        let (mut bottom, mut top) = (if facet.is_floor { shins } else { feet.y + body.step }, feet.y + headroom);
         let mut hit = facet.nearest_between(at, radius, [bottom, top + lift])?;
         if lift <= hair {
             return Some(hit);
         }
         if facet.extent.low.y > shins || !facet.is_upright() {
-            top = self.resting_height(at, feet.y) + body.height;
+            top = self.resting_height(at, feet.y) + headroom;
             hit = facet.nearest_between(at, radius, [bottom, top])?;
         }
         // A face is a step where it rises no more than a step above the tread in front of it.

@@ -1,66 +1,99 @@
 //! Sweeps a cylinder through a tile's triangles.
 //!
-//! Closed-form tests settle the triangles that it plainly hits or plainly misses. Rapier's shape cast settles the rest.
+//! As the cylinder sees it, a triangle moves backwards and sweeps out a prism. The two touch if the part of that prism
+//! between the cylinder's ends, seen from above, comes within its radius. That part is convex, so its distance is found
+//! as in Gilbert, Johnson and Keerthi (1988), in two dimensions.
 
-use rapier3d::parry::math::{Pose, Vec3};
-use rapier3d::parry::query::{ShapeCastOptions, cast_shapes};
-use rapier3d::parry::shape::{Cylinder, Triangle};
+use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::bins::Bins;
-use super::facet::{Extent, Facet, Polygon, plan};
+use super::facet::{Extent, Facet, nearest_to_origin, plan};
 use crate::Sweep;
 
-/// The closed-form tests are made at no more places than this.
-const MOST_PLACES: f32 = 24.0;
+/// A prism has nine edges, and each keeps two ends when it is cut.
+const MOST_POINTS: usize = 18;
 
-/// Lists that are kept from one sweep to the next.
+/// A list that is kept from one sweep to the next.
 #[derive(Default)]
 pub(super) struct Sweeper {
     near: Vec<u32>,
-    doubtful: Vec<u32>,
 }
 
 impl Sweeper {
     pub(super) fn is_clear(&mut self, sweep: &Sweep, facets: &[Facet], bins: &Bins) -> bool {
-        let (Sweep { radius, height, .. }, from, to) = (*sweep, Vec3::from(sweep.from), Vec3::from(sweep.to));
-        let extent = Extent::around(from, to).grown(radius, [0.0, height]);
-        let places = (plan(to - from).length() / radius).ceil().clamp(1.0, MOST_PLACES);
-        let (stride, length) = ((to - from) / places, plan(to - from).length() / places);
-        self.doubtful.clear();
-        for floors in [false, true] {
+        let extent = Extent::around(sweep.from.into(), sweep.to.into()).grown(sweep.radius, [0.0, sweep.height]);
+        [false, true].into_iter().all(|floors| {
             bins.gather(&extent, floors, &mut self.near);
-            for (index, place) in self.near.iter().flat_map(|&index| (0..places as u32).map(move |n| (index, n))) {
-                let (facet, base) = (&facets[index as usize], from + stride * (place as f32 + 0.5));
-                let around = [base.y - stride.y.abs() / 2.0, base.y + height + stride.y.abs() / 2.0];
-                if facet.nearest_between(plan(base), radius + length / 2.0, around).is_none() {
-                    continue;
-                }
-                if facet.nearest_between(plan(base), radius, [base.y, base.y + height]).is_some() {
-                    return false;
-                }
-                self.doubtful.push(index);
-            }
-        }
-        self.doubtful.sort_unstable();
-        self.doubtful.dedup();
-        let room = extent.grown(radius, [radius; 2]);
-        !self.doubtful.iter().any(|&index| is_cast_into(sweep, &facets[index as usize], &room))
+            !self.near.iter().any(|&index| touches(sweep, &facets[index as usize]))
+        })
     }
 }
 
-/// Rapier misses large triangles, so it gets only the part that is in `room`, moved to the origin.
-fn is_cast_into(sweep: &Sweep, facet: &Facet, room: &Extent) -> bool {
-    let (from, Extent { low, high }) = (Vec3::from(sweep.from), *room);
-    let (shape, centre) = (Cylinder::new(sweep.height / 2.0, sweep.radius), from + Vec3::Y * (sweep.height / 2.0));
-    let (by, options) = (Vec3::from(sweep.to) - from, ShapeCastOptions::with_max_time_of_impact(1.0));
-    let is_hit = |corners: [Vec3; 3]| {
-        let [a, b, c] = corners.map(|corner| corner - centre);
-        let triangle = Triangle::new(a, b, c);
-        !matches!(cast_shapes(&Pose::IDENTITY, by, &shape, &Pose::IDENTITY, Vec3::ZERO, &triangle, options), Ok(None))
-    };
-    let column = Polygon::new(facet.corners).where_positive(|p| p.x - low.x).where_positive(|p| high.x - p.x);
-    let column = column.where_positive(|p| p.z - low.z).where_positive(|p| high.z - p.z);
-    column.triangles().any(|corners| {
-        Polygon::new(corners).where_positive(|p| p.y - low.y).where_positive(|p| high.y - p.y).triangles().any(is_hit)
-    })
+#[inline]
+fn touches(sweep: &Sweep, facet: &Facet) -> bool {
+    let (from, to) = (Vec3::from(sweep.from), Vec3::from(sweep.to));
+    let half = sweep.height / 2.0;
+    let thickness = facet.normal.y * half + plan(facet.normal).length() * sweep.radius;
+    let [start, end] = [from, to].map(|base| facet.normal.dot(base) + facet.normal.y * half - facet.offset);
+    if start.min(end) > thickness || start.max(end) < -thickness {
+        return false;
+    }
+    let mut outline = Outline { points: [Vec2::ZERO; MOST_POINTS], count: 0 };
+    let [first, last] = [from, to].map(|base| facet.corners.map(|corner| corner - base));
+    for (corner, next) in [(0, 1), (1, 2), (2, 0)] {
+        outline.add_edge(first[corner], first[next], sweep.height);
+        outline.add_edge(last[corner], last[next], sweep.height);
+        outline.add_edge(first[corner], last[corner], sweep.height);
+    }
+    is_within(&outline.points[..outline.count], sweep.radius)
+}
+
+/// Points whose convex hull is the prism as seen from above.
+struct Outline {
+    points: [Vec2; MOST_POINTS],
+    count: usize,
+}
+
+impl Outline {
+    /// Adds the ends of the part of an edge that is between the heights 0 and `top`.
+    #[inline]
+    fn add_edge(&mut self, from: Vec3, to: Vec3, top: f32) {
+        if from.y.max(to.y) < 0.0 || from.y.min(to.y) > top {
+            return;
+        }
+        for end in [from, to] {
+            let height = end.y.max(0.0).min(top);
+            let share = (height - from.y) / (to.y - from.y);
+            self.points[self.count] = if height == end.y { plan(end) } else { plan(from) + plan(to - from) * share };
+            self.count += 1;
+        }
+    }
+}
+
+/// Whether the convex hull of some points comes within `radius` of the origin.
+#[inline]
+fn is_within(points: &[Vec2], radius: f32) -> bool {
+    let Some(&first) = points.first() else { return false };
+    let mut side = [first; 2];
+    let mut nearest = first;
+    // Each turn gets nearer, and there are only so many sides.
+    while nearest.length_squared() > radius * radius {
+        let lower = |best: Vec2, &point: &Vec2| if point.dot(nearest) < best.dot(nearest) { point } else { best };
+        let next = points.iter().fold(first, lower);
+        let apart = next.dot(nearest);
+        if apart > 0.0 && apart * apart > radius * radius * nearest.length_squared() {
+            return false;
+        }
+        let turns = [side[0].perp_dot(side[1]), side[1].perp_dot(next), next.perp_dot(side[0])];
+        if turns.iter().all(|&turn| turn > 0.0) || turns.iter().all(|&turn| turn < 0.0) {
+            return true;
+        }
+        let options = side.map(|end| nearest_to_origin(end, next));
+        let kept = usize::from(options[1].length_squared() < options[0].length_squared());
+        if options[kept].length_squared() >= nearest.length_squared() {
+            return false;
+        }
+        (side, nearest) = ([side[kept], next], options[kept]);
+    }
+    true
 }

@@ -1,0 +1,75 @@
+//! Tight places and jumps: families of sizes and angles, and random clutter held to slow oracles.
+//!
+//! `NAVBAKE_SCENES` asks for more scenes or trips than the quick run has, and `NAVBAKE_FIRST_SCENE` for others.
+
+mod abler;
+mod leaps;
+mod narrows;
+mod scene;
+mod solid;
+mod weaker;
+
+use navbake::{Level, Settings};
+use navcore::Map;
+use navfixtures::Builder;
+
+use scene::Scene;
+
+/// The seeds of the scenes to try, of which there are `quick` unless more are asked for.
+fn seeds(quick: u64) -> std::ops::Range<u64> {
+    let setting = |name: &str| std::env::var(name).ok().map(|number| number.parse::<u64>().unwrap());
+    let first = setting("NAVBAKE_FIRST_SCENE").unwrap_or(0);
+    first..first + setting("NAVBAKE_SCENES").unwrap_or(quick)
+}
+
+fn bake(level: &Level, settings: &Settings) -> Map<'static> {
+    let baked = navbake::bake(level, &settings.clone().threads(1)).unwrap();
+    Map::from_bytes(baked.bytes().to_vec()).unwrap()
+}
+
+fn level(builder: Builder) -> Level {
+    Level::from_triangles(&builder.triangles()).unwrap()
+}
+
+/// What is wrong with the bake of a scene, and how many islands the oracle leapt to.
+fn faults(scene: &Scene) -> (Vec<String>, usize) {
+    let islands = weaker::reached(scene);
+    let Some(start) = islands.first().map(|first| first.stands[first.stands.len() / 2]) else { return (Vec::new(), 0) };
+    let seed = scene.in_level(start.at, start.height);
+    let map = bake(&scene.level(), &Settings::new(scene.body.agent()).seed(seed));
+    let start = map.locate(seed).unwrap();
+    let is_lost = |stand: &weaker::Stand| {
+        let point = scene.in_level(stand.at, stand.height);
+        !map.sectors().map(|sector| sector.nearest(point)).any(|near| {
+            solid::distance([near[0], near[2]], [point[0], point[2]]) <= 2.0 * scene.body.radius
+                && (near[1] - point[1]).abs() <= 1.3 * scene.body.step
+                && map.connects(&start, &map.locate(near).unwrap()).unwrap()
+        })
+    };
+    let lost = islands.iter().find_map(|island| {
+        let stand = weaker::sparse(&island.stands).into_iter().step_by(3).find(is_lost)?;
+        Some(format!("lost {stand:?} of {} places, by way of {:?}", island.stands.len(), island.leap))
+    });
+    let broken = navbake::check_invariants(&map).first().map(ToString::to_string);
+    ([lost, abler::false_way(scene, &map), broken].into_iter().flatten().collect(), islands.len() - 1)
+}
+
+#[test]
+fn a_bake_reaches_all_that_a_weaker_body_can_and_nothing_that_an_abler_one_cannot() {
+    let mut leaps = 0;
+    let mut failures = 0;
+    for seed in seeds(120) {
+        let scene = Scene::random(seed);
+        let (faults, islands) = faults(&scene);
+        leaps += islands;
+        failures += usize::from(!faults.is_empty());
+        faults.iter().for_each(|fault| println!("scene {seed}: {fault}\n  {:?}", scene.body));
+        if seeds(120).count() == 1 {
+            println!("turned {}", scene.degrees);
+            scene.solids.iter().for_each(|solid| println!("{solid:?}"));
+        }
+    }
+    println!("{} scenes, {leaps} islands leapt to, {failures} scenes with a fault", seeds(120).count());
+    assert_eq!(failures, 0);
+    assert!(leaps >= seeds(120).count(), "the oracle made only {leaps} leaps");
+}
