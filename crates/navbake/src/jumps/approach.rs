@@ -6,7 +6,6 @@ use super::ability::SLACK;
 use super::flight::Move::{self, Drop, Jump, StepOff};
 use super::gap;
 use super::site::Site;
-use crate::sectors::height_tolerance;
 
 /// One way to make a leap. Distances are in radii, from the two places that are nearest to each other.
 #[derive(Clone, Copy)]
@@ -62,7 +61,7 @@ pub(super) fn approaches(
     let (body, ability) = (site.body, site.ability);
     let is_down = to.y < from.y - body.step;
     let list = match to.y - from.y {
-        _ if !(is_down || ability.can_jump) || is_barred(site, ends) => &[],
+        _ if !(is_down || ability.can_jump) => &[],
         _ if is_down => DOWN,
         rise if rise > body.step => UP,
         _ => ACROSS,
@@ -75,17 +74,6 @@ pub(super) fn approaches(
         Drop => gap <= body.radius,
         StepOff => gap <= body.radius && may_step_off,
     })
-}
-
-/// Whether something too high to clear stands across a line, where the body could not pass under it.
-pub(super) fn is_barred(site: &mut Site<'_, '_>, [from, to]: [Vec3; 2]) -> bool {
-    let body = site.body;
-    let height = site.ability.highest + height_tolerance(&body);
-    let length = from.xz().distance(to.xz());
-    // On its way down to a low landing, the head comes below that height once the body is past the ledge.
-    let upright_for = if to.y - from.y + body.height > height { length - body.radius } else { 2.0 * body.radius };
-    let end = from.lerp(to, (upright_for / length).clamp(0.0, 1.0)).with_y(from.y);
-    height < body.height && !site.is_clear([from, end], 0.75 * body.radius, [height, height + SLACK * body.radius])
 }
 
 impl Approach {

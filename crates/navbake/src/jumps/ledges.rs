@@ -1,11 +1,10 @@
-//! The ledges: the stretches of the sectors' edges that no wall stands on. Every leap passes over one.
+//! The ledges: the stretches of the sectors' edges that have a drop, a gap or something low beyond them. Every leap passes over one.
 
-use rapier3d::parry::glamx::{DVec2, Vec2, Vec3};
+use rapier3d::parry::glamx::{DVec2, Vec2};
 
-use super::ability::SLACK;
+use super::probes::is_ledge;
 use super::site::{Site, Spot};
 use crate::network::Network;
-use crate::sectors::TRIM;
 
 /// A corner is a ledge of its own when the cosine of its turn is below this.
 const SHARP: f64 = 0.8;
@@ -13,8 +12,6 @@ const SHARP: f64 = 0.8;
 const ROUNDING: f64 = 1.5;
 /// Launches are at most this many radii apart, or a cell if that is more.
 const SPACING: f32 = 1.0;
-/// A wall is felt for at heights this many agent heights apart, so that no hole which the body fits is missed.
-const PROBE_SPACING: f32 = 0.75;
 
 /// A straight stretch of a sector's edge with no sector across it, or else a corner between two such.
 pub(super) struct Edge {
@@ -58,7 +55,7 @@ pub(super) fn ledges(site: &mut Site<'_, '_>, sector: usize) -> Vec<Ledge> {
         let mut launches = Vec::new();
         for number in 0..=count as u32 {
             let launch = site.spot(sector, from + stride * (f64::from(number) + 0.5));
-            if number < count as u32 && !is_walled(site, launch.feet, outward) {
+            if number < count as u32 && is_ledge(site, launch.feet, outward) {
                 launches.push(launch);
             } else if !launches.is_empty() {
                 ledges.push(Ledge { launches: std::mem::take(&mut launches), stride, outward });
@@ -66,24 +63,6 @@ pub(super) fn ledges(site: &mut Site<'_, '_>, sector: usize) -> Vec<Ledge> {
         }
     }
     ledges
-}
-
-/// Whether something too high to clear is right ahead. Most edges are walls, so this one question saves the rest.
-fn is_walled(site: &mut Site<'_, '_>, feet: Vec3, outward: Vec2) -> bool {
-    let body = site.body;
-    let ahead = [body.radius, body.clearance + (TRIM + 1.0) * body.cell];
-    let ends = ahead.map(|by| feet + Vec3::new(outward.x, 0.0, outward.y) * by);
-    // The stored height may be a little low, and what is just low enough must not pass for a wall.
-    let mut height = site.ability.highest + crate::sectors::height_tolerance(&body);
-    loop {
-        if site.is_clear(ends, body.radius / 2.0, [height, height + SLACK * body.radius]) {
-            return false;
-        }
-        if height < body.height {
-            return true;
-        }
-        height -= PROBE_SPACING * body.height;
-    }
 }
 
 fn edges(network: &Network, sector: usize) -> Vec<Edge> {

@@ -11,6 +11,7 @@ mod ledges;
 mod lines;
 mod oblique;
 mod overhead;
+mod probes;
 mod runs;
 mod scout;
 mod site;
@@ -77,6 +78,8 @@ impl Jumps {
 
 /// The ledges of some sectors, and the places where leaps from them may land on new ground.
 fn scout(site: &mut Site<'_, '_>, sectors: &[usize]) -> Result<(Vec<Ledge>, Vec<Entry>), BakeError> {
+    // A scout's line is seldom the best one, and crosses a gap aslant.
+    site.ability.gap += site.body.radius;
     let mut survey = Survey::new(site);
     let mut all = Vec::new();
     for &sector in sectors {

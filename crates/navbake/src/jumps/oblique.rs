@@ -8,9 +8,9 @@ use std::collections::{HashMap, HashSet};
 
 use rapier3d::parry::glamx::{DVec2, Vec2};
 
-use super::approach::is_barred;
 use super::ledges::Ledge;
 use super::lines::{End, Line};
+use super::probes::is_barred;
 use super::runs;
 use super::site::{Site, Spot};
 use crate::network::Leap;
@@ -22,7 +22,7 @@ const FAN: i32 = 4;
 /// The cosine and sine of the angle between them, which is 18 degrees.
 const FAN_TURN: Vec2 = Vec2::new(0.951_056_5, 0.309_017);
 /// The most lines that are swept between one ledge and one sector.
-const MOST_LINES: usize = 24;
+const MOST_LINES: usize = 12;
 /// A ledge is searched in parts of this many launches, so that those lines are spread along it.
 const PART: usize = 12;
 
@@ -120,17 +120,15 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
     }
     tries.sort_by(|a, b| a.2.length().total_cmp(&b.2.length()));
     let mut swept = 0;
-    // The shortest lines are much alike, so each next one is taken from further down the list.
-    let mut skip = 0;
-    for (index, &(number, way, line)) in tries.iter().enumerate() {
-        if index < skip || is_barred(site, line.ends.map(|end| end.feet)) {
+    // The shortest lines are much alike, so the stride down the list grows.
+    for (number, way, line) in (0..).map(|turn: usize| turn + turn * turn / 8).map_while(|index| tries.get(index).copied()) {
+        if is_barred(site, line.ends.map(|end| end.feet)) {
             continue;
         }
-        if site.is_needless(line.ends) || swept == MOST_LINES {
+        if swept == MOST_LINES || site.is_needless(line.ends) {
             return;
         }
         swept += 1;
-        skip = index + 1 + (tries.len() - index) / (MOST_LINES + 1 - swept).max(1) * swept / MOST_LINES;
         if runs::first_flight(site, &line, true).is_some() {
             let beside = |launch: &Spot| Line::toward(site, *launch, way, target, end);
             let mut lines: Vec<Line> = launches[..number].iter().rev().map_while(beside).collect();

@@ -5,6 +5,7 @@ use rapier3d::parry::glamx::Vec3Swizzles;
 use super::approach::{Approach, approaches};
 use super::flight::Flight;
 use super::lines::Line;
+use super::probes::is_barred;
 use super::site::{Site, Spot};
 use crate::network::Leap;
 
@@ -14,7 +15,8 @@ pub(super) const SWEEP_SPACING: f32 = 0.5;
 /// Adds a leap for each run of some like lines that is clear.
 pub(super) fn gather(site: &mut Site<'_, '_>, mut lines: &[Line], may_step_off: bool, leaps: &mut Vec<Leap>) {
     while let [first, rest @ ..] = lines {
-        let Some((approach, flight)) = first_flight(site, first, may_step_off) else {
+        let is_open = !is_barred(site, first.ends.map(|end| end.feet));
+        let Some((approach, flight)) = is_open.then(|| first_flight(site, first, may_step_off)).flatten() else {
             lines = rest;
             continue;
         };

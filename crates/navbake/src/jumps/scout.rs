@@ -4,15 +4,18 @@
 
 use rapier3d::parry::glamx::{Vec2, Vec3, Vec3Swizzles};
 
-use super::approach::{approaches, is_barred};
+use super::approach::approaches;
 use super::flight::Flight;
 use super::ledges::Ledge;
+use super::probes::is_barred;
 use super::site::Site;
 use super::survey::Survey;
 use crate::BakeError;
 
 /// Scouting sweeps a body of this many radii, so that it misses no opening that lies between two launches.
 pub(super) const GIRTH: f32 = 0.7;
+/// This many squares from a launch may be on its own ground.
+const OWN_RIM: u32 = 1;
 /// A turn of 45 degrees to the left.
 const ASLANT: Vec2 = Vec2::splat(std::f32::consts::FRAC_1_SQRT_2);
 /// From the ends of a ledge, lines fan out this many times to each side.
@@ -65,11 +68,18 @@ fn look_along(
         for floor in floors {
             let height = survey.height(floor);
             let is_open = height >= deepest - body.step && ability.allows_rise(height - from.y, body.climb);
-            if !is_open || tried.iter().any(|&last| is_level(last, height)) || !survey.is_new(site, floor, near) {
+            if !is_open || tried.iter().any(|&last| is_level(last, height)) {
+                continue;
+            }
+            if !survey.is_new(site, floor, near) {
+                // What lies beyond ground that is no lower is seen better from there.
+                if count > OWN_RIM && height >= from.y - body.step && survey.is_in_sector(floor) {
+                    return Ok(());
+                }
                 continue;
             }
             if !survey.is_reached(floor) && is_barred(site, [from, Vec3::new(at.x, height, at.y)]) {
-                if height + body.height > from.y + ability.highest {
+                if height >= from.y - body.step && ability.highest < body.height {
                     return Ok(());
                 }
                 tried.push(height);

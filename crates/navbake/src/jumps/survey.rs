@@ -21,7 +21,9 @@ const MOST_FAILURES: u8 = 4;
 enum State {
     /// It has headroom, and that is all that is known.
     Unseen,
-    /// It is a sector's ground, or the body does not stand on it.
+    /// A sector covers it.
+    Covered,
+    /// It is the rim of a sector's ground, or the body does not stand on it.
     Useless,
     /// No sector has it.
     New,
@@ -118,10 +120,19 @@ impl Survey {
         let Floor { square, height, state } = self.floors[floor];
         if matches!(state, State::Unseen) {
             let (at, rim) = (site.ticks(self.middle(site, square)), site.in_ticks(RIM * site.body.radius));
-            let is_known = near.iter().any(|&sector| site.network.is_near(sector, at, rim, height, site.body.step));
-            self.floors[floor].state = if is_known { State::Useless } else { State::New };
+            let is_within = |reach| near.iter().any(|&it| site.network.is_near(it, at, reach, height, site.body.step));
+            self.floors[floor].state = match () {
+                _ if !is_within(rim) => State::New,
+                _ if is_within(0.0) => State::Covered,
+                _ => State::Useless,
+            };
         }
-        !matches!(self.floors[floor].state, State::Useless)
+        !matches!(self.floors[floor].state, State::Covered | State::Useless)
+    }
+
+    /// Whether [`is_new`](Self::is_new) has found a floor to be inside a sector.
+    pub(super) fn is_in_sector(&self, floor: usize) -> bool {
+        matches!(self.floors[floor].state, State::Covered)
     }
 
     /// Notes an entry on a new floor, if the body stands there and `can_reach` that place. Returns whether it stands.

@@ -82,7 +82,9 @@ impl Judge<'_> {
             return Some("it flies too far");
         }
         let floors = [starts[0].min(ends[0]) - body.step - self.stored, apex + body.step];
-        if gap(self.solids, [from.0, to.0], floors) > body.jump_distance {
+        // The body stands at each end, so a void within its radius is a slot.
+        let inset = (self.own.radius / distance(from.0, to.0)).min(0.49);
+        if gap(self.solids, [inset, 1.0 - inset].map(|share| between(from.0, to.0, share)), floors, self.own.radius / 2.0) > body.jump_distance {
             return Some("its gap is too wide");
         }
         let feet = arc.windows(2).flat_map(|pair| {

@@ -90,13 +90,15 @@ pub(crate) fn ring(centre: Place, radius: f32) -> impl Iterator<Item = Place> {
 }
 
 /// From its first void to its last, the length of a line that has no top between two heights under it.
-pub(crate) fn gap(solids: &[Solid], [from, to]: [Place; 2], heights: [f32; 2]) -> f32 {
+/// A void no longer than `slot` is not one.
+pub(crate) fn gap(solids: &[Solid], [from, to]: [Place; 2], heights: [f32; 2], slot: f32) -> f32 {
+    let slot = slot / distance(from, to);
     let tops = solids.iter().filter(|solid| (heights[0]..=heights[1]).contains(&solid.top));
     let covered: Vec<[f32; 2]> = tops.filter_map(|solid| solid.overlap(from, to, 1e-4)).collect();
     let (mut first, mut last) = (0.0, 1.0);
     for _ in &covered {
-        first = covered.iter().filter(|part| part[0] <= first).map(|part| part[1]).fold(first, f32::max);
-        last = covered.iter().filter(|part| part[1] >= last).map(|part| part[0]).fold(last, f32::min);
+        first = covered.iter().filter(|part| part[0] <= first + slot).map(|part| part[1]).fold(first, f32::max);
+        last = covered.iter().filter(|part| part[1] >= last - slot).map(|part| part[0]).fold(last, f32::min);
     }
     (last - first).max(0.0) * distance(from, to)
 }

@@ -123,7 +123,7 @@ impl Oracle<'_> {
             }
             passed.push((solid, trunk, solid.overlap(from.at, to.at, 0.55 * body.radius)));
         }
-        let width = gap(self.solids, [from.at, to.at], [from.height.min(to.height) - body.step, from.height.max(to.height)]);
+        let width = gap(self.solids, [from.at, to.at], [from.height.min(to.height) - body.step, from.height.max(to.height)], 0.0);
         let is_sheer = rise < -1.2 * body.step && width <= body.radius / 2.0;
         if !is_sheer && (!body.can_jump() || width > body.jump_distance) {
             return false;

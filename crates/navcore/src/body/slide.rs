@@ -13,6 +13,8 @@ const LOOK_CELLS: f32 = 4.0;
 const JAG_CELLS: f32 = 1.5;
 /// Nor does it turn more than 120° from the ground ahead. A corner behind it is the end of the wall, not a step in it.
 const JAG_COSINE: f32 = -0.5;
+/// But it turns any way for a corner within this many cells, which is the width of the mouth of a thin sector.
+const NICK_CELLS: f32 = 0.125;
 /// The most sectors looked at for one stride.
 const NEIGHBOURHOOD: usize = 32;
 /// The most straight parts in one stride: up a step, along its top, and on.
@@ -85,8 +87,8 @@ impl Slider<'_> {
         // Along a straight wall both shares are the cosine. The first keeps up speed in a corner, the second round a step.
         let share = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
         let end = Span::new(here.at, aim).at(share * length / distance);
-        let is_jag =
-            distance <= JAG_CELLS * self.cell && heading.dot(best - here.at) >= JAG_COSINE * here.at.distance(best);
+        let is_ahead = heading.dot(best - here.at) >= JAG_COSINE * here.at.distance(best);
+        let is_jag = distance <= if is_ahead { JAG_CELLS } else { NICK_CELLS } * self.cell;
         (aim == best || is_jag).then_some((end, length - distance / share))
     }
 }

@@ -20,8 +20,10 @@ const POCKET_CELLS: f32 = 8.0;
 const STRIDE: f32 = 0.2;
 /// The furthest that a node is nudged, in cells: half a diagonal, so every node along a passage can reach its middle.
 const NUDGE: f32 = 0.72;
-/// In a mouth the middle is found only roughly, so a node is nudged toward one that is this many cells away.
+/// The middle is found only roughly, so a node is nudged toward one that is this many cells away.
 const MIDDLE: f32 = 0.85;
+/// Or this many in a mouth, where the far side is met aslant.
+const MOUTH_MIDDLE: f32 = 1.2;
 /// A passage with less spare width than this many cells may hold no unbroken line of nodes.
 const NARROW: f32 = 1.5;
 
@@ -116,11 +118,12 @@ impl MeshTile {
         let reach = (clearance + NARROW * cell).min((1.9 * radius).max(1.05 * clearance));
         // In the mouth of a passage, the line from one jamb through the body passes the other by.
         let is_corner = away.dot(normal).powi(2) < SQUARE_ON * SQUARE_ON * normal.length_squared();
+        let furthest = if is_corner { MOUTH_MIDDLE } else { MIDDLE } * cell;
         [0.0, GLANCE, -GLANCE][..if is_corner { 3 } else { 1 }].iter().find_map(|&angle| {
             let probe = hit + if angle == 0.0 { away } else { Vec2::from_angle(angle).rotate(away) } * reach;
             let across = self.nearby(probe, height).hit(probe, height, [0.0, clearance])?.at - hit;
             let aside = (hit + across / 2.0 - at).project_onto(across);
-            if across.dot(away) < radius || across.length() < 2.0 * radius || aside.length() > MIDDLE * cell {
+            if across.dot(away) < radius || across.length() < 2.0 * radius || aside.length() > furthest {
                 return None;
             }
             let middle = at + aside.clamp_length_max(NUDGE * cell);

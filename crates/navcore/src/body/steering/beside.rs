@@ -12,7 +12,7 @@ const NEIGHBOURHOOD: usize = 48;
 const BESIDE_RADII: f32 = 0.25;
 /// How many passages ahead are tried for that: more than meet at one corner.
 const PASSAGES_AHEAD: usize = 8;
-/// How far into a line a body aims while it is still on the ground beside it, in agent radii.
+/// How far into a narrow passage a body aims while it is still on the ground beside it, in agent radii.
 const MOUTH_RADII: f32 = 0.1;
 /// A body that seems to be off the ground is looked for in the sectors within this many agent radii.
 const NOTCH_RADII: f32 = 2.0;
@@ -58,8 +58,7 @@ impl Steering {
             let ground = tables.ground(self.route.corridor[passage].sector);
             let near = ground.nearest(self.here.at);
             let margin = if has_strayed { 2.0 * CLEAR_RADII } else { BESIDE_RADII } * map.meta.radius;
-            let gate = self.route.corridor[passage.saturating_sub(1)].gate;
-            let is_narrow = ground.corner_count() == 2 || gate.from.distance(gate.to) <= margin;
+            let is_narrow = self.is_narrow(tables, passage, margin);
             let is_beside =
                 (is_narrow || has_strayed || passage == self.passage) && near.distance(self.here.at) <= margin;
             (is_beside
@@ -69,16 +68,22 @@ impl Steering {
         })
     }
 
+    /// Whether a passage is entered by a gate no wider than `width`. Files of the first release also have lines.
+    fn is_narrow(&self, tables: &Tables<'_>, passage: usize, width: f32) -> bool {
+        let gate = self.route.corridor[passage.saturating_sub(1)].gate;
+        gate.from.distance(gate.to) <= width || tables.ground(self.route.corridor[passage].sector).corner_count() == 2
+    }
+
     /// Where to aim a body that would walk `way`, and stands in a sector beside the passage that it counts as in.
     pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Plan {
         let (body, entry) = (way.from, self.here.at);
         let toward =
             |from: Plan, to: Plan, radii: f32| Span::new(from, to).at(radii * map.meta.radius / from.distance(to));
-        // A line has one way in. Heading for its far end could lead along some other edge, away from that.
-        let is_line = tables.ground(self.here.sector).corner_count() == 2;
-        let aim = if is_line { toward(entry, way.to, MOUTH_RADII) } else { way.to };
-        // One that is short of a line's mouth slides into it, and would overshoot if it were sent to that point.
-        let may_join = body.distance(entry) > tables.tick && (!is_line || (body - entry).dot(aim - entry) > 0.0);
+        // A narrow passage has one way in. Heading for its far end could lead along some other edge, away from that.
+        let is_narrow = self.is_narrow(tables, self.passage, BESIDE_RADII * map.meta.radius);
+        let aim = if is_narrow { toward(entry, way.to, MOUTH_RADII) } else { way.to };
+        // One that is short of its mouth slides into it, and would overshoot if it were sent to that point.
+        let may_join = body.distance(entry) > tables.tick && (!is_narrow || (body - entry).dot(aim - entry) > 0.0);
         let first_stretch = Span::new(body, toward(body, aim, CLEAR_RADII));
         if may_join && tables.reach(stands_in, first_stretch, &|_| true).inward.is_some() { entry } else { aim }
     }
