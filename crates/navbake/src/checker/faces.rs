@@ -105,13 +105,15 @@ pub(super) struct Faces<'a, Look> {
 
 impl<Look: Fn(Vec2, [f32; 2]) -> Under> Faces<'_, Look> {
     /// Whether the body may overhang the edge of a floor. What rises beyond it is left to the tests for obstacles.
-    pub(super) fn leads_on(&self, edge: Place, outward: Vec2) -> bool {
+    ///
+    /// `crest` is called only if the floor's [crest](Self::crest) can matter, since that lies the other way.
+    pub(super) fn leads_on(&self, edge: Place, outward: Vec2, crest: impl FnOnce() -> f32) -> bool {
         match self.follow(edge, outward) {
             End::Above => true,
             End::Below => false,
             End::Tread { low, .. } => {
                 let spare = low + self.body.step - edge.height;
-                highest_crest(self.body, -edge.rise.dot(outward)) <= spare || self.crest(edge, -outward) <= spare
+                highest_crest(self.body, -edge.rise.dot(outward)) <= spare || crest() <= spare
             }
         }
     }
@@ -200,7 +202,7 @@ impl<Look: Fn(Vec2, [f32; 2]) -> Under> Faces<'_, Look> {
     }
 
     /// How far a floor rises above its edge, if it is a hump and so comes down again. Otherwise 0.
-    fn crest(&self, edge: Place, inward: Vec2) -> f32 {
+    pub(super) fn crest(&self, edge: Place, inward: Vec2) -> f32 {
         let stride = WIDEST_HUMP * self.body.step / HUMP_SAMPLES as f32;
         let [below, above] = heights(self.body);
         let mut crest: f32 = 0.0;

@@ -178,6 +178,19 @@ fn steep_stairs_are_climbed_only_if_their_treads_are_a_quarter_of_the_radius_dee
 }
 
 #[test]
+fn slabs_that_are_stacked_into_a_cliff_are_ledges_however_far_in_they_reach() {
+    for body in BODIES {
+        let ledge = 0.1 * body.radius;
+        let riser = 2.0 * ledge;
+        let count = (3.0 * body.step / riser) as u32;
+        let top = [count as f32 * ledge, count as f32 * riser];
+        let slab =
+            |n: u32| body.bar([n as f32 * ledge, top[0] + body.radius], [n as f32 * riser, (n + 1) as f32 * riser]);
+        assert_crosses(false, body, (0..count).map(slab).fold(Builder::new(), Builder::with), top, "stacked slabs");
+    }
+}
+
+#[test]
 fn a_ladder_is_not_stairs() {
     let rung =
         |n: u32| PERSON.bar([0.12 * n as f32, 0.12 * n as f32 + 0.03], [0.3 * n as f32 + 0.27, 0.3 * n as f32 + 0.3]);

@@ -4,7 +4,7 @@
 
 use std::f32::consts::TAU;
 
-use rapier3d::parry::math::{Vec2, Vec3};
+use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
 use super::brinks::Surroundings;
 use super::facet::{Extent, Facet, plan};
@@ -28,12 +28,16 @@ pub(super) struct Ground {
     near: Vec<u32>,
     /// Those of them that the line in hand crosses.
     crossed: Vec<u32>,
+    /// For each of the tile's triangles. All are false between one gathering and the next.
+    is_listed: Vec<bool>,
 }
 
 impl Ground {
-    /// Takes all that bears on the faces which start in a box.
-    pub(super) fn gather(&mut self, starts: &Extent, around: &Surroundings<'_>) {
-        self.gather_in(&starts.grown(faces::reach(around.body), faces::heights(around.body)), around);
+    /// Takes all that bears on the faces which start in a box and are followed one `way`.
+    pub(super) fn gather(&mut self, starts: &Extent, way: Vec2, around: &Surroundings<'_>) {
+        let by = Vec3A::new(way.x, 0.0, way.y) * faces::reach(around.body);
+        let swept = Extent { low: starts.low.min(starts.low + by), high: starts.high.max(starts.high + by) };
+        self.gather_in(&swept.grown(0.0, faces::heights(around.body)), around);
     }
 
     fn gather_in(&mut self, extent: &Extent, around: &Surroundings<'_>) {
@@ -41,10 +45,14 @@ impl Ground {
         self.near.retain(|&face| !around.facets[face as usize].is_upright());
         around.bins.gather(extent, true, &mut self.crossed);
         self.near.append(&mut self.crossed);
+        // A long triangle comes once from each bin that it is in, and the list is scanned many times.
+        self.is_listed.resize(around.facets.len(), false);
+        self.near.retain(|&index| !std::mem::replace(&mut self.is_listed[index as usize], true));
+        self.near.iter().for_each(|&index| self.is_listed[index as usize] = false);
     }
 
     /// The rule, for the ground on one line through a gathered place.
-    pub(super) fn along<'a>(
+    fn along<'a>(
         &'a mut self,
         at: Vec2,
         way: Vec2,
@@ -64,11 +72,18 @@ impl Ground {
                 self.crossed.push(index);
             }
         }
-        // A triangle is gathered once from each bin that it is in.
-        self.crossed.sort_unstable();
-        self.crossed.dedup();
         let look = |at, window| under(at, window, &self.crossed, around.facets);
         Faces { body, tread: body.tread(), slot: body.slot(), look }
+    }
+
+    /// Whether the body may overhang a place on a floor's edge. The ground beyond it must have been gathered.
+    pub(super) fn leads_on(&mut self, edge: Place, outward: Vec2, around: &Surroundings<'_>) -> bool {
+        let crest = || {
+            let mut behind = Self::default();
+            behind.gather(&Extent::column(edge.at, 0.0, [edge.height; 2]), -outward, around);
+            behind.along(edge.at, -outward, around).crest(edge, -outward)
+        };
+        self.along(edge.at, outward, around).leads_on(edge, outward, crest)
     }
 
     /// Whether the face that a bank is part of is a step at a place.
@@ -77,8 +92,11 @@ impl Ground {
             return false;
         }
         let place = Place { at, height: bank.height(at), rise: bank.rise() };
-        self.gather(&Extent::column(at, 0.0, [place.height; 2]), around);
-        self.along(at, place.rise.normalize(), around).is_step(place)
+        let uphill = place.rise.normalize();
+        let [here, foot] =
+            [at, at - uphill * faces::reach(around.body)].map(|end| Vec3::new(end.x, place.height, end.y));
+        self.gather(&Extent::around(here, foot), uphill, around);
+        self.along(at, uphill, around).is_step(place)
     }
 
     /// Whether the ground falls away nowhere within `radius` of the feet.

@@ -146,7 +146,7 @@ impl Brinks {
             if let Some(beside) = shadow(corners, [-body.step, body.step], [hair, body.slot()], &self.open) {
                 if corners.iter().all(|corner| corner.y >= 0.0) || lies_in(other, floor, body.radius) {
                     self.open.remove(Some(beside));
-                } else {
+                } else if self.lower.iter().all(|lower| lower.floor != index) {
                     self.lower.push(Lower { floor: index, beside, near: None, far: None });
                 }
             }
@@ -159,7 +159,7 @@ impl Brinks {
         }
     }
 
-    /// Closes the parts below which one plane runs out for a tread's depth, as on most stairs and kerbs.
+    /// Closes the parts below which one plane lies bare for a tread's depth, as on most stairs and kerbs.
     fn close_beside_treads(&mut self, floor: &Facet, edge: &Edge, around: &Surroundings<'_>) {
         let body = around.body;
         let hair = HAIR * body.radius;
@@ -175,12 +175,21 @@ impl Brinks {
             for outer in &self.lower {
                 let Some(far) = outer.far else { continue };
                 let both = [near[0].max(far[0]), near[1].min(far[1])];
-                let [one, other] = [inner, outer].map(|lower| &around.facets[lower.floor as usize]);
-                if both[0] < both[1] && lies_in(other, one, body.radius) {
+                let plane = &around.facets[inner.floor as usize];
+                let is_one_plane =
+                    both[0] < both[1] && lies_in(&around.facets[outer.floor as usize], plane, body.radius);
+                if is_one_plane && !self.is_covered(plane, both, around) {
                     self.open.remove(Some(both));
                 }
             }
         }
+    }
+
+    /// Whether another of the lower floors may lie over a plane, beside a part of the edge.
+    fn is_covered(&self, plane: &Facet, [start, end]: [f32; 2], around: &Surroundings<'_>) -> bool {
+        let is_above = |corner: &Vec3| plane.normal.dot(*corner) - plane.offset > HAIR * around.body.radius;
+        let mut beside = self.lower.iter().filter(|other| other.beside[0] < end && start < other.beside[1]);
+        beside.any(|other| around.facets[other.floor as usize].corners.iter().any(is_above))
     }
 
     /// Closes the parts beyond which steep faces and ledges make a step, or a slope that can be walked.
@@ -190,11 +199,11 @@ impl Brinks {
         if beside_faces.is_none() && self.doubtful.is_empty() {
             return;
         }
-        self.ground.gather(line, around);
+        self.ground.gather(line, edge.outward(), around);
         let mut leads_on = |along: f32| {
             let point = edge.point(along);
-            let faces = self.ground.along(plan(point), edge.outward(), around);
-            faces.leads_on(Place { at: plan(point), height: point.y, rise: floor.rise() }, edge.outward())
+            let place = Place { at: plan(point), height: point.y, rise: floor.rise() };
+            self.ground.leads_on(place, edge.outward(), around)
         };
         // The very ends of an edge are where other faces begin.
         let inset = HAIR * body.radius;

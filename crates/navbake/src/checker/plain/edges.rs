@@ -24,6 +24,11 @@ impl<Q: Queries> Rules<Q> {
         Faces { body, tread: TREAD_SHARE * body.tread(), slot: self.widest_slot(), look }
     }
 
+    fn leads_on(&self, edge: Place, outward: Vec2) -> bool {
+        let faces = self.faces();
+        faces.leads_on(edge, outward, || faces.crest(edge, -outward))
+    }
+
     /// Whether the feet follow a steep face at a place.
     pub(super) fn carries_feet(&self, place: Place) -> bool {
         faces::is_bank(self.body(), place.rise.length()) && self.faces().is_step(place)
@@ -42,7 +47,7 @@ impl<Q: Queries> Rules<Q> {
             });
             let is_same_floor = matches!(inside, Under::Floor(_, rise) if rise.abs_diff_eq(crease.rise, SAME_RISE));
             let runs_on = is_same_floor && matches!(outside, Under::Steep(..));
-            (by != 0.0 && !runs_on) || self.faces().leads_on(place, outward)
+            (by != 0.0 && !runs_on) || self.leads_on(place, outward)
         })
     }
 
@@ -55,7 +60,7 @@ impl<Q: Queries> Rules<Q> {
         let outward = self.outward(upper, (lower.at - upper.at).normalize());
         // A fault in a shorter part of the edge is a crack that runs away from it.
         let aside = outward.perp() * (self.body().slot() / 2.0);
-        [Vec2::ZERO, aside, -aside].into_iter().any(|by| self.faces().leads_on(moved(upper, by), outward))
+        [Vec2::ZERO, aside, -aside].into_iter().any(|by| self.leads_on(moved(upper, by), outward))
     }
 
     /// The direction that is square to a floor's edge, given any `way` that leaves the floor there.
