@@ -15,6 +15,7 @@ mod custom_portals;
 mod damaged;
 mod doors;
 mod errors;
+mod false_ways;
 mod filters;
 mod following;
 mod gltf;

@@ -31,7 +31,7 @@ pub enum FaultKind {
     Collision,
     /// The body walks, takes off or lands where the level has no ground.
     NoGround,
-    /// A jump or a drop is too high, too deep or too long for the agent.
+    /// A jump or a drop is too high, too deep or too long for the agent, or a walk climbs a face that is no step.
     BeyondAbility,
     /// The map was baked for another radius, height or up axis than the settings give. No path is replayed.
     OtherAgent,
@@ -98,7 +98,7 @@ impl fmt::Display for Fault {
             FaultKind::WrongConnection => "what the map says connects disagrees with its portals",
             FaultKind::Collision => "a path passes through the level",
             FaultKind::NoGround => "a path has no ground under it",
-            FaultKind::BeyondAbility => "a jump or drop is beyond the agent",
+            FaultKind::BeyondAbility => "a climb, jump or drop is beyond the agent",
             FaultKind::OtherAgent => return f.write_str("the map was baked for another radius, height or up axis"),
         };
         let [x, y, z] = self.position;

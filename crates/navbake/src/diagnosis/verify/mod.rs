@@ -1,10 +1,15 @@
 //! Checks a finished map: by itself, and against the level that it was baked from.
 
+mod body;
 mod connections;
 mod fault;
+mod flights;
+mod profile;
 mod replay;
 mod sectors;
 mod solids;
+mod track;
+mod walks;
 
 use navcore::{Map, Up};
 use rapier3d::parry::glamx::{DVec3, Vec3};

@@ -1,33 +1,16 @@
 //! Moves a body along seeded paths, and tests it against the level.
-//!
-//! The body's underside is a cone, which clears any step and slope that the agent may take. So a fault is a real one,
-//! though something low may go unnoticed.
 
 use std::collections::HashSet;
 
 use navcore::{Filter, Leg, Location, Map, Route, Search};
-use rapier3d::parry::glamx::DVec3;
 use rayon::prelude::*;
 
-use super::solids::{Probe, Solids};
-use super::{Fault, FaultKind, apart, to_game, upright};
+use super::body::Body;
+use super::solids::Solids;
+use super::{Fault, FaultKind, flights, to_game, upright, walks};
 use crate::diagnosis::middle;
 use crate::{Agent, BakeError, Level, Settings};
 
-/// In radii: how deep the body may be in a wall.
-const WALL_TOLERANCE: f64 = 0.1;
-/// In agent heights. Stored heights are good to 1/22, and the lines of a leg stray a little further.
-const HEIGHT_TOLERANCE: f64 = 1.0 / 12.0;
-/// In radii: the cylinders that make the cone. The narrower one is, the lower it reaches.
-const CONE_RADII: [f64; 3] = [1.0, 0.5, 0.3];
-/// In radii. It is less than the narrowest cylinder's width, so no wall slips between two samples.
-const SAMPLE_SPACING: f64 = 1.0 / 3.0;
-/// In radii: how near the ground must be to the feet, sideways.
-const FOOT: f64 = 0.5;
-/// In radii. Nearer than this to its take-off or landing, a body in flight may still brush the ground.
-const LIFT_OFF: f64 = 2.0;
-/// How far the feet may peak above the agent's jump height: this length, or this share of its height if that is more.
-const APEX_MARGIN: (f64, f64) = (0.5, 0.28);
 /// The goals that are tried for one start, before it settles for its own sector.
 const GOAL_TRIES: usize = 32;
 
@@ -96,8 +79,8 @@ impl Replayed {
 /// Finds paths between random places on a map, and tests their walks, jumps and drops against a level.
 ///
 /// Of the settings, only the agent and the up axis count. Custom portals are taken on trust. The body may be a tenth of
-/// its radius into a wall, and a twelfth of its height off the ground. What is low
-/// enough to pass for a step on a slope is not noticed.
+/// its radius into a wall, and a twelfth of its height off the ground. Steps, barriers and gaps are measured on the
+/// level itself, along the line of each path.
 ///
 /// Fails if the agent is out of range, or the level was imported for another up axis.
 /// [`check_invariants`](crate::check_invariants) has an example.
@@ -144,33 +127,12 @@ impl Dice {
 struct Judge<'a> {
     map: &'a Map<'a>,
     sectors: Vec<navcore::Sector<'a>>,
-    solids: Solids<'a>,
-    agent: &'a Agent,
-    /// These must touch nothing.
-    cone: [Probe; 3],
-    /// In flight, nor must this.
-    shins: Probe,
-    /// Unless in flight, this must touch something.
-    foot: Probe,
+    body: Body<'a>,
 }
 
 impl<'a> Judge<'a> {
     fn new(level: &'a Level, agent: &'a Agent, map: &'a Map<'a>) -> Self {
-        let [radius, height, step, slope] = [agent.radius, agent.height, agent.step, agent.slope].map(f64::from);
-        let slack = HEIGHT_TOLERANCE * height;
-        let solid = |radii: f64, bottom: f64| Probe {
-            radius: (radii - WALL_TOLERANCE) * radius,
-            heights: [bottom + slack, height - slack],
-        };
-        Self {
-            map,
-            sectors: map.sectors().collect(),
-            solids: Solids::new(level, map.up()),
-            agent,
-            cone: CONE_RADII.map(|radii| solid(radii, step + radii * radius * slope.to_radians().tan())),
-            shins: solid(FOOT, 0.0),
-            foot: Probe { radius: (FOOT + WALL_TOLERANCE) * radius, heights: [-step - slack, step + slack] },
-        }
+        Self { map, sectors: map.sectors().collect(), body: Body::new(Solids::new(level, map.up()), agent) }
     }
 
     /// A place between the middle of a sector and one of its corners.
@@ -209,52 +171,11 @@ impl<'a> Judge<'a> {
 
     fn leg(&self, leg: &Leg<'_>) -> Option<Fault> {
         let points: Vec<_> = leg.points().iter().map(|&point| upright(self.map.up(), point)).collect();
-        let (kind, feet) = if leg.portal().is_some() { self.flight(&points) } else { self.walk(&points) }?;
+        let (kind, feet) = if leg.portal().is_some() {
+            flights::fault(&self.body, &points)
+        } else {
+            walks::fault(&self.body, &points)
+        }?;
         Some(Fault::new(kind, to_game(self.map.up(), feet)).on_portal(leg.portal()))
-    }
-
-    fn walk(&self, points: &[DVec3]) -> Option<(FaultKind, DVec3)> {
-        self.samples(points).find_map(|feet| {
-            let collision = self.collides(feet).then_some((FaultKind::Collision, feet));
-            collision.or_else(|| (!self.solids.touch(feet, self.foot)).then_some((FaultKind::NoGround, feet)))
-        })
-    }
-
-    fn flight(&self, points: &[DVec3]) -> Option<(FaultKind, DVec3)> {
-        let ends = [*points.first()?, *points.last()?];
-        if !self.is_able(ends, points) {
-            return Some((FaultKind::BeyondAbility, ends[0]));
-        }
-        if let Some(&end) = ends.iter().find(|&&end| !self.solids.touch(end, self.foot)) {
-            return Some((FaultKind::NoGround, end));
-        }
-        let is_aloft =
-            |feet: DVec3| ends.iter().all(|end| end.distance(feet) > LIFT_OFF * f64::from(self.agent.radius));
-        let hits = |&feet: &DVec3| self.collides(feet) || is_aloft(feet) && self.solids.touch(feet, self.shins);
-        self.samples(points).find(hits).map(|feet| (FaultKind::Collision, feet))
-    }
-
-    fn is_able(&self, [from, to]: [DVec3; 2], points: &[DVec3]) -> bool {
-        let Agent { height, step, jump_height, drop, .. } = *self.agent;
-        let [height, highest, deepest, reach] =
-            [height, jump_height.max(step), drop.max(step), self.agent.jump_reach()].map(f64::from);
-        let (slack, apex) = (HEIGHT_TOLERANCE * height, highest + APEX_MARGIN.0.max(APEX_MARGIN.1 * height));
-        reach > 0.0
-            && apart(from, to) <= reach + slack
-            && (-deepest - slack..=highest + slack).contains(&(to.y - from.y))
-            && points.iter().all(|point| point.y - from.y <= apex)
-    }
-
-    fn collides(&self, feet: DVec3) -> bool {
-        self.cone.iter().any(|&probe| self.solids.touch(feet, probe))
-    }
-
-    fn samples(&self, points: &[DVec3]) -> impl Iterator<Item = DVec3> {
-        let spacing = SAMPLE_SPACING * f64::from(self.agent.radius);
-        let lines = points.windows(2).flat_map(move |line| {
-            let count = (line[0].distance(line[1]) / spacing).ceil() as usize;
-            (0..count).map(move |sample| line[0].lerp(line[1], sample as f64 / count as f64))
-        });
-        lines.chain(points.last().copied())
     }
 }

@@ -1,7 +1,7 @@
 //! Asks rapier whether a cylinder touches the level. It shares no geometry with the step checkers, so it can judge them.
 
 use navcore::Up;
-use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::glamx::DVec3;
 use rapier3d::parry::math::Pose;
 use rapier3d::parry::partitioning::{Bvh, BvhBuildStrategy};
@@ -35,27 +35,39 @@ impl<'l> Solids<'l> {
         Self { level, up, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes.collect::<Vec<_>>()) }
     }
 
+    pub(super) fn touch(&self, feet: DVec3, probe: Probe) -> bool {
+        self.tops(feet, probe).next().is_some()
+    }
+
+    /// The height of the highest thing that a probe touches, as far as that is within the probe's box.
+    pub(super) fn top(&self, feet: DVec3, probe: Probe) -> Option<f64> {
+        self.tops(feet, probe).reduce(f64::max)
+    }
+
+    /// The greatest height, within a probe's box, of each triangle that the probe touches.
+    ///
     /// Rapier errs on large triangles and far from the origin. So each triangle is moved and stretched until the probe
     /// is the unit cylinder, and is then cut down to that cylinder's box.
-    pub(super) fn touch(&self, feet: DVec3, Probe { radius, heights: [bottom, top] }: Probe) -> bool {
-        if bottom >= top {
-            return false;
-        }
-        let (centre, half) = (feet + DVec3::Y * bottom.midpoint(top), DVec3::new(radius, (top - bottom) / 2.0, radius));
-        let (unit, mut piece) = (Cylinder::new(1.0, 1.0), Vec::new());
+    fn tops(&self, feet: DVec3, Probe { radius, heights: [bottom, top] }: Probe) -> impl Iterator<Item = f64> {
+        let centre = feet + DVec3::Y * bottom.midpoint(top);
+        let half = DVec3::new(radius, (top - bottom) / 2.0, radius);
         let around = Aabb::new((centre - half).as_vec3(), (centre + half).as_vec3());
-        self.tree.intersect_aabb(&around).any(|index| {
+        let unit = Cylinder::new(1.0, 1.0);
+        let mut piece = Vec::new();
+        self.tree.leaves(move |node| bottom < top && node.aabb().intersects(&around)).filter_map(move |index| {
             piece.clear();
             piece.extend(self.level.triangle(index as usize).map(|corner| (upright(self.up, corner) - centre) / half));
             for axis in [1, 0, 2] {
                 clip(&mut piece, |point| 1.0 - point[axis]);
                 clip(&mut piece, |point| 1.0 + point[axis]);
             }
-            (2..piece.len()).any(|last| {
+            let is_touched = (2..piece.len()).any(|last| {
                 // What is left is within the cylinder's heights. Laid flat, it cannot merely graze an end.
                 let [a, b, c] = [0, last - 1, last].map(|corner| piece[corner].with_y(0.0).as_vec3());
                 intersection_test_support_map_support_map(&Pose::IDENTITY, &unit, &Triangle::new(a, b, c))
-            })
+            });
+            let highest = piece.iter().map(|point| point.y).reduce(f64::max)?;
+            is_touched.then_some(centre.y + highest * half.y)
         })
     }
 }
