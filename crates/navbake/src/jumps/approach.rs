@@ -37,6 +37,7 @@ const ACROSS: &[Approach] = &[
     approach(2.5, 2.5, Jump),
     approach(2.0, 0.0, Jump),
     approach(0.0, 2.0, Jump),
+    approach(5.0, 0.5, Jump),
 ];
 const DOWN: &[Approach] = &[
     approach(0.0, 1.0, Drop),

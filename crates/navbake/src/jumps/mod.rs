@@ -53,8 +53,8 @@ impl Jumps {
             sectors.entry(flood.place(network.sectors[sector].tile)?).or_default().push(sector);
         }
         let girth = scout::GIRTH * agent.radius;
-        let found =
-            flood.on_tiles_with(&sectors, |tile, sectors| scout(&mut Site::new(tile, network, agent, girth), sectors))?;
+        let found = flood
+            .on_tiles_with(&sectors, |tile, sectors| scout(&mut Site::new(tile, network, agent, girth), sectors))?;
         for (&place, found) in sectors.keys().zip(found) {
             let (ledges, entries) = found?;
             self.ledges.entry(place).or_default().extend(ledges);
@@ -67,8 +67,8 @@ impl Jumps {
     pub(crate) fn settle(self, network: &mut Network, areas: &Areas, flood: &mut Flood<'_>) -> Result<(), BakeError> {
         let agent = &flood.settings.agent;
         let girth = flood.body.radius_to_cover(runs::SWEEP_SPACING * agent.radius);
-        let found =
-            flood.on_tiles_with(&self.ledges, |tile, ledges| leaps(&mut Site::new(tile, network, agent, girth), ledges))?;
+        let found = flood
+            .on_tiles_with(&self.ledges, |tile, ledges| leaps(&mut Site::new(tile, network, agent, girth), ledges))?;
         network.leaps = found.into_iter().collect::<Result<Vec<_>, _>>()?.concat();
         areas.mark_flights(network, flood.body.height);
         network.leaps = thin::distinct(std::mem::take(&mut network.leaps), network, &flood.body);

@@ -98,7 +98,9 @@ fn may_join(site: &Site<'_, '_>, ledge: &Ledge, sector: usize, end: End) -> bool
     let ([low, high], [lowest, highest]) = (ledge.heights(), site.network.heights(sector));
     let (ability, step) = (site.ability, site.body.step);
     match end {
-        End::TakeOff if ability.can_jump => lowest <= high + ability.highest + step && highest >= low + ability.lowest - step,
+        End::TakeOff if ability.can_jump => {
+            lowest <= high + ability.highest + step && highest >= low + ability.lowest - step
+        }
         End::TakeOff => lowest < high - step && highest >= low + ability.lowest - step,
         End::Landing => lowest < high - step && highest >= low - ability.highest - step,
     }
@@ -121,7 +123,9 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
     tries.sort_by(|a, b| a.2.length().total_cmp(&b.2.length()));
     let mut swept = 0;
     // The shortest lines are much alike, so the stride down the list grows.
-    for (number, way, line) in (0..).map(|turn: usize| turn + turn * turn / 8).map_while(|index| tries.get(index).copied()) {
+    for (number, way, line) in
+        (0..).map(|turn: usize| turn + turn * turn / 8).map_while(|index| tries.get(index).copied())
+    {
         if is_barred(site, line.ends.map(|end| end.feet)) {
             continue;
         }

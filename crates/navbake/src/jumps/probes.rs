@@ -21,23 +21,24 @@ pub(super) fn is_ledge(site: &mut Site<'_, '_>, feet: Vec3, outward: Vec2) -> bo
     if !is_open(site, [ahead(body.radius), ahead(rim)], body.radius / 2.0) {
         return false;
     }
-    let mut own = Some(feet.y);
-    let mut has_other_floor = false;
-    for radii in [-1.0, 0.0, 1.0, 2.0] {
-        let ability = site.ability;
-        let floors = site.floors(ahead(rim + radii * body.radius).xz());
-        let level = |last: f32| {
-            floors.iter().copied().filter(|it| (it - last).abs() <= body.step).min_by(|a, b| (a - last).abs().total_cmp(&(b - last).abs()))
-        };
-        own = own.and_then(level);
-        let is_landing = |&floor: &f32| ability.allows_rise(floor - feet.y, body.climb);
-        has_other_floor |= own.is_none() && floors.iter().any(is_landing);
-        if let Some(height) = own.filter(|_| radii == 1.0) {
+    // Half a radius apart, no gap that is more than a slot is missed.
+    let stride = body.radius / 2.0;
+    let mut own = site.ground(feet);
+    let mut distance = body.radius;
+    while let Some(floor) = site.nearest_floor(ahead(distance).with_y(own)) {
+        own = floor;
+        distance += stride;
+        if distance > rim + body.radius {
             // Where the floor goes on with nothing on it, the sector was only trimmed beside some corner.
-            let ends = [feet, ahead(rim + body.radius).with_y(height)];
-            return !site.is_clear(ends, body.radius / 2.0, [body.step, body.height.min(ability.highest + body.step)]);
+            let heights = [body.step, body.height.min(site.ability.highest + body.step)];
+            return !site.is_clear([feet, ahead(distance - stride).with_y(own)], body.radius / 2.0, heights);
         }
     }
+    let ability = site.ability;
+    let has_other_floor = [0.0, 1.0, 2.0].into_iter().any(|radii| {
+        let floors = site.floors(ahead(distance + radii * body.radius).xz());
+        floors.iter().any(|floor| ability.allows_rise(floor - feet.y, body.climb))
+    });
     // A steep bank is a wall that leans away.
     has_other_floor || is_open(site, [ahead(rim), ahead(rim + 2.0 * body.radius)], body.radius / 2.0)
 }

@@ -59,7 +59,8 @@ fn look_along(
     let mut deepest = from.y;
     // The heights of the floors that have been tried, for as long as each goes on under the line.
     let mut tried: Vec<f32> = Vec::new();
-    for count in 1..=(ability.reach / stride) as u32 {
+    // The place to stand in the last square may be nearer than its middle.
+    for count in 1..=(ability.reach / stride) as u32 + 1 {
         let at = from.xz() + way * (count as f32 * stride);
         let floors = survey.floors(site, at);
         let heights = || floors.clone().map(|floor| survey.height(floor));
@@ -78,12 +79,12 @@ fn look_along(
                 }
                 continue;
             }
-            if !survey.is_reached(floor) && is_barred(site, [from, Vec3::new(at.x, height, at.y)]) {
-                if height >= from.y - body.step && ability.highest < body.height {
-                    return Ok(());
-                }
-                tried.push(height);
-            } else if survey.try_landing(site, floor, |site, to| can_leap(site, [from, to], way))? {
+            // Most new floors are behind a wall, and so is all that lies beyond them.
+            let is_no_lower = height >= from.y - body.step && !survey.is_reached(floor);
+            if is_no_lower && is_barred(site, [from, Vec3::new(at.x, height, at.y)]) {
+                return Ok(());
+            }
+            if survey.try_landing(site, floor, |site, to| can_leap(site, [from, to], way))? {
                 tried.push(height);
             }
         }
@@ -96,9 +97,10 @@ pub(super) fn can_leap(site: &mut Site<'_, '_>, [from, to]: [Vec3; 2], way: Vec2
     // The place where the body stands is a little off the line, and may be just out of reach.
     let to = (from.xz() + (to - from).xz().clamp_length_max(0.99 * site.ability.reach)).extend(to.y).xzy();
     let way = (to - from).xz().try_normalize().unwrap_or(way);
-    approaches(site, [from, to], true).any(|approach| {
-        let [start, end] = approach.aim(site, [from.xz(), to.xz()], way);
-        let ends = [Vec3::new(start.x, from.y, start.y), Vec3::new(end.x, to.y, end.y)];
-        Flight::find(site, ends, approach.how).is_some()
-    })
+    !is_barred(site, [from, to])
+        && approaches(site, [from, to], true).any(|approach| {
+            let [start, end] = approach.aim(site, [from.xz(), to.xz()], way);
+            let ends = [Vec3::new(start.x, from.y, start.y), Vec3::new(end.x, to.y, end.y)];
+            Flight::find(site, ends, approach.how).is_some()
+        })
 }

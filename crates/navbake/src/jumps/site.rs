@@ -98,9 +98,15 @@ impl<'s, 'a> Site<'s, 'a> {
 
     /// The true height of the ground at some feet. A stored height is near enough to walk by, but not to hold a limit to.
     pub(super) fn ground(&mut self, feet: Vec3) -> f32 {
-        let climb = self.body.climb;
-        let near = self.floors(feet.xz()).iter().copied().filter(|floor| (floor - feet.y).abs() <= climb);
-        near.min_by(|a, b| (a - feet.y).abs().total_cmp(&(b - feet.y).abs())).unwrap_or(feet.y)
+        self.nearest_floor(feet).unwrap_or(feet.y)
+    }
+
+    /// The floor at a place that is nearest to its height, if the feet could move from the one to the other.
+    pub(super) fn nearest_floor(&mut self, at: Vec3) -> Option<f32> {
+        let body = self.body;
+        let most = body.step.max(body.gradient * body.radius / 2.0);
+        let near = self.floors(at.xz()).iter().copied().filter(|floor| (floor - at.y).abs() <= most);
+        near.min_by(|a, b| (a - at.y).abs().total_cmp(&(b - at.y).abs()))
     }
 
     /// Whether a cylinder, between two heights above the feet, touches nothing as they move.

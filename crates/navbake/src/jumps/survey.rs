@@ -15,7 +15,7 @@ const RIM: f32 = 1.6;
 /// The most nodes along a side of a square that are tried for standing.
 const MOST_STANDS: i32 = 4;
 /// A floor is given up in a square once this many leaps to it have failed.
-const MOST_FAILURES: u8 = 4;
+const MOST_FAILURES: u8 = 6;
 
 #[derive(Clone, Copy)]
 enum State {
@@ -75,7 +75,8 @@ impl Survey {
 
     fn index(&self, square: IVec2) -> Option<usize> {
         let place = square + self.margin;
-        (place.min_element() >= 0 && place.max_element() < self.width).then(|| (place.y * self.width + place.x) as usize)
+        (place.min_element() >= 0 && place.max_element() < self.width)
+            .then(|| (place.y * self.width + place.x) as usize)
     }
 
     /// The middle of a square's nodes, drawn in to where the checker may be asked.

@@ -51,7 +51,8 @@ fn crumb(grid: &Grid, node: Node, way: Way) -> Option<Vec<(Node, Way)>> {
         }
         for _ in Way::ALL {
             let flags = grid.flags(node);
-            if flags & flag::CELLS == flag::CELLS || grid.column(node).is_on_seam() || corners.len() == 4 * CRUMB_CELLS {
+            if flags & flag::CELLS == flag::CELLS || grid.column(node).is_on_seam() || corners.len() == 4 * CRUMB_CELLS
+            {
                 return None;
             }
             corners.push((node, way));

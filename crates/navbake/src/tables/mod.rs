@@ -78,7 +78,11 @@ pub(crate) fn encode(
 
 /// The leaps between sectors that have numbers. Custom portals come first, where a search looks for short cuts.
 /// Each comes with its step-off.
-fn leap_rows<'a>(network: &'a Network, numbers: &[u32], names: &mut Names<'a>) -> Result<Vec<(LeapRow, f32)>, BakeError> {
+fn leap_rows<'a>(
+    network: &'a Network,
+    numbers: &[u32],
+    names: &mut Names<'a>,
+) -> Result<Vec<(LeapRow, f32)>, BakeError> {
     let mut rows = Vec::new();
     for leap in &network.leaps {
         let (sectors, (action, name)) = (leap.sectors.map(|sector| numbers[sector]), names.of_motion(leap.motion));

@@ -59,7 +59,11 @@ impl Judge<'_> {
         let Body { radius, height, step, .. } = self.body;
         let tread = top_near(self.solids, at, radius, [ground, ground + step]).unwrap_or(ground);
         let is_in_way = |it: &Solid| it.top > tread + step && it.bottom < ground + height && it.distance(at) < radius;
-        let has_ground = |foot| top_near(self.solids, foot, 0.3 * radius, [ground - 2.0 * step, tread + step]).is_some();
+        // A slot between the floor and a wall is no edge either.
+        let reaches = |it: &Solid, foot| {
+            it.top >= ground - 2.0 * step && it.bottom <= tread + step && it.distance(foot) <= 0.3 * radius
+        };
+        let has_ground = |foot| self.solids.iter().any(|solid| reaches(solid, foot));
         !self.solids.iter().any(is_in_way) && ring(at, radius).all(has_ground)
     }
 
@@ -70,8 +74,11 @@ impl Judge<'_> {
         };
         // At the edge of a step, either top may count as the ground.
         let [starts, ends] = [from, to].map(|(at, height)| {
-            let tops = self.grounds(at, height).filter(|&top| top_near(self.solids, at, 0.3 * body.radius, [top; 2]).is_some());
-            tops.chain(nearest((at, height))).fold([f32::MAX, f32::MIN], |[low, high], top| [low.min(top), high.max(top)])
+            let tops = self
+                .grounds(at, height)
+                .filter(|&top| top_near(self.solids, at, 0.3 * body.radius, [top; 2]).is_some());
+            tops.chain(nearest((at, height)))
+                .fold([f32::MAX, f32::MIN], |[low, high], top| [low.min(top), high.max(top)])
         });
         let ceiling = starts[1] + body.jump_height;
         let apex = arc.iter().map(|point| point.1).fold(f32::MIN, f32::max);
@@ -84,7 +91,13 @@ impl Judge<'_> {
         let floors = [starts[0].min(ends[0]) - body.step - self.stored, apex + body.step];
         // The body stands at each end, so a void within its radius is a slot.
         let inset = (self.own.radius / distance(from.0, to.0)).min(0.49);
-        if gap(self.solids, [inset, 1.0 - inset].map(|share| between(from.0, to.0, share)), floors, self.own.radius / 2.0) > body.jump_distance {
+        if gap(
+            self.solids,
+            [inset, 1.0 - inset].map(|share| between(from.0, to.0, share)),
+            floors,
+            self.own.radius / 2.0,
+        ) > body.jump_distance
+        {
             return Some("its gap is too wide");
         }
         let feet = arc.windows(2).flat_map(|pair| {
@@ -96,11 +109,15 @@ impl Judge<'_> {
             let is_aloft = away(from).min(away(to)) > 2.0 * self.own.radius;
             let is_between = distance(from.0, at).min(distance(to.0, at)) > self.own.radius;
             let knees = height + body.step.max(self.own.radius / 2.0) + self.stored;
-            self.solids.iter().filter(|solid| solid.bottom < height + body.height).find_map(|solid| match solid.distance(at) {
-                apart if apart < body.radius && solid.top > knees => Some("its trunk hits"),
-                apart if apart < body.radius / 2.0 && is_aloft && solid.top > height + self.stored => Some("its legs hit"),
-                apart if apart < body.radius && is_between && solid.top > ceiling => Some("it clears too much"),
-                _ => None,
+            self.solids.iter().filter(|solid| solid.bottom < height + body.height).find_map(|solid| {
+                match solid.distance(at) {
+                    apart if apart < body.radius && solid.top > knees => Some("its trunk hits"),
+                    apart if apart < body.radius / 2.0 && is_aloft && solid.top > height + self.stored => {
+                        Some("its legs hit")
+                    }
+                    apart if apart < body.radius && is_between && solid.top > ceiling => Some("it clears too much"),
+                    _ => None,
+                }
             })
         })
     }

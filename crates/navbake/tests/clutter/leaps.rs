@@ -37,7 +37,8 @@ fn a_low_wall_of_any_thickness_is_crossed() {
         for degrees in ANGLES {
             let wall = yard().block([4.5, 0.0, -1.0], [4.5 + thickness, 0.8, 5.0]).turned(degrees);
             let [from, to] = ACROSS.map(|end| turn(end, degrees));
-            let length = bake(&level(wall), &Settings::new(Agent::new()).seed(from)).route(from, to).map(|it| it.length());
+            let length =
+                bake(&level(wall), &Settings::new(Agent::new()).seed(from)).route(from, to).map(|it| it.length());
             assert!(matches!(length, Ok(..8.0)), "{thickness} thick at {degrees} degrees: {length:?}");
         }
     }
@@ -87,7 +88,9 @@ fn a_unit_that_steps_off_a_cliff_falls_only_once_it_is_clear_of_the_edge() {
 fn a_pit_is_jumped_along_a_corridor_that_the_body_only_just_fits() {
     for width in [0.72, 0.85, 1.0, 1.3] {
         let floors = Builder::new().floor([0.0, -2.0], [5.0, 2.0], 0.0).floor([6.6, -2.0], [12.0, 2.0], 0.0);
-        let walls = floors.block([2.0, -3.0, width / 2.0], [10.0, 5.0, 2.0]).block([2.0, -3.0, -2.0], [10.0, 5.0, -width / 2.0]);
+        let walls = floors
+            .block([2.0, -3.0, width / 2.0], [10.0, 5.0, 2.0])
+            .block([2.0, -3.0, -2.0], [10.0, 5.0, -width / 2.0]);
         expect(&walls, &Agent::new(), [[1.0, 0.0, 0.0], [11.0, 0.0, 0.0]], JUMP);
     }
 }
@@ -126,7 +129,8 @@ fn a_body_lands_under_a_ledge_that_it_could_also_land_on() {
 fn nobody_hops_beside_a_doorway() {
     let mut random = Random::new(3);
     for _ in 0..60 {
-        let (width, depth, degrees) = (random.between(0.65, 1.6), random.between(0.05, 1.5), random.between(0.0, 360.0));
+        let (width, depth, degrees) =
+            (random.between(0.65, 1.6), random.between(0.05, 1.5), random.between(0.0, 360.0));
         let lintel = if random.chance(0.5) { 2.1 } else { 3.9 };
         let rooms = Builder::new().floor([-4.0; 2], [4.0; 2], 0.0);
         let rooms = rooms.doorway([-4.0, 0.0, 0.0], [4.0, 4.0, depth], [0.0, width], lintel).turned(degrees);

@@ -36,7 +36,7 @@ fn faults(scene: &Scene) -> (Vec<String>, usize) {
     let islands = weaker::reached(scene);
     let Some(start) = islands.first().map(|first| first.stands[first.stands.len() / 2]) else { return (Vec::new(), 0) };
     let seed = scene.in_level(start.at, start.height);
-    let map = bake(&scene.level(), &Settings::new(scene.body.agent()).seed(seed).everywhere(std::env::var("ALL").is_ok()));
+    let map = bake(&scene.level(), &Settings::new(scene.body.agent()).seed(seed));
     let start = map.locate(seed).unwrap();
     let is_lost = |stand: &weaker::Stand| {
         let point = scene.in_level(stand.at, stand.height);

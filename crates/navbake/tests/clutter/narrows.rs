@@ -61,7 +61,8 @@ fn the_top_of_a_ring_of_wall_holds_a_seed_and_is_walked_the_short_way_round() {
 #[test]
 fn a_seed_at_eye_height_stands_for_the_floor_under_it() {
     for (ceiling, eye) in [(1.85, 1.6), (2.0, 1.7), (2.1, 1.8)] {
-        let storeys = Builder::new().floor([0.0; 2], [6.0; 2], 0.0).block([0.0, ceiling, 0.0], [6.0, ceiling + 0.05, 6.0]);
+        let storeys =
+            Builder::new().floor([0.0; 2], [6.0; 2], 0.0).block([0.0, ceiling, 0.0], [6.0, ceiling + 0.05, 6.0]);
         let beside_a_crate = storeys.block([3.2, 0.0, 0.0], [6.0, 0.01, 6.0]);
         let [low, high] = bake(&level(beside_a_crate), &walker().seed([3.0, eye, 3.0])).bounds();
         assert!(low[1] > -0.1 && high[1] < 0.1, "{low:?} to {high:?} under a ceiling at {ceiling}");
@@ -72,7 +73,8 @@ fn a_seed_at_eye_height_stands_for_the_floor_under_it() {
 fn crags(seed: u64) -> Map<'static> {
     let mut random = Random::new(seed);
     let heights: Vec<f32> = (0..21 * 21).map(|_| random.between(0.0, 1.3)).collect();
-    let ground = Builder::new().terrain([0.0; 2], [20.0; 2], 1.0, |x, z| heights[(x.round() * 21.0 + z.round()) as usize]);
+    let ground =
+        Builder::new().terrain([0.0; 2], [20.0; 2], 1.0, |x, z| heights[(x.round() * 21.0 + z.round()) as usize]);
     bake(&level(ground.turned(7.0 * seed as f32)), &walker().everywhere(true))
 }
 

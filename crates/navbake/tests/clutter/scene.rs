@@ -78,7 +78,8 @@ impl Scene {
 
     fn add_platform(&mut self, random: &mut Random, quarter: [f32; 2]) {
         let Body { radius, height, jump_height, jump_distance, drop, .. } = self.body;
-        let size = [0; 2].map(|_| radius * if random.chance(0.15) { random.between(2.2, 4.0) } else { random.between(8.0, 14.0) });
+        let size = [0; 2]
+            .map(|_| radius * if random.chance(0.15) { random.between(2.2, 4.0) } else { random.between(8.0, 14.0) });
         let apart = |random: &mut Random| match random.chance(0.3) {
             true => -radius * random.between(0.0, 2.0),
             false => random.between(0.0, 0.65) * jump_distance.max(radius),
@@ -117,7 +118,9 @@ impl Scene {
             // A low wall, which may be thick enough to stand on.
             0 => add([0.0; 2], [long, radius * random.between(0.1, 3.5)], [0.0, barrier]),
             // A fence of two rails.
-            1 => [0.5, 1.0].into_iter().for_each(|rail| add([0.0; 2], [long, thin], [(rail - 0.05) * barrier, rail * barrier])),
+            1 => [0.5, 1.0]
+                .into_iter()
+                .for_each(|rail| add([0.0; 2], [long, thin], [(rail - 0.05) * barrier, rail * barrier])),
             // A ledge.
             2 => add([0.0; 2], [0; 2].map(|_| radius * random.between(2.0, 8.0)), [0.0, barrier]),
             // A pillar.
@@ -128,7 +131,9 @@ impl Scene {
                 add([0.0; 2], [0; 2].map(|_| radius * random.between(3.0, 10.0)), [underside, underside + thin]);
             }
             // An alley.
-            5 => [-0.5, 0.5].into_iter().for_each(|side| add([0.0, side * (opening + thin)], [long, thin], [0.0, tall])),
+            5 => {
+                [-0.5, 0.5].into_iter().for_each(|side| add([0.0, side * (opening + thin)], [long, thin], [0.0, tall]))
+            }
             // A wall with a door or a window.
             _ => {
                 for side in [-0.5, 0.5] {

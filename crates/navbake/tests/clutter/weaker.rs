@@ -70,9 +70,12 @@ impl Oracle<'_> {
         let mut squares: Vec<Vec<Stand>> = Vec::new();
         for square in (0..SIDE * SIDE).map(|index| [index % SIDE, index / SIDE]) {
             let at = square.map(|along| (along as f32 - SIDE as f32 / 2.0) * spacing);
-            let near: Vec<Solid> = self.solids.iter().copied().filter(|it| it.distance(at) <= self.body.radius).collect();
+            let near: Vec<Solid> =
+                self.solids.iter().copied().filter(|it| it.distance(at) <= self.body.radius).collect();
             let tops = near.iter().filter(|solid| solid.distance(at) == 0.0).map(|solid| solid.top);
-            squares.push(tops.filter(|&top| self.stands(&near, at, top)).map(|height| Stand { at, height, square }).collect());
+            squares.push(
+                tops.filter(|&top| self.stands(&near, at, top)).map(|height| Stand { at, height, square }).collect(),
+            );
         }
         let mut islands = Vec::new();
         for first in 0..squares.len() {
@@ -103,9 +106,9 @@ impl Oracle<'_> {
         !near.iter().any(is_in_way)
             && top_near(near, at, 0.0, window) == Some(height)
             && highest - height <= step
-            && ring(at, radius).chain(ring(at, radius / 2.0)).all(|foot| {
-                top_near(near, foot, 0.0, window).is_some_and(|top| highest - top <= step)
-            })
+            && ring(at, radius)
+                .chain(ring(at, radius / 2.0))
+                .all(|foot| top_near(near, foot, 0.0, window).is_some_and(|top| highest - top <= step))
     }
 
     fn leaps(&self, [from, to]: [Stand; 2]) -> bool {
@@ -123,7 +126,12 @@ impl Oracle<'_> {
             }
             passed.push((solid, trunk, solid.overlap(from.at, to.at, 0.55 * body.radius)));
         }
-        let width = gap(self.solids, [from.at, to.at], [from.height.min(to.height) - body.step, from.height.max(to.height)], 0.0);
+        let width = gap(
+            self.solids,
+            [from.at, to.at],
+            [from.height.min(to.height) - body.step, from.height.max(to.height)],
+            0.0,
+        );
         let is_sheer = rise < -1.2 * body.step && width <= body.radius / 2.0;
         if !is_sheer && (!body.can_jump() || width > body.jump_distance) {
             return false;
@@ -146,6 +154,7 @@ impl Oracle<'_> {
         let most = if body.can_jump() { self.peak - rise.max(0.0) } else { body.step };
         let own_floor = passed.iter().filter(|it| it.0.top == from.height && it.1[0] == 0.0);
         let past_brink = own_floor.map(|it| it.1[1]).fold(0.0, f32::max);
-        LIFTS.iter().any(|lift| is_clear(lift * most, 0.0)) || (is_sheer && past_brink < 1.0 && is_clear(0.0, past_brink))
+        LIFTS.iter().any(|lift| is_clear(lift * most, 0.0))
+            || (is_sheer && past_brink < 1.0 && is_clear(0.0, past_brink))
     }
 }

@@ -24,5 +24,11 @@ pub(crate) fn leap_points(map: &Map<'_>, portal: u32, [from, to]: [[f32; 3]; 2])
     let whole = Span::new(Plan::of(from), Plan::of(to));
     let line = Span::new(whole.at(step_off), whole.to);
     let along = (0..chords).map(|n| n as f32 / chords as f32).map(|share| line.at(share).at_height(height(share)));
-    (step_off > 0.0).then_some(from).into_iter().chain(along).chain([to]).map(|point| map.frame.to_game(point)).collect()
+    (step_off > 0.0)
+        .then_some(from)
+        .into_iter()
+        .chain(along)
+        .chain([to])
+        .map(|point| map.frame.to_game(point))
+        .collect()
 }

@@ -19,7 +19,7 @@ impl Route {
         let (mut apex, mut first) = (start.at, 0);
         let ends = corridor.iter().enumerate().skip(if has_leaps { 0 } else { corridor.len() - 1 });
         for (last, passage) in ends.filter(|(_, passage)| passage.landing.is_some() || passage.exit.is_none()) {
-            while let Some((turn, gate)) = next_turn(apex, &corridor[first..=last]) {
+            while let Some((turn, gate)) = next_turn(apex, &corridor[first..=last], tables.slack(apex)) {
                 first += gate + 1;
                 if turn != apex {
                     corners.push(Corner { on_gate: true, ..corner(turn, first, false) });
@@ -36,8 +36,10 @@ impl Route {
 }
 
 /// The first point where a line from `apex` to the last passage's gate must turn, and the gate that it is an end of.
+///
+/// The apex is on a gate that is within `slack` of it, since the ends of a slanted gate are rounded.
 #[inline]
-pub(crate) fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize)> {
+pub(crate) fn next_turn(apex: Plan, corridor: &[Passage], slack: f32) -> Option<(Plan, usize)> {
     let mut gates = corridor.iter().map(|passage| passage.gate).enumerate();
     // A gate that the apex is on is already passed, and its ends would make a funnel with no direction.
     let (mut right_edge, mut left_edge, mut right, mut left) = loop {
@@ -46,10 +48,15 @@ pub(crate) fn next_turn(apex: Plan, corridor: &[Passage]) -> Option<(Plan, usize
             return None;
         }
         let (to_right, to_left) = (gate.from - apex, gate.to - apex);
-        if to_right.cross(to_left) > 0.0 {
+        let opening = to_right.cross(to_left);
+        let is_between_ends = to_right.dot(to_left) <= 0.0;
+        if is_between_ends && opening * opening <= slack * slack * gate.vector().length_squared() {
+            continue;
+        }
+        if opening > 0.0 {
             break (to_right, to_left, index, index);
         }
-        if to_right.dot(to_left) > 0.0 {
+        if !is_between_ends {
             // It is one point, or is seen edge on: the line runs along to its nearer end.
             let nearer = if to_right.length_squared() <= to_left.length_squared() { gate.from } else { gate.to };
             return Some((nearer, index));

@@ -64,8 +64,11 @@ impl Route {
             }
             if let (Some(exit), Some(landing)) = (passage.exit, passage.landing) {
                 let leap = tables.leap(exit.link.portal());
-                let points =
-                    leap_points(map, exit.link.portal(), [ground.lift(walk.to), tables.ground(leap.sectors[1]).lift(landing)]);
+                let points = leap_points(
+                    map,
+                    exit.link.portal(),
+                    [ground.lift(walk.to), tables.ground(leap.sectors[1]).lift(landing)],
+                );
                 legs.push(Leg {
                     motion: tables.action(leap.action.into()),
                     portal: Some(PortalId(exit.link.portal())),

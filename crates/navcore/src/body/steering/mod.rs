@@ -244,7 +244,7 @@ impl Steering {
     ) -> impl Iterator<Item = (Option<usize>, [f32; 3])> + 'a {
         let corridor = &self.route.corridor[..=self.walk[1]];
         let turns = core::iter::from_fn(move || {
-            let (turn, gate) = next_turn(apex, &corridor[first..])?;
+            let (turn, gate) = next_turn(apex, &corridor[first..], tables.slack(apex))?;
             (first, apex) = (first + gate + 1, turn);
             Some((Some(first), tables.ground(corridor[first].sector).lift(turn)))
         });
