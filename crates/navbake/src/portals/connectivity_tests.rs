@@ -79,14 +79,19 @@ fn sectors_connect_exactly_what_the_grid_connects() {
         flood.enter_everywhere().unwrap();
         flood.spread().unwrap();
         let (spots, mut in_grid) = grid_islands(&flood);
+        let nodes: Vec<Vec<Node>> = flood.tiles.iter().map(|tile| tile.fresh.clone()).collect();
         super::absorb(&mut network, &mut flood).unwrap();
+        // A crumb's cells count as narrow ground, of which a short dead end is left out.
+        let flags = flood.tiles.iter().zip(&nodes).flat_map(|(tile, all)| all.iter().map(|&it| tile.grid.flags(it)));
+        let is_crumb: Vec<bool> = flags.map(|flags| flags & Way::PLUS_X.bit(flag::CELLS) == 0).collect();
         let mut in_sectors = Islands::new(network.sectors.len(), network.borders.iter().map(|border| border.sectors));
 
         let (mut by_grid, mut by_sectors, mut covered) = (BTreeMap::new(), BTreeMap::new(), 0);
         for (index, &(cells, height, _)) in spots.iter().enumerate().filter(|(_, spot)| spot.2) {
             let at = (cells * TICKS_PER_CELL).as_dvec2();
             let Some((sector, _)) = network.nearest(at, 0.0, height, scene.height / 2.0) else {
-                let trimmed = network.nearest(at, f64::from(TRIM * TICKS_PER_CELL as f32), height, scene.height / 2.0);
+                let cells_off = if is_crumb[index] { (1.5 * scene.radius / scene.cell).max(TRIM + 1.0) } else { TRIM };
+                let trimmed = network.nearest(at, f64::from(cells_off * TICKS_PER_CELL as f32), height, scene.height / 2.0);
                 prop_assert!(trimmed.is_some(), "no sector is near {cells} at height {height}");
                 continue;
             };

@@ -161,7 +161,7 @@ fn a_body_on_a_step_arrives_at_a_goal_on_the_border_below_it() {
     assert_eq!(walk(&map, &mut steering, from).0, Advice::Arrived);
 }
 
-/// Such ground is full of notches, steps, and passages of no width that run along other sectors' edges.
+/// Such ground is full of notches, steps, and thin sectors that run along other sectors' edges.
 #[test]
 fn a_steered_body_arrives_across_crags() {
     let trips = [
@@ -191,22 +191,22 @@ fn a_steered_body_arrives_across_crags() {
 
 #[test]
 fn a_body_is_steered_through_a_door_that_it_only_just_fits() {
-    let (mut random, mut lines) = (Random::new(5), 0);
+    let (mut random, mut thin) = (Random::new(5), 0);
     for _ in 0..24 {
         let (start, degrees) = (random.between(-1.0, 0.0), random.between(0.0, 360.0));
         let rooms = Builder::new().floor([-3.0; 2], [3.0; 2], 0.0);
         let rooms = rooms.doorway([-3.0, 0.0, 0.0], [3.0, 3.0, 1.0], [start, start + 0.9], 2.2).turned(degrees);
         let [from, to] = [[-2.0, 0.0, -2.0], [2.0, 0.0, 2.0]].map(|end| turn(end, degrees));
         let map = map(&level(&rooms), &Settings::new(Agent::new().radius(0.4).walking_only()).cell(0.2).seed(from));
-        lines += map.sectors().filter(|sector| sector.outline().len() == 2).count();
+        thin += map.portals().filter(|portal| apart(portal.ends()[0], portal.ends()[1]) < 0.03).count();
         let mut steering = Steering::new(map.route(from, to).unwrap()).unwrap();
         assert_eq!(walk(&map, &mut steering, map.locate(from).unwrap()).0, Advice::Arrived, "{start} {degrees}");
     }
-    assert!(lines > 0, "no door was a line");
+    assert!(thin > 0, "no door was a thin sector");
 }
 
 #[test]
-fn a_steered_body_is_not_caught_in_the_notch_beside_a_line() {
+fn a_steered_body_is_not_caught_in_the_notch_beside_a_thin_sector() {
     let shapes = vec![
         (Shape::Block { length: 0.3, width: 2.5970623, height: 0.4925879 }, [-2.0837493, 2.5539315], 50.677326),
         (Shape::Block { length: 2.4813597, width: 0.3, height: 1.2477746 }, [-2.705328, 1.3785073], 101.86912),

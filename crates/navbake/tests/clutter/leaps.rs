@@ -128,13 +128,18 @@ fn a_body_lands_under_a_ledge_that_it_could_also_land_on() {
 #[test]
 fn nobody_hops_beside_a_doorway() {
     let mut random = Random::new(3);
-    for _ in 0..60 {
+    for _ in 0..200 {
         let (width, depth, degrees) =
             (random.between(0.65, 1.6), random.between(0.05, 1.5), random.between(0.0, 360.0));
         let lintel = if random.chance(0.5) { 2.1 } else { 3.9 };
         let rooms = Builder::new().floor([-4.0; 2], [4.0; 2], 0.0);
-        let rooms = rooms.doorway([-4.0, 0.0, 0.0], [4.0, 4.0, depth], [0.0, width], lintel).turned(degrees);
-        let map = bake(&level(rooms), &Settings::new(Agent::new()).seed(turn([0.0, 0.0, -2.0], degrees)));
+        let mut rooms = rooms.doorway([-4.0, 0.0, 0.0], [4.0, 4.0, depth], [0.0, width], lintel);
+        if random.chance(0.5) {
+            // The door is in a corner.
+            rooms = rooms.wall([width + 0.05, 0.0, -4.0], [width + 0.05, 0.0, 4.0], 4.0, 0.0);
+        }
+        let map =
+            bake(&level(rooms.turned(degrees)), &Settings::new(Agent::new()).seed(turn([0.0, 0.0, -2.0], degrees)));
         let leaps = map.portals().filter(|portal| portal.action() != "walk").count();
         assert_eq!(leaps, 0, "a door {width} wide and {depth} deep at {degrees} degrees");
     }

@@ -156,3 +156,26 @@ fn no_steered_body_or_ray_sticks_on_rough_ground() {
     println!("{stuck} of {trips} trips stuck");
     assert_eq!((stuck, trips), (0, seeds(4).count() * TRIPS_IN_A_SCENE));
 }
+
+#[test]
+fn a_ceiling_at_exactly_the_bodys_height_is_walked_under() {
+    for (floor, spare, passes) in [(0.0, 0.0, true), (4.2, 0.0, true), (-37.3, 0.0, true), (4.2, -0.01, false)] {
+        let hall = Builder::new().floor([0.0; 2], [9.0, 3.0], floor);
+        let hall = level(hall.block([4.0, floor + 1.8 + spare, -1.0], [5.0, floor + 3.0, 4.0]));
+        let (from, to) = ([1.0, floor, 1.5], [8.0, floor, 1.5]);
+        assert_eq!(bake(&hall, &walker().seed(from)).route(from, to).is_ok(), passes, "{floor} {spare}");
+    }
+}
+
+/// Each start is on a slanted border, and the route's next border lies along the same side of a sector.
+#[test]
+fn a_route_from_a_border_does_not_cut_across_the_crags() {
+    let trips = [
+        (114, [4.4957275, 0.061117172, -1.9520028], [1.0500001, 0.7394615, -0.3000004]),
+        (143, [-9.596564, 0.15430069, 7.059764], [-9.0, 0.48133755, 18.900002]),
+    ];
+    for (seed, from, to) in trips {
+        let map = crags(seed);
+        assert_eq!(sticks(&map, map.locate(from).unwrap(), map.route(from, to).unwrap(), |_| 0.04), None);
+    }
+}

@@ -101,10 +101,14 @@ fn the_page_gives_the_arcs_of_jumps_and_drops() {
             let Some(clearance) = read.clearance else { continue };
             let ends = read.spans.map(|span| between(span, 0.25));
             let heights = [0, 1].map(|side| file.height(read.sectors[side], ends[side]));
+            let level = file.step_off(index - file.count("BORD"));
             let points = portal.crossing(0.25);
-            for (step, &point) in points.iter().enumerate() {
-                let share = step as f64 / (points.len() - 1) as f64;
-                assert_near(point, file.game_point(between(ends, share), arc_height(heights, clearance, share)));
+            assert_near(points[0], file.game_point(ends[0], heights[0]));
+            let arc = &points[usize::from(level > 0.0)..];
+            for (step, &point) in arc.iter().enumerate() {
+                let share = step as f64 / (arc.len() - 1) as f64;
+                let at = between(ends, level + (1.0 - level) * share);
+                assert_near(point, file.game_point(at, arc_height(heights, clearance, share)));
             }
         }
     });

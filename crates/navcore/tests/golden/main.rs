@@ -3,6 +3,7 @@
 mod agreement;
 mod answers;
 mod growth;
+mod lines;
 mod reader;
 
 use std::collections::BTreeSet;
@@ -11,17 +12,19 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 10] = [
+const PINNED: [(&str, usize, u32); 12] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
     ("hall.nav", 5696, 0xAC01_3DA8),
+    ("cliff.nav", 700, 0x57BB_F932),
     ("navbake.toml", 1975, 0x997C_6E3C),
     ("levels/castle.obj", 898, 0x3810_B446),
     ("levels/post.obj", 383, 0x58B4_597F),
     ("levels/yard.obj", 66, 0x9444_692F),
     ("levels/hills.obj", 503, 0xEB31_F9BF),
     ("levels/hall.obj", 5129, 0xDDE9_3FC3),
+    ("levels/cliff.obj", 100, 0xB327_6DBE),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {

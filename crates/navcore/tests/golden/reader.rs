@@ -193,6 +193,10 @@ impl File {
         }
     }
 
+    pub(crate) fn step_off(&self, leap: usize) -> f64 {
+        if self.count("STEP") == 0 { 0.0 } else { f32_at(self.row("STEP", leap), 0) }
+    }
+
     fn text(&self, row: &[u8]) -> &str {
         str::from_utf8(&self.row("TEXT", 0)[run(row)]).unwrap()
     }
