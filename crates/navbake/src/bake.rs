@@ -1,7 +1,7 @@
 //! Bakes, and adds what the diagnosis says to the result.
 
 use crate::diagnosis::advice;
-use crate::stages::run_on_threads;
+use crate::driver::run_on_threads;
 use crate::{BakeError, Baked, Level, MeshChecker, Settings, StepChecker, Warning};
 
 /// Bakes a level with the default step checker.

@@ -5,18 +5,19 @@
 //!
 //! ```text
 //! what is given   error > warning > level > rapier > settings
-//! the stages      checker > flood > sectors > network > portals > areas > jumps > prune > tables
-//! a bake          write > baked > stages > diagnosis > bake
+//! the stages      checker > flood > sectors > network > portals > region > areas > jumps > prune > tables
+//! a bake          write > baked > driver > diagnosis > bake
 //! many bakes      manifest
 //! ```
 //!
-//! The flood, sectors, portals, areas and jumps repeat for as long as jumps lead to new ground.
+//! The driver bakes regions, and scouts from them, for as long as jumps lead to new ground.
 
 mod areas;
 mod bake;
 mod baked;
 mod checker;
 mod diagnosis;
+mod driver;
 mod error;
 mod flood;
 mod jumps;
@@ -26,9 +27,9 @@ mod network;
 mod portals;
 mod prune;
 pub mod rapier;
+mod region;
 mod sectors;
 mod settings;
-mod stages;
 mod tables;
 mod warning;
 mod write;

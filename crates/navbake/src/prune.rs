@@ -3,7 +3,7 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
-use crate::flood::Flood;
+use crate::flood::Context;
 use crate::network::Network;
 use crate::sectors::TRIM;
 
@@ -11,13 +11,13 @@ use crate::sectors::TRIM;
 const SIZEABLE: f64 = 16.0;
 
 /// Marks what the `roots` lead to and, when baking everywhere, all sizeable ground. Slivers are left out.
-pub(crate) fn kept(network: &Network, roots: &[usize], flood: &Flood<'_>) -> Vec<bool> {
+pub(crate) fn kept(network: &Network, roots: &[usize], context: &Context<'_>) -> Vec<bool> {
     let mut kept = vec![false; network.sectors.len()];
     let (mut onward, mut has_leap) = (vec![Vec::new(); kept.len()], vec![false; kept.len()]);
     network.leaps.iter().for_each(|leap| onward[leap.sectors[0]].push(leap.sectors[1]));
     let mut roots = roots.to_vec();
-    if flood.settings.everywhere {
-        let least = SIZEABLE * f64::from(flood.body.radius / flood.body.cell * TICKS_PER_CELL as f32).powi(2);
+    if context.settings.everywhere {
+        let least = SIZEABLE * f64::from(context.body.radius / context.body.cell * TICKS_PER_CELL as f32).powi(2);
         let (mut seen, on_foot) = (kept.clone(), vec![Vec::new(); kept.len()]);
         for first in 0..seen.len() {
             let island = reach(network, &on_foot, &[first], &mut seen);

@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use rapier3d::parry::glamx::DVec2;
 
-use crate::flood::Flood;
+use crate::flood::Context;
 use crate::network::{Network, Ticks};
 use crate::sectors::{Sector, height_tolerance};
 use crate::settings::{Extent, Label};
@@ -61,17 +61,17 @@ impl Region {
 }
 
 impl Areas {
-    /// Places the areas of a flood's settings. Those that name parts need the level.
-    pub(crate) fn new(flood: &Flood<'_>, level: Option<&Level>) -> Result<Self, BakeError> {
-        let (ticks, mut placed) = (Ticks { frame: flood.frame, cell: flood.body.cell }, Vec::new());
-        for area in &flood.settings.areas {
+    /// Places the areas of the settings. Those that name parts need the level.
+    pub(crate) fn new(context: &Context<'_>, level: Option<&Level>) -> Result<Self, BakeError> {
+        let (ticks, mut placed) = (Ticks { frame: context.frame, cell: context.body.cell }, Vec::new());
+        for area in &context.settings.areas {
             let region = match &area.extent {
                 &Extent::Box(corners) => {
-                    Region::Volume(Volume::new(corners, area.degrees, ticks, height_tolerance(&flood.body)))
+                    Region::Volume(Volume::new(corners, area.degrees, ticks, height_tolerance(&context.body)))
                 }
                 Extent::Parts(label, name) => {
                     let triangles = triangles_named(level, *label, name).map_err(|cause| area.fault(cause))?;
-                    Region::Sheet(Box::new(Sheet::new(triangles, ticks, flood.body.climb)))
+                    Region::Sheet(Box::new(Sheet::new(triangles, ticks, context.body.climb)))
                 }
             };
             placed.push(Placed { region, unwalkable: area.unwalkable, has_removed_ground: false });
@@ -122,8 +122,9 @@ fn triangles_named<'a>(
     let level =
         level.ok_or(format!("a step checker has no {noun} names\n  give the area as a box, or bake a Level"))?;
     let is_named = move |part: &&Part| label.names(part).any(|known| known == name);
-    if level.parts().any(|part| is_named(&part)) {
-        return Ok(level.parts().filter(is_named).flat_map(Part::triangles).map(|index| level.triangle(index)));
+    if level.parts_named(name).any(|part| is_named(&part)) {
+        let parts = level.parts_named(name).filter(is_named);
+        return Ok(parts.flat_map(Part::triangles).map(|index| level.triangle(index)));
     }
     let known: BTreeSet<&str> = level.parts().flat_map(|part| label.names(part)).collect();
     let more = if known.len() > MOST_NAMES_SHOWN { ", ..." } else { "" };

@@ -1,10 +1,12 @@
 //! The questions that the flood asks of a level's collision.
 
+mod block;
 mod faces;
 mod mesh;
 mod plain;
 mod tile;
 
+pub(crate) use block::Block;
 pub use mesh::MeshChecker;
 pub use plain::{Collision, CollisionChecker, PlainChecker, RayHit};
 pub(crate) use tile::STEP_SLACK;
@@ -22,6 +24,19 @@ pub trait StepChecker: Sync {
 
     /// Gets ready to answer questions about one tile. Called once for each tile that the flood reaches.
     fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a>;
+
+    /// Whether a tile may be prepared more than once, or before the flood reaches it. Its checker is then not kept.
+    #[doc(hidden)]
+    fn may_prepare_freely(&self) -> bool {
+        false
+    }
+
+    /// If a game point is proved to be inside a solid: how far the next surface is, along the X of a tile.
+    #[doc(hidden)]
+    fn solid_ahead(&self, point: [f32; 3], up: navcore::Up) -> Option<f32> {
+        let _ = (point, up);
+        None
+    }
 }
 
 /// Answers for one [`Tile`], in that tile's coordinates: Y is up, and points are at the feet.
@@ -53,6 +68,20 @@ pub trait TileChecker: Send {
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
         let _ = on;
         None
+    }
+
+    /// As [`floors`](Self::floors), but it may leave out those that are not between two heights.
+    #[doc(hidden)]
+    fn floors_between(&mut self, at: [f32; 2], window: [f32; 2], heights: &mut Vec<f32>) {
+        let _ = window;
+        self.floors(at, heights);
+    }
+
+    /// Fills in open nodes of the block round an open one, which short steps join to it. Returns whether it did.
+    #[doc(hidden)]
+    fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
+        let _ = (cells, height, block);
+        false
     }
 
     /// An error met while answering, which ends the bake. It is asked for after each batch of questions.

@@ -79,21 +79,24 @@ pub struct Tile {
     pub(crate) frame: Frame,
     body: Body,
     margin: f32,
+    /// Whether work on it may be shared among the threads of rayon's current pool.
+    pub(crate) is_parallel: bool,
 }
 
 impl Tile {
-    pub(crate) fn new(map: Frame, index: [i32; 2], body: Body, margin: f32) -> Self {
+    pub(crate) fn new(map: Frame, index: [i32; 2], settings: &Settings) -> Self {
+        let body = Body::new(settings);
+        let margin = body.snap().max(settings.agent.jump_reach());
         let [x, z] = index.map(|index| f64::from(index) * f64::from(TILE_CELLS) * f64::from(body.cell));
         let origin = [map.origin[0] + x, map.origin[1], map.origin[2] + z];
-        Self { frame: Frame { origin, ..map }, body, margin }
+        Self { frame: Frame { origin, ..map }, body, margin, is_parallel: settings.threads != 1 }
     }
 
     /// A tile with its corner at a game point, for trying a step checker on its own.
     pub fn at(corner: [f32; 3], settings: &Settings) -> Result<Self, crate::BakeError> {
         settings.agent.validate()?;
-        let (frame, body) =
-            (Frame { up: settings.up, origin: settings.up.to_y_up(corner).map(f64::from) }, Body::new(settings));
-        Ok(Self::new(frame, [0, 0], body, body.snap().max(settings.agent.jump_reach())))
+        let frame = Frame { up: settings.up, origin: settings.up.to_y_up(corner).map(f64::from) };
+        Ok(Self { is_parallel: false, ..Self::new(frame, [0, 0], settings) })
     }
 
     /// The body that the questions are about.

@@ -61,7 +61,7 @@ pub(crate) mod flag {
     pub(crate) const OPEN: u32 = 1 << 21;
     /// It stands off its place on the grid, so it is the corner of no cell.
     pub(crate) const NUDGED: u32 = 1 << 22;
-    /// Its column has more nodes after it.
+    /// It is the first of several nodes in its column.
     pub(crate) const MORE: u32 = 1 << 23;
     /// A cut may start here, so a cut that ends here does two jobs.
     pub(crate) const NOTCH: u32 = 1 << 24;
@@ -104,12 +104,12 @@ pub(crate) struct Node(u32);
 pub(crate) struct Grid {
     /// A height, as bits, and flags: first one for each column, then the other nodes.
     nodes: Vec<[u32; 2]>,
-    /// For each node that is not the first of its column: the column, and the node after it there.
-    upper: Vec<(Column, Node)>,
-    /// For each column, its second node.
-    second: Vec<u32>,
-    /// For each row, whether it and the rows beside it have been [touched](Self::touch).
-    touched: Vec<bool>,
+    /// For each node that is not the first of its column: the column.
+    upper: Vec<Column>,
+    /// For each column that has several nodes: where its list starts in `storeys`, and how long that is.
+    stacks: Vec<[u32; 2]>,
+    /// Lists of nodes and their heights, each from the lowest up, with room to grow to the next power of two.
+    storeys: Vec<(f32, Node)>,
     /// Where nudged nodes stand.
     nudges: std::collections::BTreeMap<Node, [f32; 2]>,
 }
@@ -137,7 +137,7 @@ impl Grid {
 
     #[inline]
     pub(crate) fn column(&self, node: Node) -> Column {
-        u16::try_from(node.0).map_or_else(|_| self.upper[node.0 as usize - COLUMNS].0, Column)
+        u16::try_from(node.0).map_or_else(|_| self.upper[node.0 as usize - COLUMNS], Column)
     }
 
     /// Where the body stands, in the tile's coordinates.
@@ -157,17 +157,20 @@ impl Grid {
         (flags != 0 && (found - height).abs() <= reach).then_some(node)
     }
 
+    #[inline]
     fn nearest(&self, column: Column, height: f32) -> Node {
-        let (mut best, mut node) = (Node(column.0.into()), Node(self.second[usize::from(column.0)]));
-        let mut least = (self.height(best) - height).abs();
-        while let Some(&(_, after)) = self.upper.get((node.0 as usize).wrapping_sub(COLUMNS)) {
-            let apart = (self.height(node) - height).abs();
-            if apart < least {
-                (best, least) = (node, apart);
-            }
-            node = after;
-        }
-        best
+        let [start, count] = self.stacks[usize::from(column.0)].map(|number| number as usize);
+        let stack = &self.storeys[start..start + count];
+        let above = if count == 2 { 1 } else { stack.partition_point(|storey| storey.0 < height).clamp(1, count - 1) };
+        let [(low, lower), (high, higher)] = [stack[above - 1], stack[above]];
+        if height - low <= high - height { lower } else { higher }
+    }
+
+    /// Whether any column of a square has a node.
+    #[inline]
+    pub(crate) fn has_any(&self, corner: [i32; 2], side: i32) -> bool {
+        let row = |z: i32| &self.nodes[usize::from(Column::new([corner[0], corner[1] + z]).0)..][..side as usize];
+        !self.nodes.is_empty() && (0..side).flat_map(row).fold(0, |all, slot| all | slot[1]) != 0
     }
 
     /// The node that a link leads to.
@@ -179,48 +182,56 @@ impl Grid {
         if self.flags(first) & flag::MORE == 0 { first } else { self.nearest(column, self.height(node)) }
     }
 
-    /// Writes to the empty rows around a row before the flood reads them. A fresh page that is read first and written
-    /// later is mapped twice, and the second time stops every other thread.
-    #[cold]
-    fn touch(&mut self, row: usize) {
-        for row in (row.saturating_sub(1)..SIDE.min(row + 2)).filter(|&row| !self.touched[row]) {
-            *std::hint::black_box(&mut self.nodes[row * SIDE]) = [0; 2];
-            *std::hint::black_box(&mut self.nodes[row * SIDE + SIDE - 1]) = [0; 2];
-        }
-        self.touched[row] = true;
-    }
-
-    /// Adds a node where the body stands at `position`.
-    #[inline]
+    /// Adds a node where the body stands at `position`. X and Z count only if it is nudged.
+    #[inline(always)]
     pub(crate) fn insert(&mut self, column: Column, position: [f32; 3], flags: u32) -> Node {
-        if self.nodes.is_empty() {
-            // Pages of zeros that the flood never touches cost nothing, so there is room for a second storey.
-            self.nodes = vec![[0; 2]; 2 * COLUMNS];
-            self.nodes.truncate(COLUMNS);
-            self.touched = vec![false; SIDE];
-        }
-        if !self.touched[column.cells()[1] as usize] {
-            self.touch(column.cells()[1] as usize);
-        }
-        let (index, slot) = (usize::from(column.0), [position[1].to_bits(), flags | flag::STANDS]);
-        let node = if self.nodes[index][1] == 0 {
-            self.nodes[index] = slot;
-            Node(column.0.into())
-        } else {
-            if self.second.is_empty() {
-                self.second = vec![0; COLUMNS];
+        let slot = [position[1].to_bits(), flags | flag::STANDS];
+        let node = match self.nodes.get_mut(usize::from(column.0)) {
+            Some(first @ [_, 0]) => {
+                *first = slot;
+                Node(column.0.into())
             }
-            let node = Node((COLUMNS + self.upper.len()) as u32);
-            self.nodes.push(slot);
-            let after = if self.nodes[index][1] & flag::MORE == 0 { 0 } else { self.second[index] };
-            self.upper.push((column, Node(after)));
-            self.second[index] = node.0;
-            self.nodes[index][1] |= flag::MORE;
-            node
+            _ => self.insert_slowly(column, slot),
         };
         if flags & flag::NUDGED != 0 {
             self.nudges.insert(node, [position[0], position[2]]);
         }
+        node
+    }
+
+    /// Adds the very first node, or one over or under another.
+    #[inline(never)]
+    fn insert_slowly(&mut self, column: Column, slot: [u32; 2]) -> Node {
+        let (index, first) = (usize::from(column.0), Node(column.0.into()));
+        if self.nodes.is_empty() {
+            // Pages of zeros that the flood never touches cost nothing.
+            self.nodes = vec![[0; 2]; COLUMNS];
+            self.nodes[index] = slot;
+            return first;
+        }
+        if self.stacks.is_empty() {
+            self.stacks = vec![[0; 2]; COLUMNS];
+        }
+        let node = Node(self.nodes.len() as u32);
+        self.nodes.push(slot);
+        self.upper.push(column);
+        let [mut start, count] = self.stacks[index].map(|number| number as usize);
+        let count = count.max(1);
+        if count.is_power_of_two() {
+            let old = std::mem::replace(&mut start, self.storeys.len());
+            match count {
+                1 => self.storeys.push((self.height(first), first)),
+                _ => self.storeys.extend_from_within(old..old + count),
+            }
+            self.storeys.resize(start + 2 * count, (0.0, first));
+        }
+        let height = f32::from_bits(slot[0]);
+        let stack = &mut self.storeys[start..=start + count];
+        let place = stack[..count].partition_point(|storey| storey.0 < height);
+        stack.copy_within(place..count, place + 1);
+        stack[place] = (height, node);
+        self.stacks[index] = [start as u32, count as u32 + 1];
+        self.nodes[index][1] |= flag::MORE;
         node
     }
 }

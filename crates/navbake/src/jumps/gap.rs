@@ -19,8 +19,7 @@ struct Line<F> {
 
 impl<F: Fn(f32) -> f32> Line<F> {
     fn has_floor(&self, site: &mut Site<'_, '_>, share: f32) -> bool {
-        let heights = self.bottom..=(self.top)(share);
-        site.floors(self.from.lerp(self.to, share)).iter().any(|floor| heights.contains(floor))
+        !site.floors(self.from.lerp(self.to, share), [self.bottom, (self.top)(share)]).is_empty()
     }
 
     /// Going in from one end, 0 or 1, the share of the way at which there is first no floor.

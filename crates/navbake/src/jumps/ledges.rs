@@ -21,9 +21,9 @@ pub(super) struct Edge {
 }
 
 /// A part of an edge that is open to the air.
-pub(super) struct Ledge {
+pub(crate) struct Ledge {
     /// The places that leaps are tried from, evenly spread. There is at least one.
-    pub launches: Vec<Spot>,
+    pub(super) launches: Vec<Spot>,
     /// From one launch to the next, in ticks. The ledge goes on for half of it at each end.
     pub stride: DVec2,
     pub outward: Vec2,

@@ -28,19 +28,16 @@ pub(super) fn look_up(survey: &mut Survey, site: &mut Site<'_, '_>, sector: usiz
     let spacing = site.in_ticks((SPACING * body.radius).max(body.cell));
     let counts = ((high - low) / spacing).ceil().max(DVec2::ONE);
     for row in 0..counts.y as u32 {
-        site.tile.settings.check_cancelled()?;
+        site.tile.context.settings.check_cancelled()?;
         for column in 0..counts.x as u32 {
             let ticks = low + (high - low) * (DVec2::new(column.into(), row.into()) + 0.5) / counts;
             let at = site.local(ticks);
-            let heights = site.floors(at).iter().copied();
-            let is_overhead = |height: f32| height <= ceiling && height >= lowest + body.height;
-            if !heights.into_iter().any(|height| is_overhead(height) && height >= own.height(ticks) + body.height) {
+            if site.floors(at, [lowest + body.height, ceiling]).is_empty() {
                 continue;
             }
-            for floor in survey.floors(site, at) {
-                let to = Vec3::new(at.x, survey.height(floor), at.y);
-                if is_overhead(to.y) && to.y >= own.height(ticks) + body.height && survey.is_new(site, floor, &near) {
-                    land_near(survey, site, to, &near)?;
+            for floor in survey.floors(site, at, [own.height(ticks) + body.height, ceiling]) {
+                if survey.is_new(site, floor, &near) {
+                    land_near(survey, site, Vec3::new(at.x, survey.height(floor), at.y), &near)?;
                 }
             }
         }
@@ -62,9 +59,9 @@ fn land_near(survey: &mut Survey, site: &mut Site<'_, '_>, to: Vec3, near: &[usi
         return Ok(());
     }
     for aside in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
-        for floor in survey.floors(site, to.xz() + aside * survey.spacing()) {
-            let is_same = (survey.height(floor) - to.y).abs() <= site.body.climb && survey.is_new(site, floor, near);
-            if is_same && survey.try_landing(site, floor, |site, to| can_jump_up(site, to, &take_offs))? {
+        let window = [to.y - site.body.climb, to.y + site.body.climb];
+        for floor in survey.floors(site, to.xz() + aside * survey.spacing(), window) {
+            if survey.is_new(site, floor, near) && survey.try_landing(site, floor, |site, to| can_jump_up(site, to, &take_offs))? {
                 return Ok(());
             }
         }

@@ -34,11 +34,9 @@ pub(super) fn is_ledge(site: &mut Site<'_, '_>, feet: Vec3, outward: Vec2) -> bo
             return !site.is_clear([feet, ahead(distance - stride).with_y(own)], body.radius / 2.0, heights);
         }
     }
-    let ability = site.ability;
-    let has_other_floor = [0.0, 1.0, 2.0].into_iter().any(|radii| {
-        let floors = site.floors(ahead(distance + radii * body.radius).xz());
-        floors.iter().any(|floor| ability.allows_rise(floor - feet.y, body.climb))
-    });
+    let landings = [feet.y + site.ability.lowest - body.climb, feet.y + site.ability.highest + body.climb];
+    let has_floor = |radii: f32| !site.floors(ahead(distance + radii * body.radius).xz(), landings).is_empty();
+    let has_other_floor = [0.0, 1.0, 2.0].into_iter().any(has_floor);
     // A steep bank is a wall that leans away.
     has_other_floor || is_open(site, [ahead(rim), ahead(rim + 2.0 * body.radius)], body.radius / 2.0)
 }

@@ -55,6 +55,7 @@ fn look_along(
     let (body, ability) = (site.body, site.ability);
     let stride = survey.spacing();
     let is_level = |a: f32, b: f32| (a - b).abs() <= body.step + stride * body.gradient;
+    let window = [from.y + ability.lowest - body.climb, from.y + ability.highest + body.climb];
     // The body can only have come down as far as the deepest hollow that it has passed over.
     let mut deepest = from.y;
     // The heights of the floors that have been tried, for as long as each goes on under the line.
@@ -62,13 +63,13 @@ fn look_along(
     // The place to stand in the last square may be nearer than its middle.
     for count in 1..=(ability.reach / stride) as u32 + 1 {
         let at = from.xz() + way * (count as f32 * stride);
-        let floors = survey.floors(site, at);
+        let floors = survey.floors(site, at, window);
         let heights = || floors.clone().map(|floor| survey.height(floor));
         deepest = deepest.min(heights().filter(|&height| height <= from.y + body.step).fold(f32::MIN, f32::max));
         tried.retain_mut(|last| heights().find(|&it| is_level(it, *last)).map(|it| *last = it).is_some());
         for floor in floors {
             let height = survey.height(floor);
-            let is_open = height >= deepest - body.step && ability.allows_rise(height - from.y, body.climb);
+            let is_open = height >= deepest - body.step;
             if !is_open || tried.iter().any(|&last| is_level(last, height)) {
                 continue;
             }

@@ -4,9 +4,9 @@ use navcore::format::{TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2, Vec2, Vec3, Vec3Swizzles};
 
 use super::ability::Ability;
-use crate::flood::FloodTile;
+use crate::flood::CheckedTile;
 use crate::network::Network;
-use crate::{Agent, Body, Sweep};
+use crate::{Body, Sweep};
 
 /// What leaving the ground adds to a jump's cost, in agent heights.
 const EFFORT: f32 = 0.5;
@@ -16,7 +16,7 @@ const WORTHWHILE: f32 = 1.5;
 const MOST_HOPS: usize = 6;
 
 pub(super) struct Site<'s, 'a> {
-    pub tile: &'s mut FloodTile<'a>,
+    pub tile: &'s mut CheckedTile<'a>,
     pub network: &'s Network,
     pub ability: Ability,
     pub body: Body,
@@ -38,8 +38,9 @@ pub(super) struct Spot {
 }
 
 impl<'s, 'a> Site<'s, 'a> {
-    pub(super) fn new(tile: &'s mut FloodTile<'a>, network: &'s Network, agent: &Agent, girth: f32) -> Self {
+    pub(super) fn new(tile: &'s mut CheckedTile<'a>, network: &'s Network, girth: f32) -> Self {
         let body = *tile.tile.body();
+        let agent = &tile.context.settings.agent;
         let corner = (IVec2::from(tile.index) * TILE_TICKS).as_dvec2();
         let tick = f64::from(body.cell) / f64::from(TICKS_PER_CELL);
         Self { tile, network, ability: Ability::new(agent, &body), body, girth, corner, tick, floors: Vec::new() }
@@ -89,10 +90,9 @@ impl<'s, 'a> Site<'s, 'a> {
         self.network.in_box([from.min(to) - reach, from.max(to) + reach], heights).collect()
     }
 
-    /// The heights of the floors over and under a place.
-    pub(super) fn floors(&mut self, at: Vec2) -> &[f32] {
-        self.floors.clear();
-        self.tile.floors(at.into(), &mut self.floors);
+    /// The heights of the floors at a place, between two heights.
+    pub(super) fn floors(&mut self, at: Vec2, window: [f32; 2]) -> &[f32] {
+        self.tile.floors(at.into(), window, &mut self.floors);
         &self.floors
     }
 
@@ -105,7 +105,7 @@ impl<'s, 'a> Site<'s, 'a> {
     pub(super) fn nearest_floor(&mut self, at: Vec3) -> Option<f32> {
         let body = self.body;
         let most = body.step.max(body.gradient * body.radius / 2.0);
-        let near = self.floors(at.xz()).iter().copied().filter(|floor| (floor - at.y).abs() <= most);
+        let near = self.floors(at.xz(), [at.y - most, at.y + most]).iter().copied();
         near.min_by(|a, b| (a - at.y).abs().total_cmp(&(b - at.y).abs()))
     }
 

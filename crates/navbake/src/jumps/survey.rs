@@ -47,7 +47,9 @@ pub(super) struct Survey {
     width: i32,
     /// For each square: one more than the place of its first floor, and how many it has. Zero until it is asked about.
     squares: Vec<[u32; 2]>,
+    /// Those of each square are together, from the lowest up.
     floors: Vec<Floor>,
+    heights: Vec<f32>,
     /// The places where leaps may land on new ground.
     pub entries: Vec<Entry>,
 }
@@ -58,7 +60,7 @@ impl Survey {
         let spacing = side as f32 * site.body.cell;
         let margin = (site.tile.tile.margin() / spacing) as i32 + 2;
         let width = (site.tile.tile.size() / spacing) as i32 + 2 * margin;
-        Self { side, spacing, margin, width, squares: Vec::new(), floors: Vec::new(), entries: Vec::new() }
+        Self { side, spacing, margin, width, squares: Vec::new(), floors: Vec::new(), heights: Vec::new(), entries: Vec::new() }
     }
 
     pub(super) fn spacing(&self) -> f32 {
@@ -86,33 +88,36 @@ impl Survey {
         middle.clamp(Vec2::splat(-margin), Vec2::splat(size + margin))
     }
 
-    /// The numbers of the floors in the square round a place.
+    /// The numbers of the floors in the square round a place, between two heights.
     #[inline]
-    pub(super) fn floors(&mut self, site: &mut Site<'_, '_>, at: Vec2) -> Range<usize> {
+    pub(super) fn floors(&mut self, site: &mut Site<'_, '_>, at: Vec2, [bottom, top]: [f32; 2]) -> Range<usize> {
         let square = ((at + site.body.cell / 2.0) / self.spacing + self.margin as f32).as_ivec2() - self.margin;
         let Some(index) = self.index(square) else { return 0..0 };
         if self.squares.get(index).is_none_or(|known| known[0] == 0) {
             self.ask(site, square, index);
         }
-        self.known(index)
+        self.known(index, [bottom, top])
     }
 
-    fn known(&self, index: usize) -> Range<usize> {
+    #[inline]
+    fn known(&self, index: usize, [bottom, top]: [f32; 2]) -> Range<usize> {
         let [after_first, count] = self.squares[index].map(|number| number as usize);
-        after_first.saturating_sub(1)..after_first.saturating_sub(1) + count
+        let first = after_first.saturating_sub(1);
+        let floors = &self.floors[first..first + count];
+        first + floors.partition_point(|it| it.height < bottom)..first + floors.partition_point(|it| it.height <= top)
     }
 
     fn ask(&mut self, site: &mut Site<'_, '_>, square: IVec2, index: usize) {
         if self.squares.is_empty() {
             self.squares = vec![[0; 2]; (self.width * self.width) as usize];
         }
-        let body = site.body;
-        let heights = site.floors(self.middle(site, square));
-        self.squares[index] = [self.floors.len() as u32 + 1, heights.len() as u32];
-        self.floors.extend(heights.iter().map(|&height| {
-            let is_low = |other: &f32| (body.radius / 10.0..0.95 * body.height).contains(&(other - height));
-            Floor { square, height, state: if heights.iter().any(is_low) { State::Useless } else { State::Unseen } }
-        }));
+        site.tile.floors(self.middle(site, square).into(), [f32::MIN, f32::MAX], &mut self.heights);
+        self.heights.sort_unstable_by(f32::total_cmp);
+        self.squares[index] = [self.floors.len() as u32 + 1, self.heights.len() as u32];
+        for (floor, &height) in self.heights.iter().enumerate() {
+            let state = if site.tile.is_roofed(&self.heights, floor) { State::Useless } else { State::Unseen };
+            self.floors.push(Floor { square, height, state });
+        }
     }
 
     /// Whether a floor may be ground that none of the sectors `near` has.
@@ -163,8 +168,8 @@ impl Survey {
     /// No wall fits between two places to stand that are this close, so the second needs no leap of its own.
     fn is_beside_reached(&self, site: &Site<'_, '_>, square: IVec2, height: f32) -> bool {
         let beside = (-1..=1).flat_map(|z| (-1..=1).filter_map(move |x| self.index(square + IVec2::new(x, z))));
-        let mut floors = beside.flat_map(|index| self.known(index));
-        floors.any(|floor| self.is_reached(floor) && (self.height(floor) - height).abs() <= site.body.climb)
+        let window = [height - site.body.climb, height + site.body.climb];
+        beside.flat_map(|index| self.known(index, window)).any(|floor| self.is_reached(floor))
     }
 
     /// The first node of a square where the body stands.

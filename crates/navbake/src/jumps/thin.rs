@@ -9,7 +9,7 @@ use crate::sectors::nearest_between;
 /// A leap is needless if going by way of another is at most this many agent heights more walking.
 const DETOUR: f32 = 2.0;
 
-pub(super) fn distinct(mut leaps: Vec<Leap>, network: &Network, body: &Body) -> Vec<Leap> {
+pub(crate) fn distinct(mut leaps: Vec<Leap>, network: &Network, body: &Body) -> Vec<Leap> {
     let spans = |leap: &Leap| leap.spans.map(|span| span.map(|end| end.as_dvec2()));
     let width = |leap: &Leap| spans(leap)[0][0].distance(spans(leap)[0][1]);
     let areas = |leap: &Leap| (leap.areas.clone(), leap.sectors.map(|sector| &network.areas_of[sector]));

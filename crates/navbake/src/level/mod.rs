@@ -5,6 +5,7 @@ mod compose;
 mod error;
 mod gltf;
 mod import;
+mod index;
 mod max3ds;
 mod near;
 mod obj;
@@ -16,6 +17,7 @@ pub(crate) mod text;
 use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use nalgebra::Vector3;
 use navcore::Up;
@@ -92,6 +94,8 @@ pub struct Level {
     warnings: Vec<Warning>,
     /// The game's up axis, if it was stated on import, or a file was turned to suit it.
     pub(crate) up: Option<Up>,
+    places: OnceLock<index::Places>,
+    named: OnceLock<index::Named>,
 }
 
 impl Level {
@@ -178,7 +182,8 @@ impl Level {
     fn checked(mesh: Mesh) -> Result<Level, LevelError> {
         check_triangle_count(mesh.indices.len())?;
         let bounds = mesh.bounds(0..mesh.indices.len())?;
-        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None })
+        let (places, named) = (OnceLock::new(), OnceLock::new());
+        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None, places, named })
     }
 }
 

@@ -49,7 +49,9 @@ impl Network {
 /// two are on one floor at a point.
 fn subtract(outline: Vec<IVec2>, sector: &Sector, is_level: impl Fn(DVec2) -> bool) -> Vec<Vec<IVec2>> {
     let shared = sector.sides().fold(outline.clone(), |rest, side| left_of(&rest, side));
-    let overlaps = shared.iter().any(|corner| depth(sector, corner.as_dvec2()) > TOUCH) || has_width(&shared);
+    // A sharp tip has no width, but may still reach well into the other.
+    let is_deep = |at: DVec2| depth(&sector.corners, at).max(depth(&outline, at)) > TOUCH;
+    let overlaps = has_width(&shared) || shared.iter().any(|corner| is_deep(corner.as_dvec2()));
     if !overlaps || !is_level(middle(&shared)) {
         return vec![outline];
     }
@@ -100,10 +102,10 @@ fn shared_stretch(first: &Sector, second: &Sector, same_floor: f32) -> Option<[I
     Some(if first_is_left { [a, b] } else { [b, a] })
 }
 
-/// How far a point is inside a sector.
-fn depth(sector: &Sector, point: DVec2) -> f64 {
-    let inside = |[from, to]: [IVec2; 2]| (to - from).as_dvec2().normalize().perp_dot(point - from.as_dvec2());
-    sector.sides().map(inside).fold(f64::MAX, f64::min)
+/// How far a point is inside an outline.
+fn depth(outline: &[IVec2], point: DVec2) -> f64 {
+    let inside = |(&from, &to): (&IVec2, &IVec2)| (to - from).as_dvec2().normalize().perp_dot(point - from.as_dvec2());
+    outline.iter().zip(outline.iter().cycle().skip(1)).map(inside).fold(f64::MAX, f64::min)
 }
 
 fn middle(outline: &[IVec2]) -> DVec2 {

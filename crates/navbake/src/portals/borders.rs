@@ -12,7 +12,7 @@ fn extent(opening: &Opening) -> (usize, i32, i32, i32) {
 }
 
 /// A border for each stretch that two openings share, where their heights are within `same_floor` of each other.
-pub(super) fn match_openings(mut openings: Vec<Opening>, sectors: &[Sector], same_floor: f32) -> Vec<Border> {
+pub(crate) fn match_openings(mut openings: Vec<Opening>, sectors: &[Sector], same_floor: f32) -> Vec<Border> {
     openings.sort_by_cached_key(extent);
     let mut borders = Vec::with_capacity(openings.len() / 2);
     for (index, first) in openings.iter().enumerate() {

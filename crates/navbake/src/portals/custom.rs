@@ -3,62 +3,47 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::IVec2;
 
-use crate::flood::{Entry, Flood};
+use crate::flood::{Context, Entry, TileIndex};
 use crate::network::{Leap, Motion, Network, Ticks};
 use crate::settings::ENDS;
 use crate::{BakeError, Settings, Warning};
 
-/// The ground that the flood found at the ends of each custom portal, and the tiles that it was found from.
-pub(crate) struct PortalEnds(Vec<[([i32; 2], Entry); 2]>);
-
-impl PortalEnds {
-    /// Queues both ends of every portal. Pruning later removes the ground that no seed leads to.
-    pub(crate) fn enter(flood: &mut Flood<'_>) -> Result<Self, BakeError> {
-        let mut ends = Vec::new();
-        for portal in &flood.settings.portals {
-            let mut enter = |end: usize| {
-                let (tile, entry) =
-                    flood.ground_at(ENDS[end], portal.ends[end]).map_err(|error| portal.blame(error))?;
-                flood.enter(tile, entry).map(|()| (tile, entry))
-            };
-            ends.push([enter(0)?, enter(1)?]);
+/// Adds a leap for each way through each portal. `grounds` has what the flood found at the ends of each.
+pub(crate) fn join_custom_portals(
+    network: &mut Network,
+    context: &Context<'_>,
+    grounds: &[[(TileIndex, Entry); 2]],
+) -> Result<(), BakeError> {
+    for (number, (portal, grounds)) in context.settings.portals.iter().zip(grounds).enumerate() {
+        let place = |end: usize| {
+            place(network, context, ENDS[end], portal.ends[end], grounds[end]).map_err(|error| portal.blame(error))
+        };
+        let (from, to) = (place(0)?, place(1)?);
+        for ends in std::iter::once([from, to]).chain(portal.two_way.then_some([to, from])) {
+            network.leaps.push(Leap {
+                spans: ends.map(|(_, at)| [at; 2]),
+                sectors: ends.map(|(sector, _)| sector),
+                motion: Motion::Custom(number),
+                cost: portal.cost,
+                clearance: 0.0,
+                step_off: 0.0,
+                areas: Vec::new(),
+            });
         }
-        Ok(Self(ends))
     }
-
-    /// Adds a leap for each way through each portal, once the sectors are made.
-    pub(crate) fn join(self, network: &mut Network, flood: &Flood<'_>) -> Result<(), BakeError> {
-        for (number, (portal, grounds)) in flood.settings.portals.iter().zip(self.0).enumerate() {
-            let place = |end: usize| {
-                place(network, flood, ENDS[end], portal.ends[end], grounds[end]).map_err(|error| portal.blame(error))
-            };
-            let (from, to) = (place(0)?, place(1)?);
-            for ends in std::iter::once([from, to]).chain(portal.two_way.then_some([to, from])) {
-                network.leaps.push(Leap {
-                    spans: ends.map(|(_, at)| [at; 2]),
-                    sectors: ends.map(|(sector, _)| sector),
-                    motion: Motion::Custom(number),
-                    cost: portal.cost,
-                    clearance: 0.0,
-                    step_off: 0.0,
-                    areas: Vec::new(),
-                });
-            }
-        }
-        Ok(())
-    }
+    Ok(())
 }
 
 /// The point of a sector that is nearest to an end: the end itself, where the body can stand there.
 fn place(
     network: &Network,
-    flood: &Flood<'_>,
+    context: &Context<'_>,
     what: &str,
     point: [f32; 3],
     ground: ([i32; 2], Entry),
 ) -> Result<(usize, IVec2), BakeError> {
-    let body = &flood.body;
-    let (asked, _) = Ticks { frame: flood.frame, cell: body.cell }.of(point);
+    let body = &context.body;
+    let (asked, _) = Ticks { frame: context.frame, cell: body.cell }.of(point);
     let reach = f64::from(body.snap() / body.cell * TICKS_PER_CELL as f32);
     let nearest = network.nearest(asked, reach, ground.1.height, body.climb);
     let (sector, at) = nearest.map_or_else(|| network.anchor(what, point, ground, body), Ok)?;

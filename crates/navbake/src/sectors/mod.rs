@@ -12,12 +12,15 @@ mod sector;
 
 use navcore::format::{Surface, TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::IVec2;
+use rayon::prelude::*;
 
 pub(crate) use heights::tolerance as height_tolerance;
 pub(crate) use narrows::{Narrows, Place};
 pub(crate) use sector::{Border, Sector, hull, nearest_between};
 
-use crate::flood::{FloodTile, Grid, Node, Way, flag};
+use crate::Tile;
+use crate::flood::{Flood, Footprint, Grid, Node, TileIndex, Way, flag};
+use heights::Field;
 use outline::Run;
 
 /// The deepest that a sector is trimmed back from the tested ground, in cells. More makes fewer sectors.
@@ -34,7 +37,7 @@ pub(crate) struct Opening {
     pub sector: usize,
 }
 
-/// What one tile's fresh ground has become.
+/// What a flood's ground has become.
 #[derive(Default)]
 pub(crate) struct Pieces {
     pub sectors: Vec<Sector>,
@@ -42,29 +45,40 @@ pub(crate) struct Pieces {
     pub narrows: Narrows,
 }
 
-/// Makes sectors of the ground that the flood has added to a tile since the last call.
-pub(crate) fn collapse(tile: &mut FloodTile<'_>) -> Pieces {
+/// Makes sectors of the ground that a flood has found in a tile, and says where the flood has been.
+pub(crate) fn collapse(flood: &mut Flood<'_, '_>, index: TileIndex, tile: &Tile) -> (Pieces, Footprint) {
     let mut pieces = Pieces::default();
-    for plain in &tile.plains[tile.first_fresh_plain..] {
+    for plain in &flood.plains {
         let corners = [IVec2::ZERO, IVec2::X, IVec2::ONE, IVec2::Y].map(|corner| corner * TILE_CELLS);
         let side =
             |(from, way)| Run { node: Node::default(), from, way, length: TILE_CELLS, open: true, reflex: false };
         let runs: Vec<Run> = corners.into_iter().zip(Way::ALL).map(side).collect();
         let surface = if plain.rise == [0.0; 2] { Surface::Flat } else { Surface::Plane(plain.rise) };
-        pieces.add(tile.index, &runs, corners.map(|corner| corner * TICKS_PER_CELL).into(), (plain.base, surface));
+        pieces.add(index, &runs, corners.map(|corner| corner * TICKS_PER_CELL).into(), (plain.base, surface));
     }
-    tile.first_fresh_plain = tile.plains.len();
 
-    let body = *tile.tile.body();
-    let fringe = outline::mark_cells(&mut tile.grid, std::mem::take(&mut tile.fresh));
-    narrows::dissolve_crumbs(&mut tile.grid, &fringe);
-    pieces.narrows = narrows::find(tile, &fringe);
-    let mut field = heights::Field::default();
-    for (runs, corners) in split(&mut tile.grid, &fringe) {
-        field.gather(&tile.grid, &runs);
-        pieces.add(tile.index, &runs, corners, field.surface(heights::tolerance(&body), body.cell));
+    let (grid, body) = (&mut flood.grid, tile.body());
+    let fringe = outline::mark_cells(grid, std::mem::take(&mut flood.nodes));
+    narrows::dissolve_crumbs(grid, &fringe);
+    pieces.narrows = narrows::find(grid, &fringe, index, body.cell);
+    let shapes = split(grid, &fringe);
+
+    let grid = &*grid;
+    let surface = |field: &mut Field, (runs, _): &(Vec<Run>, Vec<IVec2>)| {
+        field.gather(grid, runs);
+        field.surface(heights::tolerance(body), body.cell)
+    };
+    let footprint = || Footprint::new(grid, &fringe, &flood.plains, body);
+    let (surfaces, footprint): (Vec<_>, _) = if tile.is_parallel {
+        rayon::join(|| shapes.par_iter().map_init(Field::default, surface).collect(), footprint)
+    } else {
+        let mut field = Field::default();
+        (shapes.iter().map(|shape| surface(&mut field, shape)).collect(), footprint())
+    };
+    for ((runs, corners), surface) in shapes.into_iter().zip(surfaces) {
+        pieces.add(index, &runs, corners, surface);
     }
-    pieces
+    (pieces, footprint)
 }
 
 /// Traces the outlines that the given edges are on, each once.

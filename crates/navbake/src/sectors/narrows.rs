@@ -4,7 +4,7 @@ use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use super::outline::has_cell_on_right;
-use crate::flood::{FloodTile, Grid, Node, Way, flag};
+use crate::flood::{Grid, Node, TileIndex, Way, flag};
 
 /// The most cells in a crumb. A longer strip of cells runs nearly along the grid, and makes a good sector.
 const CRUMB_CELLS: usize = 16;
@@ -17,6 +17,12 @@ pub(crate) struct Place {
     /// Where the body stands, in ticks from the map's origin.
     pub at: DVec2,
     pub height: f32,
+}
+
+impl Place {
+    pub(crate) fn is_on_seam(&self) -> bool {
+        self.cells.x % TILE_CELLS == 0 || self.cells.y % TILE_CELLS == 0
+    }
 }
 
 #[derive(Default)]
@@ -80,8 +86,8 @@ fn is_narrow_link(grid: &Grid, node: Node, way: Way) -> bool {
 }
 
 /// Finds the narrows among the nodes that are not surrounded by cells.
-pub(super) fn find(tile: &FloodTile<'_>, fringe: &[Node]) -> Narrows {
-    let (grid, cell, origin) = (&tile.grid, tile.tile.body().cell, IVec2::from(tile.index) * TILE_CELLS);
+pub(super) fn find(grid: &Grid, fringe: &[Node], tile: TileIndex, cell: f32) -> Narrows {
+    let origin = IVec2::from(tile) * TILE_CELLS;
     let place = |node: Node| {
         let [x, height, z] = grid.position(node, cell);
         let at = ((DVec2::new(x.into(), z.into()) / f64::from(cell) + origin.as_dvec2()) * f64::from(TICKS_PER_CELL))

@@ -29,7 +29,7 @@ pub(super) fn mark_cells(grid: &mut Grid, mut nodes: Vec<Node>) -> Vec<Node> {
     let has = |grid: &Grid, node: Node, links: u32| grid.flags(node) & (links | flag::NUDGED) == links;
     let [plus_x, plus_z] = [Way::PLUS_X, Way::PLUS_Z].map(|way| way.bit(flag::LINKS));
     for &node in &nodes {
-        if !has(grid, node, plus_x | plus_z) {
+        if grid.flags(node) & Way::PLUS_X.bit(flag::CELLS) != 0 || !has(grid, node, plus_x | plus_z) {
             continue;
         }
         let (along_x, along_z) = (grid.follow(node, Way::PLUS_X), grid.follow(node, Way::PLUS_Z));

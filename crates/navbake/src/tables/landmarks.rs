@@ -9,6 +9,9 @@ use std::collections::BinaryHeap;
 use navcore::format::{BorderRow, LANDMARKS, LandmarkRow, LeapRow, NONE, SpanRow};
 use rapier3d::parry::glamx::{IVec2, Vec2};
 
+use super::GoOn;
+use crate::BakeError;
+
 /// A gate is not spread from again for a gain of less than this share.
 const WORTHWHILE: f32 = 0.002;
 
@@ -56,9 +59,10 @@ pub(super) fn landmarks(
     borders: &[BorderRow],
     leaps: &[LeapRow],
     tick: f32,
-) -> (Vec<LandmarkRow>, f32) {
+    go_on: &GoOn<'_>,
+) -> Result<(Vec<LandmarkRow>, f32), BakeError> {
     if borders.len() + leaps.len() < LEAST_PORTALS {
-        return (Vec::new(), 0.0);
+        return Ok((Vec::new(), 0.0));
     }
     let gates = Gates::new(sectors, borders, leaps, tick);
     let (count, mut pieces) = (gates.all.len(), Vec::new());
@@ -70,24 +74,24 @@ pub(super) fn landmarks(
         }
     }
     let mut nearest: Vec<f32> = scouted.iter().map(|ends| ends[0]).collect();
-    let distances: [Vec<[f32; 2]>; LANDMARKS] = std::array::from_fn(|landmark| {
-        let mut distances = vec![[f32::MAX; 2]; count];
+    let mut distances: [Vec<[f32; 2]>; LANDMARKS] = std::array::from_fn(|_| vec![[f32::MAX; 2]; count]);
+    for (landmark, distances) in distances.iter_mut().enumerate() {
+        go_on()?;
         for furthest in
             pieces.iter().filter_map(|piece| piece.iter().max_by(|&&a, &&b| nearest[a].total_cmp(&nearest[b])))
         {
-            gates.spread(*furthest, &mut distances);
+            gates.spread(*furthest, distances);
         }
         nearest
             .iter_mut()
-            .zip(&distances)
+            .zip(&*distances)
             .for_each(|(least, ends)| *least = if landmark == 0 { ends[0] } else { least.min(ends[0]) });
-        distances
-    });
+    }
     let unit = distances.iter().flatten().flatten().fold(1.0, |a: f32, &b| a.max(b)) / f32::from(i16::MAX);
     let row = |gate: usize| LandmarkRow {
         ends: [0, 1].map(|end| distances.each_ref().map(|all| (all[gate][end] / unit + 0.5) as i16)),
     };
-    ((0..borders.len() + leaps.len()).map(row).collect(), unit)
+    Ok(((0..borders.len() + leaps.len()).map(row).collect(), unit))
 }
 
 impl Gates {

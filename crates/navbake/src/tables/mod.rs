@@ -17,12 +17,16 @@ pub(crate) use archive::{optional_table, with_optional_table};
 use islands::Islands;
 use names::Names;
 
+/// Reports progress between long steps, and fails if the bake is cancelled.
+pub(crate) type GoOn<'a> = dyn Fn() -> Result<(), BakeError> + 'a;
+
 /// The bytes of a file that holds the sectors that `kept` marks.
 pub(crate) fn encode(
     network: &Network,
     kept: &[bool],
     frame: Frame,
     settings: &Settings,
+    go_on: &GoOn<'_>,
 ) -> Result<Vec<u8>, BakeError> {
     let mut order: Vec<usize> = (0..kept.len()).filter(|&sector| kept[sector]).collect();
     order.sort_by_cached_key(|&index| {
@@ -47,7 +51,7 @@ pub(crate) fn encode(
     links.sort_unstable();
 
     let (islands, tick) = (Islands::new(sectors.len(), &borders, &leaps), settings.cell_size() / TICKS_PER_CELL as f32);
-    let (landmarks, unit) = landmarks::landmarks(sectors.len(), &borders, &leaps, tick);
+    let (landmarks, unit) = landmarks::landmarks(sectors.len(), &borders, &leaps, tick, go_on)?;
     let (tiles, mut rows, shapes) = sector_rows(&sectors);
     for (number, row) in (0..).zip(&mut rows) {
         row.first_link = links.partition_point(|&(sector, _)| sector < number) as u32;

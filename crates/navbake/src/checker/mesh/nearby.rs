@@ -107,7 +107,8 @@ impl Nearby<'_> {
     /// On a riser, or just onto a face that is no step, the feet count as being on the floor beside it.
     fn foot_of_steep_face(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
         let height = self.floor_beside(at, 0.75 * self.around.body.clearance, window)?;
-        let mut faces = self.around.bins.at(at, false).iter().map(|&index| &self.around.facets[index as usize]);
+        let steps = [height - self.around.body.step, height + self.around.body.step];
+        let mut faces = self.around.bins.at(at, false, steps).iter().map(|&index| &self.around.facets[index as usize]);
         let is_low = |face: &Facet| face.covers(at, 0.0) && (face.height(at) - height).abs() <= self.around.body.step;
         faces.any(|face| !face.is_upright() && is_low(face)).then_some(height)
     }

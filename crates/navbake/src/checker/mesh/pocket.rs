@@ -8,6 +8,7 @@ use super::banks::is_bank;
 use super::bins::Squares;
 use super::brinks::{self, Brinks, HAIR, Surroundings};
 use super::facet::{Extent, Facet, plan};
+use crate::Body;
 
 /// Answers for feet that are near one height in one square.
 #[derive(Clone, Debug)]
@@ -26,6 +27,8 @@ pub(super) struct Pocket {
     pub calm: Option<u32>,
     /// The greatest height of its floors and banks.
     pub highest: f32,
+    /// The nodes that its last look at a whole block left in doubt, and that block's corner.
+    pub doubtful: (u64, [i32; 2]),
 }
 
 /// The pockets of a tile, each gathered when it is first needed.
@@ -65,6 +68,11 @@ impl Pockets {
     #[inline]
     pub(super) fn brinks(&self, pocket: &Pocket) -> &[[Vec3; 2]] {
         &self.near_brinks[pocket.brinks.start as usize..pocket.brinks.end as usize]
+    }
+
+    /// The least and greatest height of the feet that a pocket has all the triangles for.
+    pub(super) fn feet(&self, pocket: &Pocket, body: &Body) -> [f32; 2] {
+        [pocket.height - self.band - body.climb, pocket.height + self.band + body.climb]
     }
 
     /// The place in `all` of a pocket that answers for feet near `height`.
@@ -132,7 +140,7 @@ impl Pockets {
         let [floors, banks, obstacles, brinks, unchecked] =
             [floors, banks, obstacles, brinks, unchecked].map(|range| range.start as u32..range.end as u32);
         let earlier = std::mem::replace(&mut self.latest[square], self.all.len() as u32 + 1);
-        self.all.push(Pocket { height, earlier, floors, banks, obstacles, brinks, unchecked, calm, highest });
+        self.all.push(Pocket { height, earlier, floors, banks, obstacles, brinks, unchecked, calm, highest, doubtful: (0, [0; 2]) });
         self.all.len() - 1
     }
 }

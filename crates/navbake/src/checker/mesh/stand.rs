@@ -5,17 +5,16 @@ use rapier3d::parry::math::{Vec2, Vec3};
 use super::banks::Ground;
 use super::bins::{Bins, Squares};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
-use super::facet::{Facet, plan};
+use super::facet::{Extent, Facet, plan};
+use super::lanes::Lanes;
 use super::nearby::{Hit, Nearby};
 use super::pocket::{Pockets, crosses, lies_in};
 use super::sweep::Sweeper;
-use crate::checker::faces;
+use crate::checker::{Block, faces};
 use crate::{Body, Footing, Sweep, Tile, TileChecker};
 
 /// A tile that has more small triangles than this gets pockets of half the size.
 const DETAILED: usize = 2000;
-/// The side of a pocket, in cells. Each bin holds four whole pockets.
-const POCKET_CELLS: f32 = 8.0;
 /// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
 const STRIDE: f32 = 0.2;
 /// The furthest that a node is nudged, in cells: half a diagonal, so every node along a passage can reach its middle.
@@ -39,6 +38,9 @@ pub(super) struct MeshTile {
     brinks: Brinks,
     ground: Ground,
     sweeper: Sweeper,
+    found: Vec<u32>,
+    /// The side of a pocket.
+    pocket_cells: u32,
     body: Body,
     size: f32,
     range: [f32; 2],
@@ -56,12 +58,13 @@ impl MeshTile {
     /// `asked` is how far outside the tile the feet may be.
     pub(super) fn new(facets: Vec<Facet>, tile: &Tile, asked: f32) -> Self {
         let (body, size) = (*tile.body(), tile.size());
-        let (squares, width) = ([-asked, size + asked], (POCKET_CELLS * body.cell).max(2.0 * body.radius));
-        let small = facets
-            .iter()
-            .filter(|facet| plan(facet.extent.high - facet.extent.low).max_element() < width / 2.0)
-            .count();
-        let width = if small > DETAILED { width / 2.0 } else { width };
+        // A pocket is a whole block of nodes, or a power of two times one. Each bin holds four whole pockets.
+        let cells = ((2.0 * body.radius / body.cell) as u32).max(Block::SIDE as u32).next_power_of_two();
+        let is_small = |facet: &&Facet| plan(facet.extent.high - facet.extent.low).max_element() < cells as f32 * body.cell / 2.0;
+        let pocket_cells = if facets.iter().filter(is_small).count() > DETAILED { cells / 2 } else { cells };
+        let width = pocket_cells as f32 * body.cell;
+        let asked = (asked / width).ceil() * width + body.cell / 2.0;
+        let squares = [-asked, size + asked];
         // A face is followed beyond the places that are asked about.
         let bin_width = 2.0 * width;
         let binned = asked + (faces::reach(&body) / bin_width).ceil() * bin_width;
@@ -76,18 +79,32 @@ impl MeshTile {
             brinks,
             ground: Ground::default(),
             sweeper: Sweeper::default(),
+            found: Vec::new(),
+            pocket_cells,
             body,
             size,
             range: [squares[0] - body.clearance, squares[1] + body.clearance],
         }
     }
 
+    /// The number of the pocket that answers for feet near a height.
     #[inline]
-    fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
+    fn pocket(&mut self, at: Vec2, height: f32) -> usize {
+        let Self { facets, bins, pockets, brinks, body, range, .. } = self;
+        pockets.find(at, height, brinks, &Surroundings { facets, bins, body, range: *range })
+    }
+
+    #[inline]
+    fn nearby_in(&mut self, pocket: usize) -> Nearby<'_> {
         let Self { facets, bins, pockets, brinks, ground, body, range, .. } = self;
         let around = Surroundings { facets, bins, body, range: *range };
-        let pocket = pockets.find(at, height, brinks, &around);
         Nearby { pocket: &pockets.all[pocket], pockets, brinks, ground, around }
+    }
+
+    #[inline]
+    fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
+        let pocket = self.pocket(at, height);
+        self.nearby_in(pocket)
     }
 
     #[inline]
@@ -162,8 +179,31 @@ impl TileChecker for MeshTile {
     }
 
     fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
-        let floors = self.bins.at(at.into(), true).iter().map(|&index| &self.facets[index as usize]);
+        self.floors_between(at, [f32::MIN, f32::MAX], heights);
+    }
+
+    fn floors_between(&mut self, at: [f32; 2], window: [f32; 2], heights: &mut Vec<f32>) {
+        self.bins.gather(&Extent::column(at.into(), 0.0, window), true, &mut self.found);
+        let floors = self.found.iter().map(|&index| &self.facets[index as usize]);
         heights.extend(floors.filter(|floor| floor.covers(at.into(), 0.0)).map(|floor| floor.height(at.into())));
+    }
+
+    fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
+        /// The nodes of a block's first quarter.
+        const QUARTER: u64 = 0x0F0F_0F0F;
+        let (cell, corner, own) = (self.body.cell, Block::corner(cells), 1 << Block::bit(cells));
+        let is_quartered = self.pocket_cells < Block::SIDE as u32;
+        block.open = if is_quartered { QUARTER << Block::bit(cells.map(|along| along & !3)) } else { u64::MAX };
+        let at = Vec2::from(cells.map(|along| along as f32 * cell));
+        let pocket = self.pocket(at, height);
+        let (doubtful, of_block) = self.pockets.all[pocket].doubtful;
+        if of_block == corner && doubtful & own != 0 {
+            return false;
+        }
+        let asked = block.open;
+        let certain = Lanes::new(corner, cell).narrow_down(&mut self.nearby_in(pocket), block, cells);
+        self.pockets.all[pocket].doubtful = (asked & !certain, corner);
+        block.open & own != 0 && (block.heights[Block::bit(cells)] - height).abs() <= HAIR * self.body.radius
     }
 
     fn is_clear(&mut self, sweep: &Sweep) -> bool {

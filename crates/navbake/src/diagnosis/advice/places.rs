@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 
 use super::spots::{Floor, MOST_TRIALS, Trials, floors, upright};
 use crate::error::{Refusal, Shown};
-use crate::flood::Flood;
+use crate::flood::{CheckedTile, Context};
 use crate::level::near_names;
 use crate::{BakeError, Level, MeshChecker, Node, Settings};
 
@@ -26,8 +26,8 @@ impl Level {
             let [a, b] = corners.map(|corner| upright(corner, settings.up));
             settings.up.from_y_up([(a.x + b.x) / 2.0, a.y.min(b.y), (a.z + b.z) / 2.0].map(|along| along as f32))
         };
-        let mut nodes: Vec<_> = self.nodes().filter(|node| node.name() == name).map(Node::position).collect();
-        let mut feet: Vec<_> = self.objects().filter(|it| &*it.name == name).map(|it| foot(it.bounds)).collect();
+        let mut nodes: Vec<_> = self.nodes_named(name).map(Node::position).collect();
+        let mut feet: Vec<_> = self.objects_named(name).map(|it| foot(it.bounds)).collect();
         nodes.dedup();
         feet.dedup();
         let fail = |cause| Err(Refusal::Name { name: name.into(), cause }.into());
@@ -51,10 +51,10 @@ impl Level {
         (settings.seeds, settings.bounds) = (vec![point], None);
         settings.validate().ok()?;
         let checker = MeshChecker::new(self);
-        let mut flood = Flood::new(&checker, &settings).ok()?;
-        let (tile, entry) = flood.ground_at("the place", point).ok()?;
-        let place = flood.place(tile).ok()?;
-        Some(flood.tiles[place].tile.to_game(entry.position(flood.body.cell)))
+        let context = Context::new(&checker, &settings).ok()?;
+        let mut tile = CheckedTile::new(&context, context.tile_of(point)?);
+        let entry = tile.nearest_ground(point).ok()??;
+        Some(tile.tile.to_game(entry.position(context.body.cell)))
     }
 
     fn names_near(&self, name: &str) -> String {
@@ -63,7 +63,7 @@ impl Level {
 
     /// The place to stand on the named triangles that is nearest to the Y-up point `foot`.
     fn spot_on(&self, name: &str, foot: Vector3<f64>, settings: &Settings) -> Option<[f32; 3]> {
-        let parts = self.parts().filter(|part| part.object_names().any(|own| own == name));
+        let parts = self.parts_named(name).filter(|part| part.object_names().any(|own| own == name));
         let triangles = parts.flat_map(|part| part.triangles()).map(|index| self.triangle(index));
         let mut trials = None;
         floors(triangles, settings).into_iter().find_map(|floors| {

@@ -4,7 +4,7 @@ use nalgebra::Vector3;
 use navcore::Up;
 
 use crate::error::Shown;
-use crate::stages::run_on_threads;
+use crate::driver::run_on_threads;
 use crate::{Level, MeshChecker, Settings};
 
 /// The most points to try in one search. Each costs a small bake.

@@ -5,7 +5,7 @@ use rapier3d::parry::glamx::Vec3;
 
 use super::{Obstacle, ObstacleKind};
 use crate::error::Refusal;
-use crate::{Agent, BakeError, Level, MeshChecker, Settings, stages};
+use crate::{Agent, BakeError, Level, MeshChecker, Settings, driver};
 
 /// A way is looked at this many radii apart.
 const STRIDE: f32 = 0.25;
@@ -69,7 +69,7 @@ impl<'a> Inquiry<'a> {
     }
 
     fn bake(&self, settings: &Settings) -> Result<Map<'static>, BakeError> {
-        let baked = stages::run_on_threads(&self.checker, Some(self.level), settings)?;
+        let baked = driver::run_on_threads(&self.checker, Some(self.level), settings)?;
         Map::from_bytes(baked.bytes().to_vec()).map_err(|error| BakeError::from(Refusal::Empty).advised(error))
     }
 

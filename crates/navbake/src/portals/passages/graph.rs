@@ -17,8 +17,8 @@ pub(super) struct Vertex {
 
 /// Nodes that the flood has linked to each other.
 #[derive(Default)]
-pub(super) struct Graph {
-    pub vertices: Vec<Vertex>,
+pub(crate) struct Graph {
+    pub(super) vertices: Vec<Vertex>,
 }
 
 /// Where a passage may leave a sector.
@@ -42,7 +42,7 @@ pub(super) struct WayIn {
 }
 
 /// The connected parts of some narrow ground. A node on a seam is found by both tiles, and is one vertex.
-pub(super) fn components(narrows: &Narrows, climb: f32) -> Vec<Graph> {
+pub(crate) fn components(narrows: &Narrows, climb: f32) -> Vec<Graph> {
     let mut whole = Graph::default();
     let mut columns = BTreeMap::<[i32; 2], Vec<usize>>::new();
     let mut vertex = |whole: &mut Graph, place: Place| {
@@ -69,6 +69,23 @@ pub(super) fn components(narrows: &Narrows, climb: f32) -> Vec<Graph> {
 }
 
 impl Graph {
+    /// Whether it may go on in another tile.
+    pub(crate) fn meets_seam(&self) -> bool {
+        self.vertices.iter().any(|vertex| vertex.place.is_on_seam())
+    }
+
+    /// Adds it to the links and mouths that [`components`] reads.
+    pub(crate) fn add_to(&self, narrows: &mut Narrows) {
+        for (own, vertex) in self.vertices.iter().enumerate() {
+            let later = vertex.neighbours.iter().filter(|&&other| other > own);
+            narrows.links.extend(later.map(|&other| [vertex.place, self.vertices[other].place]));
+            narrows.mouths.extend(vertex.cells.iter().map(|&cell| (vertex.place, cell)));
+        }
+        if let [alone] = &self.vertices[..] {
+            narrows.links.push([alone.place; 2]);
+        }
+    }
+
     fn split(mut self) -> Vec<Self> {
         let mut numbers: Vec<Option<usize>> = vec![None; self.vertices.len()];
         let mut parts = Vec::new();

@@ -8,13 +8,15 @@ mod strips;
 
 use std::collections::BTreeSet;
 
-use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
+use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
 use crate::network::Network;
-use crate::sectors::{Narrows, TRIM};
+use crate::flood::TileIndex;
+use crate::sectors::TRIM;
 use crate::{BakeError, Body};
-use graph::{Graph, Mouth, WayIn};
+pub(crate) use graph::{Graph, components};
+use graph::{Mouth, WayIn};
 use strips::{HALF_WIDTH, Strips, Waypoint};
 
 const CELL: f64 = TICKS_PER_CELL as f64;
@@ -25,20 +27,12 @@ const WORTHWHILE_RADII: f64 = 3.0;
 const DEAD_END_RADII: f64 = 1.5;
 
 /// Asks the checker of a tile whether the body can walk straight between two points, in that tile's coordinates.
-pub(super) type Walker<'a> = dyn FnMut([i32; 2], [[f32; 3]; 2]) -> Result<bool, BakeError> + 'a;
+pub(crate) type Walker<'a> = dyn FnMut(TileIndex, [[f32; 3]; 2]) -> Result<bool, BakeError> + 'a;
 
 /// Adds the passages of some narrow ground to the network that has the sectors round it.
-pub(super) fn thread(
-    network: &mut Network,
-    narrows: &Narrows,
-    body: &Body,
-    walker: &mut Walker<'_>,
-) -> Result<(), BakeError> {
-    for graph in graph::components(narrows, body.climb) {
-        let mouths = mouths(&graph, network, body);
-        Threader { network, body, walker, graph, mouths, tried: BTreeSet::new() }.run()?;
-    }
-    Ok(())
+pub(crate) fn thread(network: &mut Network, graph: Graph, body: &Body, walker: &mut Walker<'_>) -> Result<(), BakeError> {
+    let mouths = mouths(&graph, network, body);
+    Threader { network, body, walker, graph, mouths, tried: BTreeSet::new() }.run()
 }
 
 /// Where a graph meets the sectors. A cell that was trimmed away may have been in any of the sectors near it.
@@ -189,8 +183,7 @@ impl Threader<'_, '_> {
         let first_vertex = points.len();
         points.extend(way.iter().map(|&vertex| {
             let place = self.graph.vertices[vertex].place;
-            let is_on_seam = place.cells.x % TILE_CELLS == 0 || place.cells.y % TILE_CELLS == 0;
-            Waypoint { at: place.at, height: place.height, is_on_seam }
+            Waypoint { at: place.at, height: place.height, is_on_seam: place.is_on_seam() }
         }));
         points.extend(to.map(|mouth| self.inside(mouth)));
         match strips::straighten(&points, self.body, self.walker)? {

@@ -63,7 +63,8 @@ fn strip(points: &[Waypoint], body: &Body, walker: &mut Walker<'_>) -> Result<Op
     let corners = hull(sides.as_flattened().iter().map(|corner| corner.round().as_ivec2()).collect());
     // Stored coordinates can be well below a tile's corner, but less than a cell past its far side.
     let greatest = from.at.max(to.at) + 2.0 * HALF_WIDTH;
-    let tile = ((greatest - (CELL - 1.0)) / f64::from(TILE_TICKS)).floor().as_ivec2().into();
+    let anchor = from.at.midpoint(to.at).max(greatest - (CELL - 1.0));
+    let tile = (anchor / f64::from(TILE_TICKS)).floor().as_ivec2().into();
     let mut sector = Sector { tile, corners, base: 0.0, surface: Surface::Flat };
     if !fit_plane(&mut sector, points, body) {
         return Ok(None);

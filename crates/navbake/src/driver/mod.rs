@@ -1,0 +1,219 @@
+//! Runs a bake: queues regions, joins them, and prunes.
+
+mod overrun;
+mod tiles;
+
+use std::collections::BTreeMap;
+
+use navcore::format::TICKS_PER_CELL;
+
+use crate::areas::Areas;
+use crate::error::Refusal;
+use crate::flood::{Context, Entry, TileIndex};
+use crate::jumps::{self, Ledge};
+use crate::network::Network;
+use crate::portals::{self, passages};
+use crate::region::{Region, Starts};
+use crate::sectors::{Border, Narrows, Opening};
+use crate::settings::ENDS;
+use crate::{BakeError, Baked, Level, Settings, StepChecker, prune, tables};
+pub(crate) use tiles::MOST_TILES;
+use tiles::Tiles;
+
+/// `level` is what the checker describes, if that is known.
+pub(crate) fn run_on_threads(
+    checker: &dyn StepChecker,
+    level: Option<&Level>,
+    settings: &Settings,
+) -> Result<Baked, BakeError> {
+    level.iter().try_for_each(|level| settings.check_up_axis(level))?;
+    settings.validate()?;
+    let run = || Driver::new(Context::new(checker, settings)?, level)?.run();
+    if settings.threads <= 1 {
+        return run();
+    }
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build();
+    pool.map_err(|error| Refusal::Threads(error.to_string()))?.install(run)
+}
+
+/// Regions are baked in rounds, and pass each other entries only between rounds, in a fixed order. The result is
+/// therefore the same on any number of threads.
+struct Driver<'a> {
+    context: Context<'a>,
+    tiles: Tiles<'a>,
+    /// The regions of the next round.
+    queue: BTreeMap<TileIndex, Starts>,
+    network: Network,
+    areas: Areas,
+    ledges: BTreeMap<TileIndex, Vec<Ledge>>,
+}
+
+impl<'a> Driver<'a> {
+    fn new(context: Context<'a>, level: Option<&Level>) -> Result<Self, BakeError> {
+        Ok(Self {
+            context,
+            tiles: Tiles::new(context),
+            queue: BTreeMap::new(),
+            network: Network::default(),
+            areas: Areas::new(&context, level)?,
+            ledges: BTreeMap::new(),
+        })
+    }
+
+    fn run(mut self) -> Result<Baked, BakeError> {
+        let Context { settings, body, .. } = self.context;
+        let seeds: Vec<_> = settings.seeds.iter().map(|&seed| self.start_at("seed", seed)).collect::<Result<_, _>>()?;
+        // Both ends of every portal are flooded. Pruning later removes the ground that no seed leads to.
+        let mut portal_ends = Vec::new();
+        for portal in &settings.portals {
+            let mut start = |end: usize| self.start_at(ENDS[end], portal.ends[end]).map_err(|error| portal.blame(error));
+            portal_ends.push([start(0)?, start(1)?]);
+        }
+        if settings.everywhere {
+            self.start_everywhere()?;
+        }
+        overrun::check(&self.context, &seeds)?;
+
+        while !self.queue.is_empty() {
+            let first_sector = self.network.sectors.len();
+            self.walk()?;
+            self.scout(first_sector)?;
+        }
+        self.leap()?;
+        portals::join_custom_portals(&mut self.network, &self.context, &portal_ends)?;
+
+        let anchor = |(&seed, ground)| self.network.anchor("seed", seed, ground, &body).map(|(sector, _)| sector);
+        let roots: Vec<usize> = settings.seeds.iter().zip(seeds).map(anchor).collect::<Result<_, _>>()?;
+        self.write(&roots)
+    }
+
+    /// Queues the ground at a game point, and returns it with the tile that it was found from.
+    fn start_at(&mut self, what: &str, point: [f32; 3]) -> Result<(TileIndex, Entry), BakeError> {
+        if let Some(index) = self.context.tile_of(point)
+            && let Some(entry) = self.tiles.ask(index, |tile| tile.nearest_ground(point))?
+        {
+            self.enter(index, entry, None);
+            return Ok((index, entry));
+        }
+        Err(self.context.no_ground(what, point))
+    }
+
+    fn start_everywhere(&mut self) -> Result<(), BakeError> {
+        if self.context.tile_count() > MOST_TILES as f64 {
+            return Err(tiles::too_many());
+        }
+        let [first, last] = self.context.tile_range();
+        for index in (first[0]..=last[0]).flat_map(|x| (first[1]..=last[1]).map(move |z| [x, z])) {
+            self.queue.entry(index).or_default().is_everywhere = true;
+        }
+        Ok(())
+    }
+
+    /// Queues a place that was found from a tile, for each tile that it lies in but one that has it already.
+    fn enter(&mut self, from: TileIndex, entry: Entry, has_it: Option<TileIndex>) {
+        for (index, entry) in entry.owners(from) {
+            if Some(index) != has_it && !self.tiles.holds(index, &entry) {
+                self.queue.entry(index).or_default().entries.push(entry);
+            }
+        }
+    }
+
+    /// Adds all the ground that the queue leads to on foot. No walk joins it to earlier ground.
+    fn walk(&mut self) -> Result<(), BakeError> {
+        let (first_sector, first_border) = (self.network.sectors.len(), self.network.borders.len());
+        let mut openings = Vec::new();
+        let mut narrows = Narrows::default();
+        while !self.queue.is_empty() {
+            let round = std::mem::take(&mut self.queue);
+            let regions = self.tiles.each("flooding", &round, |tile, footprint, starts| {
+                let (region, more) = Region::bake(tile, starts, footprint)?;
+                footprint.add(more);
+                Ok(region)
+            })?;
+            for (&index, region) in round.keys().zip(regions) {
+                let first = self.network.sectors.len();
+                region.sectors.into_iter().for_each(|sector| _ = self.network.add_sector(sector));
+                for border in region.borders {
+                    self.network.add_border(Border { sectors: border.sectors.map(|it| first + it), ..border });
+                }
+                openings.extend(region.openings.iter().map(|&it| Opening { sector: first + it.sector, ..it }));
+                narrows.links.extend(region.narrows.links);
+                narrows.mouths.extend(region.narrows.mouths);
+                region.exits.into_iter().for_each(|exit| self.enter(index, exit, Some(index)));
+            }
+        }
+        self.join_seams(openings, &narrows)?;
+        self.areas.divide(&mut self.network, first_sector, first_border);
+        Ok(())
+    }
+
+    fn join_seams(&mut self, openings: Vec<Opening>, narrows: &Narrows) -> Result<(), BakeError> {
+        let body = self.context.body;
+        self.tiles.report("making sectors")?;
+        for border in portals::match_openings(openings, &self.network.sectors, body.same_floor()) {
+            self.network.add_border(border);
+        }
+        let mut walker = |index, [from, to]: [[f32; 3]; 2]| self.tiles.ask(index, |tile| Ok(tile.checker().step(from, to)));
+        let graphs = passages::components(narrows, body.climb);
+        graphs.into_iter().try_for_each(|graph| passages::thread(&mut self.network, graph, &body, &mut walker))
+    }
+
+    /// Finds the ledges of the sectors from `first` on, and queues the new ground that those sectors may lead to.
+    fn scout(&mut self, first: usize) -> Result<(), BakeError> {
+        if self.context.settings.agent.jump_reach() == 0.0 {
+            return Ok(());
+        }
+        let network = &self.network;
+        let mut sectors = BTreeMap::<TileIndex, Vec<usize>>::new();
+        for sector in first..network.sectors.len() {
+            sectors.entry(network.sectors[sector].tile).or_default().push(sector);
+        }
+        let found = self.tiles.each("finding jumps", &sectors, |tile, _, own| jumps::scout(tile, network, own))?;
+        for (&index, (ledges, landings)) in sectors.keys().zip(found) {
+            if !ledges.is_empty() {
+                self.ledges.entry(index).or_default().extend(ledges);
+            }
+            landings.into_iter().for_each(|landing| self.enter(index, landing, None));
+        }
+        Ok(())
+    }
+
+    /// Gives the network its first leaps: one for each run of jumps that is clear and worth having.
+    fn leap(&mut self) -> Result<(), BakeError> {
+        let (network, body) = (&self.network, self.context.body);
+        let found = self.tiles.each("finding jumps", &self.ledges, |tile, _, own| jumps::leaps(tile, network, own))?;
+        self.network.leaps = found.concat();
+        self.areas.mark_flights(&mut self.network, body.height);
+        self.network.leaps = jumps::distinct(std::mem::take(&mut self.network.leaps), &self.network, &body);
+        Ok(())
+    }
+
+    /// Keeps what the `roots` lead to, and lays it out as a file.
+    fn write(self, roots: &[usize]) -> Result<Baked, BakeError> {
+        let Self { context, tiles, network, areas, .. } = self;
+        let Context { settings, body, frame, .. } = context;
+        tiles.report("writing tables")?;
+        drop(tiles);
+        let kept = prune::kept(&network, roots, &context);
+        let sectors = || network.sectors.iter().zip(&kept).filter_map(|(sector, &kept)| kept.then_some(sector));
+        if sectors().next().is_none() {
+            return Err(Refusal::Empty.into());
+        }
+        let tick = f64::from(body.cell) / f64::from(TICKS_PER_CELL);
+        let area = sectors().map(|sector| sector.area()).sum::<f64>() * tick * tick;
+        let borders = network.borders.iter().map(|border| border.sectors);
+        let joined = borders.chain(network.leaps.iter().map(|leap| leap.sectors));
+        let go_on = || {
+            settings.check_cancelled()?;
+            settings.report("writing tables", area);
+            Ok(())
+        };
+        Ok(Baked {
+            bytes: tables::encode(&network, &kept, frame, settings, &go_on)?,
+            area,
+            sectors: sectors().count(),
+            portals: joined.filter(|sectors| sectors.iter().all(|&sector| kept[sector])).count(),
+            warnings: [portals::unreached_portals(&network, &kept, settings), areas.warnings(&network, &kept, settings)].concat(),
+        })
+    }
+}
