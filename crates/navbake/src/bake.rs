@@ -16,6 +16,7 @@ use crate::{BakeError, Baked, Level, MeshChecker, Settings, StepChecker, Warning
 /// # Ok(()) }
 /// ```
 pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
+    settings.report_doubt(|| settings.validate().ok().and_then(|()| level.scale_warning(settings)));
     let outcome = run_on_threads(&MeshChecker::new(level), Some(level), settings);
     let mut baked = outcome.map_err(|error| advice::explained(error, level, settings))?;
     baked.warnings.extend(level.warnings(settings));

@@ -2,10 +2,6 @@
 //!
 //! It is made from the checker of that tile alone, so it depends only on the geometry within the tile's margin.
 
-#[cfg(all(test, checkout))]
-#[path = "region_tests.rs"]
-mod tests;
-
 use navcore::format::TILE_TICKS;
 
 use crate::BakeError;

@@ -5,7 +5,7 @@ use std::hint::black_box;
 use serde::Serialize;
 
 use crate::case::Case;
-use crate::ours::{self, Navcore};
+use crate::ours::{self, Navcore, Scope};
 use crate::recast::{self, Detour, Layout};
 use crate::router::{Router, Trip};
 use crate::{Result, timing, trips};
@@ -29,6 +29,11 @@ pub(crate) struct Row {
 #[derive(Clone, Copy, Serialize)]
 pub(crate) struct Figures {
     pub(crate) bake_ms: f64,
+    /// Ours only: the same bake of everywhere, and from the seeds with jumps.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) everywhere_ms: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) jumps_ms: Option<f64>,
     pub(crate) bytes: usize,
     pub(crate) query_us: Option<f64>,
     /// The mean length of a path, as seen from above.
@@ -39,7 +44,7 @@ pub(crate) struct Figures {
 
 impl Figures {
     pub(crate) fn of_bake(bytes: usize, polygons: usize) -> Self {
-        Self { bake_ms: 0.0, bytes, polygons, query_us: None, path_length: None }
+        Self { bake_ms: 0.0, everywhere_ms: None, jumps_ms: None, bytes, polygons, query_us: None, path_length: None }
     }
 
     fn better_of_each(self, other: Self) -> Self {
@@ -50,6 +55,7 @@ impl Figures {
             query_us: lower(self.query_us, other.query_us),
             path_length: lower(self.path_length, other.path_length),
             polygons: self.polygons.min(other.polygons),
+            ..self
         }
     }
 }
@@ -81,12 +87,14 @@ pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
             Err(reason) => refusals.push(format!("{layout:?}: {reason}")),
         }
     }
-    let bake_ms = timing::race(1 + layouts.len(), |contender| match layouts.get(contender.wrapping_sub(1)) {
-        Some(&layout) => recast::bake(&triangles, case, layout).map(drop).map_err(Into::into),
-        None => ours::bake(&triangles, case, 1).map(drop),
+    let scopes = [Scope::Seeds, Scope::Everywhere, Scope::Jumps];
+    let bake_ms = timing::race(scopes.len() + layouts.len(), |contender| match scopes.get(contender) {
+        Some(&scope) => ours::bake_scope(&triangles, case, 1, scope).map(drop),
+        None => recast::bake(&triangles, case, layouts[contender - scopes.len()]).map(drop).map_err(Into::into),
     })?;
-    let mut ours = Figures { bake_ms: bake_ms[0], ..Figures::of_bake(baked.bytes().len(), baked.sector_count()) };
-    peers.iter_mut().zip(&bake_ms[1..]).for_each(|((figures, _), &time)| figures.bake_ms = time);
+    let mut ours = Figures::of_bake(baked.bytes().len(), baked.sector_count());
+    (ours.bake_ms, ours.everywhere_ms, ours.jumps_ms) = (bake_ms[0], Some(bake_ms[1]), Some(bake_ms[2]));
+    peers.iter_mut().zip(&bake_ms[scopes.len()..]).for_each(|((figures, _), &time)| figures.bake_ms = time);
 
     if with_queries {
         let mut navcore = Navcore::open(&baked)?;

@@ -11,11 +11,27 @@ use crate::case::{Body, Case};
 use crate::crowd::{SPEED, Simulation};
 use crate::router::{Router, Trip};
 
-/// From triangles in memory to finished bytes.
+/// What a bake covers.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Scope {
+    /// The ground that the seeds lead to on foot.
+    Seeds,
+    /// All the ground there is, as Recast does.
+    Everywhere,
+    /// From the seeds, with a jump of 1.3 by 3 and a drop of 5.
+    Jumps,
+}
+
+/// From triangles in memory to finished bytes, for a body that walks from the seeds.
 pub(crate) fn bake(triangles: &[Triangle], case: &Case, threads: usize) -> Result<Baked> {
+    bake_scope(triangles, case, threads, Scope::Seeds)
+}
+
+pub(crate) fn bake_scope(triangles: &[Triangle], case: &Case, threads: usize, scope: Scope) -> Result<Baked> {
     let Body { radius, height, step, slope } = case.body;
-    let agent = Agent::new().radius(radius).height(height).step(step).slope(slope).walking_only();
-    let settings = Settings::new(agent).cell(case.cell).threads(threads);
+    let walker = Agent::new().radius(radius).height(height).step(step).slope(slope).walking_only();
+    let agent = if scope == Scope::Jumps { walker.jump_height(1.3).jump_distance(3.0).drop(5.0) } else { walker };
+    let settings = Settings::new(agent).cell(case.cell).threads(threads).everywhere(scope == Scope::Everywhere);
     let settings = case.seeds.iter().fold(settings, |settings, &seed| settings.seed(seed));
     Ok(navbake::bake(&Level::from_triangles(triangles)?, &settings)?)
 }

@@ -15,8 +15,11 @@ struct Column {
     is_time: bool,
 }
 
-const COLUMNS: [Column; 5] = [
+const COLUMNS: [Column; 7] = [
     Column { title: "bake, ms", decimals: 1, value: |side| Some(side.bake_ms), is_time: true },
+    // Recast has one kind of bake, which stands against all of ours.
+    Column { title: "everywhere, ms", decimals: 1, value: |side| side.everywhere_ms.or(Some(side.bake_ms)), is_time: true },
+    Column { title: "with jumps, ms", decimals: 1, value: |side| side.jumps_ms.or(Some(side.bake_ms)), is_time: true },
     Column { title: "file, KB", decimals: 1, value: |side| Some(side.bytes as f64 / 1e3), is_time: false },
     Column { title: "query, µs", decimals: 2, value: |side| side.query_us, is_time: true },
     Column { title: "mean path", decimals: 1, value: |side| side.path_length, is_time: false },
@@ -79,7 +82,7 @@ mod tests {
         let row = |recast| Row {
             level: "yard".into(),
             cell: 0.2,
-            ours: Figures { bake_ms: 1.0, ..Figures::of_bake(100, 1) },
+            ours: Figures { bake_ms: 1.0, everywhere_ms: Some(2.0), jumps_ms: Some(4.0), ..Figures::of_bake(100, 1) },
             recast,
             reason: None,
         };
@@ -89,6 +92,6 @@ mod tests {
             row(None),
         ];
         let means = COLUMNS.map(|column| number(column.geometric_mean(&rows), 2));
-        assert_eq!(means, ["4.00", "0.50", "-", "-", "1.00"]);
+        assert_eq!(means, ["4.00", "2.00", "1.00", "0.50", "-", "-", "1.00"]);
     }
 }

@@ -28,19 +28,25 @@ struct State {
     last_line: Instant,
     /// Clears itself when dropped.
     spinner: Option<ProgressBar>,
+    /// The warning about the bake in hand that was given before it began.
+    warned: Option<String>,
     /// The first failure to print JSON. It does not stop the bakes that follow.
     printed: io::Result<()>,
 }
 
 impl Reporter {
     pub(super) fn new(json: bool) -> Reporter {
-        let state = State { last_line: Instant::now(), spinner: None, printed: Ok(()) };
+        let state = State { last_line: Instant::now(), spinner: None, warned: None, printed: Ok(()) };
         Reporter { json, on_terminal: io::stderr().is_terminal(), state: Mutex::new(state) }
     }
 
     pub(super) fn progress(&self, file: &Path, progress: &Progress) {
         let message = || format!("{}: {}, area {:.0} so far", file.display(), progress.stage(), progress.area());
         let mut state = self.state();
+        if let Some(warning) = progress.warning() {
+            eprintln!("warning: {}: {warning}", file.display());
+            state.warned = Some(warning.to_string());
+        }
         let silence = state.last_line.elapsed();
         if self.on_terminal && silence >= SPINNER_DELAY {
             state.spinner.get_or_insert_with(|| spinner(silence)).set_message(message());
@@ -56,8 +62,10 @@ impl Reporter {
             spinner.finish_and_clear();
         }
         let Summary { file, outcome, .. } = summary;
+        let warned = state.warned.take();
         if let Outcome::Baked(figures) | Outcome::UpToDate(figures) = outcome {
-            figures.warnings.iter().for_each(|warning| eprintln!("warning: {file}: {}", warning.message));
+            let news = figures.warnings.iter().filter(|warning| warned.as_ref() != Some(&warning.message));
+            news.for_each(|warning| eprintln!("warning: {file}: {}", warning.message));
         }
         match outcome {
             _ if self.json && state.printed.is_ok() => {

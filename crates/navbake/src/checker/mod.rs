@@ -32,9 +32,10 @@ pub trait StepChecker: Sync {
     }
 
     /// If a game point is proved to be inside a solid: how far the next surface is, along the X of a tile.
+    /// `adjoins` says that nothing parts it from a point that was.
     #[doc(hidden)]
-    fn solid_ahead(&self, point: [f32; 3], up: navcore::Up) -> Option<f32> {
-        let _ = (point, up);
+    fn solid_ahead(&self, point: [f32; 3], up: navcore::Up, adjoins: bool) -> Option<f32> {
+        let _ = (point, up, adjoins);
         None
     }
 }

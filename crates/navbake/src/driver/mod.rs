@@ -1,5 +1,7 @@
 //! Runs a bake: queues regions, joins them, and prunes.
 
+#[cfg(all(test, checkout))]
+mod connectivity_tests;
 mod overrun;
 mod tiles;
 

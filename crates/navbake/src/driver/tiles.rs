@@ -12,8 +12,8 @@ use crate::flood::{CheckedTile, Context, Entry, Footprint, TileIndex};
 pub(crate) const MOST_TILES: usize = 1 << 16;
 /// The checkers that are kept between batches, where they may be prepared again. All of a small level's fit.
 const KEPT_CHECKERS: usize = 48;
-/// The tiles that each thread is given between two reports of progress.
-const BATCH: usize = 32;
+/// The tiles between two reports of progress. It is the same on any number of threads, as is all that is kept.
+const BATCH: usize = 128;
 
 pub(super) fn too_many() -> BakeError {
     Refusal::TooLarge { what: "tiles of 255 by 255 cells", limit: MOST_TILES as u64 }.into()
@@ -79,7 +79,7 @@ impl<'a> Tiles<'a> {
         let threads = if settings.threads == 1 { 1 } else { rayon::current_num_threads() };
         let jobs: Vec<(&TileIndex, &J)> = jobs.iter().collect();
         let mut results = Vec::with_capacity(jobs.len());
-        for batch in jobs.chunks(BATCH * threads) {
+        for batch in jobs.chunks(BATCH) {
             let mut slots: Vec<_> = batch.iter().map(|&(&index, job)| Ok((self.take(index)?, Some(job)))).collect::<Result<_, BakeError>>()?;
             if slots.len() < threads {
                 self.add_neighbours(&mut slots, threads);
@@ -97,7 +97,12 @@ impl<'a> Tiles<'a> {
                 1 => slots.iter_mut().filter_map(work).collect(),
                 _ => slots.par_iter_mut().with_max_len(1).filter_map(work).collect(),
             };
-            slots.into_iter().for_each(|(slot, _)| self.put_back(slot));
+            for (slot, job) in slots {
+                match job {
+                    Some(_) => self.put_back(slot),
+                    None => _ = self.slots.insert(slot.tile.index, slot),
+                }
+            }
             for result in done {
                 results.push(result?);
             }

@@ -37,9 +37,9 @@ pub(crate) struct Flood<'t, 'a> {
 impl<'t, 'a> Flood<'t, 'a> {
     pub(crate) fn new(tile: &'t mut CheckedTile<'a>, earlier: &'t Footprint) -> Self {
         Self {
+            grid: Grid::new(tile.context.body.climb),
             tile,
             earlier,
-            grid: Grid::default(),
             plains: Vec::new(),
             nodes: Vec::new(),
             exits: Vec::new(),

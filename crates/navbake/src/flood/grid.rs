@@ -89,6 +89,13 @@ impl Column {
         (((x + dx) | (z + dz)) as u32 <= TILE_CELLS as u32).then(|| Self::new([x + dx, z + dz]))
     }
 
+    /// The square of columns that it is in, and its slot in a page there.
+    #[inline]
+    fn in_page(self) -> (usize, u32) {
+        let [x, z] = self.0.to_le_bytes().map(usize::from);
+        (z / PAGE_SIDE * (SIDE / PAGE_SIDE) + x / PAGE_SIDE, (z % PAGE_SIDE * PAGE_SIDE + x % PAGE_SIDE) as u32)
+    }
+
     #[inline]
     pub(crate) fn is_on_seam(self) -> bool {
         self.cells().iter().any(|&along| along == 0 || along == TILE_CELLS)
@@ -99,22 +106,39 @@ impl Column {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Node(u32);
 
+/// Nodes along the side of a page, and in all of it.
+const PAGE_SIDE: usize = 8;
+const PAGE: usize = PAGE_SIDE * PAGE_SIDE;
+/// The nodes of a page are within this many climbs of its height.
+const PAGE_CLIMBS: f32 = 2.0;
+
+/// A square of slots on one storey, for nodes that are not the first of their columns.
+#[derive(Clone, Copy)]
+struct Page {
+    height: f32,
+    /// The number of its first slot.
+    first: u32,
+}
+
 /// The nodes of one tile. It takes no memory until it has one.
-#[derive(Default)]
 pub(crate) struct Grid {
-    /// A height, as bits, and flags: first one for each column, then the other nodes.
+    /// A height, as bits, and flags: first a slot for each column, then the pages.
     nodes: Vec<[u32; 2]>,
-    /// For each node that is not the first of its column: the column.
-    upper: Vec<Column>,
-    /// For each column that has several nodes: where its list starts in `storeys`, and how long that is.
-    stacks: Vec<[u32; 2]>,
-    /// Lists of nodes and their heights, each from the lowest up, with room to grow to the next power of two.
-    storeys: Vec<(f32, Node)>,
+    /// For each page, in the order of their slots: the column of its first.
+    corners: Vec<Column>,
+    /// For each square of columns, its pages from the lowest up.
+    pages: Vec<Vec<Page>>,
+    /// Two nodes of a column are further apart than this.
+    climb: f32,
     /// Where nudged nodes stand.
     nudges: std::collections::BTreeMap<Node, [f32; 2]>,
 }
 
 impl Grid {
+    pub(crate) fn new(climb: f32) -> Self {
+        Self { nodes: Vec::new(), corners: Vec::new(), pages: Vec::new(), climb, nudges: Default::default() }
+    }
+
     #[inline]
     fn slot(&self, node: Node) -> &[u32; 2] {
         &self.nodes[node.0 as usize]
@@ -137,7 +161,8 @@ impl Grid {
 
     #[inline]
     pub(crate) fn column(&self, node: Node) -> Column {
-        u16::try_from(node.0).map_or_else(|_| self.upper[node.0 as usize - COLUMNS], Column)
+        let Some(slot) = (node.0 as usize).checked_sub(COLUMNS) else { return Column(node.0 as u16) };
+        Column(self.corners[slot / PAGE].0 + (slot % PAGE / PAGE_SIDE * SIDE + slot % PAGE_SIDE) as u16)
     }
 
     /// Where the body stands, in the tile's coordinates.
@@ -152,18 +177,33 @@ impl Grid {
     #[inline(always)]
     pub(crate) fn find(&self, column: Column, height: f32, reach: f32) -> Option<Node> {
         let &[bits, flags] = self.nodes.get(usize::from(column.0))?;
-        let node = if flags & flag::MORE == 0 { Node(column.0.into()) } else { self.nearest(column, height) };
-        let found = if flags & flag::MORE == 0 { f32::from_bits(bits) } else { self.height(node) };
-        (flags != 0 && (found - height).abs() <= reach).then_some(node)
+        let apart = (f32::from_bits(bits) - height).abs();
+        if flags & flag::MORE == 0 || apart <= self.climb / 2.0 {
+            return (flags != 0 && apart <= reach).then_some(Node(column.0.into()));
+        }
+        self.find_in_pages(column, height, reach)
     }
 
+    fn find_in_pages(&self, column: Column, height: f32, reach: f32) -> Option<Node> {
+        let (square, slot) = column.in_page();
+        let upper = self.pages_near(square, height, reach).map(|page| Node(page.first + slot));
+        let mut best = None;
+        let mut least = reach;
+        for node in upper.chain([Node(column.0.into())]) {
+            let apart = (self.height(node) - height).abs();
+            if self.flags(node) != 0 && apart <= least {
+                (best, least) = (Some(node), apart);
+            }
+        }
+        best
+    }
+
+    /// The pages of a square that may have a node within `reach` of a height.
     #[inline]
-    fn nearest(&self, column: Column, height: f32) -> Node {
-        let [start, count] = self.stacks[usize::from(column.0)].map(|number| number as usize);
-        let stack = &self.storeys[start..start + count];
-        let above = if count == 2 { 1 } else { stack.partition_point(|storey| storey.0 < height).clamp(1, count - 1) };
-        let [(low, lower), (high, higher)] = [stack[above - 1], stack[above]];
-        if height - low <= high - height { lower } else { higher }
+    fn pages_near(&self, square: usize, height: f32, reach: f32) -> impl Iterator<Item = &Page> {
+        let (pages, reach) = (&self.pages[square], reach + PAGE_CLIMBS * self.climb);
+        let first = pages.partition_point(|page| page.height < height - reach);
+        pages[first..].iter().take_while(move |page| page.height <= height + reach)
     }
 
     /// Whether any column of a square has a node.
@@ -179,7 +219,17 @@ impl Grid {
         let [dx, dz] = way.offset();
         let column = Column(self.column(node).0.wrapping_add((dz * SIDE as i32 + dx) as u16));
         let first = Node(column.0.into());
-        if self.flags(first) & flag::MORE == 0 { first } else { self.nearest(column, self.height(node)) }
+        if self.flags(first) & flag::MORE == 0 {
+            return first;
+        }
+        let (height, (square, slot)) = (self.height(node), column.in_page());
+        // Mostly it is in the same page.
+        let is_in_page = node.0 as usize >= COLUMNS && self.column(node).in_page().0 == square;
+        let beside = if is_in_page { Node(node.0 - node.0 % PAGE as u32 + slot) } else { first };
+        if self.flags(beside) != 0 && (self.height(beside) - height).abs() <= self.climb / 2.0 {
+            return beside;
+        }
+        self.find_in_pages(column, height, 2.0 * self.climb).unwrap_or(first)
     }
 
     /// Adds a node where the body stands at `position`. X and Z count only if it is nudged.
@@ -209,28 +259,20 @@ impl Grid {
             self.nodes[index] = slot;
             return first;
         }
-        if self.stacks.is_empty() {
-            self.stacks = vec![[0; 2]; COLUMNS];
+        if self.pages.is_empty() {
+            self.pages = vec![Vec::new(); COLUMNS / PAGE];
         }
-        let node = Node(self.nodes.len() as u32);
-        self.nodes.push(slot);
-        self.upper.push(column);
-        let [mut start, count] = self.stacks[index].map(|number| number as usize);
-        let count = count.max(1);
-        if count.is_power_of_two() {
-            let old = std::mem::replace(&mut start, self.storeys.len());
-            match count {
-                1 => self.storeys.push((self.height(first), first)),
-                _ => self.storeys.extend_from_within(old..old + count),
-            }
-            self.storeys.resize(start + 2 * count, (0.0, first));
-        }
-        let height = f32::from_bits(slot[0]);
-        let stack = &mut self.storeys[start..=start + count];
-        let place = stack[..count].partition_point(|storey| storey.0 < height);
-        stack.copy_within(place..count, place + 1);
-        stack[place] = (height, node);
-        self.stacks[index] = [start as u32, count as u32 + 1];
+        let (height, (square, place)) = (f32::from_bits(slot[0]), column.in_page());
+        let free = self.pages_near(square, height, 0.0).map(|page| Node(page.first + place)).find(|&it| self.flags(it) == 0);
+        let node = free.unwrap_or_else(|| {
+            let page = Page { height, first: self.nodes.len() as u32 };
+            let pages = &mut self.pages[square];
+            pages.insert(pages.partition_point(|other| other.height < height), page);
+            self.corners.push(Column::new(column.cells().map(|along| along - along % PAGE_SIDE as i32)));
+            self.nodes.resize(self.nodes.len() + PAGE, [0; 2]);
+            Node(page.first + place)
+        });
+        self.nodes[node.0 as usize] = slot;
         self.nodes[index][1] |= flag::MORE;
         node
     }

@@ -2,7 +2,7 @@
 
 use nalgebra::{Matrix3, Vector3};
 use navcore::format::{Patch, Surface};
-use rapier3d::parry::glamx::IVec2;
+use rapier3d::parry::glamx::{IVec2, Vec4};
 
 use super::outline::Run;
 use crate::flood::{Grid, Way, flag};
@@ -83,13 +83,8 @@ impl Field {
     fn range(&self, rise: [f32; 2]) -> [f32; 2] {
         let mut range = [f32::INFINITY, f32::NEG_INFINITY];
         for (row, first, heights) in self.lines() {
-            let mut plane = rise[0] * first as f32 + rise[1] * row as f32;
-            for height in heights {
-                let above = height - plane;
-                range =
-                    [if above < range[0] { above } else { range[0] }, if above > range[1] { above } else { range[1] }];
-                plane += rise[0];
-            }
+            let [low, high] = range_above(heights, rise[0] * first as f32 + rise[1] * row as f32, rise[0]);
+            range = [range[0].min(low), range[1].max(high)];
         }
         range
     }
@@ -119,19 +114,17 @@ impl Field {
 
     /// The rise for each cell, along X and Z, of the least-squares plane.
     fn best_plane(&self) -> Option<[f32; 2]> {
-        let (mut moments, mut sums) = (Matrix3::<f64>::zeros(), Vector3::<f64>::zeros());
+        let (mut moments, mut totals) = (Matrix3::<f64>::zeros(), Vector3::<f64>::zeros());
         for (row, first, heights) in self.lines() {
             let (count, z) = (heights.len() as f64, row as f64);
-            let (mut sum, mut moment) = (0.0, 0.0);
-            for (column, &height) in (first as u32..).zip(heights) {
-                (sum, moment) = (sum + f64::from(height), moment + f64::from(height) * f64::from(column));
-            }
+            let [sum, moment] = sums(heights);
+            let moment = moment + sum * first as f64;
             let middle = Vector3::new(first as f64 + (count - 1.0) / 2.0, z, 1.0);
             moments += middle * middle.transpose() * count;
             moments[(0, 0)] += count * (count * count - 1.0) / 12.0;
-            sums += Vector3::new(moment, sum * z, sum);
+            totals += Vector3::new(moment, sum * z, sum);
         }
-        let plane = moments.try_inverse()? * sums;
+        let plane = moments.try_inverse()? * totals;
         Some([plane.x as f32, plane.y as f32])
     }
 
@@ -178,14 +171,14 @@ impl Field {
         let (start, width) = (between_rows(columns[0]), (columns[1] - columns[0]) as f32);
         let rise = (between_rows(columns[1]) - start) / width;
         let (first, last) = (columns[0].max(self.rows[row][0]), columns[1].min(self.rows[row][1]));
-        let (mut worst, mut stored) = ((tolerance, None), start + rise * first.saturating_sub(columns[0]) as f32);
-        for (column, height) in (first..).zip(self.heights[row * self.width..].get(first..=last)?) {
-            if (height - stored).abs() > worst.0 {
-                worst = ((height - stored).abs(), Some(column));
-            }
-            stored += rise;
+        let heights = self.heights[row * self.width..].get(first..=last)?;
+        let stored = start + rise * first.saturating_sub(columns[0]) as f32;
+        let [below, above] = range_above(heights, stored, rise);
+        let (error, worst) = if above >= -below { (above, above) } else { (-below, below) };
+        if error <= tolerance {
+            return None;
         }
-        let (error, column) = (worst.0, worst.1?);
+        let column = first + (0..heights.len()).position(|at| heights[at] - (stored + rise * at as f32) == worst)?;
         let across = (column - columns[0]) as f32 / width;
         let between_columns = at(columns[0], row) + (at(columns[1], row) - at(columns[0], row)) * across;
         let left_by = |stored: f32| (at(column, row) - stored).abs();
@@ -193,4 +186,40 @@ impl Field {
             || (!columns.contains(&column) && left_by(between_rows(column)) <= left_by(between_columns));
         Some((error, column, along_row))
     }
+}
+
+/// The least and greatest of some heights above a line that starts at `start` and rises by `rise` for each.
+#[inline]
+fn range_above(heights: &[f32], start: f32, rise: f32) -> [f32; 2] {
+    let (quads, rest) = heights.as_chunks::<4>();
+    let (mut low, mut high) = (Vec4::INFINITY, Vec4::NEG_INFINITY);
+    let mut places = Vec4::new(0.0, 1.0, 2.0, 3.0);
+    for &quad in quads {
+        let above = Vec4::from(quad) - (start + rise * places);
+        (low, high) = (low.min(above), high.max(above));
+        places += 4.0;
+    }
+    let mut range = [low.min_element(), high.max_element()];
+    for (height, place) in rest.iter().zip(places.to_array()) {
+        let above = height - (start + rise * place);
+        range = [if above < range[0] { above } else { range[0] }, if above > range[1] { above } else { range[1] }];
+    }
+    range
+}
+
+/// The sum of some heights, and the sum of each times its place.
+fn sums(heights: &[f32]) -> [f64; 2] {
+    // Measured from the first, the heights of a row are small enough to add up as `f32`.
+    let base = heights.first().copied().unwrap_or(0.0);
+    let (quads, rest) = heights.as_chunks::<4>();
+    let last = std::array::from_fn(|lane| rest.get(lane).copied().unwrap_or(base));
+    let (mut sum, mut moment) = (Vec4::ZERO, Vec4::ZERO);
+    let mut places = Vec4::new(0.0, 1.0, 2.0, 3.0);
+    for &quad in quads.iter().chain([&last]) {
+        let above = Vec4::from(quad) - base;
+        (sum, moment) = (sum + above, moment + above * places);
+        places += 4.0;
+    }
+    let (count, base) = (heights.len() as f64, f64::from(base));
+    [f64::from(sum.element_sum()) + base * count, f64::from(moment.element_sum()) + base * count * (count - 1.0) / 2.0]
 }

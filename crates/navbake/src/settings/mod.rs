@@ -20,7 +20,7 @@ pub use custom_portal::CustomPortal;
 pub(crate) use custom_portal::ENDS;
 
 use crate::error::Refusal;
-use crate::{BakeError, Level};
+use crate::{BakeError, Level, Warning};
 
 /// The least and greatest cell, in radii. Finer gains nothing, and coarser loses whole rooms.
 const CELLS: [f32; 2] = [0.02, 20.0];
@@ -58,6 +58,7 @@ pub struct Progress {
     stage: &'static str,
     area: f64,
     output: Option<Arc<Path>>,
+    warning: Option<Warning>,
 }
 
 impl Progress {
@@ -76,8 +77,14 @@ impl Progress {
         self.output.as_deref()
     }
 
+    /// What the user should hear at once, before a long bake: that the level's scale looks wrong. It is also among the
+    /// [warnings](crate::Baked::warnings) at the end.
+    pub fn warning(&self) -> Option<&Warning> {
+        self.warning.as_ref()
+    }
+
     pub(crate) fn of_output(&self, output: &Arc<Path>) -> Self {
-        Self { output: Some(Arc::clone(output)), ..*self }
+        Self { output: Some(Arc::clone(output)), ..self.clone() }
     }
 }
 
@@ -182,7 +189,16 @@ impl Settings {
 
     pub(crate) fn report(&self, stage: &'static str, area: f64) {
         if let Some(report) = &self.on_progress {
-            report(&Progress { stage, area, output: None });
+            report(&Progress { stage, area, output: None, warning: None });
+        }
+    }
+
+    /// Reports a warning before any work is done. `doubt` is asked only if there is someone to tell.
+    pub(crate) fn report_doubt(&self, doubt: impl FnOnce() -> Option<Warning>) {
+        if let Some(report) = &self.on_progress
+            && let warning @ Some(_) = doubt()
+        {
+            report(&Progress { stage: "measuring the level", area: 0.0, output: None, warning });
         }
     }
 

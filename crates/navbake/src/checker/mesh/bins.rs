@@ -101,10 +101,16 @@ impl Lists {
     }
 
     fn sort_by_height(&mut self, extents: &[Extent]) {
+        // Whole numbers sort faster than floats that must be looked up.
+        let in_order = |height: f32| i64::from((height.abs().to_bits() as i32) * if height < 0.0 { -1 } else { 1 });
+        let mut keys = Vec::new();
         self.tops = vec![0.0; self.members.len()];
         for range in self.ranges().filter(|range| range.len() > LONG).collect::<Vec<_>>() {
             let list = &mut self.members[range.clone()];
-            list.sort_by(|&a, &b| extents[a as usize].low.y.total_cmp(&extents[b as usize].low.y));
+            keys.clear();
+            keys.extend(list.iter().map(|&member| in_order(extents[member as usize].low.y) << 32 | i64::from(member)));
+            keys.sort_unstable();
+            list.iter_mut().zip(&keys).for_each(|(member, &key)| *member = key as u32);
             let mut top = f32::MIN;
             for (slot, &member) in self.tops[range].iter_mut().zip(&*list) {
                 top = top.max(extents[member as usize].high.y);
@@ -158,7 +164,7 @@ impl Bins {
         let extents: Vec<Extent> = facets.iter().map(|facet| facet.extent).collect();
         let mut all = Lists::new(facets, |_| true, squares, reach);
         let longest = all.ranges().map(|range| range.len()).max().unwrap_or(0);
-        if longest > 2 * LONG {
+        if longest > 4 * LONG {
             all.sort_by_height(&extents);
         }
         let parts = ((longest / LONG) as f32).sqrt().min(MOST_FINE_BINS / squares.side as f32).floor();

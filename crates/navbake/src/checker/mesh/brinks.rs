@@ -12,6 +12,7 @@ use super::bins::Bins;
 use super::edge::{Edge, shadow};
 use super::facet::{Extent, Facet, plan};
 use super::pocket::lies_in;
+use super::shared_edges::SharedEdges;
 use super::stretches::Stretches;
 use crate::Body;
 use crate::checker::faces::{self, Place};
@@ -29,6 +30,7 @@ pub(super) struct Brinks {
     /// For each triangle, its part of `found`.
     known: Vec<Option<Range<u32>>>,
     found: Vec<[Vec3; 2]>,
+    shared: Option<SharedEdges>,
     /// The parts of the edge in hand that are still thought to be brinks.
     open: Stretches,
     /// The parts that have lower floor beside them, but no plain tread.
@@ -62,6 +64,7 @@ impl Brinks {
         Self {
             known: vec![None; facets],
             found: Vec::new(),
+            shared: None,
             open: Stretches::default(),
             near: Vec::new(),
             doubtful: Stretches::default(),
@@ -85,21 +88,11 @@ impl Brinks {
     }
 
     fn work_out(&mut self, floor: u32, around: &Surroundings<'_>) {
-        let ([a, b, c], start) = (around.facets[floor as usize].corners, self.found.len() as u32);
-        // The usual case in a tidy mesh: another floor has the same edge, and lies on its other side.
-        let mut has_edges = |corner: Vec3, [before, after]: [Vec3; 2]| {
-            around.bins.gather(&Extent::around(corner, corner), true, &mut self.near);
-            let others = self.near.iter().map(|&other| around.facets[other as usize].corners);
-            others.fold([false; 2], |[arriving, leaving], other| {
-                match other.iter().position(|&other| other == corner) {
-                    Some(at) => [arriving || other[(at + 1) % 3] == before, leaving || other[(at + 2) % 3] == after],
-                    None => [arriving, leaving],
-                }
-            })
-        };
-        let ([ca, ab], [_, bc]) = (has_edges(a, [c, b]), has_edges(b, [a, c]));
-        for (ends, _) in [([a, b], ab), ([b, c], bc), ([c, a], ca)].into_iter().filter(|(_, shared)| !shared) {
-            self.find(&around.facets[floor as usize], ends, around);
+        let facet = &around.facets[floor as usize];
+        let ([a, b, c], start) = (facet.corners, self.found.len() as u32);
+        let is_shared = self.shared.get_or_insert_with(|| SharedEdges::new(around.facets)).of(facet);
+        for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(is_shared).filter(|&(_, is_shared)| !is_shared) {
+            self.find(facet, ends, around);
         }
         self.known[floor as usize] = Some(start..self.found.len() as u32);
     }

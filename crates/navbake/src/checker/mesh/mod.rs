@@ -14,6 +14,7 @@ mod facet;
 mod lanes;
 mod nearby;
 mod pocket;
+mod shared_edges;
 mod solids;
 mod stand;
 mod stretches;
@@ -85,7 +86,7 @@ impl StepChecker for MeshChecker<'_> {
         true
     }
 
-    fn solid_ahead(&self, point: [f32; 3], up: Up) -> Option<f32> {
-        solids::solid_ahead(self.level, point, up)
+    fn solid_ahead(&self, point: [f32; 3], up: Up, adjoins: bool) -> Option<f32> {
+        solids::solid_ahead(self.level, point, up, adjoins)
     }
 }

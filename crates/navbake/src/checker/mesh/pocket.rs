@@ -14,7 +14,7 @@ use crate::Body;
 #[derive(Clone, Debug)]
 pub(super) struct Pocket {
     height: f32,
-    /// The pocket made before this one in the same square, counting from 1.
+    /// The pocket used before this one in the same square, counting from 1.
     earlier: u32,
     pub floors: Range<u32>,
     pub banks: Range<u32>,
@@ -80,11 +80,18 @@ impl Pockets {
     pub(super) fn find(&mut self, at: Vec2, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
         let square = self.squares.index(at);
         let mut number = self.latest[square] as usize;
+        let mut later: usize = 0;
         while let Some(pocket) = self.all.get(number.wrapping_sub(1)) {
+            let earlier = pocket.earlier;
             if (pocket.height - height).abs() <= self.band {
+                // The next question is likely to be on the same storey, so this pocket moves to the front.
+                if let Some(before) = later.checked_sub(1) {
+                    self.all[before].earlier = earlier;
+                    self.all[number - 1].earlier = std::mem::replace(&mut self.latest[square], number as u32);
+                }
                 return number - 1;
             }
-            number = pocket.earlier as usize;
+            (later, number) = (number, earlier as usize);
         }
         self.gather(square, height, brinks, around)
     }

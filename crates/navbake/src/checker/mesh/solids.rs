@@ -10,7 +10,7 @@ use rapier3d::parry::math::Vec3;
 use crate::Level;
 
 /// The first stretch of a ray is the level's size divided by this. Each next one is four times as long.
-const FIRST_STRETCH: f32 = 64.0;
+const FIRST_STRETCH: f32 = 32.0;
 /// Hits within this share of the level's size of each other are at one place.
 const SAME_PLACE: f32 = 1e-6;
 /// In those lengths: rays start this far aside, off the round coordinates where triangles meet.
@@ -26,12 +26,16 @@ struct Exit {
     is_outermost: bool,
 }
 
-/// If a game point is inside a solid: how far the next face is along +X.
-pub(super) fn solid_ahead(level: &Level, point: [f32; 3], up: Up) -> Option<f32> {
+/// If a game point is inside a solid: how far the next face is along +X. The ray that way is enough if the point
+/// `adjoins` one that is inside.
+pub(super) fn solid_ahead(level: &Level, point: [f32; 3], up: Up, adjoins: bool) -> Option<f32> {
     let [low, high] = level.bounds().map(Vec3::from);
     let grain = SAME_PLACE * (high - low).max(low.abs()).max(high.abs()).max_element();
     let from = Vec3::from(point) + ASIDE * grain;
     let cast = |way: Vec3| exit(level, from, up.from_y_up(way.into()).into(), grain);
+    if adjoins {
+        return cast(Vec3::X).map(|exit| exit.first);
+    }
     let above = cast(Vec3::Y)?;
     let around = [cast(Vec3::X)?, cast(Vec3::NEG_X)?, cast(Vec3::Z)?, cast(Vec3::NEG_Z)?];
     // A box round a whole level is a sky box, however it is wound, if there are things in it.

@@ -2,8 +2,10 @@
 
 use nalgebra::Vector3;
 use navcore::Up;
+use navcore::format::TILE_CELLS;
 
 use super::spots::upright;
+use crate::driver::MOST_TILES;
 use crate::error::significant;
 use crate::{Level, Settings, Warning};
 
@@ -15,6 +17,8 @@ const TALL_HEIGHTS: f64 = 8.0;
 const LOW_WALL_SHARE: f64 = 0.1;
 /// The triangles of two boxes' sides. Fewer walls than this say nothing about the scale.
 const FEWEST_WALLS: usize = 16;
+/// With no walls to judge by, more tiles than this look wrong: 24 km² for a person, which takes minutes to bake.
+const LONG_BAKE_TILES: f64 = 16_384.0;
 /// A face is a wall if the upward part of its unit normal is less than this.
 const WALL_RISE: f64 = 0.05;
 /// How many times taller than deep a level must be, and how many times more wall than floor, to seem on its side.
@@ -37,6 +41,13 @@ impl Level {
         ];
         self.unmatched_patterns().iter().cloned().chain(doubts.into_iter().flatten().map(Warning::new)).collect()
     }
+
+    /// The one of those that is about a level too large for its agent.
+    pub(crate) fn scale_warning(&self, settings: &Settings) -> Option<Warning> {
+        let [a, b] = self.bounds().map(|corner| upright(corner, settings.up));
+        let size = (b - a).abs();
+        scale(self, size, settings).filter(|_| size.max() >= f64::from(settings.agent.height)).map(Warning::new)
+    }
 }
 
 /// Each triangle's Y-up normal, as long as twice its area, and its height.
@@ -56,13 +67,26 @@ fn scale(level: &Level, size: Vector3<f64>, settings: &Settings) -> Option<Strin
     if across < VAST_HEIGHTS * height {
         return None;
     }
+    let least_rise = f64::from(settings.agent.slope).to_radians().cos();
     let (mut walls, mut low) = (0, 0);
-    for (_, rise) in faces(level, settings.up).filter(|(normal, _)| normal.y.abs() < WALL_RISE * normal.norm()) {
-        walls += 1;
-        low += usize::from(rise < TALL_HEIGHTS * height);
+    let mut floor_area = 0.0;
+    for (normal, rise) in faces(level, settings.up) {
+        if normal.y.abs() < WALL_RISE * normal.norm() {
+            walls += 1;
+            low += usize::from(rise < TALL_HEIGHTS * height);
+        } else if normal.y.abs() >= least_rise * normal.norm() {
+            floor_area += normal.y.abs() / 2.0;
+        }
     }
-    (walls >= FEWEST_WALLS && (low as f64) < LOW_WALL_SHARE * walls as f64)
-        .then(|| format!("the level looks too large: {sizes}; if it is in centimetres, set the scale to 0.01"))
+    let tiles = (floor_area.min(size.x * size.z) / (f64::from(TILE_CELLS) * f64::from(settings.cell_size())).powi(2)).ceil();
+    let has_giant_walls = walls >= FEWEST_WALLS && (low as f64) < LOW_WALL_SHARE * walls as f64;
+    // A small level may stand on a vast plain, and is known by its low walls.
+    let is_bare_and_vast = walls < FEWEST_WALLS && tiles > LONG_BAKE_TILES && settings.bounds.is_none();
+    (has_giant_walls || is_bare_and_vast).then(|| {
+        format!(
+            "the level looks too large: {sizes}, so it may fill {tiles} tiles, and the limit is {MOST_TILES}; if it is in centimetres, set the scale to 0.01"
+        )
+    })
 }
 
 /// Tools differ only on whether Y or Z is up, and either mistake leaves the true up along the Y-up frame's Z.
