@@ -18,7 +18,12 @@ struct Column {
 const COLUMNS: [Column; 7] = [
     Column { title: "bake, ms", decimals: 1, value: |side| Some(side.bake_ms), is_time: true },
     // Recast has one kind of bake, which stands against all of ours.
-    Column { title: "everywhere, ms", decimals: 1, value: |side| side.everywhere_ms.or(Some(side.bake_ms)), is_time: true },
+    Column {
+        title: "everywhere, ms",
+        decimals: 1,
+        value: |side| side.everywhere_ms.or(Some(side.bake_ms)),
+        is_time: true,
+    },
     Column { title: "with jumps, ms", decimals: 1, value: |side| side.jumps_ms.or(Some(side.bake_ms)), is_time: true },
     Column { title: "file, KB", decimals: 1, value: |side| Some(side.bytes as f64 / 1e3), is_time: false },
     Column { title: "query, µs", decimals: 2, value: |side| side.query_us, is_time: true },

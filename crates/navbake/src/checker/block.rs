@@ -59,7 +59,10 @@ impl Block {
 
     /// The open nodes that are linked to an open one along +X, and along +Z.
     pub(crate) fn links(&self) -> [u64; 2] {
-        [self.level[0] & self.open & (self.open >> 1) & !LAST_COLUMN, self.level[1] & self.open & (self.open >> Self::SIDE)]
+        [
+            self.level[0] & self.open & (self.open >> 1) & !LAST_COLUMN,
+            self.level[1] & self.open & (self.open >> Self::SIDE),
+        ]
     }
 
     /// Leaves open only the nodes that links join to one of them.

@@ -116,11 +116,13 @@ fn sectors_connect_exactly_what_the_grid_connects() {
         let mut in_sectors = Islands::new(network.sectors.len(), network.borders.iter().map(|border| border.sectors));
 
         let (mut by_grid, mut by_sectors, mut covered) = (BTreeMap::new(), BTreeMap::new(), 0);
-        for (index, &Place { cells, height, is_crumb, .. }) in places.iter().enumerate().filter(|it| it.1.starts_a_cell) {
+        for (index, &Place { cells, height, is_crumb, .. }) in places.iter().enumerate().filter(|it| it.1.starts_a_cell)
+        {
             let at = (cells * TICKS_PER_CELL).as_dvec2();
             let Some((sector, _)) = network.nearest(at, 0.0, height, scene.height / 2.0) else {
                 let cells_off = if is_crumb { (1.5 * scene.radius / scene.cell).max(TRIM + 1.0) } else { TRIM };
-                let trimmed = network.nearest(at, f64::from(cells_off * TICKS_PER_CELL as f32), height, scene.height / 2.0);
+                let trimmed =
+                    network.nearest(at, f64::from(cells_off * TICKS_PER_CELL as f32), height, scene.height / 2.0);
                 prop_assert!(trimmed.is_some(), "no sector is near {cells} at height {height}");
                 continue;
             };

@@ -68,7 +68,8 @@ impl<'a> Driver<'a> {
         // Both ends of every portal are flooded. Pruning later removes the ground that no seed leads to.
         let mut portal_ends = Vec::new();
         for portal in &settings.portals {
-            let mut start = |end: usize| self.start_at(ENDS[end], portal.ends[end]).map_err(|error| portal.blame(error));
+            let mut start =
+                |end: usize| self.start_at(ENDS[end], portal.ends[end]).map_err(|error| portal.blame(error));
             portal_ends.push([start(0)?, start(1)?]);
         }
         if settings.everywhere {
@@ -155,7 +156,8 @@ impl<'a> Driver<'a> {
         for border in portals::match_openings(openings, &self.network.sectors, body.same_floor()) {
             self.network.add_border(border);
         }
-        let mut walker = |index, [from, to]: [[f32; 3]; 2]| self.tiles.ask(index, |tile| Ok(tile.checker().step(from, to)));
+        let mut walker =
+            |index, [from, to]: [[f32; 3]; 2]| self.tiles.ask(index, |tile| Ok(tile.checker().step(from, to)));
         let graphs = passages::components(narrows, body.climb);
         graphs.into_iter().try_for_each(|graph| passages::thread(&mut self.network, graph, &body, &mut walker))
     }
@@ -215,7 +217,11 @@ impl<'a> Driver<'a> {
             area,
             sectors: sectors().count(),
             portals: joined.filter(|sectors| sectors.iter().all(|&sector| kept[sector])).count(),
-            warnings: [portals::unreached_portals(&network, &kept, settings), areas.warnings(&network, &kept, settings)].concat(),
+            warnings: [
+                portals::unreached_portals(&network, &kept, settings),
+                areas.warnings(&network, &kept, settings),
+            ]
+            .concat(),
         })
     }
 }

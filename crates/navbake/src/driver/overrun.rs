@@ -45,7 +45,8 @@ pub(super) fn check(context: &Context<'_>, seeds: &[(TileIndex, Entry)]) -> Resu
 }
 
 fn walk_to_seam(tile: &mut CheckedTile<'_>, mut at: Entry, way: [i32; 2]) -> Result<Option<Entry>, BakeError> {
-    let is_inside = |at: &Entry| (0..2).all(|axis| way[axis] == 0 || (0..=TILE_CELLS).contains(&(at.cells[axis] + way[axis])));
+    let is_inside =
+        |at: &Entry| (0..2).all(|axis| way[axis] == 0 || (0..=TILE_CELLS).contains(&(at.cells[axis] + way[axis])));
     while is_inside(&at) {
         let Some(next) = tile.walk(&at, way)? else { return Ok(None) };
         at = next;

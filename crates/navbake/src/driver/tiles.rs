@@ -80,7 +80,10 @@ impl<'a> Tiles<'a> {
         let jobs: Vec<(&TileIndex, &J)> = jobs.iter().collect();
         let mut results = Vec::with_capacity(jobs.len());
         for batch in jobs.chunks(BATCH) {
-            let mut slots: Vec<_> = batch.iter().map(|&(&index, job)| Ok((self.take(index)?, Some(job)))).collect::<Result<_, BakeError>>()?;
+            let mut slots: Vec<_> = batch
+                .iter()
+                .map(|&(&index, job)| Ok((self.take(index)?, Some(job))))
+                .collect::<Result<_, BakeError>>()?;
             if slots.len() < threads {
                 self.add_neighbours(&mut slots, threads);
             }
@@ -121,7 +124,10 @@ impl<'a> Tiles<'a> {
             let is_new = !self.slots.contains_key(&index) && slots.iter().all(|(slot, _)| slot.tile.index != index);
             let is_in_level = (0..2).all(|axis| (first[axis]..=last[axis]).contains(&index[axis]));
             if is_new && is_in_level && slots.len() < 2 * threads {
-                slots.push((Slot { tile: CheckedTile::new(&self.context, index), footprint: Footprint::default() }, None));
+                slots.push((
+                    Slot { tile: CheckedTile::new(&self.context, index), footprint: Footprint::default() },
+                    None,
+                ));
             }
         }
     }

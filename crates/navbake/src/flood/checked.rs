@@ -120,7 +120,9 @@ impl<'a> CheckedTile<'a> {
     pub(crate) fn walk(&mut self, from: &Entry, [x, z]: [i32; 2]) -> Result<Option<Entry>, BakeError> {
         let cell = self.context.body.cell;
         let to = self.stand([from.cells[0] + x, from.cells[1] + z], from.height)?;
-        Ok(to.filter(|to| from.flags & to.flags & flag::OPEN != 0 || self.checker().step(from.position(cell), to.position(cell))))
+        Ok(to.filter(|to| {
+            from.flags & to.flags & flag::OPEN != 0 || self.checker().step(from.position(cell), to.position(cell))
+        }))
     }
 
     #[cold]

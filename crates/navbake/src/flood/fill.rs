@@ -146,7 +146,9 @@ impl<'t, 'a> Flood<'t, 'a> {
             let mut flags = flag::OPEN | flag::LINKS | flag::CELLS;
             if inner >> bit & 1 == 0 {
                 let ways = |masks: [u64; 4]| (0..4).fold(0, |ways, way| ways | (masks[way] >> bit & 1) << way) as u32;
-                flags = flag::OPEN | (ways(links) * Way::PLUS_X.bit(flag::LINKS)) | (ways(on_left) * Way::PLUS_X.bit(flag::CELLS));
+                flags = flag::OPEN
+                    | (ways(links) * Way::PLUS_X.bit(flag::LINKS))
+                    | (ways(on_left) * Way::PLUS_X.bit(flag::CELLS));
             }
             let node = self.grid.insert(Column::new(cells(bit)), [0.0, block.heights[bit], 0.0], flags);
             if inner >> bit & 1 == 0 {
@@ -201,7 +203,8 @@ impl<'t, 'a> Flood<'t, 'a> {
         let neighbour = match next.and_then(|next| self.grid.find(next, self.grid.height(node), climb * RANGE_SLACK)) {
             Some(known) => {
                 let is_open = flags & self.grid.flags(known) & flag::OPEN != 0;
-                let mut steps = || self.tile.checker().step(self.grid.position(node, cell), self.grid.position(known, cell));
+                let mut steps =
+                    || self.tile.checker().step(self.grid.position(node, cell), self.grid.position(known, cell));
                 (is_open || steps()).then_some(known)
             }
             None => self.explore(node, way, next)?,

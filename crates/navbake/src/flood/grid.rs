@@ -263,7 +263,8 @@ impl Grid {
             self.pages = vec![Vec::new(); COLUMNS / PAGE];
         }
         let (height, (square, place)) = (f32::from_bits(slot[0]), column.in_page());
-        let free = self.pages_near(square, height, 0.0).map(|page| Node(page.first + place)).find(|&it| self.flags(it) == 0);
+        let free =
+            self.pages_near(square, height, 0.0).map(|page| Node(page.first + place)).find(|&it| self.flags(it) == 0);
         let node = free.unwrap_or_else(|| {
             let page = Page { height, first: self.nodes.len() as u32 };
             let pages = &mut self.pages[square];

@@ -3,7 +3,7 @@
 use rapier3d::parry::glamx::{DVec2, Vec2};
 
 use super::probes::is_ledge;
-use super::site::{Site, Spot};
+use super::site::{Foothold, Site};
 use crate::network::Network;
 
 /// A corner is a ledge of its own when the cosine of its turn is below this.
@@ -23,7 +23,7 @@ pub(super) struct Edge {
 /// A part of an edge that is open to the air.
 pub(crate) struct Ledge {
     /// The places that leaps are tried from, evenly spread. There is at least one.
-    pub(super) launches: Vec<Spot>,
+    pub(super) launches: Vec<Foothold>,
     /// From one launch to the next, in ticks. The ledge goes on for half of it at each end.
     pub stride: DVec2,
     pub outward: Vec2,
@@ -54,7 +54,7 @@ pub(super) fn ledges(site: &mut Site<'_, '_>, sector: usize) -> Vec<Ledge> {
         let stride = (to - from) / count;
         let mut launches = Vec::new();
         for number in 0..=count as u32 {
-            let launch = site.spot(sector, from + stride * (f64::from(number) + 0.5));
+            let launch = site.foothold(sector, from + stride * (f64::from(number) + 0.5));
             if number < count as u32 && is_ledge(site, launch.feet, outward) {
                 launches.push(launch);
             } else if !launches.is_empty() {

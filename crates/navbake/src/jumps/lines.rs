@@ -3,7 +3,7 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::Vec2;
 
-use super::site::{Site, Spot};
+use super::site::{Foothold, Site};
 use crate::sectors::height_tolerance;
 
 /// A line meets a sector that it passes within this many ticks of, so that a thin one is met end on.
@@ -20,7 +20,7 @@ pub(super) enum End {
 /// The nearest take-off and landing along a line.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
-    pub ends: [Spot; 2],
+    pub ends: [Foothold; 2],
     /// From the take-off toward the landing.
     pub heading: Vec2,
     /// In ticks from the ledge: where the line enters and leaves the other sector.
@@ -29,7 +29,7 @@ pub(super) struct Line {
 
 impl Line {
     /// The line from a launch to the first point of a sector that is at a height within the agent's ability.
-    pub(super) fn toward(site: &Site<'_, '_>, launch: Spot, way: Vec2, sector: usize, end: End) -> Option<Self> {
+    pub(super) fn toward(site: &Site<'_, '_>, launch: Foothold, way: Vec2, sector: usize, end: End) -> Option<Self> {
         let target = &site.network.sectors[sector];
         let along = way.as_dvec2();
         let [enters, leaves] = target.crossing(launch.ticks, along, GRAZE)?;
@@ -43,7 +43,7 @@ impl Line {
         let stride = site.in_ticks(site.body.radius);
         let mut distance = first.min(enters.midpoint(leaves).max(first - GRAZE));
         loop {
-            let other = site.spot(sector, target.nearest(launch.ticks + along * distance).round());
+            let other = site.foothold(sector, target.nearest(launch.ticks + along * distance).round());
             let (ends, heading) = if end == End::TakeOff { ([launch, other], way) } else { ([other, launch], -way) };
             let rise = ends[1].feet.y - ends[0].feet.y;
             let is_up = end == End::TakeOff || rise > site.body.step;

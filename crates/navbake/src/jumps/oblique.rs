@@ -12,7 +12,7 @@ use super::ledges::Ledge;
 use super::lines::{End, Line};
 use super::probes::is_barred;
 use super::runs;
-use super::site::{Site, Spot};
+use super::site::{Foothold, Site};
 use crate::network::Leap;
 
 /// A way round counts if it stays within this many flights of the ledge.
@@ -134,7 +134,7 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
         }
         swept += 1;
         if runs::first_flight(site, &line, true).is_some() {
-            let beside = |launch: &Spot| Line::toward(site, *launch, way, target, end);
+            let beside = |launch: &Foothold| Line::toward(site, *launch, way, target, end);
             let mut lines: Vec<Line> = launches[..number].iter().rev().map_while(beside).collect();
             lines.reverse();
             lines.extend(launches[number..].iter().map_while(beside));
@@ -144,11 +144,11 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
 }
 
 /// Launches at twice the usual number, from end to end of a ledge.
-fn close_launches(site: &Site<'_, '_>, ledge: &Ledge) -> Vec<Spot> {
+fn close_launches(site: &Site<'_, '_>, ledge: &Ledge) -> Vec<Foothold> {
     let [from, to] = ledge.ends();
     let count = (from.distance(to) / site.in_ticks(site.body.radius / 2.0).max(ledge.stride.length() / 2.0)).round();
     let place = |number: u32| if count > 0.0 { from.lerp(to, f64::from(number) / count) } else { from.midpoint(to) };
-    (0..=count as u32).map(place).map(|ticks: DVec2| site.spot(ledge.sector(), ticks)).collect()
+    (0..=count as u32).map(place).map(|ticks: DVec2| site.foothold(ledge.sector(), ticks)).collect()
 }
 
 fn fan(ahead: Vec2) -> impl Iterator<Item = Vec2> {

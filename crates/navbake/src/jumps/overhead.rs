@@ -61,7 +61,9 @@ fn land_near(survey: &mut Survey, site: &mut Site<'_, '_>, to: Vec3, near: &[usi
     for aside in [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
         let window = [to.y - site.body.climb, to.y + site.body.climb];
         for floor in survey.floors(site, to.xz() + aside * survey.spacing(), window) {
-            if survey.is_new(site, floor, near) && survey.try_landing(site, floor, |site, to| can_jump_up(site, to, &take_offs))? {
+            if survey.is_new(site, floor, near)
+                && survey.try_landing(site, floor, |site, to| can_jump_up(site, to, &take_offs))?
+            {
                 return Ok(());
             }
         }

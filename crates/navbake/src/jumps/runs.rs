@@ -6,7 +6,7 @@ use super::approach::{Approach, approaches};
 use super::flight::Flight;
 use super::lines::Line;
 use super::probes::is_barred;
-use super::site::{Site, Spot};
+use super::site::{Foothold, Site};
 use crate::network::Leap;
 
 /// Arcs along a portal are swept this many radii apart, with a body that is wide enough to cover the space between.
@@ -42,7 +42,7 @@ pub(super) fn first_flight(site: &mut Site<'_, '_>, line: &Line, may_step_off: b
 }
 
 /// Where a leap takes off and lands on the sectors.
-fn ends(site: &Site<'_, '_>, line: &Line, approach: Approach) -> [Spot; 2] {
+fn ends(site: &Site<'_, '_>, line: &Line, approach: Approach) -> [Foothold; 2] {
     let aim = approach.aim(site, line.ends.map(|end| end.feet.xz()), line.heading);
     [0, 1].map(|end| site.walk_toward(line.ends[end].sector, site.ticks(aim[end])))
 }
@@ -52,7 +52,7 @@ fn longest_run(site: &mut Site<'_, '_>, lines: &[Line], approach: Approach, flig
     let first = ends(site, &lines[0], approach);
     let sectors = first.map(|end| end.sector);
     let all = lines.iter().map(|line| ends(site, line, approach));
-    let mut run: Vec<[Spot; 2]> = all.take_while(|ends| ends.map(|end| end.sector) == sectors).collect();
+    let mut run: Vec<[Foothold; 2]> = all.take_while(|ends| ends.map(|end| end.sector) == sectors).collect();
     while let Some(share) = first_fault(site, flight, [first, run[run.len() - 1]]) {
         // The arcs move when the run is shortened, so what is left is swept again.
         run.truncate(((share * (run.len() - 1) as f64).ceil() as usize).clamp(1, run.len() - 1));
@@ -65,11 +65,12 @@ fn longest_run(site: &mut Site<'_, '_>, lines: &[Line], approach: Approach, flig
 }
 
 /// The share of the way along a run at which an arc is first not clear. Its very first arc is known to be.
-fn first_fault(site: &mut Site<'_, '_>, flight: Flight, [first, last]: [[Spot; 2]; 2]) -> Option<f64> {
+fn first_fault(site: &mut Site<'_, '_>, flight: Flight, [first, last]: [[Foothold; 2]; 2]) -> Option<f64> {
     let width = first[0].ticks.distance(last[0].ticks).max(first[1].ticks.distance(last[1].ticks));
     let count = (width / site.in_ticks(SWEEP_SPACING * site.body.radius)).ceil();
     (1..=count as u32).map(|arc| f64::from(arc) / count).find(|&share| {
-        let feet = |side: usize| site.spot(first[side].sector, first[side].ticks.lerp(last[side].ticks, share)).feet;
+        let feet =
+            |side: usize| site.foothold(first[side].sector, first[side].ticks.lerp(last[side].ticks, share)).feet;
         let ends = [feet(0), feet(1)];
         !flight.is_clear(site, ends)
     })

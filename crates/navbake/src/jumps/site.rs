@@ -30,7 +30,7 @@ pub(super) struct Site<'s, 'a> {
 
 /// A point of a sector, at its stored height.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Spot {
+pub(super) struct Foothold {
     pub sector: usize,
     /// From the map's origin.
     pub ticks: DVec2,
@@ -60,13 +60,13 @@ impl<'s, 'a> Site<'s, 'a> {
         ((ticks - self.corner) * self.tick).as_vec2()
     }
 
-    pub(super) fn spot(&self, sector: usize, ticks: DVec2) -> Spot {
+    pub(super) fn foothold(&self, sector: usize, ticks: DVec2) -> Foothold {
         let at = self.local(ticks);
-        Spot { sector, ticks, feet: Vec3::new(at.x, self.network.sectors[sector].height(ticks), at.y) }
+        Foothold { sector, ticks, feet: Vec3::new(at.x, self.network.sectors[sector].height(ticks), at.y) }
     }
 
     /// The nearest place to `ticks` that a short walk from a sector leads to. It is on whole ticks, as a file needs.
-    pub(super) fn walk_toward(&self, sector: usize, ticks: DVec2) -> Spot {
+    pub(super) fn walk_toward(&self, sector: usize, ticks: DVec2) -> Foothold {
         let nearest = |sector: usize| (sector, self.network.sectors[sector].nearest(ticks));
         let distance = |(_, at): &(usize, DVec2)| at.distance_squared(ticks);
         let mut best = nearest(sector);
@@ -79,7 +79,7 @@ impl<'s, 'a> Site<'s, 'a> {
                 _ => break,
             }
         }
-        self.spot(best.0, best.1.round())
+        self.foothold(best.0, best.1.round())
     }
 
     /// The sectors that may be within a flight of a stretch, to or from heights between `low` and `high`.
@@ -121,7 +121,7 @@ impl<'s, 'a> Site<'s, 'a> {
     }
 
     /// Whether walking round is about as good as a jump.
-    pub(super) fn is_needless(&self, [from, to]: [Spot; 2]) -> bool {
+    pub(super) fn is_needless(&self, [from, to]: [Foothold; 2]) -> bool {
         let limit = self.in_ticks(self.cost([from.feet, to.feet]) + WORTHWHILE * self.body.height);
         self.network.is_walk_within((from.sector, from.ticks), (to.sector, to.ticks), limit)
     }

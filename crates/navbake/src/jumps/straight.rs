@@ -3,7 +3,7 @@
 use super::ledges::Ledge;
 use super::lines::{End, Line};
 use super::runs;
-use super::site::{Site, Spot};
+use super::site::{Foothold, Site};
 use crate::network::Leap;
 use crate::sectors::TRIM;
 
@@ -37,7 +37,7 @@ pub(super) fn leaps(site: &mut Site<'_, '_>, ledge: &Ledge, leaps: &mut Vec<Leap
 }
 
 /// A line to the first sector of each floor that lies ahead of a launch.
-fn outward(site: &Site<'_, '_>, ledge: &Ledge, launch: Spot, near: &[usize]) -> Vec<Line> {
+fn outward(site: &Site<'_, '_>, ledge: &Ledge, launch: Foothold, near: &[usize]) -> Vec<Line> {
     let body = site.body;
     let others = near.iter().filter(|&&sector| sector != launch.sector);
     let mut ahead: Vec<Line> =
@@ -64,7 +64,7 @@ fn outward(site: &Site<'_, '_>, ledge: &Ledge, launch: Spot, near: &[usize]) -> 
 }
 
 /// A line up to a launch from a floor that passes under it. That floor has no edge there to take off from.
-fn upward(site: &Site<'_, '_>, ledge: &Ledge, launch: Spot, near: &[usize]) -> Option<Line> {
+fn upward(site: &Site<'_, '_>, ledge: &Ledge, launch: Foothold, near: &[usize]) -> Option<Line> {
     let (body, ability) = (site.body, site.ability);
     if ability.highest < body.height - body.climb {
         return None;

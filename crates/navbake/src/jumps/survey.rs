@@ -60,7 +60,16 @@ impl Survey {
         let spacing = side as f32 * site.body.cell;
         let margin = (site.tile.tile.margin() / spacing) as i32 + 2;
         let width = (site.tile.tile.size() / spacing) as i32 + 2 * margin;
-        Self { side, spacing, margin, width, squares: Vec::new(), floors: Vec::new(), heights: Vec::new(), entries: Vec::new() }
+        Self {
+            side,
+            spacing,
+            margin,
+            width,
+            squares: Vec::new(),
+            floors: Vec::new(),
+            heights: Vec::new(),
+            entries: Vec::new(),
+        }
     }
 
     pub(super) fn spacing(&self) -> f32 {

@@ -22,6 +22,7 @@ const LEAVES_ACROSS: f32 = 16.0;
 #[derive(Clone)]
 pub(super) struct Places {
     runs: Vec<Range<usize>>,
+    boxes: Vec<Aabb>,
     tree: Bvh,
 }
 
@@ -37,7 +38,8 @@ impl Places {
             let own = Aabb::new(a.min(b).min(c), a.max(b).max(c));
             if let Some((run, around)) = runs.last_mut().zip(boxes.last_mut()) {
                 let both = Aabb::new(around.mins.min(own.mins), around.maxs.max(own.maxs));
-                let is_close = || width(&both) <= least_width || width(&both) <= RUN_SPREAD * width(around).max(width(&own));
+                let is_close =
+                    || width(&both) <= least_width || width(&both) <= RUN_SPREAD * width(around).max(width(&own));
                 if run.len() < RUN_TRIANGLES && is_close() {
                     (run.end, *around) = (index + 1, both);
                     continue;
@@ -46,7 +48,7 @@ impl Places {
             runs.push(index..index + 1);
             boxes.push(own);
         }
-        Self { runs, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes) }
+        Self { runs, tree: Bvh::from_leaves(BvhBuildStrategy::Binned, &boxes), boxes }
     }
 }
 
@@ -82,18 +84,10 @@ impl Level {
         self.places.get_or_init(|| Places::new(self));
     }
 
-    /// The triangles that may meet a box, rising.
-    pub(crate) fn triangles_near(&self, [low, high]: [Vec3; 2]) -> impl Iterator<Item = usize> {
-        self.runs_near([low, high]).into_iter().flatten()
-    }
-
-    /// The same, in runs.
-    pub(crate) fn runs_near(&self, [low, high]: [Vec3; 2]) -> Vec<Range<usize>> {
-        let places = self.places.get_or_init(|| Places::new(self));
-        let around = Aabb::new(low, high);
-        let mut runs: Vec<_> = places.tree.intersect_aabb(&around).map(|leaf| places.runs[leaf as usize].clone()).collect();
-        runs.sort_unstable_by_key(|run| run.start);
-        runs
+    /// The runs of triangles that may meet a box, in no order, each with the box round it.
+    pub(crate) fn runs_near<'a>(&'a self, around: &'a Aabb) -> impl Iterator<Item = (Range<usize>, &'a Aabb)> {
+        let Places { runs, boxes, tree } = self.places.get_or_init(|| Places::new(self));
+        tree.intersect_aabb(around).map(|leaf| (runs[leaf as usize].clone(), &boxes[leaf as usize]))
     }
 
     pub(crate) fn nodes_named(&self, name: &str) -> impl Iterator<Item = &Node> {

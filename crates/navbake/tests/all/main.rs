@@ -30,6 +30,7 @@ mod physics;
 mod plain_checker;
 mod properties;
 mod reading;
+mod regions;
 mod search;
 mod settings;
 mod shortest;

@@ -15,6 +15,13 @@ const DENSE: usize = 512;
 /// The most of those along a side, which bounds their memory to 8 MB.
 const MOST_FINE_BINS: f32 = 1024.0;
 
+/// A whole number that sorts as a height does, and faster.
+#[inline]
+pub(super) fn in_order(height: f32) -> i32 {
+    let size = height.abs().to_bits() as i32;
+    if height < 0.0 { -size } else { size }
+}
+
 /// A square grid, seen from above. What lies outside it counts as being in the nearest square.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Squares {
@@ -66,8 +73,8 @@ struct Lists {
     starts: Vec<u32>,
     /// A long list is sorted from the lowest up, so that other storeys are passed over.
     members: Vec<u32>,
-    /// For each member of a long list, the greatest height that it or any before it reaches.
-    tops: Vec<f32>,
+    /// For each member of a long list: its least height, and the greatest that it or any before it reaches.
+    heights: Vec<[f32; 2]>,
 }
 
 impl Lists {
@@ -93,7 +100,7 @@ impl Lists {
             members[*next as usize] = index;
             *next += 1;
         }
-        Self { squares, reach, starts, members, tops: Vec::new() }
+        Self { squares, reach, starts, members, heights: Vec::new() }
     }
 
     fn ranges(&self) -> impl Iterator<Item = Range<usize>> {
@@ -101,34 +108,36 @@ impl Lists {
     }
 
     fn sort_by_height(&mut self, extents: &[Extent]) {
-        // Whole numbers sort faster than floats that must be looked up.
-        let in_order = |height: f32| i64::from((height.abs().to_bits() as i32) * if height < 0.0 { -1 } else { 1 });
         let mut keys = Vec::new();
-        self.tops = vec![0.0; self.members.len()];
+        self.heights = vec![[0.0; 2]; self.members.len()];
         for range in self.ranges().filter(|range| range.len() > LONG).collect::<Vec<_>>() {
             let list = &mut self.members[range.clone()];
             keys.clear();
-            keys.extend(list.iter().map(|&member| in_order(extents[member as usize].low.y) << 32 | i64::from(member)));
+            keys.extend(
+                list.iter()
+                    .map(|&member| i64::from(in_order(extents[member as usize].low.y)) << 32 | i64::from(member)),
+            );
             keys.sort_unstable();
             list.iter_mut().zip(&keys).for_each(|(member, &key)| *member = key as u32);
             let mut top = f32::MIN;
-            for (slot, &member) in self.tops[range].iter_mut().zip(&*list) {
+            for (slot, &member) in self.heights[range].iter_mut().zip(&*list) {
                 top = top.max(extents[member as usize].high.y);
-                *slot = top;
+                *slot = [extents[member as usize].low.y, top];
             }
         }
     }
 
     /// The members of a square's list that may lie between two heights.
     #[inline]
-    fn list(&self, square: usize, floors: bool, [bottom, top]: [f32; 2], extents: &[Extent]) -> &[u32] {
+    fn list(&self, square: usize, floors: bool, [bottom, top]: [f32; 2]) -> &[u32] {
         let list = 2 * square + usize::from(floors);
         let range = self.starts[list] as usize..self.starts[list + 1] as usize;
-        if range.len() <= LONG || self.tops.is_empty() {
+        if range.len() <= LONG || self.heights.is_empty() {
             return &self.members[range];
         }
-        let rest = &self.members[range.start + self.tops[range.clone()].partition_point(|&it| it < bottom)..range.end];
-        &rest[..rest.partition_point(|&member| extents[member as usize].low.y <= top)]
+        let heights = &self.heights[range.clone()];
+        let first = heights.partition_point(|it| it[1] < bottom);
+        &self.members[range][first..][..heights[first..].iter().take_while(|it| it[0] <= top).count()]
     }
 
     #[inline]
@@ -137,7 +146,7 @@ impl Lists {
         let (low, high) = (plan(extent.low), plan(extent.high));
         let rim = ((high - low) / 2.0).min(Vec2::splat(self.reach));
         self.squares.each(low + rim, (high - rim).max(low + rim), |square, _| {
-            let list = self.list(square, floors, [extent.low.y, extent.high.y], extents);
+            let list = self.list(square, floors, [extent.low.y, extent.high.y]);
             let mut end = found.len();
             found.resize(end + list.len(), 0);
             // Without a branch, since which boxes meet is hard to predict.
@@ -168,17 +177,22 @@ impl Bins {
             all.sort_by_height(&extents);
         }
         let parts = ((longest / LONG) as f32).sqrt().min(MOST_FINE_BINS / squares.side as f32).floor();
-        let fine = Squares::new([squares.start, squares.start + squares.width * squares.side as f32], squares.width / parts.max(1.0));
+        let fine = Squares::new(
+            [squares.start, squares.start + squares.width * squares.side as f32],
+            squares.width / parts.max(1.0),
+        );
         let is_small = |facet: &Facet| plan(facet.extent.high - facet.extent.low).max_element() <= 2.0 * fine.width;
-        let is_dense = longest > DENSE && parts > 1.0 && facets.iter().filter(|it| is_small(it)).count() > facets.len() / 2;
-        let by_size = is_dense.then(|| [Lists::new(facets, is_small, fine, 0.0), Lists::new(facets, |it| !is_small(it), squares, reach)]);
+        let is_dense =
+            longest > DENSE && parts > 1.0 && facets.iter().filter(|it| is_small(it)).count() > facets.len() / 2;
+        let by_size = is_dense
+            .then(|| [Lists::new(facets, is_small, fine, 0.0), Lists::new(facets, |it| !is_small(it), squares, reach)]);
         Self { all, by_size, extents }
     }
 
     /// The floors, or else the other triangles, that may be within reach of a point between two heights.
     #[inline]
     pub(super) fn at(&self, at: Vec2, floors: bool, heights: [f32; 2]) -> &[u32] {
-        self.all.list(self.all.squares.index(at), floors, heights, &self.extents)
+        self.all.list(self.all.squares.index(at), floors, heights)
     }
 
     /// Lists the floors, or else the other triangles, whose boxes meet a box. Some may come twice.

@@ -9,9 +9,9 @@ use rapier3d::parry::math::Vec3;
 
 use super::banks::Ground;
 use super::bins::Bins;
+use super::bucket::lies_in;
 use super::edge::{Edge, shadow};
 use super::facet::{Extent, Facet, plan};
-use super::pocket::lies_in;
 use super::shared_edges::SharedEdges;
 use super::stretches::Stretches;
 use crate::Body;

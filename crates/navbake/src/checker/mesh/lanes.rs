@@ -41,8 +41,10 @@ impl Lanes {
     #[inline]
     fn near(&self, extent: &Extent, reach: f32) -> u64 {
         let corner = Vec2::new(self.x[0].x, self.z[0]);
-        let [first, end] = [(plan(extent.low) - reach, 0.99), (plan(extent.high) + reach, 1.01)]
-            .map(|(at, round_up)| ((at - corner) * self.per_cell + round_up).clamp(Vec2::ZERO, Vec2::splat(8.0)).as_uvec2());
+        let [first, end] =
+            [(plan(extent.low) - reach, 0.99), (plan(extent.high) + reach, 1.01)].map(|(at, round_up)| {
+                ((at - corner) * self.per_cell + round_up).clamp(Vec2::ZERO, Vec2::splat(8.0)).as_uvec2()
+            });
         let below = |bits: u32| ((1u128 << bits) - 1) as u64;
         ((below(end.x) & !below(first.x)) * EVERY_ROW) & below(8 * end.y) & !below(8 * first.y)
     }
@@ -68,31 +70,32 @@ impl Lanes {
     pub(super) fn narrow_down(&self, nearby: &mut Nearby<'_>, block: &mut Block, start: [i32; 2]) -> u64 {
         let body = nearby.around.body;
         let facets = nearby.around.facets;
-        let of = |range| nearby.pockets.members(range).iter().map(|&index| &facets[index as usize]);
-        match nearby.pocket.calm {
+        let of = |range| nearby.buckets.members(range).iter().map(|&index| &facets[index as usize]);
+        match nearby.bucket.open_floor {
             Some(floor) => self.write_plane(&facets[floor as usize], block),
             None => {
                 block.heights.fill(f32::MIN);
-                of(&nearby.pocket.floors).for_each(|floor| self.write_floor(floor, HAIR * body.radius, block));
+                of(&nearby.bucket.floors).for_each(|floor| self.write_floor(floor, HAIR * body.radius, block));
             }
         }
-        let [bottom, top] = nearby.pockets.feet(nearby.pocket, body).map(Vec4::splat);
-        block.open = self.select(block.open, |quad| block.lanes(quad.bit).cmpge(bottom) & block.lanes(quad.bit).cmple(top));
+        let [bottom, top] = nearby.buckets.feet(nearby.bucket, body).map(Vec4::splat);
+        block.open =
+            self.select(block.open, |quad| block.lanes(quad.bit).cmpge(bottom) & block.lanes(quad.bit).cmple(top));
         block.compare_heights(body.step);
-        if nearby.pocket.calm.is_some() {
+        if nearby.bucket.open_floor.is_some() {
             let certain = block.open;
             block.keep_joined(start);
             return certain;
         }
-        for bank in of(&nearby.pocket.banks) {
+        for bank in of(&nearby.bucket.banks) {
             let reach = HAIR * body.radius;
             let sides = Sides::new(bank, reach);
             block.open &= !self.select(block.open & self.near(&bank.extent, reach), |quad| sides.cover(quad));
         }
-        for obstacle in of(&nearby.pocket.obstacles) {
-            block.open &= !self.near_obstacle(obstacle, block, body, nearby.pocket.highest);
+        for obstacle in of(&nearby.bucket.obstacles) {
+            block.open &= !self.near_obstacle(obstacle, block, body, nearby.bucket.highest);
         }
-        for brink in nearby.pockets.brinks(nearby.pocket) {
+        for brink in nearby.buckets.brinks(nearby.bucket) {
             block.open &= !self.near_brink(brink, block, body);
         }
         // Brinks are slow to work out, and those behind a wall are never needed.
@@ -100,13 +103,14 @@ impl Lanes {
         block.keep_joined(start);
         let apart = before & !block.open;
         let depth = Vec4::splat(depth(body, body.clearance));
-        for &floor in nearby.pockets.members(&nearby.pocket.unchecked) {
+        for &floor in nearby.buckets.members(&nearby.bucket.unchecked) {
             let extent = &facets[floor as usize].extent;
             let is_level = |quad: Quad| {
                 let feet = block.lanes(quad.bit);
                 (feet + depth).cmpge(Vec4::splat(extent.low.y)) & (feet - depth).cmple(Vec4::splat(extent.high.y))
             };
-            let is_needed = || self.quads(block.open & self.near(extent, body.clearance)).any(|quad| is_level(quad).any());
+            let is_needed =
+                || self.quads(block.open & self.near(extent, body.clearance)).any(|quad| is_level(quad).any());
             if nearby.brinks.known(floor).map_or_else(is_needed, |known| !known.is_empty()) {
                 for brink in nearby.brinks.of(floor, &nearby.around) {
                     block.open &= !self.near_brink(brink, block, body);
@@ -133,7 +137,8 @@ impl Lanes {
         }
         let sides = Sides::new(floor, hair);
         for quad in self.quads(near) {
-            let heights = plane_heights(floor, quad).max(Vec4::splat(floor.extent.low.y)).min(Vec4::splat(floor.extent.high.y));
+            let heights =
+                plane_heights(floor, quad).max(Vec4::splat(floor.extent.low.y)).min(Vec4::splat(floor.extent.high.y));
             let known = block.lanes(quad.bit);
             let is_top = sides.cover(quad) & heights.cmpge(known + hair);
             Vec4::select(is_top, heights, known).write_to_slice(&mut block.heights[quad.bit..]);

@@ -9,11 +9,11 @@
 mod banks;
 mod bins;
 mod brinks;
+mod bucket;
 mod edge;
 mod facet;
 mod lanes;
 mod nearby;
-mod pocket;
 mod shared_edges;
 mod solids;
 mod stand;
@@ -23,6 +23,7 @@ mod sweep;
 use std::ops::Range;
 
 use navcore::Up;
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 use rayon::prelude::*;
 
@@ -51,7 +52,8 @@ impl<'a> MeshChecker<'a> {
         let [a, b] =
             [[near, f32::MIN / 2.0, near], [far, f32::MAX / 2.0, far]].map(|end| Vec3::from(tile.to_game(end)));
         let (least, most) = (a.min(b), a.max(b));
-        let runs = self.level.runs_near([least, most]);
+        let mut runs: Vec<_> = self.level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
+        runs.sort_unstable_by_key(|run| run.start);
         let facets_of = |runs: &[Range<usize>]| {
             let mut facets = Vec::with_capacity(runs.iter().map(Range::len).sum());
             for triangle in runs.iter().cloned().flatten().map(|index| self.level.triangle(index)) {

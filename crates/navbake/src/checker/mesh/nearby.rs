@@ -1,21 +1,21 @@
-//! Finds the ground under a body, and what is in its way, among the triangles of one pocket.
+//! Finds the ground under a body, and what is in its way, among the triangles of one bucket.
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::banks::Ground;
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
+use super::bucket::{Bucket, Buckets};
 use super::facet::{Extent, Facet, nearest_to_origin, plan};
-use super::pocket::{Pocket, Pockets};
 
 /// In radii. A bank reaches this far past its edges, so that rounding opens no crack between two.
 const SEAM: f32 = 0.001;
 /// In radii. A ceiling that is only this far below the top of the head touches it, and is not in the way.
 const SKIN: f32 = 0.002;
 
-/// A pocket, with the lists that it refers to.
+/// A bucket, with the lists that it refers to.
 pub(super) struct Nearby<'a> {
-    pub pocket: &'a Pocket,
-    pub pockets: &'a Pockets,
+    pub bucket: &'a Bucket,
+    pub buckets: &'a Buckets,
     pub brinks: &'a mut Brinks,
     pub ground: &'a mut Ground,
     pub around: Surroundings<'a>,
@@ -32,7 +32,7 @@ pub(super) struct Hit {
 impl Nearby<'_> {
     #[inline]
     fn floors(&self) -> impl Iterator<Item = &Facet> {
-        self.pockets.members(&self.pocket.floors).iter().map(|&index| &self.around.facets[index as usize])
+        self.buckets.members(&self.bucket.floors).iter().map(|&index| &self.around.facets[index as usize])
     }
 
     /// The highest floor straight above or below `at`, between two heights.
@@ -60,7 +60,7 @@ impl Nearby<'_> {
     /// The height of the feet of a body of `radius` at `at`, when they come from a neighbour at height `near`.
     #[inline]
     pub(super) fn feet(&mut self, at: Vec2, near: f32, radius: f32) -> Option<f32> {
-        let on_step = if self.pocket.banks.is_empty() { None } else { self.step_under(at, near) };
+        let on_step = if self.bucket.banks.is_empty() { None } else { self.step_under(at, near) };
         let Some(height) = on_step else { return self.floor_for_feet(at, near) };
         let body = self.around.body;
         // So close to a floor, its brinks guard the bank too.
@@ -73,7 +73,7 @@ impl Nearby<'_> {
     fn step_under(&mut self, at: Vec2, near: f32) -> Option<f32> {
         let body = self.around.body;
         let column = Extent::column(at, 0.0, [near - body.climb, near + body.climb]);
-        let banks = self.pockets.members(&self.pocket.banks).iter().map(|&index| &self.around.facets[index as usize]);
+        let banks = self.buckets.members(&self.bucket.banks).iter().map(|&index| &self.around.facets[index as usize]);
         let under = banks.filter(|bank| bank.extent.meets(&column) && bank.covers(at, SEAM * body.radius));
         let in_reach = under.filter(|bank| (bank.height(at) - near).abs() <= body.climb);
         let bank = in_reach.max_by(|a, b| a.height(at).total_cmp(&b.height(at)))?;
@@ -120,9 +120,9 @@ impl Nearby<'_> {
         let body = self.around.body;
         let (mut within, mut nearest) = (radius, None);
         // Next to higher ground the head is on its way up, so the column is first tested at its tallest.
-        let lift = (self.pocket.highest - height).max(0.0).min(body.climb);
+        let lift = (self.bucket.highest - height).max(0.0).min(body.climb);
         let column = Extent::column(at, radius, [height + body.step, height + body.height + lift]);
-        for &index in self.pockets.members(&self.pocket.obstacles) {
+        for &index in self.buckets.members(&self.bucket.obstacles) {
             let facet = &self.around.facets[index as usize];
             if facet.extent.meets(&column)
                 && let Some(hit) = self.intrusion(facet, Vec3::new(at.x, height, at.y), within, lift)
@@ -149,9 +149,9 @@ impl Nearby<'_> {
                 }
             }
         };
-        test(self.pockets.brinks(self.pocket));
+        test(self.buckets.brinks(self.bucket));
         let column = Extent::column(at, radius, [height - depth, height + depth]);
-        for &floor in self.pockets.members(&self.pocket.unchecked) {
+        for &floor in self.buckets.members(&self.bucket.unchecked) {
             if self.around.facets[floor as usize].extent.meets(&column) {
                 test(self.brinks.of(floor, &self.around));
             }

@@ -5,12 +5,11 @@
 //! ground.
 
 use navcore::Up;
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 
 use crate::Level;
 
-/// The first stretch of a ray is the level's size divided by this. Each next one is four times as long.
-const FIRST_STRETCH: f32 = 32.0;
 /// Hits within this share of the level's size of each other are at one place.
 const SAME_PLACE: f32 = 1e-6;
 /// In those lengths: rays start this far aside, off the round coordinates where triangles meet.
@@ -47,29 +46,30 @@ pub(super) fn solid_ahead(level: &Level, point: [f32; 3], up: Up, adjoins: bool)
 fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
     let [low, high] = level.bounds().map(Vec3::from);
     let longest = (low - from).dot(way).max((high - from).dot(way));
-    let mut length = (high - low).max_element() / FIRST_STRETCH;
+    let to = from + way * (longest + grain);
+    let ray = Aabb::new(from.min(to), from.max(to));
+    let entering = |around: &Aabb| (around.mins - from).dot(way).min((around.maxs - from).dot(way));
+    let mut runs: Vec<_> = level.runs_near(&ray).map(|(run, around)| (entering(around), run)).collect();
+    runs.sort_by(|a, b| b.0.total_cmp(&a.0));
+    // The hits that are not yet counted, the nearest last.
     let mut hits: Vec<(f32, bool)> = Vec::new();
-    loop {
-        hits.clear();
-        let to = from + way * (length + 2.0 * grain);
-        for index in level.triangles_near([from.min(to), from.max(to)]) {
-            hits.extend(hit(level.triangle(index), from, way));
-        }
-        hits.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut depth = 0;
-        for (number, place) in hits.chunk_by(|a, b| b.0 - a.0 <= grain).take_while(|it| it[0].0 <= length).enumerate() {
+    let mut first = None;
+    let mut depth = 0;
+    while let Some((_, run)) = runs.pop() {
+        hits.extend(run.filter_map(|index| hit(level.triangle(index), from, way)));
+        hits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let unseen = runs.last().map_or(f32::INFINITY, |next| next.0);
+        while let Some(&(distance, _)) = hits.last().filter(|nearest| nearest.0 + grain < unseen) {
             // A doubled face counts once, and a sheet with two sides not at all.
+            let place = hits.split_off(hits.partition_point(|hit| hit.0 > distance + grain));
             depth += i32::from(place.iter().any(|hit| hit.1)) - i32::from(place.iter().any(|hit| !hit.1));
+            let first = *first.get_or_insert(distance);
             if depth > 0 {
-                let is_outermost = place[0].0 >= longest - grain;
-                return Some(Exit { first: hits[0].0, is_direct: number == 0, is_outermost });
+                return Some(Exit { first, is_direct: first == distance, is_outermost: distance >= longest - grain });
             }
         }
-        if length > longest || length == 0.0 {
-            return None;
-        }
-        length *= 4.0;
     }
+    None
 }
 
 /// The distance at which a ray meets a triangle, and whether it meets its back.

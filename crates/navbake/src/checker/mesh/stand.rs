@@ -5,15 +5,15 @@ use rapier3d::parry::math::{Vec2, Vec3};
 use super::banks::Ground;
 use super::bins::{Bins, Squares};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
+use super::bucket::{Buckets, crosses, lies_in};
 use super::facet::{Extent, Facet, plan};
 use super::lanes::Lanes;
 use super::nearby::{Hit, Nearby};
-use super::pocket::{Pockets, crosses, lies_in};
 use super::sweep::Sweeper;
 use crate::checker::{Block, faces};
 use crate::{Body, Footing, Sweep, Tile, TileChecker};
 
-/// A tile that has more small triangles than this gets pockets of half the size.
+/// A tile that has more small triangles than this gets buckets of half the size.
 const DETAILED: usize = 2000;
 /// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
 const STRIDE: f32 = 0.2;
@@ -34,13 +34,13 @@ const GLANCE: f32 = 0.6;
 pub(super) struct MeshTile {
     facets: Vec<Facet>,
     bins: Bins,
-    pockets: Pockets,
+    buckets: Buckets,
     brinks: Brinks,
     ground: Ground,
     sweeper: Sweeper,
     found: Vec<u32>,
-    /// The side of a pocket.
-    pocket_cells: u32,
+    /// The side of a bucket.
+    bucket_cells: u32,
     body: Body,
     size: f32,
     range: [f32; 2],
@@ -58,11 +58,12 @@ impl MeshTile {
     /// `asked` is how far outside the tile the feet may be.
     pub(super) fn new(facets: Vec<Facet>, tile: &Tile, asked: f32) -> Self {
         let (body, size) = (*tile.body(), tile.size());
-        // A pocket is a whole block of nodes, or a power of two times one. Each bin holds four whole pockets.
+        // A bucket is a whole block of nodes, or a power of two times one. Each bin holds four whole buckets.
         let cells = ((2.0 * body.radius / body.cell) as u32).max(Block::SIDE as u32).next_power_of_two();
-        let is_small = |facet: &&Facet| plan(facet.extent.high - facet.extent.low).max_element() < cells as f32 * body.cell / 2.0;
-        let pocket_cells = if facets.iter().filter(is_small).count() > DETAILED { cells / 2 } else { cells };
-        let width = pocket_cells as f32 * body.cell;
+        let is_small =
+            |facet: &&Facet| plan(facet.extent.high - facet.extent.low).max_element() < cells as f32 * body.cell / 2.0;
+        let bucket_cells = if facets.iter().filter(is_small).count() > DETAILED { cells / 2 } else { cells };
+        let width = bucket_cells as f32 * body.cell;
         let asked = (asked / width).ceil() * width + body.cell / 2.0;
         let squares = [-asked, size + asked];
         // A face is followed beyond the places that are asked about.
@@ -70,47 +71,47 @@ impl MeshTile {
         let binned = asked + (faces::reach(&body) / bin_width).ceil() * bin_width;
         let bins = Bins::new(&facets, Squares::new([-binned, size + binned], bin_width), body.clearance);
         let band = (0.6 * body.step).max(0.4 * width * body.gradient).min(body.height / 2.0);
-        let pockets = Pockets::new(Squares::new(squares, width), band);
+        let buckets = Buckets::new(Squares::new(squares, width), band);
         let brinks = Brinks::new(facets.len());
         Self {
             facets,
             bins,
-            pockets,
+            buckets,
             brinks,
             ground: Ground::default(),
             sweeper: Sweeper::default(),
             found: Vec::new(),
-            pocket_cells,
+            bucket_cells,
             body,
             size,
             range: [squares[0] - body.clearance, squares[1] + body.clearance],
         }
     }
 
-    /// The number of the pocket that answers for feet near a height.
+    /// The number of the bucket that answers for feet near a height.
     #[inline]
-    fn pocket(&mut self, at: Vec2, height: f32) -> usize {
-        let Self { facets, bins, pockets, brinks, body, range, .. } = self;
-        pockets.find(at, height, brinks, &Surroundings { facets, bins, body, range: *range })
+    fn bucket(&mut self, at: Vec2, height: f32) -> usize {
+        let Self { facets, bins, buckets, brinks, body, range, .. } = self;
+        buckets.find(at, height, brinks, &Surroundings { facets, bins, body, range: *range })
     }
 
     #[inline]
-    fn nearby_in(&mut self, pocket: usize) -> Nearby<'_> {
-        let Self { facets, bins, pockets, brinks, ground, body, range, .. } = self;
+    fn nearby_in(&mut self, bucket: usize) -> Nearby<'_> {
+        let Self { facets, bins, buckets, brinks, ground, body, range, .. } = self;
         let around = Surroundings { facets, bins, body, range: *range };
-        Nearby { pocket: &pockets.all[pocket], pockets, brinks, ground, around }
+        Nearby { bucket: &buckets.all[bucket], buckets, brinks, ground, around }
     }
 
     #[inline]
     fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
-        let pocket = self.pocket(at, height);
-        self.nearby_in(pocket)
+        let bucket = self.bucket(at, height);
+        self.nearby_in(bucket)
     }
 
     #[inline]
     fn fit(&mut self, at: Vec2, near: f32, radius: f32) -> Fit {
         let mut nearby = self.nearby(at, near);
-        if let Some(floor) = nearby.pocket.calm {
+        if let Some(floor) = nearby.bucket.open_floor {
             let floor = &nearby.around.facets[floor as usize];
             let height = (floor.offset - plan(floor.normal).dot(at)) / floor.normal.y;
             return if (height - near).abs() <= nearby.around.body.climb { Fit::Clear(height) } else { Fit::NoGround };
@@ -192,17 +193,17 @@ impl TileChecker for MeshTile {
         /// The nodes of a block's first quarter.
         const QUARTER: u64 = 0x0F0F_0F0F;
         let (cell, corner, own) = (self.body.cell, Block::corner(cells), 1 << Block::bit(cells));
-        let is_quartered = self.pocket_cells < Block::SIDE as u32;
+        let is_quartered = self.bucket_cells < Block::SIDE as u32;
         block.open = if is_quartered { QUARTER << Block::bit(cells.map(|along| along & !3)) } else { u64::MAX };
         let at = Vec2::from(cells.map(|along| along as f32 * cell));
-        let pocket = self.pocket(at, height);
-        let (doubtful, of_block) = self.pockets.all[pocket].doubtful;
+        let bucket = self.bucket(at, height);
+        let (doubtful, of_block) = self.buckets.all[bucket].doubtful;
         if of_block == corner && doubtful & own != 0 {
             return false;
         }
         let asked = block.open;
-        let certain = Lanes::new(corner, cell).narrow_down(&mut self.nearby_in(pocket), block, cells);
-        self.pockets.all[pocket].doubtful = (asked & !certain, corner);
+        let certain = Lanes::new(corner, cell).narrow_down(&mut self.nearby_in(bucket), block, cells);
+        self.buckets.all[bucket].doubtful = (asked & !certain, corner);
         block.open & own != 0 && (block.heights[Block::bit(cells)] - height).abs() <= HAIR * self.body.radius
     }
 
@@ -211,7 +212,7 @@ impl TileChecker for MeshTile {
     }
 
     fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
-        let plane = self.nearby(plan(on), on[1]).pocket.calm?;
+        let plane = self.nearby(plan(on), on[1]).bucket.open_floor?;
         let Self { facets, bins, brinks, body, size, range, .. } = self;
         let (plane, centre) = (&facets[plane as usize], Vec2::splat(*size / 2.0));
         let reach = *size / 2.0 + body.cell + body.clearance;

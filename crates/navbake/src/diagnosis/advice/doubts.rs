@@ -17,8 +17,10 @@ const TALL_HEIGHTS: f64 = 8.0;
 const LOW_WALL_SHARE: f64 = 0.1;
 /// The triangles of two boxes' sides. Fewer walls than this say nothing about the scale.
 const FEWEST_WALLS: usize = 16;
-/// With no walls to judge by, more tiles than this look wrong: 24 km² for a person, which takes minutes to bake.
-const LONG_BAKE_TILES: f64 = 16_384.0;
+/// With no walls to judge by: this many floors are terrain, and not a plain of a few triangles.
+const FEWEST_FLOORS: usize = 128;
+/// Terrain has triangles smaller than a square of this many agent heights, unless its unit is too small.
+const COARSE_HEIGHTS: f64 = 25.0;
 /// A face is a wall if the upward part of its unit normal is less than this.
 const WALL_RISE: f64 = 0.05;
 /// How many times taller than deep a level must be, and how many times more wall than floor, to seem on its side.
@@ -69,19 +71,23 @@ fn scale(level: &Level, size: Vector3<f64>, settings: &Settings) -> Option<Strin
     }
     let least_rise = f64::from(settings.agent.slope).to_radians().cos();
     let (mut walls, mut low) = (0, 0);
-    let mut floor_area = 0.0;
+    let (mut floors, mut floor_area) = (0, 0.0);
     for (normal, rise) in faces(level, settings.up) {
         if normal.y.abs() < WALL_RISE * normal.norm() {
             walls += 1;
             low += usize::from(rise < TALL_HEIGHTS * height);
         } else if normal.y.abs() >= least_rise * normal.norm() {
+            floors += 1;
             floor_area += normal.y.abs() / 2.0;
         }
     }
-    let tiles = (floor_area.min(size.x * size.z) / (f64::from(TILE_CELLS) * f64::from(settings.cell_size())).powi(2)).ceil();
+    let tiles =
+        (floor_area.min(size.x * size.z) / (f64::from(TILE_CELLS) * f64::from(settings.cell_size())).powi(2)).ceil();
     let has_giant_walls = walls >= FEWEST_WALLS && (low as f64) < LOW_WALL_SHARE * walls as f64;
+    let is_coarse = floors >= FEWEST_FLOORS && floor_area > floors as f64 * (COARSE_HEIGHTS * height).powi(2);
     // A small level may stand on a vast plain, and is known by its low walls.
-    let is_bare_and_vast = walls < FEWEST_WALLS && tiles > LONG_BAKE_TILES && settings.bounds.is_none();
+    let is_bare_and_vast =
+        walls < FEWEST_WALLS && (is_coarse || tiles > MOST_TILES as f64) && settings.bounds.is_none();
     (has_giant_walls || is_bare_and_vast).then(|| {
         format!(
             "the level looks too large: {sizes}, so it may fill {tiles} tiles, and the limit is {MOST_TILES}; if it is in centimetres, set the scale to 0.01"

@@ -3,8 +3,8 @@
 use nalgebra::Vector3;
 use navcore::Up;
 
-use crate::error::Shown;
 use crate::driver::run_on_threads;
+use crate::error::Shown;
 use crate::{Level, MeshChecker, Settings};
 
 /// The most points to try in one search. Each costs a small bake.

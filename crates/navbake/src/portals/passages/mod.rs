@@ -11,8 +11,8 @@ use std::collections::BTreeSet;
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
-use crate::network::Network;
 use crate::flood::TileIndex;
+use crate::network::Network;
 use crate::sectors::TRIM;
 use crate::{BakeError, Body};
 pub(crate) use graph::{Graph, components};
@@ -30,7 +30,12 @@ const DEAD_END_RADII: f64 = 1.5;
 pub(crate) type Walker<'a> = dyn FnMut(TileIndex, [[f32; 3]; 2]) -> Result<bool, BakeError> + 'a;
 
 /// Adds the passages of some narrow ground to the network that has the sectors round it.
-pub(crate) fn thread(network: &mut Network, graph: Graph, body: &Body, walker: &mut Walker<'_>) -> Result<(), BakeError> {
+pub(crate) fn thread(
+    network: &mut Network,
+    graph: Graph,
+    body: &Body,
+    walker: &mut Walker<'_>,
+) -> Result<(), BakeError> {
     let mouths = mouths(&graph, network, body);
     Threader { network, body, walker, graph, mouths, tried: BTreeSet::new() }.run()
 }

@@ -1,21 +1,20 @@
 //! The few triangles and brinks that matter to a body in one small square, on one storey.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::banks::is_bank;
-use super::bins::Squares;
+use super::bins::{Squares, in_order};
 use super::brinks::{self, Brinks, HAIR, Surroundings};
 use super::facet::{Extent, Facet, plan};
 use crate::Body;
 
 /// Answers for feet that are near one height in one square.
 #[derive(Clone, Debug)]
-pub(super) struct Pocket {
+pub(super) struct Bucket {
     height: f32,
-    /// The pocket used before this one in the same square, counting from 1.
-    earlier: u32,
     pub floors: Range<u32>,
     pub banks: Range<u32>,
     pub obstacles: Range<u32>,
@@ -24,34 +23,37 @@ pub(super) struct Pocket {
     /// The other floors. Many are behind walls or overhead, and their brinks are never needed.
     pub unchecked: Range<u32>,
     /// The floor whose plane all the others lie in, if there is one and nothing else is near.
-    pub calm: Option<u32>,
+    pub open_floor: Option<u32>,
     /// The greatest height of its floors and banks.
     pub highest: f32,
     /// The nodes that its last look at a whole block left in doubt, and that block's corner.
     pub doubtful: (u64, [i32; 2]),
 }
 
-/// The pockets of a tile, each gathered when it is first needed.
-pub(super) struct Pockets {
+/// The buckets of a tile, each gathered when it is first needed.
+pub(super) struct Buckets {
     squares: Squares,
-    /// How far from a pocket's height a question may be.
+    /// How far from a bucket's height a question may be.
     band: f32,
-    /// For each square, its latest pocket, counting from 1.
+    /// For each square, its latest bucket, counting from 1.
     latest: Vec<u32>,
-    pub all: Vec<Pocket>,
+    /// The places in `all` of the others, by square and height.
+    earlier: BTreeMap<(u32, i32), u32>,
+    pub all: Vec<Bucket>,
     members: Vec<u32>,
     found: Vec<u32>,
-    /// The triangles near the pocket in hand that are not floors.
+    /// The triangles near the bucket in hand that are not floors.
     others: Vec<u32>,
     near_brinks: Vec<[Vec3; 2]>,
 }
 
-impl Pockets {
+impl Buckets {
     pub(super) fn new(squares: Squares, band: f32) -> Self {
         Self {
             squares,
             band,
             latest: vec![0; squares.count()],
+            earlier: BTreeMap::new(),
             all: Vec::new(),
             members: Vec::new(),
             found: Vec::new(),
@@ -66,37 +68,41 @@ impl Pockets {
     }
 
     #[inline]
-    pub(super) fn brinks(&self, pocket: &Pocket) -> &[[Vec3; 2]] {
-        &self.near_brinks[pocket.brinks.start as usize..pocket.brinks.end as usize]
+    pub(super) fn brinks(&self, bucket: &Bucket) -> &[[Vec3; 2]] {
+        &self.near_brinks[bucket.brinks.start as usize..bucket.brinks.end as usize]
     }
 
-    /// The least and greatest height of the feet that a pocket has all the triangles for.
-    pub(super) fn feet(&self, pocket: &Pocket, body: &Body) -> [f32; 2] {
-        [pocket.height - self.band - body.climb, pocket.height + self.band + body.climb]
+    /// The least and greatest height of the feet that a bucket has all the triangles for.
+    pub(super) fn feet(&self, bucket: &Bucket, body: &Body) -> [f32; 2] {
+        [bucket.height - self.band - body.climb, bucket.height + self.band + body.climb]
     }
 
-    /// The place in `all` of a pocket that answers for feet near `height`.
+    /// The place in `all` of a bucket that answers for feet near `height`.
     #[inline]
     pub(super) fn find(&mut self, at: Vec2, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
         let square = self.squares.index(at);
-        let mut number = self.latest[square] as usize;
-        let mut later: usize = 0;
-        while let Some(pocket) = self.all.get(number.wrapping_sub(1)) {
-            let earlier = pocket.earlier;
-            if (pocket.height - height).abs() <= self.band {
-                // The next question is likely to be on the same storey, so this pocket moves to the front.
-                if let Some(before) = later.checked_sub(1) {
-                    self.all[before].earlier = earlier;
-                    self.all[number - 1].earlier = std::mem::replace(&mut self.latest[square], number as u32);
-                }
-                return number - 1;
-            }
-            (later, number) = (number, earlier as usize);
+        let latest = (self.latest[square] as usize).wrapping_sub(1);
+        match self.all.get(latest) {
+            Some(bucket) if (bucket.height - height).abs() <= self.band => latest,
+            _ => self.find_other(square, height, brinks, around),
         }
-        self.gather(square, height, brinks, around)
     }
 
+    /// A bucket of a square other than its latest, which it replaces.
     #[inline(never)]
+    fn find_other(&mut self, square: usize, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
+        let key = |height: f32| (square as u32, in_order(height));
+        let mut known = None;
+        if let Some(latest) = self.latest[square].checked_sub(1) {
+            self.earlier.insert(key(self.all[latest as usize].height), latest);
+            known = self.earlier.range(key(height - self.band)..).next().filter(|it| *it.0 <= key(height + self.band));
+        }
+        let number =
+            known.map(|(_, &number)| number as usize).unwrap_or_else(|| self.gather(square, height, brinks, around));
+        self.latest[square] = number as u32 + 1;
+        number
+    }
+
     fn gather(&mut self, square: usize, height: f32, brinks: &mut Brinks, around: &Surroundings<'_>) -> usize {
         let (body, centre) = (around.body, self.squares.centre(square));
         let (reach, depth) = (self.squares.width / 2.0 + body.clearance, brinks::depth(body, body.clearance));
@@ -134,20 +140,29 @@ impl Pockets {
             self.members.extend(self.found.iter().filter(|&&index| is_near(index) && !is_ground(index)));
         }
         let obstacles = banks.end..self.members.len();
-        let may_be_calm = plane.is_some() && banks.is_empty() && obstacles.is_empty();
+        let may_be_open = plane.is_some() && banks.is_empty() && obstacles.is_empty();
         for place in floors.clone() {
             let floor = self.members[place];
-            match if may_be_calm { Some(brinks.of(floor, around)) } else { brinks.known(floor) } {
+            match if may_be_open { Some(brinks.of(floor, around)) } else { brinks.known(floor) } {
                 Some(known) => self.near_brinks.extend(known.iter().filter(|brink| crosses(brink, centre, reach))),
                 None => self.members.push(floor),
             }
         }
         let (unchecked, brinks) = (obstacles.end..self.members.len(), first_brink..self.near_brinks.len());
-        let calm = plane.filter(|_| may_be_calm && brinks.is_empty());
+        let open_floor = plane.filter(|_| may_be_open && brinks.is_empty());
         let [floors, banks, obstacles, brinks, unchecked] =
             [floors, banks, obstacles, brinks, unchecked].map(|range| range.start as u32..range.end as u32);
-        let earlier = std::mem::replace(&mut self.latest[square], self.all.len() as u32 + 1);
-        self.all.push(Pocket { height, earlier, floors, banks, obstacles, brinks, unchecked, calm, highest, doubtful: (0, [0; 2]) });
+        self.all.push(Bucket {
+            height,
+            floors,
+            banks,
+            obstacles,
+            brinks,
+            unchecked,
+            open_floor,
+            highest,
+            doubtful: (0, [0; 2]),
+        });
         self.all.len() - 1
     }
 }
