@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 use crate::format::{LeapRow, NONE, NameRow, Table};
-use crate::geometry::Plan;
+use crate::geometry::Vec2;
 use crate::map::Tables;
 use crate::{BadInput, Map, Portal, Sector};
 
@@ -43,7 +43,7 @@ struct Change {
 pub struct Stretch<'m> {
     sector: Sector<'m>,
     portal: Option<Portal<'m>>,
-    ends: [(u32, Plan); 2],
+    ends: [(u32, Vec2); 2],
     cost: f32,
 }
 
@@ -219,7 +219,7 @@ impl Rules<'_> {
 
     /// Gives the cost function its say on a walk across a sector, or on a leap.
     #[inline(always)]
-    pub(crate) fn priced(&self, ends: [(u32, Plan); 2], leap: Option<u32>, cost: f32) -> f32 {
+    pub(crate) fn priced(&self, ends: [(u32, Vec2); 2], leap: Option<u32>, cost: f32) -> f32 {
         match &self.filter.cost_function {
             Some(function) => self.ask(&**function, ends, leap, cost),
             None => cost,
@@ -227,7 +227,7 @@ impl Rules<'_> {
     }
 
     #[cold]
-    fn ask(&self, function: &CostFunction, ends: [(u32, Plan); 2], leap: Option<u32>, cost: f32) -> f32 {
+    fn ask(&self, function: &CostFunction, ends: [(u32, Vec2); 2], leap: Option<u32>, cost: f32) -> f32 {
         let map = self.map;
         let (sector, portal) = (Sector { map, index: ends[0].0 }, leap.map(|index| Portal { map, index }));
         let price = function(&Stretch { sector, portal, ends, cost });

@@ -104,7 +104,7 @@ impl Crowd {
         let up = map.up();
         self.obstacle_discs.clear();
         for (at, velocity, radius) in self.obstacles.drain(..) {
-            self.obstacle_discs.push(Disc::new(up.to_y_up(at), up.plan(velocity), radius, f32::INFINITY));
+            self.obstacle_discs.push(Disc::new(up.to_y_up(at), up.horizontal(velocity), radius, f32::INFINITY));
         }
         let steps = if seconds >= f32::MIN_POSITIVE { (seconds / LONGEST_STEP) as u32 + 1 } else { 0 };
         let searchers = self.roster.members.len().max(LEAST_SEARCHERS) as f32;

@@ -1,12 +1,12 @@
 //! A unit or an obstacle, as its neighbours see it.
 
-use navcore::geometry::Plan;
+use navcore::geometry::Vec2;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Disc {
-    pub at: Plan,
+    pub at: Vec2,
     pub height: f32,
-    pub velocity: Plan,
+    pub velocity: Vec2,
     pub radius: f32,
     /// How hard it is to turn aside. Infinite for what never gives way.
     pub weight: f32,
@@ -16,8 +16,8 @@ pub(crate) struct Disc {
 
 impl Disc {
     /// `feet` has Y up.
-    pub(crate) fn new(feet: [f32; 3], velocity: Plan, radius: f32, weight: f32) -> Self {
-        Self { at: Plan::of(feet), height: feet[1], velocity, radius, weight, is_solid: true }
+    pub(crate) fn new(feet: [f32; 3], velocity: Vec2, radius: f32, weight: f32) -> Self {
+        Self { at: Vec2::of(feet), height: feet[1], velocity, radius, weight, is_solid: true }
     }
 
     pub(crate) fn is_obstacle(&self) -> bool {

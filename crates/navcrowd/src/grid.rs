@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use navcore::geometry::{Plan, floor};
+use navcore::geometry::{Vec2, floor};
 
 use crate::disc::Disc;
 
@@ -26,7 +26,7 @@ struct Entry {
     disc: u32,
     /// Rows may share a bucket.
     row: i32,
-    at: Plan,
+    at: Vec2,
     height: f32,
 }
 
@@ -123,7 +123,7 @@ mod tests {
         };
         for count in [1, 2, 3, 17, 300] {
             let mut feet = || [between(-9.0, 9.0), between(0.0, 3.0), between(-9.0, 9.0)];
-            let discs: Vec<Disc> = (0..count).map(|_| Disc::new(feet(), Plan::ZERO, 0.3, 1.0)).collect();
+            let discs: Vec<Disc> = (0..count).map(|_| Disc::new(feet(), Vec2::ZERO, 0.3, 1.0)).collect();
             grid.fill(&discs, 3.0);
             for (index, own) in discs.iter().enumerate() {
                 let apart = |other: u32| discs[other as usize].at.distance(own.at);

@@ -4,7 +4,7 @@ use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use navcore::behaviour::{Mover, Status};
-use navcore::geometry::Plan;
+use navcore::geometry::Vec2;
 use navcore::{Advice, BadInput, Filter, Location, Map, PathError, Planner, PortalId, Steering, Ticket, Up};
 
 use crate::error::{check_positive, ground_at};
@@ -28,11 +28,11 @@ const SAME_WAY: f32 = 0.99;
 pub struct Member {
     pub(crate) unit: Unit,
     pub(crate) place: Location,
-    pub(crate) velocity: Plan,
+    pub(crate) velocity: Vec2,
     pub(crate) goal: Option<[f32; 3]>,
     pub(crate) state: State,
     /// The way that its route leads, how far it is to the next turn, and how far to the goal.
-    pub(crate) way: Plan,
+    pub(crate) way: Vec2,
     pub(crate) straight: f32,
     pub(crate) distance_left: f32,
     pub(crate) headway: Headway,
@@ -64,10 +64,10 @@ impl Member {
         Self {
             unit,
             place,
-            velocity: Plan::ZERO,
+            velocity: Vec2::ZERO,
             goal: None,
             state: State::Standing,
-            way: Plan::ZERO,
+            way: Vec2::ZERO,
             straight: 0.0,
             distance_left: 0.0,
             headway: Headway::FRESH,
@@ -120,22 +120,22 @@ impl Member {
 
     /// Puts it somewhere else, as after a push, and has it plan again. Fails if that is off the map.
     pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), CrowdError> {
-        (self.place, self.transit, self.velocity) = (ground_at(map, position)?, None, Plan::ZERO);
+        (self.place, self.transit, self.velocity) = (ground_at(map, position)?, None, Vec2::ZERO);
         self.set_state(if self.goal.is_some() { State::NeedsRoute } else { State::Standing });
         Ok(())
     }
 
     pub(crate) fn set_state(&mut self, state: State) {
-        (self.state, self.way, self.headway, self.until_choice) = (state, Plan::ZERO, Headway::FRESH, 0.0);
+        (self.state, self.way, self.headway, self.until_choice) = (state, Vec2::ZERO, Headway::FRESH, 0.0);
         self.until_look = if state == State::Blocked { RETRY_SECONDS } else { 0.0 };
     }
 
     /// Moves it on through the portal that it is in, or else asks for a route if it needs one.
     pub(crate) fn prepare(&mut self, filter: &Filter, planner: &mut Planner, seconds: f32) {
         if let Some(transit) = &mut self.transit {
-            let from = self.up.plan(transit.feet);
+            let from = self.up.horizontal(transit.feet);
             if !transit.advance(self.unit.speed * seconds) {
-                self.velocity = (self.up.plan(transit.feet) - from) * (1.0 / seconds);
+                self.velocity = (self.up.horizontal(transit.feet) - from) * (1.0 / seconds);
                 return;
             }
             (self.place, self.transit, self.until_look) = (transit.landing, None, 0.0);
@@ -184,12 +184,12 @@ impl Member {
     }
 
     /// Takes note of how it really moved in a step.
-    pub(crate) fn moved(&mut self, by: Plan, seconds: f32) {
+    pub(crate) fn moved(&mut self, by: Vec2, seconds: f32) {
         self.velocity = (by * (1.0 / seconds)).at_most(self.unit.speed);
         self.strayed += by.distance(self.way * (self.unit.speed * seconds));
         [self.straight, self.distance_left] =
             [self.straight, self.distance_left].map(|left| (left - by.dot(self.way)).max(0.0));
-        if self.way == Plan::ZERO {
+        if self.way == Vec2::ZERO {
             self.headway = Headway::FRESH;
         } else {
             let Unit { radius, speed, .. } = self.unit;
@@ -200,7 +200,7 @@ impl Member {
     fn look(&mut self, map: &Map<'_>, filter: &Filter, taken: &mut Vec<PortalId>) -> Result<(), BadInput> {
         let Some(steering) = &mut self.steering else { return Ok(()) };
         let steer = steering.steer(map, self.place.position())?;
-        let way = self.up.plan(steer.direction());
+        let way = self.up.horizontal(steer.direction());
         self.until_choice = if way.dot(self.way) < SAME_WAY { 0.0 } else { self.until_choice };
         (self.way, self.straight, self.distance_left) = (way, steer.straight(), steer.distance_left());
         let Unit { radius, speed, .. } = self.unit;

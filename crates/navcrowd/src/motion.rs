@@ -3,7 +3,7 @@
 
 use alloc::vec::Vec;
 
-use navcore::geometry::Plan;
+use navcore::geometry::Vec2;
 use navcore::{BadInput, Filter, Map};
 
 use crate::Member;
@@ -39,8 +39,8 @@ pub(crate) struct Motion {
     discs: Vec<Disc>,
     /// For each disc that is a unit: its place among the members, where it started, and the velocity that it chose.
     walkers: Vec<usize>,
-    starts: Vec<Plan>,
-    velocities: Vec<Plan>,
+    starts: Vec<Vec2>,
+    velocities: Vec<Vec2>,
     grid: Grid,
     /// The greatest speed of any disc.
     fastest: f32,
@@ -151,12 +151,12 @@ impl Motion {
     }
 
     /// Moves a disc's unit, as far as the ground lets it.
-    fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Plan) -> Result<(), BadInput> {
-        if let Some(&walker) = self.walkers.get(disc).filter(|_| by != Plan::ZERO) {
+    fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Vec2) -> Result<(), BadInput> {
+        if let Some(&walker) = self.walkers.get(disc).filter(|_| by != Vec2::ZERO) {
             let (disc, member, up) = (&mut self.discs[disc], &mut step.members[walker], step.map.up());
             let to = up.from_y_up((disc.at + by).at_height(disc.height));
             member.place = step.map.slide(&member.place, to, step.filter)?;
-            disc.at = up.plan(member.place.position());
+            disc.at = up.horizontal(member.place.position());
         }
         Ok(())
     }
@@ -170,7 +170,7 @@ impl Motion {
             let overlap = own.radius + its.radius - own.at.distance(its.at);
             if overlap > TOUCH * own.radius {
                 // Two on one point part in a direction that their numbers give.
-                let by_number = || Plan::new(1.0 + (one % 3) as f32, (other % 5) as f32 - 2.0).unit();
+                let by_number = || Vec2::new(1.0 + (one % 3) as f32, (other % 5) as f32 - 2.0).unit();
                 let away = (own.at - its.at).unit().or_else(by_number).unwrap_or_default();
                 self.shift(step, other, away * (-overlap * (1.0 - own.share(&its))))?;
                 // Whatever a wall keeps the other from giving, this one must.

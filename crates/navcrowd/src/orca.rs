@@ -1,6 +1,6 @@
 //! Optimal reciprocal collision avoidance (van den Berg, Guy, Lin and Manocha, 2011).
 
-use navcore::geometry::{Plan, sqrt};
+use navcore::geometry::{Vec2, sqrt};
 
 use crate::disc::Disc;
 
@@ -10,7 +10,7 @@ const HALVINGS: usize = 6;
 /// The velocities `v` with `normal · v >= offset`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Limit {
-    pub normal: Plan,
+    pub normal: Vec2,
     pub offset: f32,
 }
 
@@ -35,9 +35,9 @@ pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
 }
 
 /// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.
-pub(crate) fn velocity(limits: &[Limit], wanted: Plan, speed: f32) -> Plan {
+pub(crate) fn velocity(limits: &[Limit], wanted: Vec2, speed: f32) -> Vec2 {
     nearest(limits, 0.0, wanted, speed).unwrap_or_else(|| {
-        let (mut range, mut best) = ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Plan::ZERO);
+        let (mut range, mut best) = ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Vec2::ZERO);
         for _ in 0..HALVINGS {
             let easing = (range[0] + range[1]) / 2.0;
             let found = nearest(limits, easing, wanted, speed);
@@ -48,7 +48,7 @@ pub(crate) fn velocity(limits: &[Limit], wanted: Plan, speed: f32) -> Plan {
 }
 
 /// Takes the limits one at a time. Where one is broken, the best velocity lies on its edge.
-fn nearest(limits: &[Limit], easing: f32, wanted: Plan, speed: f32) -> Option<Plan> {
+fn nearest(limits: &[Limit], easing: f32, wanted: Vec2, speed: f32) -> Option<Vec2> {
     let mut best = wanted.at_most(speed);
     for (index, limit) in limits.iter().enumerate() {
         let offset = limit.offset - easing;

@@ -2,7 +2,7 @@
 
 use alloc::collections::BTreeMap;
 
-use navcore::geometry::{Plan, distance, sqrt};
+use navcore::geometry::{Vec2, distance, sqrt};
 
 use crate::Member;
 use crate::member::State;
@@ -40,7 +40,7 @@ impl Groups {
                 *group = (group.0 + 1, group.1 + size(member));
                 Settled { goal: key(goal), distance: distance(member.place.position(), goal) }
             });
-        } else if let Some((goal, settled)) = goal.zip(member.settled).filter(|_| member.velocity != Plan::ZERO) {
+        } else if let Some((goal, settled)) = goal.zip(member.settled).filter(|_| member.velocity != Vec2::ZERO) {
             let beyond = distance(member.place.position(), goal) - LEEWAY_RADII * member.unit.radius;
             if beyond > settled.distance && beyond > self.radius(goal) {
                 member.set_state(State::NeedsRoute);

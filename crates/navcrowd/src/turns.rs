@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use navcore::geometry::Plan;
+use navcore::geometry::Vec2;
 
 use crate::disc::Disc;
 
@@ -27,7 +27,7 @@ impl Turns {
         discs: &[Disc],
         contacts: &[[u32; 2]],
         seconds: f32,
-        velocities: &mut [Plan],
+        velocities: &mut [Vec2],
     ) {
         let Self { is_queued, is_decided, queue } = self;
         for flags in [&mut *is_queued, &mut *is_decided] {
@@ -44,7 +44,7 @@ impl Turns {
                 let others = others.filter(|&other| other < is_decided.len());
                 let speed = velocities[unit].length();
                 // How fast the two would run into each other, and along which line.
-                let closing = |velocities: &[Plan], other: usize| {
+                let closing = |velocities: &[Vec2], other: usize| {
                     let apart = discs[other].at - discs[unit].at;
                     let (toward, gap) =
                         (apart.unit().unwrap_or_default(), apart.length() - discs[unit].radius - discs[other].radius);

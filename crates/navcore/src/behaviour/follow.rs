@@ -5,7 +5,7 @@ use super::{Context, Mover, Status};
 use crate::BadInput;
 use crate::geometry::distance;
 
-/// It plans again once the target has moved this share of the distance between them.
+/// It plans again once the target has moved this fraction of the distance between them.
 const DRIFT: f32 = 0.2;
 /// Once it has stopped, it waits until the target is this many times the chosen distance away.
 const LEEWAY: f32 = 1.25;

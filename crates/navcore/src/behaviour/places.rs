@@ -3,8 +3,8 @@
 use alloc::vec::Vec;
 
 use super::Context;
-use crate::geometry::Plan;
-use crate::locate::Spot;
+use crate::geometry::Vec2;
+use crate::locate::SectorPoint;
 use crate::{BadInput, Location, Map, PathError, SectorId, Surroundings};
 
 /// The most places along each side of one sector.
@@ -18,16 +18,16 @@ fn places(
     [reach, spacing]: [f32; 2],
     mut visit: impl FnMut(Location),
 ) {
-    let (tables, centre) = (map.tables(), Plan::of(map.frame.to_local(near)));
+    let (tables, centre) = (map.tables(), Vec2::of(map.frame.to_local(near)));
     let ground = tables.ground(sector.0);
-    let [low, high] = [-reach, reach].map(|by| ground.nearest_in_bounds(centre + Plan::new(by, by)));
+    let [low, high] = [-reach, reach].map(|by| ground.nearest_in_bounds(centre + Vec2::new(by, by)));
     let [columns, rows] =
         [high.x - low.x, high.z - low.z].map(|side| ((side / spacing) as u32).min(MOST_PLACES - 1) + 1);
     for place in 0..columns * rows {
         let [x, z] =
             [(place % columns, columns), (place / columns, rows)].map(|(at, count)| (at as f32 + 0.5) / count as f32);
-        let at = ground.nearest(Plan::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z));
-        visit(map.location(Spot::new(&tables, sector.0, at)));
+        let at = ground.nearest(Vec2::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z));
+        visit(map.location(SectorPoint::new(&tables, sector.0, at)));
     }
 }
 

@@ -18,7 +18,7 @@ pub struct Walker {
     path: PathIterator,
     builder: PathBuilder,
     goal: Option<[f32; 3]>,
-    plan: Plan,
+    plan: Planning,
     /// A request whose answer is no longer wanted.
     abandoned: Option<Ticket>,
     /// The filter's fingerprint when the plan was last checked, and the time since.
@@ -26,7 +26,7 @@ pub struct Walker {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Plan {
+enum Planning {
     Needed,
     Asked(Ticket),
     Followed,
@@ -39,7 +39,7 @@ impl Walker {
     /// If the point is off the map, it first walks straight on.
     pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
         let path = PathIterator::new(onto_ground(map, position)?, speed)?;
-        Ok(Self { path, builder, goal: None, plan: Plan::Followed, abandoned: None, checked: (None, 0.0) })
+        Ok(Self { path, builder, goal: None, plan: Planning::Followed, abandoned: None, checked: (None, 0.0) })
     }
 
     /// Puts it somewhere else, as after a push. It walks back onto the map if it must, and plans again.
@@ -67,8 +67,8 @@ impl Walker {
     /// How it is getting on. With no goal, it has arrived once it stands.
     pub fn status(&self) -> Status {
         match self.plan {
-            Plan::Failed => Status::Blocked,
-            Plan::Followed if self.path.has_arrived() => Status::Arrived,
+            Planning::Failed => Status::Blocked,
+            Planning::Followed if self.path.has_arrived() => Status::Arrived,
             _ => Status::Moving,
         }
     }
@@ -95,25 +95,25 @@ impl Walker {
     ) -> Result<Pose, BadInput> {
         BadInput::check_amount("time step", seconds)?;
         self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
-        if let Plan::Asked(ticket) = self.plan {
+        if let Planning::Asked(ticket) = self.plan {
             match planner.take(ticket) {
                 Some(Ok(route)) => self.set_off(map, route, filter)?,
                 Some(Err(PathError::BadInput(cause))) => {
-                    self.plan = Plan::Failed;
+                    self.plan = Planning::Failed;
                     return Err(cause);
                 }
-                Some(Err(_)) => self.halt(map, Plan::Failed)?,
-                None if !planner.is_pending(ticket) => self.plan = Plan::Needed,
+                Some(Err(_)) => self.halt(map, Planning::Failed)?,
+                None if !planner.is_pending(ticket) => self.plan = Planning::Needed,
                 None => {}
             }
         }
         self.watch(map, filter, seconds)?;
         self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
         match (self.plan, self.goal) {
-            (Plan::Needed, Some(goal)) if !self.is_off_map(map) => {
-                self.plan = Plan::Asked(planner.request(self.next_stop(), goal, filter))
+            (Planning::Needed, Some(goal)) if !self.is_off_map(map) => {
+                self.plan = Planning::Asked(planner.request(self.next_stop(), goal, filter))
             }
-            (Plan::Needed, None) if !self.is_off_map(map) => self.halt(map, Plan::Followed)?,
+            (Planning::Needed, None) if !self.is_off_map(map) => self.halt(map, Planning::Followed)?,
             _ => {}
         }
         self.path.advance_with(seconds, on_event)
@@ -134,7 +134,7 @@ impl Walker {
             if !self.path.is_valid(map, filter) {
                 self.halt(map, self.plan)?;
                 self.replan();
-            } else if self.plan == Plan::Failed || (is_new && matches!(self.plan, Plan::Asked(_))) {
+            } else if self.plan == Planning::Failed || (is_new && matches!(self.plan, Planning::Asked(_))) {
                 self.replan();
             }
         }
@@ -147,25 +147,25 @@ impl Walker {
         // It has walked on since it asked. If that took it off the new route, it stands and asks again.
         if !self.path.has_arrived() && route.corners().next().is_some_and(has_moved) {
             let here = map.locate(stop.position).ok();
-            if !here.is_some_and(|here| route.restart_at(&map.tables(), here.spot)) {
-                return self.halt(map, Plan::Needed);
+            if !here.is_some_and(|here| route.restart_at(&map.tables(), here.local)) {
+                return self.halt(map, Planning::Needed);
             }
         }
         if !route.is_valid(map, filter) {
-            return self.halt(map, Plan::Needed);
+            return self.halt(map, Planning::Needed);
         }
         let path = self.builder.build_facing(map, &route, stop.heading);
-        self.plan = if path.is_ok() { Plan::Followed } else { Plan::Failed };
+        self.plan = if path.is_ok() { Planning::Followed } else { Planning::Failed };
         self.path.change_course(path?)
     }
 
-    fn halt(&mut self, map: &Map<'_>, plan: Plan) -> Result<(), BadInput> {
+    fn halt(&mut self, map: &Map<'_>, plan: Planning) -> Result<(), BadInput> {
         self.plan = plan;
         self.path.change_course(Path::new(self.next_stop(), map.up())?)
     }
 
     fn replan(&mut self) {
-        if let Plan::Asked(ticket) = core::mem::replace(&mut self.plan, Plan::Needed) {
+        if let Planning::Asked(ticket) = core::mem::replace(&mut self.plan, Planning::Needed) {
             self.abandoned = Some(ticket);
         }
     }

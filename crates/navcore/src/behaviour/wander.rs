@@ -4,7 +4,7 @@ use alloc::string::String;
 
 use super::places::{nearest_ground, surroundings};
 use super::{Context, Mover, Status};
-use crate::search::random_share;
+use crate::search::random_fraction;
 use crate::{BadInput, Map};
 
 /// A place in an area is drawn from the ground round that area until one is in it, at most this many times a frame.
@@ -52,7 +52,7 @@ impl Wander {
     pub fn update(&mut self, mover: &mut dyn Mover, context: &mut Context<'_>) -> Result<Status, BadInput> {
         if self.goal.is_none() {
             self.goal = self.choose(context)?;
-            self.pause_left = self.longest_pause * random_share(&mut self.seed);
+            self.pause_left = self.longest_pause * random_fraction(&mut self.seed);
         }
         let status = self.goal.map_or(Ok(Status::Blocked), |goal| mover.go_to(goal))?;
         if status != Status::Moving {
@@ -63,13 +63,13 @@ impl Wander {
     }
 
     fn choose(&mut self, context: &mut Context<'_>) -> Result<Option<[f32; 3]>, BadInput> {
-        let (map, home) = (context.map, nearest_ground(context.map, self.centre)?.spot.sector);
+        let (map, home) = (context.map, nearest_ground(context.map, self.centre)?.local.sector);
         let Some(around) = surroundings(context, self.centre, self.radius)? else { return Ok(None) };
         let mut places = (0..MOST_DRAWS).map(|_| around.random_place(&mut self.seed));
         let is_inside = |place: &crate::Location| {
             let mut areas = map.sector(place.sector()).into_iter().flat_map(|sector| sector.named_areas());
             // A wanderer that dropped to where there is no way back would never wander again.
-            map.tables().leads(place.spot.sector, home)
+            map.tables().leads(place.local.sector, home)
                 && self.area.as_ref().is_none_or(|name| areas.any(|area| area.name() == name))
         };
         Ok(places.find(is_inside).map(|place| place.position()))

@@ -1,7 +1,7 @@
 //! Finds the edges of the walkable ground near a place.
 
 use super::open_from;
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 use crate::locate::Neighbourhood;
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map};
@@ -80,11 +80,11 @@ impl Map<'_> {
     ) -> Result<(), BadInput> {
         BadInput::check_amount("reach", reach)?;
         let rules = self.rules_at(from, filter)?;
-        let (tables, at, is_open) = (&rules.tables, from.spot.at, open_from(&rules, from.spot.sector));
-        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.spot.sector, at);
+        let (tables, at, is_open) = (&rules.tables, from.local.at, open_from(&rules, from.local.sector));
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.local.sector, at);
         while let Some((_, sector)) = around.next(tables, reach, &is_open) {
             let ground = tables.ground(sector);
-            let lift = |point: Plan| self.frame.to_game(ground.lift(point));
+            let lift = |point: Vec2| self.frame.to_game(ground.lift(point));
             for side in ground.sides() {
                 let is_near = side.nearest(at).distance(at) <= reach;
                 let Some(along) = side.vector().unit().filter(|_| is_near) else { continue };
@@ -107,14 +107,14 @@ fn walls(
     tables: &Tables<'_>,
     sector: u32,
     side: Span,
-    along: Plan,
+    along: Vec2,
     is_open: &dyn Fn(u32) -> bool,
     mut wall: impl FnMut(Span),
 ) {
     let (length, tolerance) = (side.from.distance(side.to), ALONG_SLACKS * tables.slack(side.from));
     let openings = tables.links(sector).filter_map(|link| {
-        let (gate, beyond) = tables.border(link)?;
-        let ends = [gate.from - side.from, gate.to - side.from];
+        let (span, beyond) = tables.border(link)?;
+        let ends = [span.from - side.from, span.to - side.from];
         let is_along = ends.iter().all(|&end| along.cross(end).abs() <= tolerance);
         let [start, end] = ends.map(|end| along.dot(end));
         (is_along && start < end && is_open(beyond)).then_some((start, end))

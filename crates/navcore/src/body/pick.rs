@@ -1,7 +1,7 @@
 //! Finds the ground under a cursor.
 
-use crate::geometry::{Plan, Span, between};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2, between};
+use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::{BadInput, Location, Map};
 
@@ -24,12 +24,12 @@ impl Map<'_> {
         let Some([from, to]) = self.clip(self.frame.to_local(origin), self.up().to_y_up(direction)) else {
             return Ok(None);
         };
-        let (tables, length) = (self.tables(), Plan::of(from).distance(Plan::of(to)));
+        let (tables, length) = (self.tables(), Vec2::of(from).distance(Vec2::of(to)));
         let pieces = ((length / (PIECE_CELLS * self.meta.cell)) as u32).min(MOST_PIECES) + 1;
         let first_in_piece = |piece: u32| {
             let ends = [piece, piece + 1].map(|end| between(from, to, end as f32 / pieces as f32));
-            let middle = Plan::of(between(ends[0], ends[1], 0.5));
-            let mut first: Option<(f32, Spot)> = None;
+            let middle = Vec2::of(between(ends[0], ends[1], 0.5));
+            let mut first: Option<(f32, SectorPoint)> = None;
             tables.find_near(middle, 0.5 * length / pieces as f32 + tables.tick, |sector| {
                 let hit = meet(&tables, sector, ends, self.meta.step);
                 first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
@@ -37,7 +37,7 @@ impl Map<'_> {
             });
             first
         };
-        Ok((0..pieces).find_map(first_in_piece).map(|(_, spot)| self.location(spot)))
+        Ok((0..pieces).find_map(first_in_piece).map(|(_, place)| self.location(place)))
     }
 
     /// The part of a ray that is in the map's bounds, with a margin so that a flat map has some depth.
@@ -54,9 +54,9 @@ impl Map<'_> {
     }
 }
 
-/// The share of the way from `from` to `to` at which a ray comes down on a sector, and the place.
-fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) -> Option<(f32, Spot)> {
-    let (ground, line) = (tables.ground(sector), Span::new(Plan::of(from), Plan::of(to)));
+/// The fraction of the way from `from` to `to` at which a ray comes down on a sector, and the place.
+fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) -> Option<(f32, SectorPoint)> {
+    let (ground, line) = (tables.ground(sector), Span::new(Vec2::of(from), Vec2::of(to)));
     let slack = tables.slack(line.from);
     let enter = (1.0 - ground.exit(Span::new(line.to, line.from), slack).0).max(0.0);
     let leave = ground.exit(line, slack).0.min(1.0);
@@ -64,19 +64,19 @@ fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) 
     if enter > leave || ground.nearest(middle).distance(middle) > 2.0 * slack {
         return None;
     }
-    let clearance = |share: f32| between(from, to, share)[1] - ground.height(line.at(share));
+    let clearance = |t: f32| between(from, to, t)[1] - ground.height(line.at(t));
     let mut last = (enter, clearance(enter));
     // Sectors are not joined up the risers between them, so a ray that comes in just under one has hit its riser.
     let mut hit = (enter > 0.0 && to[1] <= from[1] && (-step..=0.0).contains(&last.1)).then_some(enter);
     let mut test = |part: f32| {
-        let share = enter + (leave - enter) * part;
-        let above = clearance(share);
+        let t = enter + (leave - enter) * part;
+        let above = clearance(t);
         if hit.is_none() && last.1 >= 0.0 && above < 0.0 {
-            hit = Some(last.0 + (share - last.0) * last.1 / (last.1 - above));
+            hit = Some(last.0 + (t - last.0) * last.1 / (last.1 - above));
         }
-        last = (share, above);
+        last = (t, above);
     };
     ground.bends(Span::new(line.at(enter), line.at(leave)), &mut test);
     test(1.0);
-    hit.map(|share| (share, Spot::new(tables, sector, ground.nearest(line.at(share)))))
+    hit.map(|t| (t, SectorPoint::new(tables, sector, ground.nearest(line.at(t)))))
 }

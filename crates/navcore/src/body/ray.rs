@@ -1,8 +1,8 @@
 //! Casts a ray along the ground.
 
 use super::open_from;
-use crate::geometry::{Plan, Span};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2};
+use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map};
 
@@ -38,16 +38,16 @@ impl Map<'_> {
     pub fn cast_ray(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Cast, BadInput> {
         let rules = self.rules_at(from, filter)?;
         let (end, inward) =
-            advance(&rules.tables, from.spot, self.target(from, to)?, &open_from(&rules, from.spot.sector));
+            advance(&rules.tables, from.local, self.target(from, to)?, &open_from(&rules, from.local.sector));
         Ok(Cast { end: self.location(end), normal: inward.map(|inward| self.up().level(inward)) })
     }
 
     /// A checked target, drawn in to just beyond the map: a line to a far point would be followed coarsely.
     #[inline]
-    pub(super) fn target(&self, from: &Location, to: [f32; 3]) -> Result<Plan, BadInput> {
+    pub(super) fn target(&self, from: &Location, to: [f32; 3]) -> Result<Vec2, BadInput> {
         BadInput::check_place("target", to)?;
-        let line = Span::new(from.spot.at, Plan::of(self.frame.to_local(to)));
-        let size = Plan::of(self.meta.bounds[1]) - Plan::of(self.meta.bounds[0]);
+        let line = Span::new(from.local.at, Vec2::of(self.frame.to_local(to)));
+        let size = Vec2::of(self.meta.bounds[1]) - Vec2::of(self.meta.bounds[0]);
         let longest = size.x + size.z + self.meta.cell;
         let is_short = line.vector().length_squared() <= longest * longest;
         Ok(if is_short { line.to } else { line.at(longest / line.from.distance(line.to)) })
@@ -57,18 +57,18 @@ impl Map<'_> {
 /// Walks straight towards `to`. Returns where that ends, and the normal of the edge that stopped it.
 pub(super) fn advance(
     tables: &Tables<'_>,
-    from: Spot,
-    to: Plan,
+    from: SectorPoint,
+    to: Vec2,
     is_open: &dyn Fn(u32) -> bool,
-) -> (Spot, Option<Plan>) {
+) -> (SectorPoint, Option<Vec2>) {
     let line = Span::new(from.at, to);
     let reach = tables.reach(from.sector, line, is_open);
-    let end = line.at(reach.share);
+    let end = line.at(reach.t);
     let mut best = (reach.sector, tables.ground(reach.sector).nearest(end));
     // A line may end just over a border. Pulling it back would hold up a body that moves in tiny steps.
     if best.1 != end && reach.inward.is_none() {
-        for (gate, beyond) in tables.links(reach.sector).filter_map(|link| tables.border(link)) {
-            if gate.nearest(end).distance(end) <= 2.0 * tables.slack(end) && is_open(beyond) {
+        for (span, beyond) in tables.links(reach.sector).filter_map(|link| tables.border(link)) {
+            if span.nearest(end).distance(end) <= 2.0 * tables.slack(end) && is_open(beyond) {
                 let near = tables.ground(beyond).nearest(end);
                 if near.distance(end) < best.1.distance(end) {
                     best = (beyond, near);
@@ -76,5 +76,5 @@ pub(super) fn advance(
             }
         }
     }
-    (Spot::new(tables, best.0, best.1), reach.inward)
+    (SectorPoint::new(tables, best.0, best.1), reach.inward)
 }

@@ -2,8 +2,8 @@
 
 use super::open_from;
 use super::ray::advance;
-use crate::geometry::{Plan, Span};
-use crate::locate::{Neighbourhood, Spot};
+use crate::geometry::{Span, Vec2};
+use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map};
 
@@ -29,13 +29,13 @@ impl Map<'_> {
     /// wall that are about a cell deep do not stop it. Fails as [`cast_ray`](Self::cast_ray) does.
     pub fn slide(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Location, BadInput> {
         let (rules, to) = (self.rules_at(from, filter)?, self.target(from, to)?);
-        let ground = rules.tables.ground(from.spot.sector);
+        let ground = rules.tables.ground(from.local.sector);
         if ground.contains(to) {
-            return Ok(self.location(Spot { at: to, height: ground.height(to), ..from.spot }));
+            return Ok(self.location(SectorPoint { at: to, height: ground.height(to), ..from.local }));
         }
         let slider =
-            Slider { tables: &rules.tables, is_open: &open_from(&rules, from.spot.sector), cell: self.meta.cell };
-        Ok(self.location(slider.slide(from.spot, to)))
+            Slider { tables: &rules.tables, is_open: &open_from(&rules, from.local.sector), cell: self.meta.cell };
+        Ok(self.location(slider.slide(from.local, to)))
     }
 }
 
@@ -46,7 +46,7 @@ struct Slider<'a> {
 }
 
 impl Slider<'_> {
-    fn slide(&self, from: Spot, to: Plan) -> Spot {
+    fn slide(&self, from: SectorPoint, to: Vec2) -> SectorPoint {
         let (mut here, edge) = advance(self.tables, from, to, self.is_open);
         let Some(way) = edge.and((to - from.at).unit()) else { return here };
         let rest = (to - here.at).dot(way);
@@ -61,7 +61,7 @@ impl Slider<'_> {
         here
     }
 
-    fn stride(&self, from: Spot, way: Plan, length: f32) -> Spot {
+    fn stride(&self, from: SectorPoint, way: Vec2, length: f32) -> SectorPoint {
         let (mut here, edge) = advance(self.tables, from, from.at + way * length, self.is_open);
         let mut rest = edge.map_or(0.0, |_| length - from.at.distance(here.at));
         for _ in 0..MOST_TURNS {
@@ -79,16 +79,16 @@ impl Slider<'_> {
 
     /// The end of a move of at most `length`, towards the ground that is nearest to the point `look` ahead.
     /// If it ends at a corner, some of the length is left.
-    fn along_edge(&self, here: Spot, way: Plan, length: f32, look: f32) -> Option<(Plan, f32)> {
+    fn along_edge(&self, here: SectorPoint, way: Vec2, length: f32, look: f32) -> Option<(Vec2, f32)> {
         let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(here.sector, here.at);
         let (visit, _, best) = around.nearest(self.tables, here.at + way * look, look, self.is_open);
         let aim = around.waypoint(self.tables, visit, best, self.is_open)?;
         let (heading, distance) = ((aim - here.at).unit()?, here.at.distance(aim));
-        // Along a straight wall both shares are the cosine. The first keeps up speed in a corner, the second round a step.
-        let share = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
-        let end = Span::new(here.at, aim).at(share * length / distance);
+        // Along a straight wall both fractions are the cosine. The first keeps up speed in a corner, the second round a step.
+        let t = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
+        let end = Span::new(here.at, aim).at(t * length / distance);
         let is_ahead = heading.dot(best - here.at) >= JAG_COSINE * here.at.distance(best);
         let is_jag = distance <= if is_ahead { JAG_CELLS } else { NICK_CELLS } * self.cell;
-        (aim == best || is_jag).then_some((end, length - distance / share))
+        (aim == best || is_jag).then_some((end, length - distance / t))
     }
 }

@@ -47,16 +47,16 @@ pub fn strip(ticks: i32) -> usize {
     (ticks >> 11).clamp(0, STRIPS as i32 - 1) as usize
 }
 
-/// The height of the feet `share` of the way through a leap: the parabola that peaks `clearance` above its higher end.
+/// The height of the feet `t` of the way through a leap: the parabola that peaks `clearance` above its higher end.
 #[inline]
-pub fn arc_height([from, to]: [f32; 2], clearance: f32, share: f32) -> f32 {
+pub fn arc_height([from, to]: [f32; 2], clearance: f32, t: f32) -> f32 {
     let top = from.max(to) + clearance;
     let (rising, falling) = (crate::geometry::sqrt(top - from), crate::geometry::sqrt(top - to));
-    from + share * (rising + falling) * (2.0 * rising - share * (rising + falling))
+    from + t * (rising + falling) * (2.0 * rising - t * (rising + falling))
 }
 
 /// As [`arc_height`], for a leap that stays level for the first `step_off` of the way. That must be below 1.
 #[inline]
-pub fn flight_height(ends: [f32; 2], clearance: f32, step_off: f32, share: f32) -> f32 {
-    arc_height(ends, clearance, (share - step_off).max(0.0) / (1.0 - step_off))
+pub fn flight_height(ends: [f32; 2], clearance: f32, step_off: f32, t: f32) -> f32 {
+    arc_height(ends, clearance, (t - step_off).max(0.0) / (1.0 - step_off))
 }

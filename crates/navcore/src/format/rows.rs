@@ -139,7 +139,7 @@ rows! {
         sectors: [u32; 2],
     }
 
-    /// A one-way portal whose sides are apart. A point some share along one span leads to that share of the other.
+    /// A one-way portal whose sides are apart. A point some fraction along one span leads to that fraction of the other.
     LeapRow {
         spans: [SpanRow; 2],
         sectors: [u32; 2],

@@ -171,7 +171,7 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
     near + (far - near) * down
 }
 
-/// The knot before `cell`, and the share of the way to the next.
+/// The knot before `cell`, and the fraction of the way to the next.
 #[inline]
 fn between(knots: &[u8], cell: f32) -> (usize, f32) {
     let whole = cell as u8;

@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::Plan;
+use super::Vec2;
 
 /// The axis that points up in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -41,14 +41,14 @@ impl Up {
     /// A game point or direction as seen from above.
     #[inline]
     #[doc(hidden)]
-    pub fn plan(self, point: [f32; 3]) -> Plan {
-        Plan::of(self.to_y_up(point))
+    pub fn horizontal(self, point: [f32; 3]) -> Vec2 {
+        Vec2::of(self.to_y_up(point))
     }
 
     /// A level direction in the game's axes.
     #[inline]
     #[doc(hidden)]
-    pub fn level(self, direction: Plan) -> [f32; 3] {
+    pub fn level(self, direction: Vec2) -> [f32; 3] {
         self.from_y_up(direction.at_height(0.0))
     }
 }

@@ -6,11 +6,11 @@
 #![allow(missing_docs)]
 
 mod frame;
-mod plan;
+mod vec2;
 
 pub use frame::{Frame, ParseUpError, Up};
-pub use plan::Plan;
-pub(crate) use plan::{Span, share};
+pub use vec2::Vec2;
+pub(crate) use vec2::{Span, fraction};
 
 /// The correctly rounded square root, with or without `std`.
 #[inline]
@@ -52,10 +52,10 @@ pub fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
     sqrt(x * x + y * y + z * z)
 }
 
-/// The point a share of the way between two others. Exact at both ends.
+/// The point a fraction of the way between two others. Exact at both ends.
 #[inline]
-pub fn between(a: [f32; 3], b: [f32; 3], share: f32) -> [f32; 3] {
-    if share >= 1.0 { b } else { core::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share) }
+pub fn between(a: [f32; 3], b: [f32; 3], t: f32) -> [f32; 3] {
+    if t >= 1.0 { b } else { core::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * t) }
 }
 
 #[cfg(test)]

@@ -3,7 +3,7 @@
 use core::ops::{Range, RangeInclusive};
 
 use crate::format::*;
-use crate::geometry::{Plan, floor};
+use crate::geometry::{Vec2, floor};
 use crate::map::Tables;
 
 const GROUP: u32 = SECTORS_PER_GROUP as u32;
@@ -11,7 +11,7 @@ const GROUP: u32 = SECTORS_PER_GROUP as u32;
 impl Tables<'_> {
     /// As [`find_near`](Self::find_near) with no reach, which is the usual question and has a much shorter answer.
     #[inline(always)]
-    pub(crate) fn find_at<T>(&self, at: Plan, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+    pub(crate) fn find_at<T>(&self, at: Vec2, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
         /// Added to a tile's number so that it is never negative, and division rounds down.
         const FIRST_TILE: u32 = 1 << 15;
         let split = |along: f32| {
@@ -37,7 +37,7 @@ impl Tables<'_> {
 
     /// Offers `test` every sector that may be within `reach` of `at`, on any floor, until it gives an answer.
     #[inline]
-    pub(crate) fn find_near<T>(&self, at: Plan, reach: f32, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+    pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
         let ticks = |shift: f32| [at.x, at.z].map(|along| floor((along + shift) / self.tick));
         let (low, high) = (ticks(-reach), ticks(reach));
         let [first, last] = [low, high].map(|corner| corner.map(|ticks| ticks.div_euclid(TILE_TICKS)));

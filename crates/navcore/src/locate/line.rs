@@ -1,6 +1,6 @@
 //! Follows a straight line from sector to sector, for as far as it stays on the ground.
 
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 use crate::map::{Link, Tables};
 
 /// The most sectors looked at round one corner. They are held on the stack.
@@ -8,7 +8,7 @@ const FAN: usize = 16;
 /// Those sectors are within this many slacks. A line that passes a corner at 2° to a side is this far on before it is
 /// a slack outside.
 const FAN_SLACKS: f32 = 30.0;
-/// A line may be this share of its coordinates off, which is a few roundings of an `f32`.
+/// A line may be this fraction of its coordinates off, which is a few roundings of an `f32`.
 const ROUNDING: f32 = 4.0 * f32::EPSILON;
 
 /// Two sectors at one point are the same ground if their heights are within half a cell.
@@ -22,15 +22,15 @@ const OFF_SIDE_TICKS: f32 = 0.75;
 pub(crate) struct Reach {
     pub sector: u32,
     /// How far along the line, from 0 to 1.
-    pub share: f32,
+    pub t: f32,
     /// If an edge stopped it: the unit vector that points from that edge onto the ground.
-    pub inward: Option<Plan>,
+    pub inward: Option<Vec2>,
 }
 
 impl Tables<'_> {
     /// How far outside the sectors a line may be and still count as on them. Taut lines graze their corners.
     #[inline]
-    pub(crate) fn slack(&self, near: Plan) -> f32 {
+    pub(crate) fn slack(&self, near: Vec2) -> f32 {
         OFF_SIDE_TICKS * self.tick + ROUNDING * (near.x.abs() + near.z.abs())
     }
 
@@ -46,10 +46,10 @@ impl Tables<'_> {
                     (forks[count], count) = (fork, count + 1);
                 }
             });
-            best = best.filter(|best| reach.inward.is_some() && best.share >= reach.share).or(Some(reach));
+            best = best.filter(|best| reach.inward.is_some() && best.t >= reach.t).or(Some(reach));
             next += 1;
         }
-        best.unwrap_or(Reach { sector, share: 0.0, inward: None })
+        best.unwrap_or(Reach { sector, t: 0.0, inward: None })
     }
 
     /// Follows `line` by one way, telling `cross` of each border, and `fork` of each way on through a point portal.
@@ -62,28 +62,28 @@ impl Tables<'_> {
         fork: &mut dyn FnMut(u32),
     ) -> Reach {
         let slack = self.slack(line.from).max(self.slack(line.to));
-        let (mut share, mut inward) = self.ground(sector).exit(line, slack);
-        share = share.max(0.0);
+        let (mut t, mut inward) = self.ground(sector).exit(line, slack);
+        t = t.max(0.0);
         // Each turn gets further along the line, so no sector comes twice.
-        while share < 1.0 {
+        while t < 1.0 {
             // Sectors that the line touches, each with the one before it and the border between.
             let (mut fan, mut count, mut next) = ([(sector, 0, Link::default()); FAN], 1, 0);
-            let mut best = (share, inward, 0);
+            let mut best = (t, inward, 0);
             while next < count && best.2 == 0 {
                 for link in self.links(fan[next].0) {
-                    let Some((gate, beyond)) = self.border(link) else { break };
-                    let point = gate.nearest(line.at(share));
-                    let through = gate.at(gate.best_share(line.from, line.to));
+                    let Some((span, beyond)) = self.border(link) else { break };
+                    let point = span.nearest(line.at(t));
+                    let through = span.at(span.best_t(line.from, line.to));
                     let touches = [point, through].iter().any(|&at| line.nearest(at).distance(at) <= 2.0 * slack);
                     if touches && count < FAN && fan[..count].iter().all(|known| known.0 != beyond) && is_open(beyond) {
                         fan[count] = (beyond, next, link);
                         let (further, side) = self.ground(beyond).exit(line, slack);
-                        let gap = self.ground(beyond).nearest(line.at(share)).distance(line.at(share));
+                        let gap = self.ground(beyond).nearest(line.at(t)).distance(line.at(t));
                         if further > best.0 && gap <= 3.0 * slack {
                             best = (further, side, count);
                         }
                         count += usize::from(gap <= FAN_SLACKS * slack);
-                        if gate.from == gate.to && further > line.nearest_share(gate.from) {
+                        if span.from == span.to && further > line.nearest_t(span.from) {
                             fork(beyond);
                         }
                     }
@@ -91,26 +91,26 @@ impl Tables<'_> {
                 next += 1;
             }
             if best.2 == 0 {
-                self.lines_under(sector, line.at(share), slack, is_open).for_each(&mut *fork);
-                return Reach { sector, share, inward: Some(inward) };
+                self.lines_under(sector, line.at(t), slack, is_open).for_each(&mut *fork);
+                return Reach { sector, t, inward: Some(inward) };
             }
             report(&fan, best.2, cross);
-            (share, inward, sector) = (best.0, best.1, fan[best.2].0);
+            (t, inward, sector) = (best.0, best.1, fan[best.2].0);
         }
-        Reach { sector, share: 1.0, inward: None }
+        Reach { sector, t: 1.0, inward: None }
     }
 
     /// The sectors of no width that leave `sector` at some other point, and then pass through this one, level with it.
     fn lines_under(
         &self,
         sector: u32,
-        point: Plan,
+        point: Vec2,
         slack: f32,
         is_open: &dyn Fn(u32) -> bool,
     ) -> impl Iterator<Item = u32> {
         let lines_from = move |sector: u32| {
             let mouths =
-                self.links(sector).filter_map(|link| self.border(link)).filter(|(gate, _)| gate.from == gate.to);
+                self.links(sector).filter_map(|link| self.border(link)).filter(|(span, _)| span.from == span.to);
             mouths
                 .map(|(_, beyond)| beyond)
                 .filter(|&beyond| is_open(beyond) && self.ground(beyond).corner_count() == 2)

@@ -7,7 +7,7 @@ mod track;
 
 pub(crate) use neighbourhood::Neighbourhood;
 
-use crate::geometry::Plan;
+use crate::geometry::Vec2;
 use crate::map::Tables;
 use crate::{BadInput, Map, PathError, SectorId};
 
@@ -20,21 +20,21 @@ const LEVEL: f32 = 0.125;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Location {
     position: [f32; 3],
-    pub(crate) spot: Spot,
+    pub(crate) local: SectorPoint,
     pub(crate) map: u32,
 }
 
 /// A place in local coordinates.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Spot {
+pub(crate) struct SectorPoint {
     pub sector: u32,
-    pub at: Plan,
+    pub at: Vec2,
     pub height: f32,
 }
 
-impl Spot {
+impl SectorPoint {
     #[inline]
-    pub(crate) fn new(tables: &Tables<'_>, sector: u32, at: Plan) -> Self {
+    pub(crate) fn new(tables: &Tables<'_>, sector: u32, at: Vec2) -> Self {
         Self { sector, at, height: tables.ground(sector).height(at) }
     }
 
@@ -52,7 +52,7 @@ impl Location {
 
     /// The sector that holds it.
     pub fn sector(&self) -> SectorId {
-        SectorId(self.spot.sector)
+        SectorId(self.local.sector)
     }
 }
 
@@ -62,56 +62,56 @@ impl Map<'_> {
     /// The ground may be up to the [snap distance](Self::set_snap) to the side, and one and a half agent heights
     /// below. Otherwise the point is [`PathError::OffMap`]. For a unit that moves, use [`track`](Self::track).
     pub fn locate(&self, point: [f32; 3]) -> Result<Location, PathError> {
-        Ok(self.location(self.spot(&self.tables(), point, self.snap, &|_| true)?))
+        Ok(self.location(self.place_under(&self.tables(), point, self.snap, &|_| true)?))
     }
 
     /// As [`locate`](Self::locate), but looks as far as `reach` in every direction: for a unit that is lost.
     pub fn locate_within(&self, point: [f32; 3], reach: f32) -> Result<Location, PathError> {
         BadInput::check_amount("reach", reach)?;
         BadInput::check_point("point", point)?;
-        let found = self.best_spot(&self.tables(), point, reach, [reach; 2], &|_| true);
+        let found = self.best_place(&self.tables(), point, reach, [reach; 2], &|_| true);
         Ok(self.location(found.ok_or(PathError::OffMap { point })?))
     }
 
-    pub(crate) fn location(&self, spot: Spot) -> Location {
-        Location { position: self.frame.to_game(spot.point()), spot, map: self.identity() }
+    pub(crate) fn location(&self, place: SectorPoint) -> Location {
+        Location { position: self.frame.to_game(place.point()), local: place, map: self.identity() }
     }
 
     /// Locates a point among the sectors that `is_open` accepts.
-    pub(crate) fn spot(
+    pub(crate) fn place_under(
         &self,
         tables: &Tables<'_>,
         point: [f32; 3],
         reach: f32,
         is_open: &dyn Fn(u32) -> bool,
-    ) -> Result<Spot, PathError> {
+    ) -> Result<SectorPoint, PathError> {
         BadInput::check_point("point", point)?;
         let vertical = [DEEPEST * self.meta.height, self.meta.step + reach];
-        let direct = self.level_spot(tables, self.frame.to_local(point)).filter(|spot| is_open(spot.sector));
-        direct.or_else(|| self.best_spot(tables, point, reach, vertical, is_open)).ok_or(PathError::OffMap { point })
+        let direct = self.level_place(tables, self.frame.to_local(point)).filter(|place| is_open(place.sector));
+        direct.or_else(|| self.best_place(tables, point, reach, vertical, is_open)).ok_or(PathError::OffMap { point })
     }
 
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
-    pub(crate) fn level_spot(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<Spot> {
-        let at = Plan::of(local);
+    pub(crate) fn level_place(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<SectorPoint> {
+        let at = Vec2::of(local);
         tables.find_at(at, |sector| {
             let ground = tables.ground(sector);
-            let spot = Spot { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
-            ((spot.height - local[1]).abs() <= LEVEL * self.meta.height).then_some(spot)
+            let place = SectorPoint { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
+            ((place.height - local[1]).abs() <= LEVEL * self.meta.height).then_some(place)
         })
     }
 
     #[inline(never)]
-    fn best_spot(
+    fn best_place(
         &self,
         tables: &Tables<'_>,
         point: [f32; 3],
         reach: f32,
         [below, above]: [f32; 2],
         is_open: &dyn Fn(u32) -> bool,
-    ) -> Option<Spot> {
+    ) -> Option<SectorPoint> {
         let local = self.frame.to_local(point);
-        let (target, mut best, mut least) = (Plan::of(local), None, f32::INFINITY);
+        let (target, mut best, mut least) = (Vec2::of(local), None, f32::INFINITY);
         tables.find_near(target, reach, |sector| {
             let ground = tables.ground(sector);
             if ground.nearest_in_bounds(target).distance(target) > reach.min(least) {
@@ -123,7 +123,7 @@ impl Map<'_> {
             let overhead = rise > LEVEL * self.meta.height + aside;
             let score = aside + rise.abs() + if overhead { DEEPEST * self.meta.height } else { 0.0 };
             if aside <= reach && (-below..=above).contains(&rise) && score < least && is_open(sector) {
-                (best, least) = (Some(Spot { sector, at, height }), score);
+                (best, least) = (Some(SectorPoint { sector, at, height }), score);
             }
             None
         });

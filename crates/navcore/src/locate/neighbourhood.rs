@@ -1,6 +1,6 @@
 //! Visits the sectors that portals lead to around a point, nearest first. Other floors are not among them.
 
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 use crate::map::{Link, Tables};
 
 #[derive(Clone, Copy, Default)]
@@ -15,7 +15,7 @@ struct Visit {
 
 /// A search of at most `N` sectors, held on the stack.
 pub(crate) struct Neighbourhood<const N: usize> {
-    centre: Plan,
+    centre: Vec2,
     visits: [Visit; N],
     count: usize,
     /// The visits before this one have been handed out.
@@ -25,7 +25,7 @@ pub(crate) struct Neighbourhood<const N: usize> {
 }
 
 impl<const N: usize> Neighbourhood<N> {
-    pub(crate) fn new(sector: u32, centre: Plan) -> Self {
+    pub(crate) fn new(sector: u32, centre: Vec2) -> Self {
         Self { centre, visits: [Visit { sector, ..Visit::default() }; N], count: 1, done: 0, left_out: f32::INFINITY }
     }
 
@@ -49,8 +49,8 @@ impl<const N: usize> Neighbourhood<N> {
 
     fn spread(&mut self, tables: &Tables<'_>, parent: usize, reach: f32, is_open: &dyn Fn(u32) -> bool) {
         for link in tables.links(self.visits[parent].sector) {
-            let Some((gate, sector)) = tables.border(link) else { continue };
-            let distance = gate.nearest(self.centre).distance(self.centre);
+            let Some((span, sector)) = tables.border(link) else { continue };
+            let distance = span.nearest(self.centre).distance(self.centre);
             if distance > reach || !is_open(sector) {
                 continue;
             }
@@ -70,10 +70,10 @@ impl<const N: usize> Neighbourhood<N> {
     pub(crate) fn nearest(
         &mut self,
         tables: &Tables<'_>,
-        target: Plan,
+        target: Vec2,
         reach: f32,
         is_open: &dyn Fn(u32) -> bool,
-    ) -> (usize, u32, Plan) {
+    ) -> (usize, u32, Vec2) {
         let (mut best, mut least) = ((0, self.visits[0].sector, self.centre), f32::INFINITY);
         while least > 0.0
             && let Some((visit, sector)) = self.next(tables, reach, is_open)
@@ -91,13 +91,13 @@ impl<const N: usize> Neighbourhood<N> {
         &self,
         tables: &Tables<'_>,
         mut visit: usize,
-        mut target: Plan,
+        mut target: Vec2,
         is_open: &dyn Fn(u32) -> bool,
-    ) -> Option<Plan> {
+    ) -> Option<Vec2> {
         while tables.reach(self.visits[0].sector, Span::new(self.centre, target), is_open).inward.is_some() {
             let Visit { parent, link, .. } = self.visits[visit];
-            let (gate, _) = tables.border(link).filter(|_| visit != 0)?;
-            (visit, target) = (parent, gate.at(gate.best_share(self.centre, target)));
+            let (span, _) = tables.border(link).filter(|_| visit != 0)?;
+            (visit, target) = (parent, span.at(span.best_t(self.centre, target)));
         }
         Some(target)
     }

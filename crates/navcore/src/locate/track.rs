@@ -1,7 +1,7 @@
 //! Follows a moving unit from sector to sector through portals, so that it never changes floor by mistake.
 
-use super::{LEVEL, Location, Neighbourhood, Spot};
-use crate::geometry::{Plan, Span};
+use super::{LEVEL, Location, Neighbourhood, SectorPoint};
+use crate::geometry::{Span, Vec2};
 use crate::map::Tables;
 use crate::{BadInput, Map, PathError};
 
@@ -22,18 +22,18 @@ impl Map<'_> {
         self.check_owns("location", from.map)?;
         BadInput::check_point("point", point)?;
         let (tables, local) = (self.tables(), self.frame.to_local(point));
-        let moved = Span::new(from.spot.at, Plan::of(local));
+        let moved = Span::new(from.local.at, Vec2::of(local));
         let strides = moved.from.distance(moved.to) / (STRIDE_CELLS * self.meta.cell);
         if strides < MOST_STRIDES {
             let count = strides as u32 + 1;
             let stride =
                 |(sector, at), n: u32| nearest_connected(&tables, sector, at, moved.at(n as f32 / count as f32));
-            let (sector, at) = (1..=count).fold((from.spot.sector, from.spot.at), stride);
-            let spot = Spot::new(&tables, sector, at);
-            let above_ground = local[1] - spot.height;
+            let (sector, at) = (1..=count).fold((from.local.sector, from.local.at), stride);
+            let place = SectorPoint::new(&tables, sector, at);
+            let above_ground = local[1] - place.height;
             let upright = (-self.meta.step - self.snap..(1.0 + LEVEL) * self.meta.height).contains(&above_ground);
             if upright && at.distance(moved.to) <= self.snap {
-                return Ok(self.location(spot));
+                return Ok(self.location(place));
             }
         }
         self.locate(point)
@@ -41,7 +41,7 @@ impl Map<'_> {
 }
 
 /// The nearest place to `target` among the sectors that a short walk from `start` leads to.
-fn nearest_connected(tables: &Tables<'_>, sector: u32, start: Plan, target: Plan) -> (u32, Plan) {
+fn nearest_connected(tables: &Tables<'_>, sector: u32, start: Vec2, target: Vec2) -> (u32, Vec2) {
     let reach = start.distance(target) + tables.tick;
     let (_, sector, at) = Neighbourhood::<NEIGHBOURHOOD>::new(sector, target).nearest(tables, target, reach, &|_| true);
     (sector, at)

@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use crate::Map;
 use crate::format::{NONE, arc_height};
-use crate::geometry::{Plan, Span, sqrt};
+use crate::geometry::{Span, Vec2, sqrt};
 
 /// Chords stay this many agent heights from the arc at most.
 const ARC_TOLERANCE: f32 = 0.01;
@@ -17,13 +17,13 @@ pub(crate) fn leap_points(map: &Map<'_>, portal: u32, [from, to]: [[f32; 3]; 2])
     if leap.name != NONE {
         return [from, to].map(|end| map.frame.to_game(end)).into();
     }
-    let height = |share: f32| arc_height([from[1], to[1]], leap.clearance, share);
+    let height = |t: f32| arc_height([from[1], to[1]], leap.clearance, t);
     // A parabola's distance from its chord falls with the square of the number of chords.
     let bulge = height(0.5) - (from[1] + to[1]) / 2.0;
     let chords = sqrt(bulge.abs() / (ARC_TOLERANCE * map.meta.height)).min(MOST_CHORDS) as u32 + 1;
-    let whole = Span::new(Plan::of(from), Plan::of(to));
+    let whole = Span::new(Vec2::of(from), Vec2::of(to));
     let line = Span::new(whole.at(step_off), whole.to);
-    let along = (0..chords).map(|n| n as f32 / chords as f32).map(|share| line.at(share).at_height(height(share)));
+    let along = (0..chords).map(|n| n as f32 / chords as f32).map(|t| line.at(t).at_height(height(t)));
     (step_off > 0.0)
         .then_some(from)
         .into_iter()

@@ -2,7 +2,7 @@
 
 use super::Tables;
 use crate::format::{Heights, Row, ShapeView, TICKS_PER_CELL, TILE_TICKS, TileRow};
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 
 /// A sector's outline and heights, in local coordinates.
 #[derive(Clone, Copy)]
@@ -18,7 +18,7 @@ pub(crate) struct Ground<'a> {
 impl<'a> Tables<'a> {
     /// A point of a sector, at the height of its ground. Most sectors are flat, and need nothing else decoded.
     #[inline(always)]
-    pub(crate) fn lift(&self, sector: u32, point: Plan) -> [f32; 3] {
+    pub(crate) fn lift(&self, sector: u32, point: Vec2) -> [f32; 3] {
         let row = self.sector(sector);
         match ShapeView::is_flat_at(self.shapes, row.shape) {
             true => point.at_height(row.base),
@@ -27,7 +27,7 @@ impl<'a> Tables<'a> {
     }
 
     #[inline(never)]
-    fn lift_uneven(&self, sector: u32, point: Plan) -> [f32; 3] {
+    fn lift_uneven(&self, sector: u32, point: Vec2) -> [f32; 3] {
         self.ground(sector).lift(point)
     }
 
@@ -47,8 +47,8 @@ impl<'a> Tables<'a> {
 
 impl<'a> Ground<'a> {
     #[inline]
-    fn plan(&self, [x, z]: [i16; 2]) -> Plan {
-        Plan::new((self.tile[0] + i32::from(x)) as f32 * self.tick, (self.tile[1] + i32::from(z)) as f32 * self.tick)
+    fn point_at(&self, [x, z]: [i16; 2]) -> Vec2 {
+        Vec2::new((self.tile[0] + i32::from(x)) as f32 * self.tick, (self.tile[1] + i32::from(z)) as f32 * self.tick)
     }
 
     #[inline]
@@ -57,9 +57,9 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    pub(crate) fn corner(&self, index: usize) -> Plan {
+    pub(crate) fn corner(&self, index: usize) -> Vec2 {
         let [low, high] = self.bounds;
-        self.plan(match self.shape.corners.get(index) {
+        self.point_at(match self.shape.corners.get(index) {
             Some(corner) => Row::read(corner),
             None => [low, [high[0], low[1]], high, [low[0], high[1]]][index % 4],
         })
@@ -77,27 +77,27 @@ impl<'a> Ground<'a> {
 
     /// The nearest point of the sector's bounds.
     #[inline]
-    pub(crate) fn nearest_in_bounds(&self, point: Plan) -> Plan {
-        let (low, high) = (self.plan(self.bounds[0]), self.plan(self.bounds[1]));
-        Plan::new(point.x.max(low.x).min(high.x), point.z.max(low.z).min(high.z))
+    pub(crate) fn nearest_in_bounds(&self, point: Vec2) -> Vec2 {
+        let (low, high) = (self.point_at(self.bounds[0]), self.point_at(self.bounds[1]));
+        Vec2::new(point.x.max(low.x).min(high.x), point.z.max(low.z).min(high.z))
     }
 
     #[inline]
-    pub(crate) fn contains(&self, point: Plan) -> bool {
-        let (low, high) = (self.plan(self.bounds[0]), self.plan(self.bounds[1]));
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        let (low, high) = (self.point_at(self.bounds[0]), self.point_at(self.bounds[1]));
         if !((point.x >= low.x) & (point.x <= high.x) & (point.z >= low.z) & (point.z <= high.z)) {
             return false;
         }
-        let Some(mut from) = self.shape.corners.last().map(|last| self.plan(Row::read(last))) else { return true };
+        let Some(mut from) = self.shape.corners.last().map(|last| self.point_at(Row::read(last))) else { return true };
         self.shape.corners.iter().all(|corner| {
-            let to = self.plan(Row::read(corner));
+            let to = self.point_at(Row::read(corner));
             let from = core::mem::replace(&mut from, to);
             (to - from).cross(point - from) >= 0.0
         })
     }
 
     /// The nearest point of the sector: `point` itself if it is inside.
-    pub(crate) fn nearest(&self, point: Plan) -> Plan {
+    pub(crate) fn nearest(&self, point: Vec2) -> Vec2 {
         if self.shape.corners.is_empty() || self.contains(point) {
             return self.nearest_in_bounds(point);
         }
@@ -111,20 +111,20 @@ impl<'a> Ground<'a> {
         best.1
     }
 
-    /// The share of the way along `line` at which it leaves the sector grown by `slack`, and the side that it leaves by.
+    /// The fraction of the way along `line` at which it leaves the sector grown by `slack`, and the side that it leaves by.
     #[inline]
-    pub(crate) fn exit(&self, line: Span, slack: f32) -> (f32, Plan) {
-        let (along, mut exit) = (line.vector(), (f32::INFINITY, Plan::default()));
-        let mut limit = |point: Plan, inward: Plan| {
-            let share = (inward.dot(line.from - point) + slack) / -inward.dot(along);
-            if inward.dot(along) < 0.0 && share < exit.0 {
-                exit = (share, inward);
+    pub(crate) fn exit(&self, line: Span, slack: f32) -> (f32, Vec2) {
+        let (along, mut exit) = (line.vector(), (f32::INFINITY, Vec2::default()));
+        let mut limit = |point: Vec2, inward: Vec2| {
+            let t = (inward.dot(line.from - point) + slack) / -inward.dot(along);
+            if inward.dot(along) < 0.0 && t < exit.0 {
+                exit = (t, inward);
             }
         };
         // The bounds close the ends of a sector that is a line, and blunt sharp corners.
         for (corner, sign) in self.bounds.into_iter().zip([1.0, -1.0]) {
-            limit(self.plan(corner), Plan::new(sign, 0.0));
-            limit(self.plan(corner), Plan::new(0.0, sign));
+            limit(self.point_at(corner), Vec2::new(sign, 0.0));
+            limit(self.point_at(corner), Vec2::new(0.0, sign));
         }
         if !self.shape.corners.is_empty() {
             self.sides().for_each(|side| limit(side.from, side.vector().left().unit().unwrap_or_default()));
@@ -139,13 +139,13 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    fn cells(&self, point: Plan) -> [f32; 2] {
-        let (offset, cell) = (point - self.plan([0, 0]), self.tick * TICKS_PER_CELL as f32);
+    fn cells(&self, point: Vec2) -> [f32; 2] {
+        let (offset, cell) = (point - self.point_at([0, 0]), self.tick * TICKS_PER_CELL as f32);
         [offset.x / cell, offset.z / cell]
     }
 
     #[inline]
-    pub(crate) fn height(&self, point: Plan) -> f32 {
+    pub(crate) fn height(&self, point: Vec2) -> f32 {
         if self.shape.is_flat() {
             return self.base;
         }
@@ -153,19 +153,19 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    pub(crate) fn lift(&self, point: Plan) -> [f32; 3] {
+    pub(crate) fn lift(&self, point: Vec2) -> [f32; 3] {
         point.at_height(self.height(point))
     }
 
-    /// Calls `bend` with each share of the way along `walk`, in order, where the ground may change its slope.
+    /// Calls `bend` with each fraction of the way along `walk`, in order, where the ground may change its slope.
     pub(crate) fn bends(&self, walk: Span, mut bend: impl FnMut(f32)) {
         let Some(Heights::Patch { knots, .. }) = self.shape.heights() else { return };
         let (from, to) = (self.cells(walk.from), self.cells(walk.to));
         let mut crossings = [0, 1].map(|axis| {
             let (knots, start, run) = (knots[axis], from[axis], to[axis] - from[axis]);
             let in_order = (0..knots.len()).map(move |n| knots[if run > 0.0 { n } else { knots.len() - 1 - n }]);
-            let shares = in_order.map(move |knot| (f32::from(knot) - start) / run);
-            shares.filter(|&share| share > 0.0 && share < 1.0).peekable()
+            let ts = in_order.map(move |knot| (f32::from(knot) - start) / run);
+            ts.filter(|&t| t > 0.0 && t < 1.0).peekable()
         });
         let mut last = 0.0;
         loop {
@@ -173,9 +173,9 @@ impl<'a> Ground<'a> {
             let crossing = crossings[usize::from(next[1] < next[0])].next();
             // Between knots the ground is a parabola along the walk, so its middle counts too.
             bend((last + crossing.unwrap_or(1.0)) / 2.0);
-            let Some(share) = crossing else { return };
-            bend(share);
-            last = share;
+            let Some(t) = crossing else { return };
+            bend(t);
+            last = t;
         }
     }
 }

@@ -97,7 +97,7 @@ impl<'m> Sector<'m> {
     /// The point of its ground that is nearest to `point`, as seen from above.
     pub fn nearest(&self, point: [f32; 3]) -> [f32; 3] {
         let ground = self.map.tables().ground(self.index);
-        let near = ground.nearest(crate::geometry::Plan::of(self.map.frame.to_local(point)));
+        let near = ground.nearest(crate::geometry::Vec2::of(self.map.frame.to_local(point)));
         self.map.frame.to_game(ground.lift(near))
     }
 
@@ -162,12 +162,12 @@ impl<'m> Portal<'m> {
         self.ends_of_side(1)
     }
 
-    /// The points that the feet pass through, when it is entered `share` of the way (0 to 1) between its ends.
-    pub fn crossing(&self, share: f32) -> Vec<[f32; 3]> {
-        let share = if share > 0.0 { share } else { 0.0 };
+    /// The points that the feet pass through, when it is entered `t` of the way (0 to 1) between its ends.
+    pub fn crossing(&self, t: f32) -> Vec<[f32; 3]> {
+        let t = if t > 0.0 { t } else { 0.0 };
         let ends = [0, 1].map(|side| {
             let (span, sector) = self.side(side);
-            self.map.tables().ground(sector).lift(span.at(share))
+            self.map.tables().ground(sector).lift(span.at(t))
         });
         match self.leap() {
             Some(_) => leap_points(self.map, self.index, ends),

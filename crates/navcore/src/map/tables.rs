@@ -4,7 +4,7 @@ use core::ops::Range;
 
 use super::Map;
 use crate::format::*;
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 
 /// The tables of one map. Those that every query reads are sliced once, here.
 #[derive(Clone, Copy)]
@@ -113,7 +113,7 @@ impl<'a> Tables<'a> {
         self.row(Table::Leaps, portal - self.borders.len() as u32)
     }
 
-    /// The share of the way that a leap stays level, before its arc begins.
+    /// The fraction of the way that a leap stays level, before its arc begins.
     #[inline]
     pub(crate) fn step_off(&self, portal: u32) -> f32 {
         let rows = self.bytes(Table::StepOffs).as_chunks::<4>().0;
@@ -122,13 +122,16 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn span(&self, SpanRow { start: [x, z], offset }: SpanRow) -> Span {
-        Span::new(self.plan([x, z]), self.plan([x.wrapping_add(offset[0].into()), z.wrapping_add(offset[1].into())]))
+        Span::new(
+            self.point_at([x, z]),
+            self.point_at([x.wrapping_add(offset[0].into()), z.wrapping_add(offset[1].into())]),
+        )
     }
 
     /// Equal ticks give equal points, so the corners that sectors and portals share match exactly.
     #[inline]
-    pub(crate) fn plan(&self, ticks: [i32; 2]) -> Plan {
-        Plan::new(ticks[0] as f32 * self.tick, ticks[1] as f32 * self.tick)
+    pub(crate) fn point_at(&self, ticks: [i32; 2]) -> Vec2 {
+        Vec2::new(ticks[0] as f32 * self.tick, ticks[1] as f32 * self.tick)
     }
 
     /// Whether any way leads from one sector to another, with everything open.

@@ -82,7 +82,7 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
         require(sound, "a jump or custom portal")?;
     }
     let sound = [0, tables.count(Table::Leaps)].contains(&tables.count(Table::StepOffs))
-        && tables.rows::<f32>(Table::StepOffs).all(|share| (0.0..1.0).contains(&share));
+        && tables.rows::<f32>(Table::StepOffs).all(|t| (0.0..1.0).contains(&t));
     require(sound, "a step-off")?;
     for sector in 0..tables.sectors.len() as u32 {
         for link in tables.links(sector) {

@@ -9,7 +9,7 @@ use super::segment::{Kind, Segment};
 use super::track::{Track, half_turns, halfway, heading_between};
 use super::{Hint, Path};
 use crate::format::{DROP, NONE, TELEPORT};
-use crate::geometry::{Plan, between};
+use crate::geometry::{Vec2, between};
 use crate::route::Trace;
 use crate::{BadInput, Map, Portal, Route};
 
@@ -121,7 +121,7 @@ impl PathBuilder {
         let curved = self.turning_radius.map(|(radius, curve)| curve(route, map, radius, facing)).transpose()?;
         let route = curved.as_ref().unwrap_or(route);
         let mut path = Path::new(route.corners().next().ok_or(BadInput::Empty("route"))?, map.up())?;
-        let facing = facing.and_then(|facing| map.up().plan(facing).unit());
+        let facing = facing.and_then(|facing| map.up().horizontal(facing).unit());
         path.start.heading = facing.unwrap_or(path.start.heading);
         let half_turn = self.half_turn.or(route.is_curved.then_some(HALF_TURN));
         let layer =
@@ -138,7 +138,7 @@ struct Layer<'a> {
     path: Path,
     half_turn: Option<f32>,
     /// The heading so far, unless the unit may set off any way.
-    facing: Option<Plan>,
+    facing: Option<Vec2>,
     /// The walk that is not yet a segment, and how far along it the last straight began.
     track: Track,
     straight: f32,
@@ -153,7 +153,7 @@ impl Layer<'_> {
             trace.follow(&tables.ground(passage.sector), walk);
             let points = trace.finish().map(|point| map.frame.to_game(point));
             points.skip(usize::from(!line.knots.is_empty())).for_each(|point| line.push(point, passage.sector));
-            if corner.is_none_or(|corner| route.corners[corner].on_gate)
+            if corner.is_none_or(|corner| route.corners[corner].on_border)
                 && let (Some(knot), Some(exit)) = (line.knots.last_mut(), passage.exit)
             {
                 knot.portal = exit.link.portal();
@@ -170,7 +170,7 @@ impl Layer<'_> {
 
     /// Adds the straight line to a corner, and the leap from there if there is one.
     fn reach(&mut self, corner: usize, line: &Track) -> Result<(), BadInput> {
-        let [from, to] = [corner - 1, corner].map(|corner| Plan::of(self.route.corners[corner].point));
+        let [from, to] = [corner - 1, corner].map(|corner| Vec2::of(self.route.corners[corner].point));
         // A sliver of a line has no heading worth turning to.
         let heading = (to - from).unit().filter(|_| from.distance(to) > self.map.tables().tick);
         if let Some(heading) = heading {
@@ -187,7 +187,7 @@ impl Layer<'_> {
     }
 
     /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
-    fn turn_to(&mut self, heading: Plan, length: f32, sector: u32) -> Result<(), BadInput> {
+    fn turn_to(&mut self, heading: Vec2, length: f32, sector: u32) -> Result<(), BadInput> {
         let (before, here) = (self.facing.replace(heading).unwrap_or(heading), self.track.length());
         if self.route.is_curved && before.dot(heading) >= GENTLE {
             // The turn is spread over a little of each line. Where there is none behind, it all comes after.
@@ -208,7 +208,7 @@ impl Layer<'_> {
         Ok(())
     }
 
-    fn turn_on_the_spot(&mut self, [from, to]: [Plan; 2], sector: u32) -> Result<(), BadInput> {
+    fn turn_on_the_spot(&mut self, [from, to]: [Vec2; 2], sector: u32) -> Result<(), BadInput> {
         match self.half_turn.filter(|_| from != to) {
             Some(seconds) => self.push(Segment::turn(self.map.up().level(to), seconds * half_turns(from, to)), sector),
             None => Ok(()),

@@ -158,9 +158,9 @@ impl PathIterator {
         if let Some(hint) = segment.gait() {
             return Stride::new(path, segment, self.cursor).pose(done, hint);
         }
-        let share = segment.seconds(path.up).filter(|&whole| whole > 0.0).map_or(0.0, |whole| (done / whole).min(1.0));
-        let (stance, hint, progress) = segment.timed(share, path.up);
-        let distance_left = (path.length - segment.before - share * segment.length).max(0.0);
+        let t = segment.seconds(path.up).filter(|&whole| whole > 0.0).map_or(0.0, |whole| (done / whole).min(1.0));
+        let (stance, hint, progress) = segment.timed(t, path.up);
+        let distance_left = (path.length - segment.before - t * segment.length).max(0.0);
         Pose { distance_left, hint, progress, ..Pose::still(stance, segment.sector, path.up) }
     }
 
@@ -194,8 +194,11 @@ impl PathIterator {
             segments.insert(0, Segment::line(path.start.position));
         }
         segments.splice(..0, self.path.segments.drain(self.index..end));
-        let start =
-            if is_bound { first } else { Stance { position: here.position, heading: path.up.plan(here.heading) } };
+        let start = if is_bound {
+            first
+        } else {
+            Stance { position: here.position, heading: path.up.horizontal(here.heading) }
+        };
         let loop_start = path.loop_start.map(|first| first + segments.len() - own);
         self.path = Path { start, segments, loop_start, ..path };
         self.path.snap_from(0);

@@ -19,7 +19,7 @@ pub use pose::{Event, Hint, Pose};
 pub use segment::Segment;
 use segment::{Kind, Stance};
 
-use crate::geometry::Plan;
+use crate::geometry::Vec2;
 use crate::{BadInput, Up};
 
 /// Segments that join end to end. A [`PathBuilder`] makes one from a route, or a game builds one by hand.
@@ -48,7 +48,7 @@ impl Path {
     /// A path with no segments yet, in a game with this up axis. A unit on it faces along +X.
     pub fn new(start: [f32; 3], up: Up) -> Result<Self, BadInput> {
         BadInput::check_place("start", start)?;
-        let start = Stance { position: start, heading: Plan::new(1.0, 0.0) };
+        let start = Stance { position: start, heading: Vec2::new(1.0, 0.0) };
         Ok(Self { up, start, segments: Vec::new(), length: 0.0, loop_start: None })
     }
 

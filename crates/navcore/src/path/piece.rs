@@ -4,25 +4,25 @@ use super::segment::{Segment, Stance};
 use super::track::Cursor;
 use super::{Hint, Path, Pose};
 use crate::Up;
-use crate::geometry::{Plan, between};
+use crate::geometry::{Vec2, between};
 
 /// A part of a track with no knot or heading inside it. Each end comes with its distance along the track.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Piece {
     pub positions: [(f32, [f32; 3]); 2],
-    pub headings: [(f32, Plan); 2],
+    pub headings: [(f32, Vec2); 2],
     pub sector: u32,
 }
 
 impl Piece {
     #[inline]
     pub(super) fn at(&self, distance: f32) -> Stance {
-        let share = |start: f32, end: f32| ((distance - start) / (end - start)).max(0.0);
+        let fraction = |start: f32, end: f32| ((distance - start) / (end - start)).max(0.0);
         let [(start, from), (end, to)] = self.headings;
-        let turning = if from == to { None } else { (from + (to - from) * share(start, end)).unit() };
+        let turning = if from == to { None } else { (from + (to - from) * fraction(start, end)).unit() };
         let heading = turning.unwrap_or(from);
         let [(start, from), (end, to)] = self.positions;
-        Stance { position: if start < end { between(from, to, share(start, end)) } else { from }, heading }
+        Stance { position: if start < end { between(from, to, fraction(start, end)) } else { from }, heading }
     }
 }
 

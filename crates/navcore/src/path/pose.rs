@@ -18,7 +18,7 @@ pub struct Pose {
     pub distance_left: f32,
     /// The animation to play.
     pub hint: Hint,
-    /// How far through that animation it is, from 0 to 1. For a walk, this is the share of the segment.
+    /// How far through that animation it is, from 0 to 1. For a walk, this is the fraction of the segment.
     pub progress: f32,
 }
 

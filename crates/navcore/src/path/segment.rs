@@ -6,7 +6,7 @@ use core::fmt;
 use super::custom::{CustomSegment, Play};
 use super::track::{Cursor, Track, heading_between, turned};
 use crate::format::{NONE, arc_height};
-use crate::geometry::{Plan, between, distance, sqrt};
+use crate::geometry::{Vec2, between, distance, sqrt};
 use crate::{BadInput, Hint, Up};
 
 /// A curve that is built by hand is this many straight pieces.
@@ -42,7 +42,7 @@ pub struct Segment {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Stance {
     pub position: [f32; 3],
-    pub heading: Plan,
+    pub heading: Vec2,
 }
 
 #[derive(Clone)]
@@ -208,7 +208,7 @@ impl Segment {
             Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),
             Kind::Laid(_) => self.track.start_at(from, up),
             Kind::Flight { to, .. } => self.end = Stance { position: to, heading: toward(to).unwrap_or(start.heading) },
-            Kind::Turn { to, .. } => self.end.heading = up.plan(to).unit().unwrap_or(start.heading),
+            Kind::Turn { to, .. } => self.end.heading = up.horizontal(to).unit().unwrap_or(start.heading),
             Kind::Teleport(to) => self.end.position = to,
             Kind::Custom { .. } => self.end = self.timed(1.0, up).0,
             _ => {}
@@ -240,33 +240,32 @@ impl Segment {
         [from, to].map(|end| sqrt(from.max(to) - end + clearance))
     }
 
-    /// For a segment that is not walked: the stance, the hint and its progress, a share of the way through its time.
-    pub(super) fn timed(&self, share: f32, up: Up) -> (Stance, Hint, f32) {
+    /// For a segment that is not walked: the stance, the hint and its progress, a fraction of the way through its time.
+    pub(super) fn timed(&self, t: f32, up: Up) -> (Stance, Hint, f32) {
         let Self { start, end, .. } = *self;
         match &self.kind {
             &Kind::Flight { clearance, is_drop, .. } => {
                 let [from, to] = [start, end].map(|end| up.to_y_up(end.position));
-                let (mut feet, [rising, falling]) = (between(from, to, share), self.roots(clearance, up));
-                if share < 1.0 {
-                    feet[1] = from[1] + arc_height([0.0, to[1] - from[1]], clearance, share);
+                let (mut feet, [rising, falling]) = (between(from, to, t), self.roots(clearance, up));
+                if t < 1.0 {
+                    feet[1] = from[1] + arc_height([0.0, to[1] - from[1]], clearance, t);
                 }
-                let (stance, time) = (Stance { position: up.from_y_up(feet), ..end }, share * (rising + falling));
+                let (stance, time) = (Stance { position: up.from_y_up(feet), ..end }, t * (rising + falling));
                 match time < rising {
-                    _ if is_drop => (stance, Hint::Fall, share),
+                    _ if is_drop => (stance, Hint::Fall, t),
                     true => (stance, Hint::Rise, time / rising),
                     false => {
                         (stance, Hint::Fall, if falling > 0.0 { ((time - rising) / falling).min(1.0) } else { 1.0 })
                     }
                 }
             }
-            Kind::Turn { .. } => {
-                (Stance { heading: turned(start.heading, end.heading, share), ..start }, Hint::Turn, share)
-            }
+            Kind::Turn { .. } => (Stance { heading: turned(start.heading, end.heading, t), ..start }, Hint::Turn, t),
             Kind::Custom { moves, .. } => {
-                let heading = moves.heading(share).and_then(|heading| up.plan(heading).unit()).unwrap_or(start.heading);
-                (Stance { position: moves.position(start.position, share), heading }, Hint::Custom(moves.name()), share)
+                let heading =
+                    moves.heading(t).and_then(|heading| up.horizontal(heading).unit()).unwrap_or(start.heading);
+                (Stance { position: moves.position(start.position, t), heading }, Hint::Custom(moves.name()), t)
             }
-            &Kind::Pause { hint, .. } => (start, hint, share),
+            &Kind::Pause { hint, .. } => (start, hint, t),
             _ => (start, Hint::Wait, 0.0),
         }
     }
@@ -279,7 +278,7 @@ impl Segment {
     }
 
     /// The way that a unit faces as it begins it.
-    pub(super) fn first_heading(&self, up: Up) -> Plan {
+    pub(super) fn first_heading(&self, up: Up) -> Vec2 {
         self.track.headings.first().map_or_else(|| self.timed(0.0, up).0.heading, |first| first.1)
     }
 
@@ -298,11 +297,13 @@ impl Segment {
 fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: u32) -> Track {
     let (mut track, chords) = (Track::default(), if via.is_some() { CURVE_CHORDS } else { 1 });
     let (via, mut heading) = (via.unwrap_or(between(start.position, to, 0.5)), start.heading);
-    for share in (0..=chords).map(|chord| chord as f32 / chords as f32) {
-        let (near, far) = (between(start.position, via, share), between(via, to, share));
-        heading =
-            (up.plan(far) - up.plan(near)).unit().or((up.plan(to) - up.plan(start.position)).unit()).unwrap_or(heading);
-        track.push(between(near, far, share), sector);
+    for t in (0..=chords).map(|chord| chord as f32 / chords as f32) {
+        let (near, far) = (between(start.position, via, t), between(via, to, t));
+        heading = (up.horizontal(far) - up.horizontal(near))
+            .unit()
+            .or((up.horizontal(to) - up.horizontal(start.position)).unit())
+            .unwrap_or(heading);
+        track.push(between(near, far, t), sector);
         track.headings.push((track.length(), heading));
     }
     track

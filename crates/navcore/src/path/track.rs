@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::piece::Piece;
 use crate::Up;
 use crate::format::NONE;
-use crate::geometry::{Plan, distance};
+use crate::geometry::{Vec2, distance};
 
 /// A point where a track bends or changes sector, in the game's axes.
 #[derive(Clone, Copy, Debug)]
@@ -23,7 +23,7 @@ pub(super) struct Knot {
 pub(super) struct Track {
     pub knots: Vec<Knot>,
     /// Each with its distance from the start.
-    pub headings: Vec<(f32, Plan)>,
+    pub headings: Vec<(f32, Vec2)>,
     /// Whether its first knot and first two headings are only a straight line to where it was laid from.
     has_lead_in: bool,
 }
@@ -79,7 +79,7 @@ impl Track {
     }
 
     /// The position, heading and sector at `distance`, which the cursor has been moved to.
-    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Plan, u32) {
+    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, u32) {
         let piece = self.piece(cursor);
         let stance = piece.at(distance);
         (stance.position, stance.heading, piece.sector)
@@ -131,15 +131,15 @@ impl Track {
 }
 
 /// The way from one game point to another, unless they are one place as seen from above.
-pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Plan> {
+pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Vec2> {
     /// Locating a point on a map may move it this many game units, and a few roundings more.
     const SAME_PLACE: f32 = 0.003;
-    let (from, to) = (up.plan(from), up.plan(to));
+    let (from, to) = (up.horizontal(from), up.horizontal(to));
     (to - from).unit().filter(|_| from.distance(to) > SAME_PLACE + 4.0 * f32::EPSILON * (from.x.abs() + from.z.abs()))
 }
 
 /// The heading half-way through the shorter turn from one to another.
-pub(super) fn halfway(from: Plan, to: Plan) -> Plan {
+pub(super) fn halfway(from: Vec2, to: Vec2) -> Vec2 {
     match from.dot(to) > 0.0 {
         true => (from + to).unit(),
         false => ((from - to).left() * 1f32.copysign(from.cross(to))).unit(),
@@ -147,17 +147,17 @@ pub(super) fn halfway(from: Plan, to: Plan) -> Plan {
     .unwrap_or(to)
 }
 
-/// The heading a share of the way through the shorter turn. Halving it first keeps the rate even to within 2%.
-pub(super) fn turned(mut from: Plan, mut to: Plan, mut share: f32) -> Plan {
+/// The heading a fraction of the way through the shorter turn. Halving it first keeps the rate even to within 2%.
+pub(super) fn turned(mut from: Vec2, mut to: Vec2, mut t: f32) -> Vec2 {
     for _ in 0..3 {
         let middle = halfway(from, to);
-        (from, to, share) = if share < 0.5 { (from, middle, 2.0 * share) } else { (middle, to, 2.0 * share - 1.0) };
+        (from, to, t) = if t < 0.5 { (from, middle, 2.0 * t) } else { (middle, to, 2.0 * t - 1.0) };
     }
-    (from + (to - from) * share).unit().unwrap_or(to)
+    (from + (to - from) * t).unit().unwrap_or(to)
 }
 
-/// The turn between two headings, as a share of a half turn. It is within 1% of the angle.
-pub(super) fn half_turns(from: Plan, to: Plan) -> f32 {
+/// The turn between two headings, as a fraction of a half turn. It is within 1% of the angle.
+pub(super) fn half_turns(from: Vec2, to: Vec2) -> f32 {
     let eighth = (0..3).fold(to, |to, _| halfway(from, to));
     8.0 * from.distance(eighth) / core::f32::consts::PI
 }

@@ -4,7 +4,7 @@ use super::segment::Segment;
 use super::track::Cursor;
 use crate::filter::Rules;
 use crate::format::NONE;
-use crate::geometry::Plan;
+use crate::geometry::Vec2;
 
 /// Whether segments use nothing that is closed, for a unit that is `done` along the first, at `cursor`.
 pub(super) fn are_open(rules: &Rules<'_>, segments: &[Segment], cursor: Cursor, done: f32) -> bool {
@@ -24,16 +24,16 @@ pub(super) fn are_open(rules: &Rules<'_>, segments: &[Segment], cursor: Cursor, 
 
 fn is_leap_open(rules: &Rules<'_>, portal: u32, ends: [[f32; 3]; 2]) -> bool {
     let leap = rules.tables.leap(portal);
-    let ends = [0, 1].map(|end| (leap.sectors[end], Plan::of(rules.map.frame.to_local(ends[end]))));
+    let ends = [0, 1].map(|end| (leap.sectors[end], Vec2::of(rules.map.frame.to_local(ends[end]))));
     leap.sectors.iter().all(|&sector| rules.is_open(sector))
         && rules.priced(ends, Some(portal), rules.leap_cost(&leap)) < f32::INFINITY
 }
 
 fn is_walk_open(rules: &Rules<'_>, walk: &Segment, cursor: Cursor, done: f32) -> bool {
-    let plan = |point| Plan::of(rules.map.frame.to_local(point));
-    let mut last = plan(walk.walked(cursor, done).0.position);
+    let flatten = |point| Vec2::of(rules.map.frame.to_local(point));
+    let mut last = flatten(walk.walked(cursor, done).0.position);
     walk.track.knots[cursor.knot + 1..].iter().all(|knot| {
-        let (to, rate) = (plan(knot.position), rules.rate(knot.sector));
+        let (to, rate) = (flatten(knot.position), rules.rate(knot.sector));
         let from = core::mem::replace(&mut last, to);
         rate + rules.priced([(knot.sector, from), (knot.sector, to)], None, from.distance(to) * rate) < f32::INFINITY
     })

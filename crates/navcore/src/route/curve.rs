@@ -6,13 +6,13 @@
 use alloc::vec::Vec;
 
 use super::{Corner, Exit, Passage, Route};
-use crate::geometry::{Plan, Span, sqrt};
+use crate::geometry::{Span, Vec2, sqrt};
 use crate::map::{Link, Tables};
 use crate::{BadInput, Map};
 
 /// An arc is chords, and the cosine of the turn from one to the next is at least this: 12 degrees.
 const CHORD_TURN: f32 = 0.978;
-/// A wheel holds its corners within this share of its radius, which keeps them inside the chords.
+/// A wheel holds its corners within this fraction of its radius, which keeps them inside the chords.
 const HUB: f32 = 0.99;
 /// What a wheel that does not fit is shrunk by.
 const SHRINK: f32 = 0.7;
@@ -36,7 +36,7 @@ impl Route {
             self.corridor.iter().map(|passage| tables.sector(passage.sector).zone).filter(|&zone| zone != 0).collect();
         let least = LEAST_CELLS * map.meta.cell;
         let mut belt = Belt { tables, zones, least, corridor: Vec::new(), corners: Vec::new() };
-        let mut facing = facing.and_then(|facing| map.up().plan(facing).unit());
+        let mut facing = facing.and_then(|facing| map.up().horizontal(facing).unit());
         for walk in self.corners.split_inclusive(|corner| corner.takes_off) {
             let longest =
                 walk.windows(2).map(|pair| crate::geometry::distance(pair[0].point, pair[1].point)).sum::<f32>();
@@ -52,7 +52,7 @@ impl Route {
 /// A circle that the line goes round.
 #[derive(Clone, Copy)]
 struct Wheel {
-    centre: Plan,
+    centre: Vec2,
     /// Positive for a turn to the left.
     radius: f32,
     /// The first and last corners that it stands for.
@@ -60,19 +60,19 @@ struct Wheel {
 }
 
 impl Wheel {
-    fn rim(&self, heading: Plan) -> Plan {
+    fn rim(&self, heading: Vec2) -> Vec2 {
         self.centre - heading.left() * self.radius
     }
 
     /// The heading of the straight line from this wheel to the next.
-    fn tangent(&self, next: &Self) -> Option<Plan> {
+    fn tangent(&self, next: &Self) -> Option<Vec2> {
         let (apart, offset) = (next.centre - self.centre, next.radius - self.radius);
         (apart * sqrt(apart.length_squared() - offset * offset) - apart.left() * offset).unit()
     }
 
     /// The wheel for the corners of a walk from `first` on. The walk's ends are wheels of no size.
     fn holding(walk: &[Corner], radii: &[f32], first: usize, slack: f32) -> Self {
-        let at = |corner: usize| Plan::of(walk[corner].point);
+        let at = |corner: usize| Vec2::of(walk[corner].point);
         let point = Self { centre: at(first), radius: 0.0, corners: [first; 2] };
         if first == 0 || first + 1 == walk.len() || radii[first] == 0.0 {
             return point;
@@ -89,7 +89,7 @@ impl Wheel {
         let (radius, middle) =
             (radii[first..=last].iter().fold(f32::MAX, |a, &b| a.min(b)), (at(first) + at(last)) * 0.5);
         let hub = HUB * radius - 4.0 * slack;
-        let depth = |offset: Plan| {
+        let depth = |offset: Vec2| {
             offset.dot(inward) + sqrt((hub * hub - offset.cross(inward) * offset.cross(inward)).max(0.0))
         };
         let depth = (first..=last).map(|corner| depth(at(corner) - middle)).fold(f32::MAX, f32::min);
@@ -105,7 +105,7 @@ impl Wheel {
 #[derive(Clone, Copy)]
 struct Stage {
     wheel: Wheel,
-    heading: Option<Plan>,
+    heading: Option<Vec2>,
     passages: usize,
     corners: usize,
 }
@@ -122,9 +122,9 @@ struct Belt<'a> {
 
 impl Belt<'_> {
     /// Adds one walk. `None` if even its plain corners cannot be followed, as in a damaged map.
-    fn lay(&mut self, taut: &[Passage], walk: &[Corner], radius: f32, facing: Option<Plan>) -> Option<()> {
+    fn lay(&mut self, taut: &[Passage], walk: &[Corner], radius: f32, facing: Option<Vec2>) -> Option<()> {
         let (start, end) = (*walk.first()?, *walk.last()?);
-        let (mut radii, slack) = (alloc::vec![radius; walk.len()], self.tables.slack(Plan::of(start.point)));
+        let (mut radii, slack) = (alloc::vec![radius; walk.len()], self.tables.slack(Vec2::of(start.point)));
         self.corridor.push(Passage { exit: None, landing: None, ..taut[start.passage] });
         self.corners.push(Corner { passage: self.corridor.len() - 1, takes_off: false, ..start });
         let mut stages = alloc::vec![self.stage(Wheel::holding(walk, &radii, 0, slack), facing)];
@@ -154,12 +154,12 @@ impl Belt<'_> {
         self.end_in(taut[end.passage], end)
     }
 
-    fn stage(&self, wheel: Wheel, heading: Option<Plan>) -> Stage {
+    fn stage(&self, wheel: Wheel, heading: Option<Vec2>) -> Stage {
         Stage { wheel, heading, passages: self.corridor.len(), corners: self.corners.len() }
     }
 
     /// Goes round a wheel and on to the next, and returns the heading. The error says whether the next is to blame.
-    fn join(&mut self, wheel: Wheel, arriving: Option<Plan>, next: Wheel) -> Result<Option<Plan>, bool> {
+    fn join(&mut self, wheel: Wheel, arriving: Option<Vec2>, next: Wheel) -> Result<Option<Vec2>, bool> {
         let next_is_larger = next.radius.abs() >= wheel.radius.abs();
         let Some(leaving) = wheel.tangent(&next) else {
             let is_one_point = wheel.radius == 0.0 && next.radius == 0.0;
@@ -176,20 +176,20 @@ impl Belt<'_> {
             }
             self.arc(&wheel, [arriving, leaving]).map_err(|_| false)?;
         }
-        self.line_to(next.rim(leaving)).map(|()| Some(leaving)).map_err(|share| share > 0.5)
+        self.line_to(next.rim(leaving)).map(|()| Some(leaving)).map_err(|t| t > 0.5)
     }
 
-    fn arc(&mut self, wheel: &Wheel, [from, to]: [Plan; 2]) -> Result<(), f32> {
+    fn arc(&mut self, wheel: &Wheel, [from, to]: [Vec2; 2]) -> Result<(), f32> {
         match ((from - to).left() * wheel.radius).unit().filter(|_| from.dot(to) < CHORD_TURN) {
             Some(middle) => self.arc(wheel, [from, middle]).and_then(|()| self.arc(wheel, [middle, to])),
             None => self.line_to(wheel.rim(to)),
         }
     }
 
-    /// The error is the share of the way at which the line leaves the sectors.
-    fn line_to(&mut self, to: Plan) -> Result<(), f32> {
+    /// The error is the fraction of the way at which the line leaves the sectors.
+    fn line_to(&mut self, to: Vec2) -> Result<(), f32> {
         let Self { tables, zones, corridor, corners, .. } = self;
-        let (from, sector) = (Plan::of(corners[corners.len() - 1].point), corridor[corridor.len() - 1].sector);
+        let (from, sector) = (Vec2::of(corners[corners.len() - 1].point), corridor[corridor.len() - 1].sector);
         let is_open = |sector: u32| tables.sector(sector).zone == 0 || zones.contains(&tables.sector(sector).zone);
         let reach = tables.follow(
             sector,
@@ -199,8 +199,8 @@ impl Belt<'_> {
             &mut |_| (),
         );
         let point = tables.ground(reach.sector).lift(to);
-        corners.push(Corner { point, passage: corridor.len() - 1, takes_off: false, on_gate: false });
-        reach.inward.map_or(Ok(()), |_| Err(reach.share))
+        corners.push(Corner { point, passage: corridor.len() - 1, takes_off: false, on_border: false });
+        reach.inward.map_or(Ok(()), |_| Err(reach.t))
     }
 
     /// Ends the walk in the passage that the taut line did. A point on a border is in two.
@@ -219,8 +219,8 @@ impl Belt<'_> {
 }
 
 fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
-    if let (Some((gate, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
-        (last.exit, last.gate) = (Some(Exit { link, share: 0.0 }), gate);
-        corridor.push(Passage { sector: beyond, exit: None, gate, landing: None });
+    if let (Some((span, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
+        (last.exit, last.span) = (Some(Exit { link, t: 0.0 }), span);
+        corridor.push(Passage { sector: beyond, exit: None, span, landing: None });
     }
 }

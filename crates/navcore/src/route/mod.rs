@@ -13,8 +13,8 @@ pub(crate) use trace::Trace;
 
 use crate::filter::Rules;
 use crate::format::Frame;
-use crate::geometry::{Plan, Span};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2};
+use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
@@ -37,7 +37,7 @@ pub struct Route {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Exit {
     pub link: Link,
-    pub share: f32,
+    pub t: f32,
 }
 
 /// One sector of a corridor, and the way out of it.
@@ -47,9 +47,9 @@ pub(crate) struct Passage {
     /// `None` in the goal's sector.
     pub exit: Option<Exit>,
     /// What the line must touch to leave, from right to left: a border, or the point of take-off, or the goal.
-    pub gate: Span,
+    pub span: Span,
     /// Where the leap that leaves this sector lands.
-    pub landing: Option<Plan>,
+    pub landing: Option<Vec2>,
 }
 
 /// A point where the line turns, takes off or lands.
@@ -60,8 +60,8 @@ pub(crate) struct Corner {
     pub passage: usize,
     /// Whether a leap joins it to the next corner.
     pub takes_off: bool,
-    /// Whether it is on the gate that leads into its passage. Otherwise the line reaches it inside that passage.
-    pub on_gate: bool,
+    /// Whether it is on the border that leads into its passage. Otherwise the line reaches it inside that passage.
+    pub on_border: bool,
 }
 
 impl Route {
@@ -145,11 +145,11 @@ impl Route {
     /// Calls `walk` with each straight part of the line in order: its passage, and the corner that it ends at, if any.
     pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span, Option<usize>)) {
         for (corner, pair) in (1..).zip(self.corners.windows(2)).filter(|(_, pair)| !pair[0].takes_off) {
-            let line = Span::new(Plan::of(pair[0].point), Plan::of(pair[1].point));
-            let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_gate));
+            let line = Span::new(Vec2::of(pair[0].point), Vec2::of(pair[1].point));
+            let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_border));
             for index in pair[0].passage..end {
-                let (gate, is_last) = (self.corridor[index].gate, index + 1 == end);
-                let to = if is_last { line.to } else { gate.at(gate.best_share(from, line.to)) };
+                let (span, is_last) = (self.corridor[index].span, index + 1 == end);
+                let to = if is_last { line.to } else { span.at(span.best_t(from, line.to)) };
                 walk(index, Span::new(from, to), is_last.then_some(corner));
                 from = to;
             }
@@ -167,16 +167,22 @@ impl Route {
     }
 
     /// Fills the route from the portals that a search chose, last first.
-    pub(crate) fn build(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, chain: impl Iterator<Item = Exit>) {
+    pub(crate) fn build(
+        &mut self,
+        rules: &Rules<'_>,
+        start: SectorPoint,
+        goal: SectorPoint,
+        chain: impl Iterator<Item = Exit>,
+    ) {
         let tables = &rules.tables;
         (self.map, self.frame) = (rules.map.identity(), rules.map.frame);
-        let last = Passage { sector: goal.sector, exit: None, gate: Span::new(goal.at, goal.at), landing: None };
+        let last = Passage { sector: goal.sector, exit: None, span: Span::new(goal.at, goal.at), landing: None };
         self.clear();
         self.corridor.push(last);
         let mut has_leaps = false;
         self.corridor.extend(chain.map(|exit| match tables.border(Link(exit.link.0 ^ 1)) {
             Some((back, sector)) => {
-                Passage { sector, exit: Some(exit), gate: Span::new(back.to, back.from), landing: None }
+                Passage { sector, exit: Some(exit), span: Span::new(back.to, back.from), landing: None }
             }
             None => {
                 let mut passage = last;
@@ -194,10 +200,10 @@ impl Route {
     }
 
     /// Makes it start where a unit has got to since it was asked for. `false` if that is not in its sectors.
-    pub(crate) fn restart_at(&mut self, tables: &Tables<'_>, start: Spot) -> bool {
+    pub(crate) fn restart_at(&mut self, tables: &Tables<'_>, start: SectorPoint) -> bool {
         let first = self.corridor.iter().position(|passage| passage.sector == start.sector);
         let (Some(first), Some(end)) = (first, self.corners.last()) else { return false };
-        let goal = Spot::new(tables, self.corridor[end.passage].sector, Plan::of(end.point));
+        let goal = SectorPoint::new(tables, self.corridor[end.passage].sector, Vec2::of(end.point));
         self.corridor.drain(..first);
         self.pull_taut(tables, start, goal, true);
         true
@@ -207,9 +213,9 @@ impl Route {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
             let passage = &mut self.corridor[corners[1].passage];
             let Some(Exit { link, .. }) = passage.exit else { continue };
-            let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| Plan::of(corners[n].point));
+            let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| Vec2::of(corners[n].point));
             let entry = tables.span(tables.leap(link.portal()).spans[0]);
-            passage.aim(tables, Exit { link, share: entry.best_share(before, after - (landing - take_off)) });
+            passage.aim(tables, Exit { link, t: entry.best_t(before, after - (landing - take_off)) });
         }
     }
 }
@@ -219,8 +225,8 @@ impl Passage {
     #[inline(never)]
     fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> u32 {
         let leap = tables.leap(exit.link.portal());
-        let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.share));
-        (self.exit, self.gate, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));
+        let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.t));
+        (self.exit, self.span, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));
         leap.sectors[0]
     }
 }

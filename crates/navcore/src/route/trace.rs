@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::Map;
-use crate::geometry::{Plan, Span};
+use crate::geometry::{Span, Vec2};
 use crate::map::Ground;
 
 /// A point is left out if the line without it stays this many agent heights from the stored ground.
@@ -35,14 +35,14 @@ impl Trace {
         if self.points.is_empty() {
             self.points.push(ground.lift(walk.from));
         }
-        ground.bends(walk, |share| self.add(ground.lift(walk.at(share))));
+        ground.bends(walk, |t| self.add(ground.lift(walk.at(t))));
         self.add(ground.lift(walk.to));
     }
 
     fn add(&mut self, point: [f32; 3]) {
         let measure = |points: &[[f32; 3]]| {
             let kept = points.last().unwrap_or(&point);
-            (point[1] - kept[1], Plan::of(*kept).distance(Plan::of(point)))
+            (point[1] - kept[1], Vec2::of(*kept).distance(Vec2::of(point)))
         };
         let (rise, run) = measure(&self.points);
         if rise < self.slopes[0] * run || rise > self.slopes[1] * run {

@@ -4,15 +4,15 @@
 
 use crate::filter::Rules;
 use crate::format::{LANDMARKS, LeapRow, NONE, NameRow, Row, Table};
-use crate::geometry::{Plan, Span, share as share_of, sqrt};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2, fraction, sqrt};
+use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 
 type Distances = [i16; LANDMARKS];
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Estimate {
-    pub goal: Plan,
+    pub goal: Vec2,
     /// The least that a unit of distance costs anywhere.
     rate: f32,
     /// No way to the goal that uses a short cut costs less than this.
@@ -28,7 +28,7 @@ pub(super) struct Estimate {
 impl Estimate {
     /// By the straight line alone. Unless `heeds_areas`, all open ground costs the same.
     #[inline]
-    pub(super) fn new(rules: &Rules<'_>, goal: Plan, heeds_areas: bool) -> Self {
+    pub(super) fn new(rules: &Rules<'_>, goal: Vec2, heeds_areas: bool) -> Self {
         let tables = &rules.tables;
         let mut estimate =
             Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_squared: f32::INFINITY, ..Self::default() };
@@ -54,7 +54,7 @@ impl Estimate {
 
     /// Places the goal among the landmarks, from the borders of its sector.
     #[inline]
-    pub(super) fn sight_landmarks(&mut self, rules: &Rules<'_>, goal: Spot) {
+    pub(super) fn sight_landmarks(&mut self, rules: &Rules<'_>, goal: SectorPoint) {
         let (tables, unit) = (&rules.tables, rules.map.meta.landmark_unit);
         if tables.landmarks.is_empty() || goal.sector == NONE || unit == 0.0 {
             return;
@@ -63,11 +63,10 @@ impl Estimate {
         for link in tables.links(goal.sector) {
             let Some((span, _)) = tables.border(link) else { break };
             let (start, end) = (distances(tables, link, 0), distances(tables, link, 1));
-            let apart = |share: f32| (span.at(share).distance(goal.at) * per_unit) as i16;
+            let apart = |t: f32| (span.at(t).distance(goal.at) * per_unit) as i16;
             // The ends give true bounds. The nearest point gives closer ones, if distance is even along the border.
-            let share = span.nearest_share(goal.at);
-            let (to_start, to_end, to_nearest, weight) =
-                (apart(0.0), apart(1.0), apart(share), (share * 32767.0) as i16);
+            let t = span.nearest_t(goal.at);
+            let (to_start, to_end, to_nearest, weight) = (apart(0.0), apart(1.0), apart(t), (t * 32767.0) as i16);
             for n in 0..LANDMARKS {
                 let nearest = start[n].wrapping_add(
                     (((i32::from(end[n].wrapping_sub(start[n])) * i32::from(weight)) >> 16) as i16).wrapping_shl(1),
@@ -90,19 +89,19 @@ impl Estimate {
 
     /// By the straight line alone.
     #[inline]
-    pub(super) fn from(&self, at: Plan) -> f32 {
+    pub(super) fn from(&self, at: Vec2) -> f32 {
         lesser(at.distance(self.goal) * self.rate, self.by_short_cut)
     }
 
-    /// From a point `share` of the way along the far side of a leap.
-    pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, share: f32, at: Plan) -> f32 {
+    /// From a point `t` of the way along the far side of a leap.
+    pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, t: f32, at: Vec2) -> f32 {
         let [start, end] = self.by_landmarks(tables, link);
-        greater((start + (end - start) * share) * self.rate, self.from(at))
+        greater((start + (end - start) * t) * self.rate, self.from(at))
     }
 
-    /// The best share at which to cross a border from a point, and the estimate from there.
+    /// The best fraction at which to cross a border from a point, and the estimate from there.
     #[inline(always)]
-    pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Plan) -> (f32, f32) {
+    pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Vec2) -> (f32, f32) {
         let (along, own) = (span.vector(), from - span.from);
         let [start, end] = self.by_landmarks(tables, link);
         let (width, start, end) = (along.length_squared(), self.squared(start, span.from), self.squared(end, span.to));
@@ -111,13 +110,13 @@ impl Estimate {
         let image = (start - end + width) * 0.5;
         let (aside, own_aside) =
             (sqrt(greater(start * width - image * image, f32::MIN_POSITIVE)), along.cross(own).abs());
-        let share = share_of(along.dot(own) * aside + image * own_aside, (aside + own_aside) * width);
-        (share, sqrt(greater(start + share * (share * width - 2.0 * image), 0.0)) * self.rate)
+        let t = fraction(along.dot(own) * aside + image * own_aside, (aside + own_aside) * width);
+        (t, sqrt(greater(start + t * (t * width - 2.0 * image), 0.0)) * self.rate)
     }
 
     /// The square of the estimate, as a distance, from one end of a border.
     #[inline(always)]
-    fn squared(&self, bound: f32, at: Plan) -> f32 {
+    fn squared(&self, bound: f32, at: Vec2) -> f32 {
         greater(bound * bound, lesser((self.goal - at).length_squared(), self.short_cut_squared))
     }
 

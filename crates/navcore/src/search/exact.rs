@@ -10,14 +10,14 @@ use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
 use crate::format::NONE;
-use crate::geometry::{Plan, Span};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2};
+use crate::locate::SectorPoint;
 use crate::map::Link;
 use crate::route::Exit;
 
-/// A jump is tried at these shares of its width.
+/// A jump is tried at these fractions of its width.
 const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
-/// Lengths that differ by less than this share are the same length.
+/// Lengths that differ by less than this fraction are the same length.
 const TIE: f32 = 2e-6;
 /// It gives up at this many nodes for each portal. Real maps need under a tenth of that.
 const MOST_NODES: usize = 1024;
@@ -28,7 +28,7 @@ pub(super) struct Exact {
     marks: Stamped<Marks>,
     open: Heap,
     /// With none, it spreads evenly in every direction.
-    goal: Option<(Spot, Estimate)>,
+    goal: Option<(SectorPoint, Estimate)>,
     /// The shortest whole way so far: its length and its last node.
     best: (f32, u32),
     most_nodes: usize,
@@ -37,22 +37,22 @@ pub(super) struct Exact {
 /// What can be seen of a sector from a root.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Node {
-    pub root: Plan,
+    pub root: Vec2,
     /// The length of the way to the root.
     pub length: f32,
     /// From right to left. Where it is the root itself, the whole sector can be seen.
     window: Span,
     pub sector: u32,
-    /// How the sector is entered, and the window's ends as shares of that portal.
+    /// How the sector is entered, and the window's ends as fractions of that portal.
     link: Link,
-    shares: [f32; 2],
+    ts: [f32; 2],
     parent: u32,
 }
 
 impl Node {
     /// The length of the way through the window to a point.
-    pub(super) fn length_to(&self, point: Plan) -> f32 {
-        let through = self.window.at(self.window.best_share(self.root, point));
+    pub(super) fn length_to(&self, point: Vec2) -> f32 {
+        let through = self.window.at(self.window.best_t(self.root, point));
         self.length + self.root.distance(through) + through.distance(point)
     }
 
@@ -82,7 +82,7 @@ fn beats(a: f32, b: f32) -> bool {
 
 impl Exact {
     /// Begins to look for a way that is shorter than `limit`.
-    pub(super) fn begin(&mut self, rules: &Rules<'_>, start: Spot, goal: Option<Spot>, limit: f32) {
+    pub(super) fn begin(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: Option<SectorPoint>, limit: f32) {
         self.nodes.clear();
         self.marks.clear(rules.tables.portal_count());
         self.open.clear();
@@ -109,7 +109,7 @@ impl Exact {
         let last = self.nodes.get(self.best.1 as usize)?;
         let chain = core::iter::successors(Some(last), |node| self.nodes.get(node.parent as usize));
         let chain = chain.filter(|node| node.parent != NONE);
-        Some((self.best.0, chain.map(|node| Exit { link: node.link, share: node.shares[0] })))
+        Some((self.best.0, chain.map(|node| Exit { link: node.link, t: node.ts[0] })))
     }
 
     fn expand(&mut self, rules: &Rules<'_>, index: u32) {
@@ -124,30 +124,30 @@ impl Exact {
         // The way may turn round an end of the window that is also an end of its portal.
         let turns = [0, 1].map(|end| {
             let corner = window.at(end as f32);
-            let is_corner = !sees_all && node.shares[end] == end as f32;
+            let is_corner = !sees_all && node.ts[end] == end as f32;
             Some((corner, length + root.distance(corner)))
                 .filter(|turn| is_corner && self.claim(node.link, end, turn.1))
         });
         for link in tables.links(node.sector).filter(|link| node.parent == NONE || link.portal() != node.link.portal())
         {
-            let Some((gate, beyond)) = tables.border(link) else {
+            let Some((span, beyond)) = tables.border(link) else {
                 self.leap(rules, index, link);
                 continue;
             };
             if !rules.is_open(beyond) {
                 continue;
             }
-            let (slack, mut seen) = (tables.slack(gate.from), [0.0, 1.0]);
-            let way = Way { parent: index, link, gate, beyond, slack };
+            let (slack, mut seen) = (tables.slack(span.from), [0.0, 1.0]);
+            let way = Way { parent: index, link, span, beyond, slack };
             for (end, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !sees_all) {
                 let ray = window.at(end as f32) - root;
                 // A ray through a corner must not miss it by a rounding, which grows with the distance.
-                let blur = |at: Plan| {
+                let blur = |at: Vec2| {
                     f32::EPSILON
                         * (at.x.abs() + at.z.abs() + root.x.abs() + root.z.abs())
                         * (root.distance(at) + root.distance(root + ray))
                 };
-                let inside = [gate.from, gate.to]
+                let inside = [span.from, span.to]
                     .map(|at| Some(sign * ray.cross(at - root)).filter(|side| side.abs() > blur(at)).unwrap_or(0.0));
                 if let Some((corner, length)) = turns[end] {
                     self.look(&way, corner, length, where_positive([0.0, 1.0], inside.map(|side| -side)));
@@ -169,24 +169,24 @@ impl Exact {
         is_new
     }
 
-    /// Adds the node for the part of a gate that is between two shares, as seen from a root.
-    fn look(&mut self, way: &Way, root: Plan, length: f32, shares: [f32; 2]) {
-        let Way { parent, link, gate, beyond, slack } = *way;
-        if shares[0] > shares[1] {
+    /// Adds the node for the part of a border that is between two fractions, as seen from a root.
+    fn look(&mut self, way: &Way, root: Vec2, length: f32, ts: [f32; 2]) {
+        let Way { parent, link, span, beyond, slack } = *way;
+        if ts[0] > ts[1] {
             return;
         }
-        let ends = [gate.from, gate.to];
-        if gate.vector().cross(root - gate.from) <= slack * gate.from.distance(gate.to) {
+        let ends = [span.from, span.to];
+        if span.vector().cross(root - span.from) <= slack * span.from.distance(span.to) {
             // It is one point, or is seen edge on, or the root is on it: the way goes to its nearest point.
-            let share = gate.nearest_share(root);
-            let (at, length) = (gate.at(share), length + root.distance(gate.at(share)));
+            let t = span.nearest_t(root);
+            let (at, length) = (span.at(t), length + root.distance(span.at(t)));
             let end = ends.iter().position(|end| end.distance(at) <= slack);
-            if (shares[0]..=shares[1]).contains(&share) && end.is_none_or(|end| self.claim(link, end, length)) {
-                self.add_root(at, length, (beyond, link, share), parent);
+            if (ts[0]..=ts[1]).contains(&t) && end.is_none_or(|end| self.claim(link, end, length)) {
+                self.add_root(at, length, (beyond, link, t), parent);
             }
             return;
         }
-        let (window, marks) = (Span::new(gate.at(shares[0]), gate.at(shares[1])), self.marks.entry(link.portal()));
+        let (window, marks) = (Span::new(span.at(ts[0]), span.at(ts[1])), self.marks.entry(link.portal()));
         let lengths = [window.from, window.to].map(|end| length + root.distance(end));
         for end in 0..2 {
             let (reached, far) = (&mut marks.reached[end ^ link.side()], window.at(1.0 - end as f32));
@@ -195,25 +195,25 @@ impl Exact {
             }
             *reached = reached.min(lengths[end] + ends[end].distance(window.at(end as f32)));
         }
-        self.add(Node { root, length, window, sector: beyond, link, shares, parent });
+        self.add(Node { root, length, window, sector: beyond, link, ts, parent });
     }
 
     fn leap(&mut self, rules: &Rules<'_>, parent: u32, link: Link) {
         let (leap, node) = (rules.tables.leap(link.portal()), self.nodes[parent as usize]);
         let ([entry, exit], cost) = (leap.spans.map(|span| rules.tables.span(span)), rules.leap_cost(&leap));
         let count = if entry.from == entry.to && exit.from == exit.to { 1 } else { TAKE_OFFS.len() };
-        for (slot, share) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.sectors[1])) {
+        for (slot, t) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.sectors[1])) {
             let (length, known) =
-                (node.length_to(entry.at(share)) + cost, &mut self.marks.entry(link.portal()).rooted[slot]);
+                (node.length_to(entry.at(t)) + cost, &mut self.marks.entry(link.portal()).rooted[slot]);
             if beats(length, *known) {
                 *known = length;
-                self.add_root(exit.at(share), length, (leap.sectors[1], link, share), parent);
+                self.add_root(exit.at(t), length, (leap.sectors[1], link, t), parent);
             }
         }
     }
 
-    fn add_root(&mut self, root: Plan, length: f32, (sector, link, share): (u32, Link, f32), parent: u32) {
-        self.add(Node { root, length, window: Span::new(root, root), sector, link, shares: [share; 2], parent });
+    fn add_root(&mut self, root: Vec2, length: f32, (sector, link, t): (u32, Link, f32), parent: u32) {
+        self.add(Node { root, length, window: Span::new(root, root), sector, link, ts: [t; 2], parent });
     }
 
     fn add(&mut self, node: Node) {
@@ -233,12 +233,12 @@ impl Exact {
 struct Way {
     parent: u32,
     link: Link,
-    gate: Span,
+    span: Span,
     beyond: u32,
     slack: f32,
 }
 
-/// The part of some shares where a linear function, given at 0 and 1, is not negative. If none, the ends are crossed.
+/// The part of some fractions where a linear function, given at 0 and 1, is not negative. If none, the ends are crossed.
 fn where_positive([low, high]: [f32; 2], [start, end]: [f32; 2]) -> [f32; 2] {
     match (start >= 0.0, end >= 0.0) {
         (true, true) => [low, high],

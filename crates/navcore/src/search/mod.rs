@@ -13,12 +13,12 @@ use alloc::vec::Vec;
 use exact::Exact;
 use quick::Quick;
 pub use surroundings::Surroundings;
-pub(crate) use surroundings::random_share;
+pub(crate) use surroundings::random_fraction;
 
 use crate::filter::Rules;
 use crate::format::NONE;
-use crate::geometry::{Plan, distance};
-use crate::locate::Spot;
+use crate::geometry::{Vec2, distance};
+use crate::locate::SectorPoint;
 use crate::{BadInput, Filter, Location, Map, PathError, Route};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
@@ -38,19 +38,19 @@ pub struct Search {
     exact: Exact,
     /// Options are held as functions, so that a game which never sets one does not link its code.
     method: Option<&'static Method>,
-    fallback: Option<fn(&Search, &Rules<'_>, &Task) -> Spot>,
+    fallback: Option<fn(&Search, &Rules<'_>, &Task) -> SectorPoint>,
     task: Option<Task>,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
-    goals: Vec<(f32, usize, Spot)>,
+    goals: Vec<(f32, usize, SectorPoint)>,
 }
 
 /// A search that has begun.
 #[derive(Clone, Copy, Debug)]
 struct Task {
     map: u32,
-    start: Spot,
+    start: SectorPoint,
     /// Its sector is `NONE` if it is off the map.
-    goal: Spot,
+    goal: SectorPoint,
     /// `None` for the quick search.
     method: Option<&'static Method>,
     is_partial: bool,
@@ -147,7 +147,7 @@ impl Search {
         filter: &Filter,
     ) -> Result<bool, PathError> {
         let rules = filter.on(map)?;
-        let (start, goal) = match open_spot(&rules, from).and_then(|start| Ok((start, open_spot(&rules, to)?))) {
+        let (start, goal) = match open_place(&rules, from).and_then(|start| Ok((start, open_place(&rules, to)?))) {
             Err(PathError::Unreachable) => return Ok(false),
             ends => ends?,
         };
@@ -155,7 +155,7 @@ impl Search {
             && self.cost_between(&rules, start, goal, f32::INFINITY).is_some())
     }
 
-    fn cost_between(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, limit: f32) -> Option<f32> {
+    fn cost_between(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, limit: f32) -> Option<f32> {
         self.task = None;
         self.quick.begin(rules, start, goal, limit);
         self.quick.run(rules, &mut { u32::MAX });
@@ -165,14 +165,14 @@ impl Search {
     #[inline]
     fn set_task(&mut self, rules: &Rules<'_>, from: [f32; 3], to: [f32; 3]) -> Result<(), PathError> {
         self.task = None;
-        let (start, goal) = (open_spot(rules, from)?, open_spot(rules, to));
+        let (start, goal) = (open_place(rules, from)?, open_place(rules, to));
         let goal = match goal.and_then(|goal| {
             rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
         }) {
             Err(PathError::Unreachable | PathError::OffMap { .. }) if self.fallback.is_some() => {
                 BadInput::check_place("goal", to)?;
                 let local = rules.map.frame.to_local(to);
-                Spot { sector: NONE, at: Plan::of(local), height: local[1] }
+                SectorPoint { sector: NONE, at: Vec2::of(local), height: local[1] }
             }
             goal => goal?,
         };
@@ -225,25 +225,25 @@ impl Search {
         is_over
     }
 
-    fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> Spot {
-        let spots = self.quick.sectors(rules).chain([task.start.sector]).map(|sector| {
-            let spot = Spot::new(&rules.tables, sector, rules.tables.ground(sector).nearest(task.goal.at));
-            (distance(spot.point(), task.goal.point()), spot)
+    fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> SectorPoint {
+        let places = self.quick.sectors(rules).chain([task.start.sector]).map(|sector| {
+            let place = SectorPoint::new(&rules.tables, sector, rules.tables.ground(sector).nearest(task.goal.at));
+            (distance(place.point(), task.goal.point()), place)
         });
-        spots.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(task.start, |(_, spot)| spot)
+        places.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(task.start, |(_, place)| place)
     }
 }
 
 /// Locates a point on open ground. One that is deep in a closed area is on the map, but cannot be reached.
 #[inline]
-fn open_spot(rules: &Rules<'_>, point: [f32; 3]) -> Result<Spot, PathError> {
+fn open_place(rules: &Rules<'_>, point: [f32; 3]) -> Result<SectorPoint, PathError> {
     let map = rules.map;
-    if let Some(spot) =
-        map.level_spot(&rules.tables, map.frame.to_local(point)).filter(|spot| rules.is_open(spot.sector))
+    if let Some(place) =
+        map.level_place(&rules.tables, map.frame.to_local(point)).filter(|place| rules.is_open(place.sector))
     {
-        return Ok(spot);
+        return Ok(place);
     }
-    map.spot(&rules.tables, point, map.snap, &|sector| rules.is_open(sector))
+    map.place_under(&rules.tables, point, map.snap, &|sector| rules.is_open(sector))
         .map_err(|error| if map.locate(point).is_ok() { PathError::Unreachable } else { error })
 }
 
@@ -260,6 +260,6 @@ impl Map<'_> {
     /// Whether any way leads from one place to another with everything open. It is a look-up, not a search.
     pub fn connects(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
         [from, to].into_iter().try_for_each(|location| self.check_owns("location", location.map))?;
-        Ok(self.tables().leads(from.spot.sector, to.spot.sector))
+        Ok(self.tables().leads(from.local.sector, to.local.sector))
     }
 }

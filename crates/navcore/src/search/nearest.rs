@@ -1,7 +1,7 @@
 //! The nearest of many goals.
 
 use super::estimate::Estimate;
-use super::{Search, Task, open_spot};
+use super::{Search, Task, open_place};
 use crate::{Filter, Map, PathError, Route};
 
 impl Search {
@@ -19,10 +19,10 @@ impl Search {
     ) -> Result<usize, PathError> {
         route.clear();
         let rules = filter.on(map)?;
-        let start = open_spot(&rules, from)?;
+        let start = open_place(&rules, from)?;
         self.goals.clear();
         for (index, &goal) in goals.iter().enumerate() {
-            match open_spot(&rules, goal) {
+            match open_place(&rules, goal) {
                 Ok(goal) if rules.tables.leads(start.sector, goal.sector) => {
                     self.goals.push((Estimate::new(&rules, goal.at, true).from(start.at), index, goal));
                 }

@@ -7,12 +7,12 @@ use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
 use crate::format::NONE;
-use crate::geometry::Plan;
-use crate::locate::Spot;
+use crate::geometry::Vec2;
+use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 use crate::route::Exit;
 
-/// A far goal counts as this share further off. That breaks the many near ties of open ground in favour of going on.
+/// A far goal counts as this fraction further off. That breaks the many near ties of open ground in favour of going on.
 const HASTE: f32 = 0.042;
 /// The first so many agent heights of an estimate get no haste, so short ways are as good as they can be.
 const NEAR: f32 = 12.0;
@@ -28,7 +28,7 @@ pub(super) struct Quick {
     open: Heap,
     /// The ways out of the sector that is being crossed, each with its node's total.
     exits: Vec<(Link, f32)>,
-    goal: Spot,
+    goal: SectorPoint,
     estimate: Estimate,
     /// The cheapest whole way so far: its cost and its last portal.
     best: (f32, u32),
@@ -47,7 +47,7 @@ struct Node {
     end: End,
     link: Link,
     /// How far along the portal it is crossed.
-    share: f32,
+    t: f32,
     parent: u32,
 }
 
@@ -55,14 +55,14 @@ struct Node {
 #[derive(Clone, Copy, Debug, Default)]
 struct End {
     cost: f32,
-    at: Plan,
+    at: Vec2,
     sector: u32,
 }
 
 impl Quick {
     /// Begins to look for a way that costs less than `limit`.
     #[inline]
-    pub(super) fn begin(&mut self, rules: &Rules<'_>, start: Spot, goal: Spot, limit: f32) {
+    pub(super) fn begin(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, limit: f32) {
         self.nodes.clear(rules.tables.portal_count());
         self.open.clear();
         (self.goal, self.best, self.is_found) = (goal, (limit, NONE), false);
@@ -82,7 +82,7 @@ impl Quick {
 
     /// Takes the straight line if it is clear and nothing could cost less. A search might settle for a way beside it.
     #[inline(never)]
-    fn go_straight(&mut self, rules: &Rules<'_>, start: Spot) -> Option<()> {
+    fn go_straight(&mut self, rules: &Rules<'_>, start: SectorPoint) -> Option<()> {
         let (tables, line, cost) = (&rules.tables, self.goal.at - start.at, self.estimate.from(start.at));
         let (mut sector, mut parent, length) = (start.sector, NONE, start.at.distance(self.goal.at));
         loop {
@@ -92,9 +92,9 @@ impl Quick {
                 return Some(());
             }
             let (link, beyond) = tables.links(sector).find_map(|link| {
-                let (gate, beyond) = tables.border(link)?;
-                let (right, left) = (line.cross(gate.from - start.at), line.cross(gate.to - start.at));
-                let is_ahead = gate.vector().cross(self.goal.at - gate.from) <= 0.0;
+                let (span, beyond) = tables.border(link)?;
+                let (right, left) = (line.cross(span.from - start.at), line.cross(span.to - start.at));
+                let is_ahead = span.vector().cross(self.goal.at - span.from) <= 0.0;
                 (right <= 0.0 && left > 0.0 && is_ahead && self.nodes.get(link.portal()).is_none())
                     .then_some((link, beyond))
             })?;
@@ -133,7 +133,7 @@ impl Quick {
     #[inline]
     pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
         let chain = core::iter::successors(self.nodes.get(self.best.1), |node| self.nodes.get(node.parent));
-        self.is_found.then(|| (self.best.0, chain.map(|node| Exit { link: node.link, share: node.share })))
+        self.is_found.then(|| (self.best.0, chain.map(|node| Exit { link: node.link, t: node.t })))
     }
 
     /// The open sectors that it has come to, some of them more than once.
@@ -201,7 +201,7 @@ impl Quick {
 impl End {
     /// The cost of going on to a point of its sector.
     #[inline(always)]
-    fn cost_to(self, rules: &Rules<'_>, to: Plan, rate: f32) -> f32 {
+    fn cost_to(self, rules: &Rules<'_>, to: Vec2, rate: f32) -> f32 {
         self.cost + rules.priced([(self.sector, self.at), (self.sector, to)], None, self.at.distance(to) * rate)
     }
 
@@ -209,20 +209,20 @@ impl End {
     #[inline(always)]
     fn through(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
         let Some((span, sector)) = rules.tables.border(link) else { return self.leap(rules, estimate, link, rate) };
-        let (share, total) = estimate.across(&rules.tables, link, span, self.at);
-        let at = span.from + span.vector() * share;
-        Node { total, end: Self { cost: self.cost_to(rules, at, rate), at, sector }, link, share, parent: NONE }
+        let (t, total) = estimate.across(&rules.tables, link, span, self.at);
+        let at = span.from + span.vector() * t;
+        Node { total, end: Self { cost: self.cost_to(rules, at, rate), at, sector }, link, t, parent: NONE }
     }
 
     #[inline(never)]
     fn leap(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
         let (tables, leap) = (&rules.tables, rules.tables.leap(link.portal()));
         let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
-        let share = entry.best_share(self.at, estimate.goal - (exit.from - entry.from));
-        let (sector, at) = (leap.sectors[1], exit.at(share));
+        let t = entry.best_t(self.at, estimate.goal - (exit.from - entry.from));
+        let (sector, at) = (leap.sectors[1], exit.at(t));
         let flight =
-            rules.priced([(self.sector, entry.at(share)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
-        let end = Self { cost: self.cost_to(rules, entry.at(share), rate) + flight, at, sector };
-        Node { total: estimate.beyond(tables, link, share, at), end, link, share, parent: NONE }
+            rules.priced([(self.sector, entry.at(t)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
+        let end = Self { cost: self.cost_to(rules, entry.at(t), rate) + flight, at, sector };
+        Node { total: estimate.beyond(tables, link, t, at), end, link, t, parent: NONE }
     }
 }

@@ -1,9 +1,9 @@
 //! All the ground within a walking distance of a point.
 
 use super::exact::Node;
-use super::{Search, open_spot};
-use crate::geometry::Plan;
-use crate::locate::Spot;
+use super::{Search, open_place};
+use crate::geometry::Vec2;
+use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map, PathError, SectorId};
 
@@ -18,7 +18,7 @@ pub struct Surroundings<'a> {
     map: &'a Map<'a>,
     /// Sorted by sector.
     nodes: &'a [Node],
-    centre: Spot,
+    centre: SectorPoint,
     distance: f32,
 }
 
@@ -33,7 +33,7 @@ impl Search {
     ) -> Result<Surroundings<'a>, PathError> {
         BadInput::check_amount("distance", distance)?;
         let rules = filter.on(map)?;
-        let centre = open_spot(&rules, centre)?;
+        let centre = open_place(&rules, centre)?;
         self.task = None;
         self.exact.begin(&rules, centre, None, distance.next_up());
         self.exact.run(&rules, &mut { u32::MAX });
@@ -56,11 +56,11 @@ impl<'a> Surroundings<'a> {
     /// How far it is to a place, if that is within the distance and on this map.
     pub fn distance_to(&self, place: &Location) -> Option<f32> {
         self.map.check_owns("location", place.map).ok()?;
-        let rest = &self.nodes[self.nodes.partition_point(|node| node.sector < place.spot.sector)..];
-        self.within(&rest[..rest.partition_point(|node| node.sector == place.spot.sector)], place.spot.at)
+        let rest = &self.nodes[self.nodes.partition_point(|node| node.sector < place.local.sector)..];
+        self.within(&rest[..rest.partition_point(|node| node.sector == place.local.sector)], place.local.at)
     }
 
-    fn within(&self, nodes: &[Node], at: Plan) -> Option<f32> {
+    fn within(&self, nodes: &[Node], at: Vec2) -> Option<f32> {
         nodes.iter().map(|node| node.length_to(at)).reduce(f32::min).filter(|&length| length <= self.distance)
     }
 
@@ -73,21 +73,21 @@ impl<'a> Surroundings<'a> {
         };
         let total: f32 = self.by_sector().map(area).sum();
         let draw = |_| {
-            let mut left = total * random_share(seed);
+            let mut left = total * random_fraction(seed);
             let nodes = self.by_sector().find(|nodes| {
                 left -= area(nodes);
                 left < 0.0
             })?;
-            let ([low, high], [x, z]) = (self.box_round(&tables, nodes), [0; 2].map(|_| random_share(seed)));
-            let at = Plan::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z);
+            let ([low, high], [x, z]) = (self.box_round(&tables, nodes), [0; 2].map(|_| random_fraction(seed)));
+            let at = Vec2::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z);
             self.within(nodes, at).filter(|_| tables.ground(nodes[0].sector).contains(at))?;
-            Some(Spot::new(&tables, nodes[0].sector, at))
+            Some(SectorPoint::new(&tables, nodes[0].sector, at))
         };
         self.map.location((0..MOST_DRAWS).find_map(draw).unwrap_or(self.centre))
     }
 
     /// A box that holds all of one sector that is within the distance.
-    fn box_round(&self, tables: &Tables<'_>, nodes: &[Node]) -> [Plan; 2] {
+    fn box_round(&self, tables: &Tables<'_>, nodes: &[Node]) -> [Vec2; 2] {
         let ground = tables.ground(nodes[0].sector);
         [-1.0, 1.0].map(|sign: f32| {
             let furthest = |along: fn(&Node) -> f32| {
@@ -96,13 +96,13 @@ impl<'a> Surroundings<'a> {
                     .map(|node| sign * along(node) + self.distance - node.length)
                     .fold(f32::MIN, f32::max)
             };
-            ground.nearest_in_bounds(Plan::new(furthest(|node| node.root.x), furthest(|node| node.root.z)))
+            ground.nearest_in_bounds(Vec2::new(furthest(|node| node.root.x), furthest(|node| node.root.z)))
         })
     }
 }
 
 /// From 0 to just under 1, by SplitMix64 (Steele, Lea and Flood, 2014).
-pub(crate) fn random_share(seed: &mut u64) -> f32 {
+pub(crate) fn random_fraction(seed: &mut u64) -> f32 {
     *seed = seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
     let bits = (*seed ^ (*seed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);

@@ -2,8 +2,8 @@
 
 use super::{CLEAR_RADII, Steering};
 use crate::Map;
-use crate::geometry::{Plan, Span};
-use crate::locate::{Neighbourhood, Spot};
+use crate::geometry::{Span, Vec2};
+use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
 
 /// The most sectors looked at for a way back to the corridor.
@@ -20,13 +20,13 @@ const NOTCH_RADII: f32 = 2.0;
 impl Steering {
     /// Whether the body is on the ground, and not only near it. It is tracked from a point of the corridor, so it may
     /// really be in a sector across a notch from that, and is then put there.
-    pub(super) fn stand(&mut self, map: &Map<'_>, tables: &Tables<'_>, body: Plan) -> bool {
-        let is_under = |at: Plan| at.distance(body) <= tables.slack(body);
+    pub(super) fn stand(&mut self, map: &Map<'_>, tables: &Tables<'_>, body: Vec2) -> bool {
+        let is_under = |at: Vec2| at.distance(body) <= tables.slack(body);
         if !is_under(self.here.at) {
             let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(self.here.sector, body);
             let (_, sector, at) = around.nearest(tables, body, NOTCH_RADII * map.meta.radius, &|_| true);
             if is_under(at) {
-                self.here = Spot::new(tables, sector, at);
+                self.here = SectorPoint::new(tables, sector, at);
             }
         }
         is_under(self.here.at)
@@ -50,8 +50,8 @@ impl Steering {
         tables: &Tables<'_>,
         is_on_ground: bool,
         has_strayed: bool,
-    ) -> Option<(usize, Plan)> {
-        let is_cut_off = |near: Plan| {
+    ) -> Option<(usize, Vec2)> {
+        let is_cut_off = |near: Vec2| {
             is_on_ground && tables.reach(self.here.sector, Span::new(self.here.at, near), &|_| true).inward.is_some()
         };
         (self.passage..=self.walk[1].min(self.passage + PASSAGES_AHEAD)).rev().find_map(|passage| {
@@ -68,17 +68,17 @@ impl Steering {
         })
     }
 
-    /// Whether a passage is entered by a gate no wider than `width`. Files of the first release also have lines.
+    /// Whether a passage is entered by a border no wider than `width`. Files of the first release also have lines.
     fn is_narrow(&self, tables: &Tables<'_>, passage: usize, width: f32) -> bool {
-        let gate = self.route.corridor[passage.saturating_sub(1)].gate;
-        gate.from.distance(gate.to) <= width || tables.ground(self.route.corridor[passage].sector).corner_count() == 2
+        let span = self.route.corridor[passage.saturating_sub(1)].span;
+        span.from.distance(span.to) <= width || tables.ground(self.route.corridor[passage].sector).corner_count() == 2
     }
 
     /// Where to aim a body that would walk `way`, and stands in a sector beside the passage that it counts as in.
-    pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Plan {
+    pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Vec2 {
         let (body, entry) = (way.from, self.here.at);
         let toward =
-            |from: Plan, to: Plan, radii: f32| Span::new(from, to).at(radii * map.meta.radius / from.distance(to));
+            |from: Vec2, to: Vec2, radii: f32| Span::new(from, to).at(radii * map.meta.radius / from.distance(to));
         // A narrow passage has one way in. Heading for its far end could lead along some other edge, away from that.
         let is_narrow = self.is_narrow(tables, self.passage, BESIDE_RADII * map.meta.radius);
         let aim = if is_narrow { toward(entry, way.to, MOUTH_RADII) } else { way.to };
@@ -89,7 +89,7 @@ impl Steering {
     }
 
     /// For a body beside the corridor: the passage and point where it can join, and where to head.
-    pub(super) fn way_back(&self, tables: &Tables<'_>, reach: f32) -> Option<((usize, Plan), Option<Plan>)> {
+    pub(super) fn way_back(&self, tables: &Tables<'_>, reach: f32) -> Option<((usize, Vec2), Option<Vec2>)> {
         // An area that the route keeps out of may be closed.
         let is_open = |sector: u32| {
             let zone = tables.sector(sector).zone;
@@ -99,7 +99,7 @@ impl Steering {
         let mut visits = core::iter::from_fn(|| around.next(tables, reach, &is_open));
         let (visit, passage) = visits.find_map(|(visit, sector)| Some((visit, self.passage_of(sector)?)))?;
         let entry = (passage, tables.ground(self.route.corridor[passage].sector).nearest(self.here.at));
-        let mut turns = self.turns(tables, entry).map(|turn| Plan::of(turn.1));
+        let mut turns = self.turns(tables, entry).map(|turn| Vec2::of(turn.1));
         let turn = turns.find(|turn| turn.distance(entry.1) > tables.tick).unwrap_or(entry.1);
         let waypoint = around.waypoint(tables, visit, turn, &is_open).unwrap_or(entry.1);
         Some((entry, Some(if waypoint.distance(self.here.at) > tables.tick { waypoint } else { turn })))

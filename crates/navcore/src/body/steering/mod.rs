@@ -2,8 +2,8 @@
 
 mod beside;
 
-use crate::geometry::{Plan, Span, distance};
-use crate::locate::Spot;
+use crate::geometry::{Span, Vec2, distance};
+use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::route::next_turn;
 use crate::{BadInput, Filter, Map, PortalId, Route};
@@ -26,7 +26,7 @@ pub struct Steering {
     walk: [usize; 2],
     /// The passage that the body is in, or was last in.
     passage: usize,
-    here: Spot,
+    here: SectorPoint,
     is_crossing: bool,
     /// The first turn that was last ahead, the passage that it enters, and the distance from there to the end of the
     /// walk. It holds until the body passes that turn or strays, so most frames need not follow the whole line.
@@ -98,7 +98,7 @@ impl Steering {
             arrival: None,
             walk: [0; 2],
             passage: 0,
-            here: Spot::default(),
+            here: SectorPoint::default(),
             is_crossing: false,
             next_turn: None,
             last_corner: 0,
@@ -152,7 +152,7 @@ impl Steering {
         let corridor = &self.route.corridor;
         let last = (first..corridor.len()).find(|&index| corridor[index].landing.is_some());
         (self.walk, self.passage, self.is_crossing) = ([first, last.unwrap_or(corridor.len() - 1)], first, false);
-        self.here = Spot { sector: corridor[first].sector, at: Plan::of(start), height: start[1] };
+        self.here = SectorPoint { sector: corridor[first].sector, at: Vec2::of(start), height: start[1] };
         let corners = &self.route.corners;
         let take_off = corners.iter().position(|corner| corner.takes_off && corner.passage == self.walk[1]);
         (self.last_corner, self.next_turn) = (take_off.unwrap_or(corners.len() - 1), None);
@@ -172,8 +172,8 @@ impl Steering {
     }
 
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
-        let (tables, body) = (map.tables(), Plan::of(map.frame.to_local(position)));
-        self.here = map.track(&map.location(self.here), position).ok()?.spot;
+        let (tables, body) = (map.tables(), Vec2::of(map.frame.to_local(position)));
+        self.here = map.track(&map.location(self.here), position).ok()?.local;
         let is_on_ground = self.stand(map, &tables, body);
         let stands_in = self.here.sector;
         let inside = self.passage_of(stands_in).map(|passage| (passage, self.here.at));
@@ -184,7 +184,7 @@ impl Steering {
             .max_by_key(|entry| entry.0);
         let (entry, detour) = match known {
             Some(entry) => {
-                self.here = Spot::new(&tables, self.route.corridor[entry.0].sector, entry.1);
+                self.here = SectorPoint::new(&tables, self.route.corridor[entry.0].sector, entry.1);
                 (entry, None)
             }
             None => self.way_back(&tables, STRAY_HEIGHTS * map.meta.height)?,
@@ -194,7 +194,7 @@ impl Steering {
         let arrival = self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick);
         // An end on a border may be a step above or below a body that is as near to it as it can get.
         let last = &self.route.corners[self.last_corner];
-        if length <= arrival + map.meta.step && self.here.at.distance(Plan::of(last.point)) <= arrival {
+        if length <= arrival + map.meta.step && self.here.at.distance(Vec2::of(last.point)) <= arrival {
             let end = self.end_of_walk(map);
             self.is_crossing = end.advice != Advice::Arrived;
             return Some(end);
@@ -208,31 +208,31 @@ impl Steering {
     }
 
     /// Where to aim from a point in a passage, and how far the body is from the end of the walk.
-    fn look_ahead(&mut self, map: &Map<'_>, tables: &Tables<'_>, entry: (usize, Plan)) -> (Plan, f32) {
+    fn look_ahead(&mut self, map: &Map<'_>, tables: &Tables<'_>, entry: (usize, Vec2)) -> (Vec2, f32) {
         let end = self.route.corners[self.last_corner].point;
         let Some((Some(passage), turn)) = self.turns(tables, entry).next() else {
-            return (Plan::of(end), distance(self.here.point(), end));
+            return (Vec2::of(end), distance(self.here.point(), end));
         };
         let known = self.next_turn.filter(|known| (known.0, known.1) == (passage, turn));
         let rest = known.map(|known| known.2).unwrap_or_else(|| {
-            let later = self.turns(tables, (passage, Plan::of(turn)));
+            let later = self.turns(tables, (passage, Vec2::of(turn)));
             later.fold((turn, 0.0), |(last, length), (_, next)| (next, length + distance(last, next))).1
         });
         self.next_turn = Some((passage, turn, rest));
-        // Several gates may end at one corner. A line to beyond any but the first would cut inside it.
-        let ends_there = |gate: Span| [gate.from, gate.to].contains(&Plan::of(turn));
-        let fan = self.route.corridor[entry.0..passage - 1].iter().rev().take_while(|before| ends_there(before.gate));
-        let aim = self.past(tables, passage - fan.count(), Plan::of(turn), CLEAR_RADII * map.meta.radius);
+        // Several borders may end at one corner. A line to beyond any but the first would cut inside it.
+        let ends_there = |span: Span| [span.from, span.to].contains(&Vec2::of(turn));
+        let fan = self.route.corridor[entry.0..passage - 1].iter().rev().take_while(|before| ends_there(before.span));
+        let aim = self.past(tables, passage - fan.count(), Vec2::of(turn), CLEAR_RADII * map.meta.radius);
         (aim, distance(self.here.point(), turn) + rest)
     }
 
     /// A point that is `clear` of a corner and inside the passage beyond it. A body that aimed at the corner itself
     /// could stop on it, or graze it and go on along the wrong side of an edge.
-    fn past(&self, tables: &Tables<'_>, passage: usize, corner: Plan, clear: f32) -> Plan {
-        let gate = self.route.corridor[passage - 1].gate;
-        let Some(along) = gate.vector().unit() else { return corner };
-        let clear = clear.min(gate.from.distance(gate.to) / 2.0);
-        let inside = corner + along * if corner == gate.from { clear } else { -clear } - along.left() * clear;
+    fn past(&self, tables: &Tables<'_>, passage: usize, corner: Vec2, clear: f32) -> Vec2 {
+        let span = self.route.corridor[passage - 1].span;
+        let Some(along) = span.vector().unit() else { return corner };
+        let clear = clear.min(span.from.distance(span.to) / 2.0);
+        let inside = corner + along * if corner == span.from { clear } else { -clear } - along.left() * clear;
         tables.ground(self.route.corridor[passage].sector).nearest(inside)
     }
 
@@ -240,12 +240,12 @@ impl Steering {
     fn turns<'a>(
         &'a self,
         tables: &'a Tables<'a>,
-        (mut first, mut apex): (usize, Plan),
+        (mut first, mut apex): (usize, Vec2),
     ) -> impl Iterator<Item = (Option<usize>, [f32; 3])> + 'a {
         let corridor = &self.route.corridor[..=self.walk[1]];
         let turns = core::iter::from_fn(move || {
-            let (turn, gate) = next_turn(apex, &corridor[first..], tables.slack(apex))?;
-            (first, apex) = (first + gate + 1, turn);
+            let (turn, span) = next_turn(apex, &corridor[first..], tables.slack(apex))?;
+            (first, apex) = (first + span + 1, turn);
             Some((Some(first), tables.ground(corridor[first].sector).lift(turn)))
         });
         turns.chain([(None, self.route.corners[self.last_corner].point)])

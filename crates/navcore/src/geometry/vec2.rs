@@ -6,12 +6,12 @@ use super::sqrt;
 
 /// A point or direction seen from above.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Plan {
+pub struct Vec2 {
     pub x: f32,
     pub z: f32,
 }
 
-impl Plan {
+impl Vec2 {
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
     #[inline]
@@ -74,7 +74,7 @@ impl Plan {
     }
 }
 
-impl Add for Plan {
+impl Add for Vec2 {
     type Output = Self;
     #[inline]
     fn add(self, other: Self) -> Self {
@@ -82,7 +82,7 @@ impl Add for Plan {
     }
 }
 
-impl Sub for Plan {
+impl Sub for Vec2 {
     type Output = Self;
     #[inline]
     fn sub(self, other: Self) -> Self {
@@ -90,7 +90,7 @@ impl Sub for Plan {
     }
 }
 
-impl Mul<f32> for Plan {
+impl Mul<f32> for Vec2 {
     type Output = Self;
     #[inline]
     fn mul(self, factor: f32) -> Self {
@@ -101,49 +101,49 @@ impl Mul<f32> for Plan {
 /// A straight stretch between two points, which may be the same point.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Span {
-    pub from: Plan,
-    pub to: Plan,
+    pub from: Vec2,
+    pub to: Vec2,
 }
 
 impl Span {
     #[inline]
-    pub(crate) const fn new(from: Plan, to: Plan) -> Self {
+    pub(crate) const fn new(from: Vec2, to: Vec2) -> Self {
         Self { from, to }
     }
 
     #[inline]
-    pub(crate) fn vector(self) -> Plan {
+    pub(crate) fn vector(self) -> Vec2 {
         self.to - self.from
     }
 
-    /// The point a share of the way along. Exact at both ends.
+    /// The point a fraction of the way along. Exact at both ends.
     #[inline]
-    pub(crate) fn at(self, share: f32) -> Plan {
-        if share >= 1.0 { self.to } else { self.from + self.vector() * share }
+    pub(crate) fn at(self, t: f32) -> Vec2 {
+        if t >= 1.0 { self.to } else { self.from + self.vector() * t }
     }
 
     /// How far along the nearest point to `point` is, from 0 to 1.
     #[inline]
-    pub(crate) fn nearest_share(self, point: Plan) -> f32 {
+    pub(crate) fn nearest_t(self, point: Vec2) -> f32 {
         let along = self.vector();
-        share((point - self.from).dot(along), along.length_squared())
+        fraction((point - self.from).dot(along), along.length_squared())
     }
 
     #[inline]
-    pub(crate) fn nearest(self, point: Plan) -> Plan {
-        self.at(self.nearest_share(point))
+    pub(crate) fn nearest(self, point: Vec2) -> Vec2 {
+        self.at(self.nearest_t(point))
     }
 
     /// How far along, from 0 to 1, the shortest way from `before` to `after` that touches this span does so.
     #[inline]
-    pub(crate) fn best_share(self, before: Plan, after: Plan) -> f32 {
+    pub(crate) fn best_t(self, before: Vec2, after: Vec2) -> f32 {
         let along = self.vector();
         let (first, second) = (before - self.from, after - self.from);
         // Unsigned offsets mirror a point that is on the same side as the other.
         let first_offset = along.cross(first).abs();
         let second_offset = along.cross(second).abs() + TIE_BREAK;
         let weighted = along.dot(first) * second_offset + along.dot(second) * first_offset;
-        share(weighted, (first_offset + second_offset) * along.length_squared())
+        fraction(weighted, (first_offset + second_offset) * along.length_squared())
     }
 }
 
@@ -152,7 +152,7 @@ const TIE_BREAK: f32 = 1e-12;
 
 /// `part / whole` held between 0 and 1, and 0 when that is not a number.
 #[inline]
-pub(crate) fn share(part: f32, whole: f32) -> f32 {
+pub(crate) fn fraction(part: f32, whole: f32) -> f32 {
     let ratio = part / whole;
     let ratio = if ratio > 0.0 { ratio } else { 0.0 };
     if ratio < 1.0 { ratio } else { 1.0 }
