@@ -229,7 +229,8 @@ impl Rules<'_> {
     #[cold]
     fn ask(&self, function: &CostFunction, ends: [(u32, Vec2); 2], leap: Option<u32>, cost: f32) -> f32 {
         let map = self.map;
-        let (sector, portal) = (Sector { map, index: ends[0].0 }, leap.map(|index| Portal { map, index }));
+        let sector = Sector { map, index: ends[0].0 };
+        let portal = leap.map(|index| Portal { map, index });
         let price = function(&Stretch { sector, portal, ends, cost });
         if price.is_nan() { f32::INFINITY } else { price.max(cost) }
     }

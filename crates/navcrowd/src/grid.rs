@@ -72,7 +72,8 @@ impl Grid {
 
     /// The entries of three squares in a row. The second range is empty unless they wrap round the table's end.
     fn three_from(&self, square: [i32; 2]) -> [Range<usize>; 2] {
-        let (first, buckets) = (self.bucket(square), self.buckets());
+        let first = self.bucket(square);
+        let buckets = self.buckets();
         let entries = |from: usize, to: usize| self.starts[from] as usize..self.starts[to] as usize;
         [entries(first, buckets.min(first + 3)), entries(0, (first + 3).saturating_sub(buckets))]
     }
@@ -85,7 +86,9 @@ impl Grid {
         (storey, most): (f32, usize),
         found: &mut Vec<(f32, u32)>,
     ) {
-        let (own, [x, z], mut count) = (&discs[index], self.square(&discs[index]), 0);
+        let own = &discs[index];
+        let [x, z] = self.square(&discs[index]);
+        let mut count = 0;
         for row in [z.wrapping_sub(1), z, z.wrapping_add(1)] {
             for entries in self.three_from([x.wrapping_sub(1), row]) {
                 for entry in &self.entries[entries] {
@@ -115,7 +118,9 @@ mod tests {
 
     #[test]
     fn the_neighbours_are_those_that_a_look_at_every_disc_finds() {
-        let (mut state, mut grid, mut found) = (1_u64, Grid::default(), Vec::new());
+        let mut state = 1_u64;
+        let mut grid = Grid::default();
+        let mut found = Vec::new();
         // A linear congruential generator, since the packaged crate has no navfixtures.
         let mut between = |low: f32, high: f32| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);

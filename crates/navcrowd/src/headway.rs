@@ -27,7 +27,8 @@ impl Headway {
         self.held_up = if share < SLOW { self.held_up + seconds } else { eased };
         self.since_mark += seconds;
         if radii_left < self.mark - GAIN_RADII {
-            (self.mark, self.since_mark) = (radii_left, 0.0);
+            self.mark = radii_left;
+            self.since_mark = 0.0;
         }
     }
 

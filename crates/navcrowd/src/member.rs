@@ -114,19 +114,26 @@ impl Member {
     /// Changes its greatest speed, which must be above zero.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), CrowdError> {
         check_positive("speed", speed)?;
-        (self.unit.speed, self.until_look, self.until_choice) = (speed, 0.0, 0.0);
+        self.unit.speed = speed;
+        self.until_look = 0.0;
+        self.until_choice = 0.0;
         Ok(())
     }
 
     /// Puts it somewhere else, as after a push, and has it plan again. Fails if that is off the map.
     pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), CrowdError> {
-        (self.place, self.transit, self.velocity) = (ground_at(map, position)?, None, Vec2::ZERO);
+        self.place = ground_at(map, position)?;
+        self.transit = None;
+        self.velocity = Vec2::ZERO;
         self.set_state(if self.goal.is_some() { State::NeedsRoute } else { State::Standing });
         Ok(())
     }
 
     pub(crate) fn set_state(&mut self, state: State) {
-        (self.state, self.way, self.headway, self.until_choice) = (state, Vec2::ZERO, Headway::FRESH, 0.0);
+        self.state = state;
+        self.way = Vec2::ZERO;
+        self.headway = Headway::FRESH;
+        self.until_choice = 0.0;
         self.until_look = if state == State::Blocked { RETRY_SECONDS } else { 0.0 };
     }
 
@@ -138,7 +145,9 @@ impl Member {
                 self.velocity = (self.up.horizontal(transit.feet) - from) * (1.0 / seconds);
                 return;
             }
-            (self.place, self.transit, self.until_look) = (transit.landing, None, 0.0);
+            self.place = transit.landing;
+            self.transit = None;
+            self.until_look = 0.0;
             self.until_choice = 0.0;
             self.steering.iter_mut().for_each(|steering| steering.crossed());
         }
@@ -202,10 +211,13 @@ impl Member {
         let steer = steering.steer(map, self.place.position())?;
         let way = self.up.horizontal(steer.direction());
         self.until_choice = if way.dot(self.way) < SAME_WAY { 0.0 } else { self.until_choice };
-        (self.way, self.straight, self.distance_left) = (way, steer.straight(), steer.distance_left());
+        self.way = way;
+        self.straight = steer.straight();
+        self.distance_left = steer.distance_left();
         let Unit { radius, speed, .. } = self.unit;
         let clear = (self.straight - 2.0 * radius).min(LOOK_SECONDS * speed).max(LOOK_RADII * radius);
-        (self.until_look, self.strayed) = (clear.min(self.straight / 2.0) / speed, 0.0);
+        self.until_look = clear.min(self.straight / 2.0) / speed;
+        self.strayed = 0.0;
         match (steer.advice(), steering.is_valid(map, filter)) {
             (Advice::Walk, true) => {}
             (Advice::Arrived, _) => self.set_state(State::Standing),

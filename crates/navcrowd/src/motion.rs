@@ -93,7 +93,8 @@ impl Motion {
         for (index, member) in step.members.iter().enumerate().filter(|(_, member)| member.transit.is_none()) {
             let urgency = if member.state == State::Walking { 1.0 } else { STANDING_WEIGHT };
             let weight = (0..member.unit.priority).fold(urgency, |weight, _| weight * RANK_WEIGHT);
-            let (feet, radius) = (step.map.up().to_y_up(member.place.position()), member.unit.radius);
+            let feet = step.map.up().to_y_up(member.place.position());
+            let radius = member.unit.radius;
             let is_solid = !member.headway.is_squeezing();
             self.discs.push(Disc { is_solid, ..Disc::new(feet, member.velocity, radius, weight) });
             self.walkers.push(index);
@@ -108,13 +109,15 @@ impl Motion {
 
     /// Picks a disc's velocity and lists its contacts. A unit that can get no nearer to a shared goal settles.
     fn choose(&mut self, step: &mut Step<'_>, disc: usize, groups: &Groups) {
-        let (own, member) = (&self.discs[disc], &mut step.members[self.walkers[disc]]);
+        let own = &self.discs[disc];
+        let member = &mut step.members[self.walkers[disc]];
         member.until_choice -= step.seconds;
         if member.until_choice > 0.0 && member.headway.held_up == 0.0 && !member.is_at_turn(step.seconds) {
             return self.velocities.push(member.velocity);
         }
-        let (speed, is_held_up, is_pushing) =
-            (member.unit.speed, member.headway.held_up > 0.0, member.headway.is_pushing());
+        let speed = member.unit.speed;
+        let is_held_up = member.headway.held_up > 0.0;
+        let is_pushing = member.headway.is_pushing();
         self.grid.nearest(&self.discs, disc, (step.map.agent_height() / 2.0, NEIGHBOURS), &mut self.near);
         if !own.is_solid && self.near.is_empty() {
             // Nobody is in its way, so it is the route that it cannot follow.
@@ -153,7 +156,9 @@ impl Motion {
     /// Moves a disc's unit, as far as the ground lets it.
     fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Vec2) -> Result<(), BadInput> {
         if let Some(&walker) = self.walkers.get(disc).filter(|_| by != Vec2::ZERO) {
-            let (disc, member, up) = (&mut self.discs[disc], &mut step.members[walker], step.map.up());
+            let disc = &mut self.discs[disc];
+            let member = &mut step.members[walker];
+            let up = step.map.up();
             let to = up.from_y_up((disc.at + by).at_height(disc.height));
             member.place = step.map.slide(&member.place, to, step.filter)?;
             disc.at = up.horizontal(member.place.position());
@@ -166,7 +171,8 @@ impl Motion {
         let mut any = false;
         for contact in 0..self.contacts.len() {
             let [one, other] = self.contacts[contact].map(|disc| disc as usize);
-            let (own, its) = (self.discs[one], self.discs[other]);
+            let own = self.discs[one];
+            let its = self.discs[other];
             let overlap = own.radius + its.radius - own.at.distance(its.at);
             if overlap > TOUCH * own.radius {
                 // Two on one point part in a direction that their numbers give.

@@ -16,7 +16,9 @@ pub(crate) struct Limit {
 
 /// What keeps `own` from touching `other` for `horizon` seconds, if the other does its share.
 pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
-    let (apart, closing, radii) = (other.at - own.at, own.velocity - other.velocity, own.radius + other.radius);
+    let apart = other.at - own.at;
+    let closing = own.velocity - other.velocity;
+    let radii = own.radius + other.radius;
     let tangent = apart.dot(apart) - radii * radii;
     // The velocities that collide form a cone with a round tip. `normal` points out of it, at its nearest edge.
     let from_tip = closing - apart * (1.0 / horizon);
@@ -37,11 +39,13 @@ pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
 /// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.
 pub(crate) fn velocity(limits: &[Limit], wanted: Vec2, speed: f32) -> Vec2 {
     nearest(limits, 0.0, wanted, speed).unwrap_or_else(|| {
-        let (mut range, mut best) = ([0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))], Vec2::ZERO);
+        let mut range = [0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))];
+        let mut best = Vec2::ZERO;
         for _ in 0..HALVINGS {
             let easing = (range[0] + range[1]) / 2.0;
             let found = nearest(limits, easing, wanted, speed);
-            (range[usize::from(found.is_some())], best) = (easing, found.unwrap_or(best));
+            range[usize::from(found.is_some())] = easing;
+            best = found.unwrap_or(best);
         }
         best
     })
@@ -55,11 +59,13 @@ fn nearest(limits: &[Limit], easing: f32, wanted: Vec2, speed: f32) -> Option<Ve
         if limit.normal.dot(best) >= offset {
             continue;
         }
-        let (foot, along) = (limit.normal * offset, limit.normal.left());
+        let foot = limit.normal * offset;
+        let along = limit.normal.left();
         let half = sqrt(Some(speed * speed - offset * offset).filter(|&square| square >= 0.0)?);
         let mut range = [-half, half];
         for earlier in &limits[..index] {
-            let (rate, lack) = (earlier.normal.dot(along), earlier.offset - easing - earlier.normal.dot(foot));
+            let rate = earlier.normal.dot(along);
+            let lack = earlier.offset - easing - earlier.normal.dot(foot);
             if rate > 0.0 {
                 range[0] = range[0].max(lack / rate);
             } else if rate < 0.0 {

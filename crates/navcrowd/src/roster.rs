@@ -30,7 +30,8 @@ impl Roster {
     pub(crate) fn add(&mut self, member: Member) -> MemberId {
         let slot = self.free_slots.pop().unwrap_or(self.places.len());
         self.places.resize(self.places.len().max(slot + 1), 0);
-        (self.places[slot], self.added) = (self.members.len(), self.added + 1);
+        self.places[slot] = self.members.len();
+        self.added += 1;
         let id = MemberId { slot, serial: self.added };
         self.members.push(member);
         self.ids.push(id);
@@ -69,7 +70,8 @@ impl Roster {
             let from = self.places[slot];
             self.members.swap(place, from);
             self.ids.swap(place, from);
-            (self.places[self.ids[from].slot], self.places[slot]) = (from, place);
+            self.places[self.ids[from].slot] = from;
+            self.places[slot] = place;
         }
     }
 }

@@ -34,7 +34,8 @@ impl Transit {
                 self.feet = between(self.feet, next, reach / apart);
                 return false;
             }
-            (self.feet, reach) = (next, reach - apart);
+            self.feet = next;
+            reach -= apart;
             self.points.pop();
         }
         true

@@ -46,8 +46,8 @@ impl Turns {
                 // How fast the two would run into each other, and along which line.
                 let closing = |velocities: &[Vec2], other: usize| {
                     let apart = discs[other].at - discs[unit].at;
-                    let (toward, gap) =
-                        (apart.unit().unwrap_or_default(), apart.length() - discs[unit].radius - discs[other].radius);
+                    let toward = apart.unit().unwrap_or_default();
+                    let gap = apart.length() - discs[unit].radius - discs[other].radius;
                     (toward, (velocities[unit] - velocities[other]).dot(toward) - gap.max(0.0) / seconds)
                 };
                 for other in others.clone().filter(|&other| is_decided[other]) {
@@ -62,7 +62,8 @@ impl Turns {
                         queue.push(other);
                     }
                 }
-                (is_decided[unit], next) = (true, next + 1);
+                is_decided[unit] = true;
+                next += 1;
             }
         }
     }

@@ -47,7 +47,8 @@ impl Flee {
         threats.iter().try_for_each(|&threat| BadInput::check_place("threat", threat))?;
         self.until_thought -= context.seconds;
         if self.until_thought <= 0.0 {
-            (self.choice, self.until_thought) = (self.choose(mover.next_stop(), context, threats)?, THINK_SECONDS);
+            self.choice = self.choose(mover.next_stop(), context, threats)?;
+            self.until_thought = THINK_SECONDS;
         }
         match self.choice {
             Choice::Stay(status) => {
@@ -63,7 +64,8 @@ impl Flee {
 
     fn choose(&self, position: [f32; 3], context: &mut Context<'_>, threats: &[[f32; 3]]) -> Result<Choice, BadInput> {
         let map = context.map;
-        let (reach, here) = (FORESIGHT * self.safe, nearest_ground(map, position)?);
+        let reach = FORESIGHT * self.safe;
+        let here = nearest_ground(map, position)?;
         let mut danger = f32::INFINITY;
         for &threat in threats {
             let around = surroundings(context, threat, self.safe)?;

@@ -37,7 +37,8 @@ impl Follow {
         BadInput::check_place("target", target)?;
         let apart = distance(mover.next_stop(), target);
         self.is_close = apart <= self.distance * if self.is_close { LEEWAY } else { 1.0 } && {
-            let (from, to) = (nearest_ground(map, mover.next_stop())?, nearest_ground(map, target)?.position());
+            let from = nearest_ground(map, mover.next_stop())?;
+            let to = nearest_ground(map, target)?.position();
             distance(map.cast_ray(&from, to, filter)?.end().position(), to) <= map.agent_radius()
         };
         if self.is_close {

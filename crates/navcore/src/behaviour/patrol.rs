@@ -66,7 +66,8 @@ impl Patrol {
             self.waited += context.seconds;
             if self.waited >= wait {
                 let round = if self.turns_back { 2 * (self.waypoints.len() - 1) } else { self.waypoints.len() };
-                (self.passed, self.waited) = ((self.passed + 1) % round.max(1), 0.0);
+                self.passed = (self.passed + 1) % round.max(1);
+                self.waited = 0.0;
             }
         }
         Ok(status)

@@ -18,7 +18,8 @@ fn places(
     [reach, spacing]: [f32; 2],
     mut visit: impl FnMut(Location),
 ) {
-    let (tables, centre) = (map.tables(), Vec2::of(map.frame.to_local(near)));
+    let tables = map.tables();
+    let centre = Vec2::of(map.frame.to_local(near));
     let ground = tables.ground(sector.0);
     let [low, high] = [-reach, reach].map(|by| ground.nearest_in_bounds(centre + Vec2::new(by, by)));
     let [columns, rows] =
@@ -50,7 +51,8 @@ pub(super) fn places_around(
     centre: [f32; 3],
     [reach, spacing]: [f32; 2],
 ) -> Result<Vec<(Location, f32)>, BadInput> {
-    let (map, mut found) = (context.map, Vec::new());
+    let map = context.map;
+    let mut found = Vec::new();
     if let Some(around) = surroundings(context, centre, reach)? {
         for (sector, _) in around.sectors() {
             places(map, sector, centre, [reach, spacing], |place| {

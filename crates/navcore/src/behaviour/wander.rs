@@ -63,7 +63,8 @@ impl Wander {
     }
 
     fn choose(&mut self, context: &mut Context<'_>) -> Result<Option<[f32; 3]>, BadInput> {
-        let (map, home) = (context.map, nearest_ground(context.map, self.centre)?.local.sector);
+        let map = context.map;
+        let home = nearest_ground(context.map, self.centre)?.local.sector;
         let Some(around) = surroundings(context, self.centre, self.radius)? else { return Ok(None) };
         let mut places = (0..MOST_DRAWS).map(|_| around.random_place(&mut self.seed));
         let is_inside = |place: &crate::Location| {

@@ -80,7 +80,9 @@ impl Map<'_> {
     ) -> Result<(), BadInput> {
         BadInput::check_amount("reach", reach)?;
         let rules = self.rules_at(from, filter)?;
-        let (tables, at, is_open) = (&rules.tables, from.local.at, open_from(&rules, from.local.sector));
+        let tables = &rules.tables;
+        let at = from.local.at;
+        let is_open = open_from(&rules, from.local.sector);
         let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.local.sector, at);
         while let Some((_, sector)) = around.next(tables, reach, &is_open) {
             let ground = tables.ground(sector);
@@ -90,7 +92,8 @@ impl Map<'_> {
                 let Some(along) = side.vector().unit().filter(|_| is_near) else { continue };
                 walls(tables, sector, side, along, &is_open, |wall| {
                     let point = wall.nearest(at);
-                    let (distance, normal) = (point.distance(at), self.up().level(along.left()));
+                    let distance = point.distance(at);
+                    let normal = self.up().level(along.left());
                     if distance <= reach {
                         reach =
                             visit(Edge { ends: [wall.from, wall.to].map(lift), point: lift(point), normal, distance });
@@ -111,7 +114,8 @@ fn walls(
     is_open: &dyn Fn(u32) -> bool,
     mut wall: impl FnMut(Span),
 ) {
-    let (length, tolerance) = (side.from.distance(side.to), ALONG_SLACKS * tables.slack(side.from));
+    let length = side.from.distance(side.to);
+    let tolerance = ALONG_SLACKS * tables.slack(side.from);
     let openings = tables.links(sector).filter_map(|link| {
         let (span, beyond) = tables.border(link)?;
         let ends = [span.from - side.from, span.to - side.from];

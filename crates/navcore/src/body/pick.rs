@@ -24,7 +24,8 @@ impl Map<'_> {
         let Some([from, to]) = self.clip(self.frame.to_local(origin), self.up().to_y_up(direction)) else {
             return Ok(None);
         };
-        let (tables, length) = (self.tables(), Vec2::of(from).distance(Vec2::of(to)));
+        let tables = self.tables();
+        let length = Vec2::of(from).distance(Vec2::of(to));
         let pieces = ((length / (PIECE_CELLS * self.meta.cell)) as u32).min(MOST_PIECES) + 1;
         let first_in_piece = |piece: u32| {
             let ends = [piece, piece + 1].map(|end| between(from, to, end as f32 / pieces as f32));
@@ -43,11 +44,14 @@ impl Map<'_> {
     /// The part of a ray that is in the map's bounds, with a margin so that a flat map has some depth.
     fn clip(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<[[f32; 3]; 2]> {
         let [origin, direction] = [origin, direction].map(|vector| vector.map(f64::from));
-        let (mut enter, mut leave, margin) = (0.0, f64::INFINITY, self.meta.height);
+        let mut enter = 0.0;
+        let mut leave = f64::INFINITY;
+        let margin = self.meta.height;
         for axis in 0..3 {
             let faces = [self.meta.bounds[0][axis] - margin, self.meta.bounds[1][axis] + margin];
             let [a, b] = faces.map(|face| (f64::from(face) - origin[axis]) / direction[axis]);
-            (enter, leave) = (a.min(b).max(enter), a.max(b).min(leave));
+            enter = a.min(b).max(enter);
+            leave = a.max(b).min(leave);
         }
         let at = |time: f64| core::array::from_fn(|axis| (origin[axis] + direction[axis] * time) as f32);
         (enter < leave).then(|| [at(enter), at(leave)])
@@ -56,7 +60,8 @@ impl Map<'_> {
 
 /// The fraction of the way from `from` to `to` at which a ray comes down on a sector, and the place.
 fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) -> Option<(f32, SectorPoint)> {
-    let (ground, line) = (tables.ground(sector), Span::new(Vec2::of(from), Vec2::of(to)));
+    let ground = tables.ground(sector);
+    let line = Span::new(Vec2::of(from), Vec2::of(to));
     let slack = tables.slack(line.from);
     let enter = (1.0 - ground.exit(Span::new(line.to, line.from), slack).0).max(0.0);
     let leave = ground.exit(line, slack).0.min(1.0);

@@ -28,7 +28,8 @@ impl Map<'_> {
     /// The result is on the sectors, on the floor that a walk leads to, and no further off than `to` is. Steps in a
     /// wall that are about a cell deep do not stop it. Fails as [`cast_ray`](Self::cast_ray) does.
     pub fn slide(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Location, BadInput> {
-        let (rules, to) = (self.rules_at(from, filter)?, self.target(from, to)?);
+        let rules = self.rules_at(from, filter)?;
+        let to = self.target(from, to)?;
         let ground = rules.tables.ground(from.local.sector);
         if ground.contains(to) {
             return Ok(self.location(SectorPoint { at: to, height: ground.height(to), ..from.local }));
@@ -72,7 +73,8 @@ impl Slider<'_> {
             let Some((to, left)) = looks.into_iter().find_map(|look| self.along_edge(here, way, rest, look)) else {
                 break;
             };
-            (here, rest) = (advance(self.tables, here, to, self.is_open).0, left);
+            here = advance(self.tables, here, to, self.is_open).0;
+            rest = left;
         }
         here
     }
@@ -83,7 +85,8 @@ impl Slider<'_> {
         let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(here.sector, here.at);
         let (visit, _, best) = around.nearest(self.tables, here.at + way * look, look, self.is_open);
         let aim = around.waypoint(self.tables, visit, best, self.is_open)?;
-        let (heading, distance) = ((aim - here.at).unit()?, here.at.distance(aim));
+        let heading = (aim - here.at).unit()?;
+        let distance = here.at.distance(aim);
         // Along a straight wall both fractions are the cosine. The first keeps up speed in a corner, the second round a step.
         let t = heading.dot(way).max(here.at.distance(best) / look).min(1.0);
         let end = Span::new(here.at, aim).at(t * length / distance);

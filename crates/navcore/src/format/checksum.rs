@@ -23,10 +23,12 @@ fn tables() -> [[u32; 256]; 8] {
 
 /// Continues the checksum `so_far`, which starts at 0, over `bytes`.
 pub fn crc32(so_far: u32, bytes: &[u8]) -> u32 {
-    let (mut crc, mut rest) = (!so_far, bytes);
+    let mut crc = !so_far;
+    let mut rest = bytes;
     if bytes.len() >= FEW_BYTES {
         let (tables, words);
-        (tables, (words, rest)) = (self::tables(), bytes.as_chunks::<8>());
+        tables = self::tables();
+        (words, rest) = bytes.as_chunks::<8>();
         for word in words {
             let mixed = (u64::from_le_bytes(*word) ^ u64::from(crc)).to_le_bytes();
             crc = (0..8).fold(0, |sum, at| sum ^ tables[7 - at][usize::from(mixed[at])]);

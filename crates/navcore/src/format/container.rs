@@ -117,7 +117,8 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
     let bad_list = || OpenError::Damaged("the list of tables");
     let list = archived_vec(file, file.len() - VEC_BYTES, EntryRow::BYTES).ok_or_else(bad_list)?;
     let mut layout = Layout { checksum: word(4), ..Layout::default() };
-    let (mut end, mut too_new) = (HEADER_BYTES, false);
+    let mut end = HEADER_BYTES;
+    let mut too_new = false;
     for at in list.step_by(EntryRow::BYTES) {
         let entry = EntryRow::read(&file[at..]);
         let data = archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1).ok_or_else(bad_list)?;

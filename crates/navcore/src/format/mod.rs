@@ -51,7 +51,8 @@ pub fn strip(ticks: i32) -> usize {
 #[inline]
 pub fn arc_height([from, to]: [f32; 2], clearance: f32, t: f32) -> f32 {
     let top = from.max(to) + clearance;
-    let (rising, falling) = (crate::geometry::sqrt(top - from), crate::geometry::sqrt(top - to));
+    let rising = crate::geometry::sqrt(top - from);
+    let falling = crate::geometry::sqrt(top - to);
     from + t * (rising + falling) * (2.0 * rising - t * (rising + falling))
 }
 

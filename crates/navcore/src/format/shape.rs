@@ -164,10 +164,12 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
     let (row, down) = between(knots[1], cells[1]);
     let along_row = |row: usize| {
         let first = row * knots[0].len() + column;
-        let (before, after) = (f32::from(sample(first)), f32::from(sample(first + 1)));
+        let before = f32::from(sample(first));
+        let after = f32::from(sample(first + 1));
         before + (after - before) * across
     };
-    let (near, far) = (along_row(row), along_row(row + 1));
+    let near = along_row(row);
+    let far = along_row(row + 1);
     near + (far - near) * down
 }
 
@@ -176,6 +178,7 @@ fn blend(knots: [&[u8]; 2], cells: [f32; 2], sample: impl Fn(usize) -> u16) -> f
 fn between(knots: &[u8], cell: f32) -> (usize, f32) {
     let whole = cell as u8;
     let index = knots[1..knots.len() - 1].partition_point(|&knot| knot <= whole);
-    let (before, after) = (f32::from(knots[index]), f32::from(knots[index + 1]));
+    let before = f32::from(knots[index]);
+    let after = f32::from(knots[index + 1]);
     (index, ((cell - before) / (after - before)).clamp(0.0, 1.0))
 }

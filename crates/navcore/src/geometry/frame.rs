@@ -102,14 +102,16 @@ impl Frame {
     /// A game point in local coordinates.
     #[inline]
     pub fn to_local(&self, point: [f32; 3]) -> [f32; 3] {
-        let ([x, y, z], origin) = (self.up.to_y_up(point), self.origin);
+        let [x, y, z] = self.up.to_y_up(point);
+        let origin = self.origin;
         [(f64::from(x) - origin[0]) as f32, (f64::from(y) - origin[1]) as f32, (f64::from(z) - origin[2]) as f32]
     }
 
     /// A local point in game coordinates.
     #[inline]
     pub fn to_game(&self, point: [f32; 3]) -> [f32; 3] {
-        let ([x, y, z], origin) = (point, self.origin);
+        let [x, y, z] = point;
+        let origin = self.origin;
         self.up.from_y_up([
             (f64::from(x) + origin[0]) as f32,
             (f64::from(y) + origin[1]) as f32,

@@ -138,7 +138,8 @@ impl Span {
     #[inline]
     pub(crate) fn best_t(self, before: Vec2, after: Vec2) -> f32 {
         let along = self.vector();
-        let (first, second) = (before - self.from, after - self.from);
+        let first = before - self.from;
+        let second = after - self.from;
         // Unsigned offsets mirror a point that is on the same side as the other.
         let first_offset = along.cross(first).abs();
         let second_offset = along.cross(second).abs() + TIE_BREAK;

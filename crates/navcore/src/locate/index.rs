@@ -18,7 +18,8 @@ impl Tables<'_> {
             let ticks = (f64::from(along / self.tick) + f64::from(FIRST_TILE * TILE_TICKS as u32)) as u32;
             ((ticks / TILE_TICKS as u32).wrapping_sub(FIRST_TILE) as i32, strip((ticks % TILE_TICKS as u32) as i32))
         };
-        let ((x, column), (z, row)) = (split(at.x), split(at.z));
+        let (x, column) = split(at.x);
+        let (z, row) = split(at.z);
         let sectors = self.sectors_of_tile(self.tiles.binary_search_by_key(&(z, x), place).ok()?);
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let masks = &self.strips()[group as usize];
@@ -39,7 +40,8 @@ impl Tables<'_> {
     #[inline]
     pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
         let ticks = |shift: f32| [at.x, at.z].map(|along| floor((along + shift) / self.tick));
-        let (low, high) = (ticks(-reach), ticks(reach));
+        let low = ticks(-reach);
+        let high = ticks(reach);
         let [first, last] = [low, high].map(|corner| corner.map(|ticks| ticks.div_euclid(TILE_TICKS)));
 
         let mut tile = self.tiles.partition_point(|row| place(row) < (first[1], first[0]));

@@ -38,7 +38,9 @@ impl Tables<'_> {
     ///
     /// A sector of no width may run beside another with no portal between, so if one way is blocked, others are tried.
     pub(crate) fn reach(&self, sector: u32, line: Span, is_open: &dyn Fn(u32) -> bool) -> Reach {
-        let (mut forks, mut count, mut next) = ([sector; FAN], 1, 0);
+        let mut forks = [sector; FAN];
+        let mut count = 1;
+        let mut next = 0;
         let mut best: Option<Reach> = None;
         while next < count && best.is_none_or(|best| best.inward.is_some()) {
             let reach = self.follow(forks[next], line, is_open, &mut |_| (), &mut |fork| {
@@ -67,7 +69,9 @@ impl Tables<'_> {
         // Each turn gets further along the line, so no sector comes twice.
         while t < 1.0 {
             // Sectors that the line touches, each with the one before it and the border between.
-            let (mut fan, mut count, mut next) = ([(sector, 0, Link::default()); FAN], 1, 0);
+            let mut fan = [(sector, 0, Link::default()); FAN];
+            let mut count = 1;
+            let mut next = 0;
             let mut best = (t, inward, 0);
             while next < count && best.2 == 0 {
                 for link in self.links(fan[next].0) {
@@ -95,7 +99,9 @@ impl Tables<'_> {
                 return Reach { sector, t, inward: Some(inward) };
             }
             report(&fan, best.2, cross);
-            (t, inward, sector) = (best.0, best.1, fan[best.2].0);
+            t = best.0;
+            inward = best.1;
+            sector = fan[best.2].0;
         }
         Reach { sector, t: 1.0, inward: None }
     }

@@ -111,19 +111,23 @@ impl Map<'_> {
         is_open: &dyn Fn(u32) -> bool,
     ) -> Option<SectorPoint> {
         let local = self.frame.to_local(point);
-        let (target, mut best, mut least) = (Vec2::of(local), None, f32::INFINITY);
+        let target = Vec2::of(local);
+        let mut best = None;
+        let mut least = f32::INFINITY;
         tables.find_near(target, reach, |sector| {
             let ground = tables.ground(sector);
             if ground.nearest_in_bounds(target).distance(target) > reach.min(least) {
                 return None::<()>;
             }
             let at = ground.nearest(target);
-            let (aside, height) = (at.distance(target), ground.height(at));
+            let aside = at.distance(target);
+            let height = ground.height(at);
             let rise = height - local[1];
             let overhead = rise > LEVEL * self.meta.height + aside;
             let score = aside + rise.abs() + if overhead { DEEPEST * self.meta.height } else { 0.0 };
             if aside <= reach && (-below..=above).contains(&rise) && score < least && is_open(sector) {
-                (best, least) = (Some(SectorPoint { sector, at, height }), score);
+                best = Some(SectorPoint { sector, at, height });
+                least = score;
             }
             None
         });

@@ -74,13 +74,15 @@ impl<const N: usize> Neighbourhood<N> {
         reach: f32,
         is_open: &dyn Fn(u32) -> bool,
     ) -> (usize, u32, Vec2) {
-        let (mut best, mut least) = ((0, self.visits[0].sector, self.centre), f32::INFINITY);
+        let mut best = (0, self.visits[0].sector, self.centre);
+        let mut least = f32::INFINITY;
         while least > 0.0
             && let Some((visit, sector)) = self.next(tables, reach, is_open)
         {
             let near = tables.ground(sector).nearest(target);
             if near.distance(target) < least {
-                (best, least) = ((visit, sector, near), near.distance(target));
+                best = (visit, sector, near);
+                least = near.distance(target);
             }
         }
         best
@@ -97,7 +99,8 @@ impl<const N: usize> Neighbourhood<N> {
         while tables.reach(self.visits[0].sector, Span::new(self.centre, target), is_open).inward.is_some() {
             let Visit { parent, link, .. } = self.visits[visit];
             let (span, _) = tables.border(link).filter(|_| visit != 0)?;
-            (visit, target) = (parent, span.at(span.best_t(self.centre, target)));
+            visit = parent;
+            target = span.at(span.best_t(self.centre, target));
         }
         Some(target)
     }

@@ -21,7 +21,8 @@ impl Map<'_> {
     pub fn track(&self, from: &Location, point: [f32; 3]) -> Result<Location, PathError> {
         self.check_owns("location", from.map)?;
         BadInput::check_point("point", point)?;
-        let (tables, local) = (self.tables(), self.frame.to_local(point));
+        let tables = self.tables();
+        let local = self.frame.to_local(point);
         let moved = Span::new(from.local.at, Vec2::of(local));
         let strides = moved.from.distance(moved.to) / (STRIDE_CELLS * self.meta.cell);
         if strides < MOST_STRIDES {

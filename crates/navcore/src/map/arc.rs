@@ -13,7 +13,8 @@ const MOST_CHORDS: f32 = 256.0;
 /// Game points along a leap between two local ones. A custom portal has only its ends.
 pub(crate) fn leap_points(map: &Map<'_>, portal: u32, [from, to]: [[f32; 3]; 2]) -> Vec<[f32; 3]> {
     let tables = map.tables();
-    let (leap, step_off) = (tables.leap(portal), tables.step_off(portal));
+    let leap = tables.leap(portal);
+    let step_off = tables.step_off(portal);
     if leap.name != NONE {
         return [from, to].map(|end| map.frame.to_game(end)).into();
     }

@@ -78,13 +78,15 @@ impl<'a> Ground<'a> {
     /// The nearest point of the sector's bounds.
     #[inline]
     pub(crate) fn nearest_in_bounds(&self, point: Vec2) -> Vec2 {
-        let (low, high) = (self.point_at(self.bounds[0]), self.point_at(self.bounds[1]));
+        let low = self.point_at(self.bounds[0]);
+        let high = self.point_at(self.bounds[1]);
         Vec2::new(point.x.max(low.x).min(high.x), point.z.max(low.z).min(high.z))
     }
 
     #[inline]
     pub(crate) fn contains(&self, point: Vec2) -> bool {
-        let (low, high) = (self.point_at(self.bounds[0]), self.point_at(self.bounds[1]));
+        let low = self.point_at(self.bounds[0]);
+        let high = self.point_at(self.bounds[1]);
         if !((point.x >= low.x) & (point.x <= high.x) & (point.z >= low.z) & (point.z <= high.z)) {
             return false;
         }
@@ -114,7 +116,8 @@ impl<'a> Ground<'a> {
     /// The fraction of the way along `line` at which it leaves the sector grown by `slack`, and the side that it leaves by.
     #[inline]
     pub(crate) fn exit(&self, line: Span, slack: f32) -> (f32, Vec2) {
-        let (along, mut exit) = (line.vector(), (f32::INFINITY, Vec2::default()));
+        let along = line.vector();
+        let mut exit = (f32::INFINITY, Vec2::default());
         let mut limit = |point: Vec2, inward: Vec2| {
             let t = (inward.dot(line.from - point) + slack) / -inward.dot(along);
             if inward.dot(along) < 0.0 && t < exit.0 {
@@ -140,7 +143,8 @@ impl<'a> Ground<'a> {
 
     #[inline]
     fn cells(&self, point: Vec2) -> [f32; 2] {
-        let (offset, cell) = (point - self.point_at([0, 0]), self.tick * TICKS_PER_CELL as f32);
+        let offset = point - self.point_at([0, 0]);
+        let cell = self.tick * TICKS_PER_CELL as f32;
         [offset.x / cell, offset.z / cell]
     }
 
@@ -160,9 +164,12 @@ impl<'a> Ground<'a> {
     /// Calls `bend` with each fraction of the way along `walk`, in order, where the ground may change its slope.
     pub(crate) fn bends(&self, walk: Span, mut bend: impl FnMut(f32)) {
         let Some(Heights::Patch { knots, .. }) = self.shape.heights() else { return };
-        let (from, to) = (self.cells(walk.from), self.cells(walk.to));
+        let from = self.cells(walk.from);
+        let to = self.cells(walk.to);
         let mut crossings = [0, 1].map(|axis| {
-            let (knots, start, run) = (knots[axis], from[axis], to[axis] - from[axis]);
+            let knots = knots[axis];
+            let start = from[axis];
+            let run = to[axis] - from[axis];
             let in_order = (0..knots.len()).map(move |n| knots[if run > 0.0 { n } else { knots.len() - 1 - n }]);
             let ts = in_order.map(move |knot| (f32::from(knot) - start) / run);
             ts.filter(|&t| t > 0.0 && t < 1.0).peekable()

@@ -85,7 +85,8 @@ impl<'m> Sector<'m> {
 
     /// Its corners, in order round it. A passage that the agent only just fits has two.
     pub fn outline(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + use<'m> {
-        let (ground, frame) = (self.map.tables().ground(self.index), self.map.frame);
+        let ground = self.map.tables().ground(self.index);
+        let frame = self.map.frame;
         (0..ground.corner_count()).map(move |corner| frame.to_game(ground.lift(ground.corner(corner))))
     }
 
@@ -109,7 +110,8 @@ impl<'m> Sector<'m> {
 
     /// The named areas that it lies in.
     pub fn named_areas(&self) -> impl Iterator<Item = Area<'m>> + use<'m> {
-        let (map, tables) = (self.map, self.map.tables());
+        let map = self.map;
+        let tables = self.map.tables();
         tables.areas_of_zone(tables.sector(self.index).zone).map(move |name| Area::new(map, name))
     }
 }

@@ -40,7 +40,8 @@ impl Link {
 impl Map<'_> {
     #[inline]
     pub(crate) fn tables(&self) -> Tables<'_> {
-        let (file, layout) = ((*self.bytes).as_ref(), &self.layout);
+        let file = (*self.bytes).as_ref();
+        let layout = &self.layout;
         Tables {
             file,
             layout,

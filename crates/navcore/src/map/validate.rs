@@ -42,7 +42,8 @@ pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
 }
 
 fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
-    let (rows, sectors) = (tables.rows::<TileRow>(Table::Tiles), tables.sectors.len());
+    let rows = tables.rows::<TileRow>(Table::Tiles);
+    let sectors = tables.sectors.len();
     let sound = rows.clone().next().is_some_and(|first| first.first_sector == 0)
         && rows.clone().is_sorted_by(|a, b| (a.z, a.x) < (b.z, b.x) && a.first_sector < b.first_sector)
         && rows.clone().all(|row| (row.first_sector as usize) < sectors)
@@ -53,7 +54,8 @@ fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
 fn sectors(tables: &Tables<'_>) -> Result<(), OpenError> {
     let mut first_link = 0;
     for (index, row) in (0..).zip(tables.rows::<SectorRow>(Table::Sectors)) {
-        let ([low, high], tile) = (row.bounds, usize::from(row.tile));
+        let [low, high] = row.bounds;
+        let tile = usize::from(row.tile);
         let sound = (first_link..=tables.links.len()).contains(&(row.first_link as usize))
             && tile < tables.tiles.len()
             && tables.sectors_of_tile(tile).contains(&index)
@@ -100,8 +102,8 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
 }
 
 fn guides(tables: &Tables<'_>) -> Result<(), OpenError> {
-    let (islands, reaches) =
-        (tables.count(Table::Islands), tables.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0);
+    let islands = tables.count(Table::Islands);
+    let reaches = tables.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
     let sound = tables.rows::<RunRow>(Table::Islands).all(|island| island.of(reaches).is_some())
         && tables.rows::<SectorRow>(Table::Sectors).all(|sector| sector.island < islands.max(1));
     require(sound, "the islands")?;
@@ -109,7 +111,8 @@ fn guides(tables: &Tables<'_>) -> Result<(), OpenError> {
 }
 
 fn names(tables: &Tables<'_>) -> Result<(), OpenError> {
-    let (names, actions) = (tables.count(Table::Names), tables.count(Table::Actions));
+    let names = tables.count(Table::Names);
+    let actions = tables.count(Table::Actions);
     // Runs lie end to end, so checking them all reads each byte once.
     let mut end = 0;
     let action_runs = tables.rows::<RunRow>(Table::Actions);

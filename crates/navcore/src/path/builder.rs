@@ -146,8 +146,12 @@ struct Layer<'a> {
 
 impl Layer<'_> {
     fn lay(mut self) -> Result<Path, BadInput> {
-        let (map, route, tables) = (self.map, self.route, self.map.tables());
-        let (mut trace, mut line, mut outcome) = (Trace::new(map), Track::default(), Ok(()));
+        let map = self.map;
+        let route = self.route;
+        let tables = self.map.tables();
+        let mut trace = Trace::new(map);
+        let mut line = Track::default();
+        let mut outcome = Ok(());
         route.walks(|index, walk, corner| {
             let passage = route.corridor[index];
             trace.follow(&tables.ground(passage.sector), walk);
@@ -188,10 +192,12 @@ impl Layer<'_> {
 
     /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
     fn turn_to(&mut self, heading: Vec2, length: f32, sector: u32) -> Result<(), BadInput> {
-        let (before, here) = (self.facing.replace(heading).unwrap_or(heading), self.track.length());
+        let before = self.facing.replace(heading).unwrap_or(heading);
+        let here = self.track.length();
         if self.route.is_curved && before.dot(heading) >= GENTLE {
             // The turn is spread over a little of each line. Where there is none behind, it all comes after.
-            let (behind, radius) = (here - self.straight, self.map.meta.radius);
+            let behind = here - self.straight;
+            let radius = self.map.meta.radius;
             let at_corner = if behind > 0.0 { halfway(before, heading) } else { before };
             let blend = [
                 (here - radius.min(behind / 2.0), before),
@@ -248,11 +254,14 @@ impl Layer<'_> {
 
     /// Adds the jump, drop or custom portal that takes off at a corner.
     fn leap(&mut self, corner: usize) -> Result<(), BadInput> {
-        let (map, up, passage) = (self.map, self.map.up(), self.route.corridor[self.route.corners[corner].passage]);
+        let map = self.map;
+        let up = self.map.up();
+        let passage = self.route.corridor[self.route.corners[corner].passage];
         let Some(portal) = passage.exit.map(|exit| Portal { map, index: exit.link.portal() }) else { return Ok(()) };
         self.end_walk()?;
-        let (leap, from, to) =
-            (map.tables().leap(portal.index), self.path.end(), map.frame.to_game(self.route.corners[corner + 1].point));
+        let leap = map.tables().leap(portal.index);
+        let from = self.path.end();
+        let to = map.frame.to_game(self.route.corners[corner + 1].point);
         let factory =
             self.builder.factories.iter().rev().find(|(action, _)| leap.name != NONE && action == portal.action());
         let toward = heading_between(from, to, up).filter(|_| factory.is_none() && portal.action() != TELEPORT);
@@ -286,8 +295,10 @@ impl Layer<'_> {
         // The crossing ends with a pause on the far side, if only one of no length.
         let pause = if leap.name == NONE { Segment::land(self.builder.landing) } else { Segment::wait(0.0) };
         for segment in self.path.segments.iter_mut().skip(first) {
-            (segment.sector, segment.is_binding) = (passage.sector, true);
-            (segment.leap, segment.map) = (portal.index, Some(map.identity()));
+            segment.sector = passage.sector;
+            segment.is_binding = true;
+            segment.leap = portal.index;
+            segment.map = Some(map.identity());
             segment.track.knots.iter_mut().for_each(|knot| knot.sector = passage.sector);
         }
         self.push(Segment { portal: portal.index, leap: portal.index, is_binding: true, ..pause }, leap.sectors[1])?;

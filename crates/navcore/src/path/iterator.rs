@@ -137,7 +137,8 @@ impl PathIterator {
     /// still to come, is from another map. This does not search, so a better way may have opened.
     pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
         let Ok(rules) = filter.on(map) else { return false };
-        let (segments, first) = (&self.path.segments, self.bound_until());
+        let segments = &self.path.segments;
+        let first = self.bound_until();
         let (cursor, done) = if first == self.index { (self.cursor, self.done as f32) } else { Default::default() };
         are_open(&rules, &segments[first..], cursor, done)
             && self.path.loop_start.is_none_or(|start| are_open(&rules, &segments[start..], Cursor::default(), 0.0))
@@ -151,7 +152,8 @@ impl PathIterator {
     /// Where it is now.
     #[inline]
     pub fn pose(&self) -> Pose {
-        let (path, done) = (&self.path, self.done as f32);
+        let path = &self.path;
+        let done = self.done as f32;
         let Some(segment) = path.segments.get(self.index) else {
             return self.standing(path.segments.len(), path.segments.last().map_or(NONE, Segment::last_sector));
         };
@@ -180,10 +182,13 @@ impl PathIterator {
         if path.up != self.path.up {
             return Err(BadInput::OtherUp);
         }
-        let (end, here) = (self.bound_until(), self.pose());
+        let end = self.bound_until();
+        let here = self.pose();
         let lead_in = if end > self.index { self.path.stance_before(end).position } else { here.position };
-        let (first, is_bound) = (self.path.stance_before(self.index), end > self.index);
-        let (own, mut segments) = (path.segments.len(), path.segments);
+        let first = self.path.stance_before(self.index);
+        let is_bound = end > self.index;
+        let own = path.segments.len();
+        let mut segments = path.segments;
         let is_laid = segments
             .iter()
             .find(|segment| segment.length > 0.0)
@@ -233,13 +238,17 @@ impl PathIterator {
     }
 
     fn begin(&mut self, index: usize) {
-        (self.index, self.done, self.cursor, self.is_announced, self.is_released) =
-            (index, 0.0, Cursor::default(), false, false);
+        self.index = index;
+        self.done = 0.0;
+        self.cursor = Cursor::default();
+        self.is_announced = false;
+        self.is_released = false;
     }
 
     #[inline(never)]
     fn run(&mut self, mut seconds: f64, on_event: &mut impl FnMut(Event)) {
-        let (mut laps, mut at_last_lap) = (0, f64::INFINITY);
+        let mut laps = 0;
+        let mut at_last_lap = f64::INFINITY;
         loop {
             let segment = self.path.segments.get(self.index);
             if !core::mem::replace(&mut self.is_announced, true) {
@@ -248,7 +257,8 @@ impl PathIterator {
             let Some(segment) = segment else { return };
             let (whole, rate) =
                 segment.seconds(self.path.up).map_or((segment.length, self.speed), |whole| (whole, 1.0));
-            let (left, rate) = (f64::from(whole) - self.done, f64::from(rate));
+            let left = f64::from(whole) - self.done;
+            let rate = f64::from(rate);
             let is_over = seconds * rate >= left;
             self.done = if is_over { whole.into() } else { self.done + seconds * rate };
             segment.track.seek(&mut self.cursor, self.done as f32, |portal| on_event(Event::Crossed(PortalId(portal))));

@@ -121,13 +121,15 @@ impl Path {
         let ends_before =
             |segment: &Segment| segment.before + segment.length <= range.start && segment.before < range.start;
         let first = self.segments.partition_point(ends_before);
-        (self.start, self.loop_start) = (self.stance_before(first), None);
+        self.start = self.stance_before(first);
+        self.loop_start = None;
         self.segments.drain(..first);
         self.segments.retain(|segment| segment.before < range.end || segment.before + segment.length <= range.end);
         for (index, segment) in self.segments.iter_mut().enumerate() {
             let kept = [range.start, range.end].map(|end| (end - segment.before).max(0.0).min(segment.length));
             if let Some(hint) = segment.gait().filter(|_| kept != [0.0, segment.length]) {
-                (segment.track, segment.kind) = (segment.track.part(kept), Kind::Laid(hint));
+                segment.track = segment.track.part(kept);
+                segment.kind = Kind::Laid(hint);
                 if index == 0 {
                     self.start = segment.walked(track::Cursor::default(), 0.0).0;
                 }
@@ -160,7 +162,8 @@ impl Path {
         self.length = self.segments[..first].last().map_or(0.0, |segment| segment.before + segment.length);
         for segment in &mut self.segments[first..] {
             segment.snap(stance, self.up);
-            (stance, segment.before) = (segment.end, self.length);
+            stance = segment.end;
+            segment.before = self.length;
             self.length += segment.length;
         }
     }

@@ -47,7 +47,8 @@ impl Stride {
     /// `segment` must be one that is walked.
     #[inline]
     pub(super) fn new(path: &Path, segment: &Segment, cursor: Cursor) -> Self {
-        let (piece, until) = (segment.track.piece(cursor), segment.track.next_change(cursor));
+        let piece = segment.track.piece(cursor);
+        let until = segment.track.next_change(cursor);
         Self { until, piece, length: segment.length, left: path.length - segment.before, up: path.up }
     }
 

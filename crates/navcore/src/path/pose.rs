@@ -26,7 +26,8 @@ impl Pose {
     /// That of a unit with nowhere to go.
     #[inline]
     pub(super) fn still(stance: Stance, sector: u32, up: Up) -> Self {
-        let (heading, sector) = (up.level(stance.heading), (sector != NONE).then_some(SectorId(sector)));
+        let heading = up.level(stance.heading);
+        let sector = (sector != NONE).then_some(SectorId(sector));
         Self { position: stance.position, heading, sector, distance_left: 0.0, hint: Hint::Wait, progress: 1.0 }
     }
 }

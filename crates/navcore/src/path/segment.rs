@@ -81,7 +81,9 @@ pub(super) enum Kind {
 
 impl Segment {
     pub(super) fn new(kind: Kind) -> Self {
-        let (start, end, track) = (Stance::default(), Stance::default(), Track::default());
+        let start = Stance::default();
+        let end = Stance::default();
+        let track = Track::default();
         let is_binding =
             matches!(kind, Kind::Flight { .. } | Kind::Custom { .. } | Kind::Pause { hint: Hint::Land, .. });
         Self {
@@ -202,8 +204,10 @@ impl Segment {
 
     /// Joins it to the end of the segment before.
     pub(super) fn snap(&mut self, start: Stance, up: Up) {
-        let (from, toward) = (start.position, |to: [f32; 3]| heading_between(start.position, to, up));
-        (self.start, self.end) = (start, start);
+        let from = start.position;
+        let toward = |to: [f32; 3]| heading_between(start.position, to, up);
+        self.start = start;
+        self.end = start;
         match self.kind {
             Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),
             Kind::Laid(_) => self.track.start_at(from, up),
@@ -214,7 +218,8 @@ impl Segment {
             _ => {}
         }
         if let (Some(knot), Some(&(_, heading))) = (self.track.knots.last(), self.track.headings.last()) {
-            (self.end, self.length) = (Stance { position: knot.position, heading }, knot.distance);
+            self.end = Stance { position: knot.position, heading };
+            self.length = knot.distance;
         } else if matches!(self.kind, Kind::Flight { .. } | Kind::Custom { .. }) {
             let at = |chord: u32| self.timed(chord as f32 / FLIGHT_CHORDS as f32, up).0.position;
             self.length = (0..FLIGHT_CHORDS).map(|chord| distance(at(chord), at(chord + 1))).sum();
@@ -246,11 +251,13 @@ impl Segment {
         match &self.kind {
             &Kind::Flight { clearance, is_drop, .. } => {
                 let [from, to] = [start, end].map(|end| up.to_y_up(end.position));
-                let (mut feet, [rising, falling]) = (between(from, to, t), self.roots(clearance, up));
+                let mut feet = between(from, to, t);
+                let [rising, falling] = self.roots(clearance, up);
                 if t < 1.0 {
                     feet[1] = from[1] + arc_height([0.0, to[1] - from[1]], clearance, t);
                 }
-                let (stance, time) = (Stance { position: up.from_y_up(feet), ..end }, t * (rising + falling));
+                let stance = Stance { position: up.from_y_up(feet), ..end };
+                let time = t * (rising + falling);
                 match time < rising {
                     _ if is_drop => (stance, Hint::Fall, t),
                     true => (stance, Hint::Rise, time / rising),
@@ -295,10 +302,13 @@ impl Segment {
 }
 
 fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: u32) -> Track {
-    let (mut track, chords) = (Track::default(), if via.is_some() { CURVE_CHORDS } else { 1 });
-    let (via, mut heading) = (via.unwrap_or(between(start.position, to, 0.5)), start.heading);
+    let mut track = Track::default();
+    let chords = if via.is_some() { CURVE_CHORDS } else { 1 };
+    let via = via.unwrap_or(between(start.position, to, 0.5));
+    let mut heading = start.heading;
     for t in (0..=chords).map(|chord| chord as f32 / chords as f32) {
-        let (near, far) = (between(start.position, via, t), between(via, to, t));
+        let near = between(start.position, via, t);
+        let far = between(via, to, t);
         heading = (up.horizontal(far) - up.horizontal(near))
             .unit()
             .or((up.horizontal(to) - up.horizontal(start.position)).unit())

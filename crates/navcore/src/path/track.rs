@@ -69,7 +69,8 @@ impl Track {
     /// The piece that starts at a cursor. Past the last knot or heading, both its ends are that one.
     #[inline]
     pub(super) fn piece(&self, cursor: Cursor) -> Piece {
-        let (before, heading) = (&self.knots[cursor.knot], self.headings[cursor.heading]);
+        let before = &self.knots[cursor.knot];
+        let heading = self.headings[cursor.heading];
         let after = self.knots.get(cursor.knot + 1).unwrap_or(before);
         Piece {
             positions: [(before.distance, before.position), (after.distance, after.position)],
@@ -87,9 +88,11 @@ impl Track {
 
     /// The part between two distances.
     pub(super) fn part(&self, [start, end]: [f32; 2]) -> Self {
-        let (mut part, mut cursor) = (Self::default(), Cursor::default());
+        let mut part = Self::default();
+        let mut cursor = Cursor::default();
         self.seek(&mut cursor, start, |_| ());
-        let (first, (position, heading, sector)) = (cursor, self.at(cursor, start));
+        let first = cursor;
+        let (position, heading, sector) = self.at(cursor, start);
         part.push(position, sector);
         part.headings.push((0.0, heading));
         self.seek(&mut cursor, end, |_| ());
@@ -108,7 +111,8 @@ impl Track {
         if self.knots[0].position == start {
             return;
         }
-        let (skipped, mut old_lead) = (usize::from(self.has_lead_in), 0.0);
+        let skipped = usize::from(self.has_lead_in);
+        let mut old_lead = 0.0;
         let heading = heading_between(start, self.knots[skipped].position, up);
         if self.has_lead_in {
             old_lead = self.knots[1].distance;
@@ -119,9 +123,12 @@ impl Track {
             (true, None) => _ = self.knots.remove(0),
             _ => {}
         }
-        (self.knots[0].position, self.knots[0].distance, self.has_lead_in) = (start, 0.0, heading.is_some());
+        self.knots[0].position = start;
+        self.knots[0].distance = 0.0;
+        self.has_lead_in = heading.is_some();
         let first = distance(start, self.knots[1].position);
-        let (longer, lead) = (first - self.knots[1].distance, if self.has_lead_in { first } else { 0.0 });
+        let longer = first - self.knots[1].distance;
+        let lead = if self.has_lead_in { first } else { 0.0 };
         self.knots[1..].iter_mut().for_each(|knot| knot.distance += longer);
         self.headings.iter_mut().for_each(|heading| heading.0 += lead - old_lead);
         if let Some(heading) = heading {
@@ -134,7 +141,8 @@ impl Track {
 pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Vec2> {
     /// Locating a point on a map may move it this many game units, and a few roundings more.
     const SAME_PLACE: f32 = 0.003;
-    let (from, to) = (up.horizontal(from), up.horizontal(to));
+    let from = up.horizontal(from);
+    let to = up.horizontal(to);
     (to - from).unit().filter(|_| from.distance(to) > SAME_PLACE + 4.0 * f32::EPSILON * (from.x.abs() + from.z.abs()))
 }
 

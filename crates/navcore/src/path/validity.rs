@@ -11,7 +11,8 @@ pub(super) fn are_open(rules: &Rules<'_>, segments: &[Segment], cursor: Cursor, 
     let mut place = (cursor, done);
     // The segments of one crossing are judged together.
     segments.chunk_by(|a, b| a.leap != NONE && a.portal == NONE && (a.leap, a.map) == (b.leap, b.map)).all(|run| {
-        let (first, (cursor, done)) = (&run[0], core::mem::take(&mut place));
+        let first = &run[0];
+        let (cursor, done) = core::mem::take(&mut place);
         match first.map {
             None => true,
             Some(map) if map != rules.map.identity() => false,
@@ -33,7 +34,8 @@ fn is_walk_open(rules: &Rules<'_>, walk: &Segment, cursor: Cursor, done: f32) ->
     let flatten = |point| Vec2::of(rules.map.frame.to_local(point));
     let mut last = flatten(walk.walked(cursor, done).0.position);
     walk.track.knots[cursor.knot + 1..].iter().all(|knot| {
-        let (to, rate) = (flatten(knot.position), rules.rate(knot.sector));
+        let to = flatten(knot.position);
+        let rate = rules.rate(knot.sector);
         let from = core::mem::replace(&mut last, to);
         rate + rules.priced([(knot.sector, from), (knot.sector, to)], None, from.distance(to) * rate) < f32::INFINITY
     })

@@ -44,7 +44,8 @@ impl Route {
                 return Ok(());
             }
         }
-        (self.corridor, self.corners) = (belt.corridor, belt.corners);
+        self.corridor = belt.corridor;
+        self.corners = belt.corners;
         Ok(())
     }
 }
@@ -66,7 +67,8 @@ impl Wheel {
 
     /// The heading of the straight line from this wheel to the next.
     fn tangent(&self, next: &Self) -> Option<Vec2> {
-        let (apart, offset) = (next.centre - self.centre, next.radius - self.radius);
+        let apart = next.centre - self.centre;
+        let offset = next.radius - self.radius;
         (apart * sqrt(apart.length_squared() - offset * offset) - apart.left() * offset).unit()
     }
 
@@ -86,8 +88,8 @@ impl Wheel {
         };
         let last = (first + 1..walk.len() - 1).take_while(belongs).last().unwrap_or(first);
         let Some(inward) = (heading(last) - heading(first - 1)).unit() else { return point };
-        let (radius, middle) =
-            (radii[first..=last].iter().fold(f32::MAX, |a, &b| a.min(b)), (at(first) + at(last)) * 0.5);
+        let radius = radii[first..=last].iter().fold(f32::MAX, |a, &b| a.min(b));
+        let middle = (at(first) + at(last)) * 0.5;
         let hub = HUB * radius - 4.0 * slack;
         let depth = |offset: Vec2| {
             offset.dot(inward) + sqrt((hub * hub - offset.cross(inward) * offset.cross(inward)).max(0.0))
@@ -123,8 +125,10 @@ struct Belt<'a> {
 impl Belt<'_> {
     /// Adds one walk. `None` if even its plain corners cannot be followed, as in a damaged map.
     fn lay(&mut self, taut: &[Passage], walk: &[Corner], radius: f32, facing: Option<Vec2>) -> Option<()> {
-        let (start, end) = (*walk.first()?, *walk.last()?);
-        let (mut radii, slack) = (alloc::vec![radius; walk.len()], self.tables.slack(Vec2::of(start.point)));
+        let start = *walk.first()?;
+        let end = *walk.last()?;
+        let mut radii = alloc::vec![radius; walk.len()];
+        let slack = self.tables.slack(Vec2::of(start.point));
         self.corridor.push(Passage { exit: None, landing: None, ..taut[start.passage] });
         self.corners.push(Corner { passage: self.corridor.len() - 1, takes_off: false, ..start });
         let mut stages = alloc::vec![self.stage(Wheel::holding(walk, &radii, 0, slack), facing)];
@@ -146,7 +150,9 @@ impl Belt<'_> {
                     let Wheel { radius, corners: [first, last], .. } = if blames_next { next } else { wheel };
                     let smaller = Some(SHRINK * radius.abs()).filter(|&smaller| smaller >= self.least);
                     radii[first..=last].fill(smaller.unwrap_or(0.0));
-                    (radius != 0.0).then_some(())?;
+                    if radius == 0.0 {
+                        return None;
+                    }
                     stages.truncate((stages.len() - usize::from(!blames_next)).max(1));
                 }
             }
@@ -189,7 +195,8 @@ impl Belt<'_> {
     /// The error is the fraction of the way at which the line leaves the sectors.
     fn line_to(&mut self, to: Vec2) -> Result<(), f32> {
         let Self { tables, zones, corridor, corners, .. } = self;
-        let (from, sector) = (Vec2::of(corners[corners.len() - 1].point), corridor[corridor.len() - 1].sector);
+        let from = Vec2::of(corners[corners.len() - 1].point);
+        let sector = corridor[corridor.len() - 1].sector;
         let is_open = |sector: u32| tables.sector(sector).zone == 0 || zones.contains(&tables.sector(sector).zone);
         let reach = tables.follow(
             sector,
@@ -220,7 +227,8 @@ impl Belt<'_> {
 
 fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
     if let (Some((span, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
-        (last.exit, last.span) = (Some(Exit { link, t: 0.0 }), span);
+        last.exit = Some(Exit { link, t: 0.0 });
+        last.span = span;
         corridor.push(Passage { sector: beyond, exit: None, span, landing: None });
     }
 }

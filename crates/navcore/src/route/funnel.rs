@@ -16,7 +16,8 @@ impl Route {
         };
         corners.clear();
         corners.push(Corner { point: start.point(), passage: 0, takes_off: false, on_border: false });
-        let (mut apex, mut first) = (start.at, 0);
+        let mut apex = start.at;
+        let mut first = 0;
         let ends = corridor.iter().enumerate().skip(if has_leaps { 0 } else { corridor.len() - 1 });
         for (last, passage) in ends.filter(|(_, passage)| passage.landing.is_some() || passage.exit.is_none()) {
             while let Some((turn, span)) = next_turn(apex, &corridor[first..=last], tables.slack(apex)) {
@@ -28,7 +29,8 @@ impl Route {
             }
             if let Some(landing) = passage.landing {
                 corners.extend([corner(passage.span.from, last, true), corner(landing, last + 1, false)]);
-                (apex, first) = (landing, last + 1);
+                apex = landing;
+                first = last + 1;
             }
         }
         corners.push(Corner { point: goal.point(), passage: corridor.len() - 1, takes_off: false, on_border: false });
@@ -47,7 +49,8 @@ pub(crate) fn next_turn(apex: Vec2, corridor: &[Passage], slack: f32) -> Option<
         if index + 1 == corridor.len() {
             return None;
         }
-        let (to_right, to_left) = (span.from - apex, span.to - apex);
+        let to_right = span.from - apex;
+        let to_left = span.to - apex;
         let opening = to_right.cross(to_left);
         let is_between_ends = to_right.dot(to_left) <= 0.0;
         if is_between_ends && opening * opening <= slack * slack * span.vector().length_squared() {
@@ -63,8 +66,10 @@ pub(crate) fn next_turn(apex: Vec2, corridor: &[Passage], slack: f32) -> Option<
         }
     };
     for (index, span) in spans {
-        let (to_right, to_left) = (span.from - apex, span.to - apex);
-        let (narrows_right, narrows_left) = (right_edge.cross(to_right) >= 0.0, to_left.cross(left_edge) >= 0.0);
+        let to_right = span.from - apex;
+        let to_left = span.to - apex;
+        let narrows_right = right_edge.cross(to_right) >= 0.0;
+        let narrows_left = to_left.cross(left_edge) >= 0.0;
         if narrows_right & (to_right.cross(left_edge) < 0.0) {
             return Some((corridor[left].span.to, left));
         }

@@ -44,7 +44,8 @@ impl Route {
     /// Fails if `map` is not the route's.
     pub fn legs<'m>(&self, map: &'m Map<'_>) -> Result<Vec<Leg<'m>>, PathError> {
         self.check_map(map)?;
-        let (tables, mut legs) = (map.tables(), Vec::new());
+        let tables = map.tables();
+        let mut legs = Vec::new();
         let mut trace = Trace::new(map);
         self.walks(|index, walk, corner| {
             let passage = self.corridor[index];

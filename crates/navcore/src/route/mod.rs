@@ -148,7 +148,8 @@ impl Route {
             let line = Span::new(Vec2::of(pair[0].point), Vec2::of(pair[1].point));
             let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_border));
             for index in pair[0].passage..end {
-                let (span, is_last) = (self.corridor[index].span, index + 1 == end);
+                let span = self.corridor[index].span;
+                let is_last = index + 1 == end;
                 let to = if is_last { line.to } else { span.at(span.best_t(from, line.to)) };
                 walk(index, Span::new(from, to), is_last.then_some(corner));
                 from = to;
@@ -163,7 +164,8 @@ impl Route {
     pub(crate) fn clear(&mut self) {
         self.corridor.clear();
         self.corners.clear();
-        (self.is_curved, self.is_partial) = (false, false);
+        self.is_curved = false;
+        self.is_partial = false;
     }
 
     /// Fills the route from the portals that a search chose, last first.
@@ -175,7 +177,8 @@ impl Route {
         chain: impl Iterator<Item = Exit>,
     ) {
         let tables = &rules.tables;
-        (self.map, self.frame) = (rules.map.identity(), rules.map.frame);
+        self.map = rules.map.identity();
+        self.frame = rules.map.frame;
         let last = Passage { sector: goal.sector, exit: None, span: Span::new(goal.at, goal.at), landing: None };
         self.clear();
         self.corridor.push(last);
@@ -186,7 +189,8 @@ impl Route {
             }
             None => {
                 let mut passage = last;
-                (has_leaps, passage.sector) = (true, passage.aim(tables, exit));
+                has_leaps = true;
+                passage.sector = passage.aim(tables, exit);
                 passage
             }
         }));
@@ -226,7 +230,9 @@ impl Passage {
     fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> u32 {
         let leap = tables.leap(exit.link.portal());
         let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.t));
-        (self.exit, self.span, self.landing) = (Some(exit), Span::new(take_off, take_off), Some(landing));
+        self.exit = Some(exit);
+        self.span = Span::new(take_off, take_off);
+        self.landing = Some(landing);
         leap.sectors[0]
     }
 }

@@ -42,7 +42,8 @@ impl Estimate {
         }
         // Custom portals are stored before the jumps, which never cost less than walking.
         for leap in tables.rows::<LeapRow>(Table::Leaps).take_while(|leap| leap.name != NONE) {
-            let ([entry, exit], cost) = (leap.spans.map(|span| tables.span(span).from), rules.leap_cost(&leap));
+            let [entry, exit] = leap.spans.map(|span| tables.span(span).from);
+            let cost = rules.leap_cost(&leap);
             if cost < entry.distance(exit) * estimate.rate {
                 estimate.by_short_cut = estimate.by_short_cut.min(cost + exit.distance(goal) * estimate.rate);
             }
@@ -55,18 +56,25 @@ impl Estimate {
     /// Places the goal among the landmarks, from the borders of its sector.
     #[inline]
     pub(super) fn sight_landmarks(&mut self, rules: &Rules<'_>, goal: SectorPoint) {
-        let (tables, unit) = (&rules.tables, rules.map.meta.landmark_unit);
+        let tables = &rules.tables;
+        let unit = rules.map.meta.landmark_unit;
         if tables.landmarks.is_empty() || goal.sector == NONE || unit == 0.0 {
             return;
         }
-        let (mut least, mut most, per_unit) = ([0; LANDMARKS], [i16::MAX; LANDMARKS], 1.0 / unit);
+        let mut least = [0; LANDMARKS];
+        let mut most = [i16::MAX; LANDMARKS];
+        let per_unit = 1.0 / unit;
         for link in tables.links(goal.sector) {
             let Some((span, _)) = tables.border(link) else { break };
-            let (start, end) = (distances(tables, link, 0), distances(tables, link, 1));
+            let start = distances(tables, link, 0);
+            let end = distances(tables, link, 1);
             let apart = |t: f32| (span.at(t).distance(goal.at) * per_unit) as i16;
             // The ends give true bounds. The nearest point gives closer ones, if distance is even along the border.
             let t = span.nearest_t(goal.at);
-            let (to_start, to_end, to_nearest, weight) = (apart(0.0), apart(1.0), apart(t), (t * 32767.0) as i16);
+            let to_start = apart(0.0);
+            let to_end = apart(1.0);
+            let to_nearest = apart(t);
+            let weight = (t * 32767.0) as i16;
             for n in 0..LANDMARKS {
                 let nearest = start[n].wrapping_add(
                     (((i32::from(end[n].wrapping_sub(start[n])) * i32::from(weight)) >> 16) as i16).wrapping_shl(1),
@@ -84,7 +92,8 @@ impl Estimate {
         for n in 0..LANDMARKS {
             least[n] = least[n].min(most[n]);
         }
-        (self.goal_from_landmarks, self.landmark_unit) = ([least, most], unit);
+        self.goal_from_landmarks = [least, most];
+        self.landmark_unit = unit;
     }
 
     /// By the straight line alone.
@@ -102,14 +111,17 @@ impl Estimate {
     /// The best fraction at which to cross a border from a point, and the estimate from there.
     #[inline(always)]
     pub(super) fn across(&self, tables: &Tables<'_>, link: Link, span: Span, from: Vec2) -> (f32, f32) {
-        let (along, own) = (span.vector(), from - span.from);
+        let along = span.vector();
+        let own = from - span.from;
         let [start, end] = self.by_landmarks(tables, link);
-        let (width, start, end) = (along.length_squared(), self.squared(start, span.from), self.squared(end, span.to));
+        let width = along.length_squared();
+        let start = self.squared(start, span.from);
+        let end = self.squared(end, span.to);
         // The estimates from the two ends place an image of the goal, to which the way would be straight. Lengths along
         // and across the border are all multiplied by its width.
         let image = (start - end + width) * 0.5;
-        let (aside, own_aside) =
-            (sqrt(greater(start * width - image * image, f32::MIN_POSITIVE)), along.cross(own).abs());
+        let aside = sqrt(greater(start * width - image * image, f32::MIN_POSITIVE));
+        let own_aside = along.cross(own).abs();
         let t = fraction(along.dot(own) * aside + image * own_aside, (aside + own_aside) * width);
         (t, sqrt(greater(start + t * (t * width - 2.0 * image), 0.0)) * self.rate)
     }
@@ -126,7 +138,8 @@ impl Estimate {
         let Some(row) = tables.landmarks.get(link.portal() as usize) else { return [0.0; 2] };
         let bound = |end: usize| {
             let here: Distances = Row::read(&row.as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()]);
-            let ([least, most], mut bound) = (&self.goal_from_landmarks, i16::MIN);
+            let [least, most] = &self.goal_from_landmarks;
+            let mut bound = i16::MIN;
             for n in 0..LANDMARKS {
                 bound = bound.max(least[n].wrapping_sub(here[n]).max(here[n].wrapping_sub(most[n])));
             }

@@ -87,7 +87,8 @@ impl Exact {
         self.marks.clear(rules.tables.portal_count());
         self.open.clear();
         self.goal = goal.map(|goal| (goal, Estimate::new(rules, goal.at, false)));
-        (self.best, self.most_nodes) = ((limit, NONE), MOST_NODES * (rules.tables.portal_count() as usize + 1));
+        self.best = (limit, NONE);
+        self.most_nodes = MOST_NODES * (rules.tables.portal_count() as usize + 1);
         self.add_root(start.at, 0.0, (start.sector, Link::default(), 0.0), NONE);
     }
 
@@ -113,7 +114,8 @@ impl Exact {
     }
 
     fn expand(&mut self, rules: &Rules<'_>, index: u32) {
-        let (tables, node) = (&rules.tables, self.nodes[index as usize]);
+        let tables = &rules.tables;
+        let node = self.nodes[index as usize];
         let Node { root, length, window, .. } = node;
         if let Some((goal, _)) = self.goal.filter(|(goal, _)| goal.sector == node.sector)
             && node.length_to(goal.at) < self.best.0
@@ -137,7 +139,8 @@ impl Exact {
             if !rules.is_open(beyond) {
                 continue;
             }
-            let (slack, mut seen) = (tables.slack(span.from), [0.0, 1.0]);
+            let slack = tables.slack(span.from);
+            let mut seen = [0.0, 1.0];
             let way = Way { parent: index, link, span, beyond, slack };
             for (end, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !sees_all) {
                 let ray = window.at(end as f32) - root;
@@ -161,10 +164,12 @@ impl Exact {
     /// Whether an end of a portal should become a root: it should once, and again only for a shorter way.
     fn claim(&mut self, link: Link, end: usize, length: f32) -> bool {
         let marks = self.marks.entry(link.portal());
-        let (reached, rooted) = (&mut marks.reached[end ^ link.side()], &mut marks.rooted[2 * link.side() + end]);
+        let reached = &mut marks.reached[end ^ link.side()];
+        let rooted = &mut marks.rooted[2 * link.side() + end];
         let is_new = !beats(*reached, length) && beats(length, *rooted);
         if is_new {
-            (*reached, *rooted) = (reached.min(length), length);
+            *reached = reached.min(length);
+            *rooted = length;
         }
         is_new
     }
@@ -179,17 +184,20 @@ impl Exact {
         if span.vector().cross(root - span.from) <= slack * span.from.distance(span.to) {
             // It is one point, or is seen edge on, or the root is on it: the way goes to its nearest point.
             let t = span.nearest_t(root);
-            let (at, length) = (span.at(t), length + root.distance(span.at(t)));
+            let at = span.at(t);
+            let length = length + root.distance(span.at(t));
             let end = ends.iter().position(|end| end.distance(at) <= slack);
             if (ts[0]..=ts[1]).contains(&t) && end.is_none_or(|end| self.claim(link, end, length)) {
                 self.add_root(at, length, (beyond, link, t), parent);
             }
             return;
         }
-        let (window, marks) = (Span::new(span.at(ts[0]), span.at(ts[1])), self.marks.entry(link.portal()));
+        let window = Span::new(span.at(ts[0]), span.at(ts[1]));
+        let marks = self.marks.entry(link.portal());
         let lengths = [window.from, window.to].map(|end| length + root.distance(end));
         for end in 0..2 {
-            let (reached, far) = (&mut marks.reached[end ^ link.side()], window.at(1.0 - end as f32));
+            let reached = &mut marks.reached[end ^ link.side()];
+            let far = window.at(1.0 - end as f32);
             if window.from == window.to || beats(*reached + ends[end].distance(far), lengths[1 - end]) {
                 return;
             }
@@ -199,12 +207,14 @@ impl Exact {
     }
 
     fn leap(&mut self, rules: &Rules<'_>, parent: u32, link: Link) {
-        let (leap, node) = (rules.tables.leap(link.portal()), self.nodes[parent as usize]);
-        let ([entry, exit], cost) = (leap.spans.map(|span| rules.tables.span(span)), rules.leap_cost(&leap));
+        let leap = rules.tables.leap(link.portal());
+        let node = self.nodes[parent as usize];
+        let [entry, exit] = leap.spans.map(|span| rules.tables.span(span));
+        let cost = rules.leap_cost(&leap);
         let count = if entry.from == entry.to && exit.from == exit.to { 1 } else { TAKE_OFFS.len() };
         for (slot, t) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.sectors[1])) {
-            let (length, known) =
-                (node.length_to(entry.at(t)) + cost, &mut self.marks.entry(link.portal()).rooted[slot]);
+            let length = node.length_to(entry.at(t)) + cost;
+            let known = &mut self.marks.entry(link.portal()).rooted[slot];
             if beats(length, *known) {
                 *known = length;
                 self.add_root(exit.at(t), length, (leap.sectors[1], link, t), parent);

@@ -48,7 +48,8 @@ impl Heap {
         if held == Entry::NONE {
             held = self.0.pop().unwrap_or(held);
         }
-        let (entries, mut hole) = (&mut self.0[..], 0);
+        let entries = &mut self.0[..];
+        let mut hole = 0;
         while let Some(&left) = entries.get(2 * hole + 1) {
             let right = entries.get(2 * hole + 2).copied().unwrap_or(Entry::NONE);
             if left.min(right) >= held {

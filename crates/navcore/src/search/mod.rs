@@ -165,7 +165,8 @@ impl Search {
     #[inline]
     fn set_task(&mut self, rules: &Rules<'_>, from: [f32; 3], to: [f32; 3]) -> Result<(), PathError> {
         self.task = None;
-        let (start, goal) = (open_place(rules, from)?, open_place(rules, to));
+        let start = open_place(rules, from)?;
+        let goal = open_place(rules, to);
         let goal = match goal.and_then(|goal| {
             rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
         }) {

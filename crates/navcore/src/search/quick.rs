@@ -65,7 +65,9 @@ impl Quick {
     pub(super) fn begin(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, limit: f32) {
         self.nodes.clear(rules.tables.portal_count());
         self.open.clear();
-        (self.goal, self.best, self.is_found) = (goal, (limit, NONE), false);
+        self.goal = goal;
+        self.best = (limit, NONE);
+        self.is_found = false;
         self.estimate = Estimate::new(rules, goal.at, true);
         self.near = NEAR * rules.map.meta.height;
         self.start = None;
@@ -83,23 +85,33 @@ impl Quick {
     /// Takes the straight line if it is clear and nothing could cost less. A search might settle for a way beside it.
     #[inline(never)]
     fn go_straight(&mut self, rules: &Rules<'_>, start: SectorPoint) -> Option<()> {
-        let (tables, line, cost) = (&rules.tables, self.goal.at - start.at, self.estimate.from(start.at));
-        let (mut sector, mut parent, length) = (start.sector, NONE, start.at.distance(self.goal.at));
+        let tables = &rules.tables;
+        let line = self.goal.at - start.at;
+        let cost = self.estimate.from(start.at);
+        let mut sector = start.sector;
+        let mut parent = NONE;
+        let length = start.at.distance(self.goal.at);
         loop {
-            (!rules.has_cost_function() && length * rules.rate(sector) <= cost && cost < self.best.0).then_some(())?;
+            let is_cheapest = length * rules.rate(sector) <= cost && cost < self.best.0;
+            if rules.has_cost_function() || !is_cheapest {
+                return None;
+            }
             if sector == self.goal.sector {
-                (self.best, self.is_found) = ((cost, parent), true);
+                self.best = (cost, parent);
+                self.is_found = true;
                 return Some(());
             }
             let (link, beyond) = tables.links(sector).find_map(|link| {
                 let (span, beyond) = tables.border(link)?;
-                let (right, left) = (line.cross(span.from - start.at), line.cross(span.to - start.at));
+                let right = line.cross(span.from - start.at);
+                let left = line.cross(span.to - start.at);
                 let is_ahead = span.vector().cross(self.goal.at - span.from) <= 0.0;
                 (right <= 0.0 && left > 0.0 && is_ahead && self.nodes.get(link.portal()).is_none())
                     .then_some((link, beyond))
             })?;
             self.nodes.set(link.portal(), Node { link, parent, ..Node::default() });
-            (sector, parent) = (beyond, link.portal());
+            sector = beyond;
+            parent = link.portal();
         }
     }
 
@@ -113,7 +125,8 @@ impl Quick {
                 None => NO_ENTRY,
             };
             if let Some(less) = self.open.swap_for_less(next) {
-                (next, portal) = (less, less.node());
+                next = less;
+                portal = less.node();
             }
             if next >= Entry::new(self.best.0, 0) {
                 return true;
@@ -124,7 +137,8 @@ impl Quick {
             }
             let node = self.nodes.entry(portal);
             if core::mem::replace(&mut node.total, EXPANDED) != EXPANDED {
-                (current, *budget) = (Some((portal, node.end)), *budget - 1);
+                current = Some((portal, node.end));
+                *budget -= 1;
             }
         }
     }
@@ -153,7 +167,8 @@ impl Quick {
         }
         // A total is a long chain of arithmetic. Chains overlap only if no branch between them is hard to foresee, so
         // the choosing and the sorting have loops of their own.
-        let (count, mut kept) = (self.list_exits(&rules.tables, end.sector), 0);
+        let count = self.list_exits(&rules.tables, end.sector);
+        let mut kept = 0;
         for index in 0..count {
             let (link, known) = self.exits[index];
             let mut next = Node { parent, ..end.through(rules, &self.estimate, link, rate) };
@@ -177,7 +192,8 @@ impl Quick {
     fn finish(&mut self, rules: &Rules<'_>, parent: u32, end: End, rate: f32) -> bool {
         let cost = end.cost_to(rules, self.goal.at, rate);
         if cost < self.best.0 {
-            (self.best, self.is_found) = ((cost, parent), true);
+            self.best = (cost, parent);
+            self.is_found = true;
         }
         cost <= end.cost + self.estimate.from(end.at)
     }
@@ -185,7 +201,8 @@ impl Quick {
     /// Puts the ways out of a sector that are not yet expanded at the front of `exits`, and counts them.
     #[inline(always)]
     fn list_exits(&mut self, tables: &Tables<'_>, sector: u32) -> usize {
-        let (links, mut count) = (tables.links(sector), 0);
+        let links = tables.links(sector);
+        let mut count = 0;
         if self.exits.len() < links.len() {
             self.exits.resize(links.len(), Default::default());
         }
@@ -216,10 +233,13 @@ impl End {
 
     #[inline(never)]
     fn leap(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
-        let (tables, leap) = (&rules.tables, rules.tables.leap(link.portal()));
-        let (entry, exit) = (tables.span(leap.spans[0]), tables.span(leap.spans[1]));
+        let tables = &rules.tables;
+        let leap = rules.tables.leap(link.portal());
+        let entry = tables.span(leap.spans[0]);
+        let exit = tables.span(leap.spans[1]);
         let t = entry.best_t(self.at, estimate.goal - (exit.from - entry.from));
-        let (sector, at) = (leap.sectors[1], exit.at(t));
+        let sector = leap.sectors[1];
+        let at = exit.at(t);
         let flight =
             rules.priced([(self.sector, entry.at(t)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
         let end = Self { cost: self.cost_to(rules, entry.at(t), rate) + flight, at, sector };

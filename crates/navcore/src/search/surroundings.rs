@@ -78,7 +78,8 @@ impl<'a> Surroundings<'a> {
                 left -= area(nodes);
                 left < 0.0
             })?;
-            let ([low, high], [x, z]) = (self.box_round(&tables, nodes), [0; 2].map(|_| random_fraction(seed)));
+            let [low, high] = self.box_round(&tables, nodes);
+            let [x, z] = [0; 2].map(|_| random_fraction(seed));
             let at = Vec2::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z);
             self.within(nodes, at).filter(|_| tables.ground(nodes[0].sector).contains(at))?;
             Some(SectorPoint::new(&tables, nodes[0].sector, at))

@@ -76,7 +76,8 @@ impl Steering {
 
     /// Where to aim a body that would walk `way`, and stands in a sector beside the passage that it counts as in.
     pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Vec2 {
-        let (body, entry) = (way.from, self.here.at);
+        let body = way.from;
+        let entry = self.here.at;
         let toward =
             |from: Vec2, to: Vec2, radii: f32| Span::new(from, to).at(radii * map.meta.radius / from.distance(to));
         // A narrow passage has one way in. Heading for its far end could lead along some other edge, away from that.

@@ -151,11 +151,14 @@ impl Steering {
     fn begin_walk(&mut self, first: usize, start: [f32; 3]) {
         let corridor = &self.route.corridor;
         let last = (first..corridor.len()).find(|&index| corridor[index].landing.is_some());
-        (self.walk, self.passage, self.is_crossing) = ([first, last.unwrap_or(corridor.len() - 1)], first, false);
+        self.walk = [first, last.unwrap_or(corridor.len() - 1)];
+        self.passage = first;
+        self.is_crossing = false;
         self.here = SectorPoint { sector: corridor[first].sector, at: Vec2::of(start), height: start[1] };
         let corners = &self.route.corners;
         let take_off = corners.iter().position(|corner| corner.takes_off && corner.passage == self.walk[1]);
-        (self.last_corner, self.next_turn) = (take_off.unwrap_or(corners.len() - 1), None);
+        self.last_corner = take_off.unwrap_or(corners.len() - 1);
+        self.next_turn = None;
         let lines = corners[self.last_corner..].windows(2);
         self.beyond = lines.map(|pair| distance(pair[0].point, pair[1].point)).fold(0.0, |sum, part| sum + part);
     }
@@ -172,7 +175,8 @@ impl Steering {
     }
 
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
-        let (tables, body) = (map.tables(), Vec2::of(map.frame.to_local(position)));
+        let tables = map.tables();
+        let body = Vec2::of(map.frame.to_local(position));
         self.here = map.track(&map.location(self.here), position).ok()?.local;
         let is_on_ground = self.stand(map, &tables, body);
         let stands_in = self.here.sector;
@@ -203,7 +207,8 @@ impl Steering {
         if is_on_ground && stands_in != self.here.sector {
             aim = self.aim_from_beside(map, &tables, stands_in, Span::new(body, aim));
         }
-        let (direction, straight) = (map.up().level((aim - body).unit().unwrap_or_default()), aim.distance(body));
+        let direction = map.up().level((aim - body).unit().unwrap_or_default());
+        let straight = aim.distance(body);
         Some(Steer { advice: Advice::Walk, direction, straight, distance_left: length + self.beyond })
     }
 
@@ -245,7 +250,8 @@ impl Steering {
         let corridor = &self.route.corridor[..=self.walk[1]];
         let turns = core::iter::from_fn(move || {
             let (turn, span) = next_turn(apex, &corridor[first..], tables.slack(apex))?;
-            (first, apex) = (first + span + 1, turn);
+            first = first + span + 1;
+            apex = turn;
             Some((Some(first), tables.ground(corridor[first].sector).lift(turn)))
         });
         turns.chain([(None, self.route.corners[self.last_corner].point)])
