@@ -6,8 +6,8 @@ use core::fmt;
 
 use crate::format::{LeapRow, NONE, NameRow, Table};
 use crate::geometry::Vec2;
-use crate::map::Tables;
-use crate::{BadInput, Map, Portal, Sector};
+use crate::map::{MapId, Tables};
+use crate::{BadInput, Map, Portal, PortalId, Sector, SectorId};
 
 type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
 
@@ -24,7 +24,7 @@ type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
 /// ```
 #[derive(Clone, Default)]
 pub struct Filter {
-    map: Option<u32>,
+    map: Option<MapId>,
     /// One for each row of the names table, or none at all.
     changes: Vec<Change>,
     /// A bit for each action.
@@ -43,7 +43,7 @@ struct Change {
 pub struct Stretch<'m> {
     sector: Sector<'m>,
     portal: Option<Portal<'m>>,
-    ends: [(u32, Vec2); 2],
+    ends: [(SectorId, Vec2); 2],
     cost: f32,
 }
 
@@ -61,7 +61,7 @@ impl<'m> Stretch<'m> {
     /// Where it starts and where it ends.
     pub fn ends(&self) -> [[f32; 3]; 2] {
         let map = self.sector.map;
-        self.ends.map(|(sector, at)| map.frame.to_game(map.tables().ground(sector).lift(at)))
+        self.ends.map(|(sector, at)| map.frame.game(map.tables().ground(sector).lift(at)))
     }
 
     /// What it costs without the function, as a walking distance.
@@ -180,7 +180,7 @@ impl Rules<'_> {
 
     /// What a unit of distance costs in a sector. Where areas overlap, the dearest counts.
     #[inline]
-    pub(crate) fn rate(&self, sector: u32) -> f32 {
+    pub(crate) fn rate(&self, sector: SectorId) -> f32 {
         match self.tables.sector(sector).zone {
             0 => 1.0,
             zone => self.rate_of_zone(zone),
@@ -193,7 +193,7 @@ impl Rules<'_> {
     }
 
     #[inline]
-    pub(crate) fn is_open(&self, sector: u32) -> bool {
+    pub(crate) fn is_open(&self, sector: SectorId) -> bool {
         self.rate(sector) < f32::INFINITY
     }
 
@@ -219,7 +219,7 @@ impl Rules<'_> {
 
     /// Gives the cost function its say on a walk across a sector, or on a leap.
     #[inline(always)]
-    pub(crate) fn priced(&self, ends: [(u32, Vec2); 2], leap: Option<u32>, cost: f32) -> f32 {
+    pub(crate) fn priced(&self, ends: [(SectorId, Vec2); 2], leap: Option<PortalId>, cost: f32) -> f32 {
         match &self.filter.cost_function {
             Some(function) => self.ask(&**function, ends, leap, cost),
             None => cost,
@@ -227,10 +227,10 @@ impl Rules<'_> {
     }
 
     #[cold]
-    fn ask(&self, function: &CostFunction, ends: [(u32, Vec2); 2], leap: Option<u32>, cost: f32) -> f32 {
+    fn ask(&self, function: &CostFunction, ends: [(SectorId, Vec2); 2], leap: Option<PortalId>, cost: f32) -> f32 {
         let map = self.map;
-        let sector = Sector { map, index: ends[0].0 };
-        let portal = leap.map(|index| Portal { map, index });
+        let sector = Sector { map, id: ends[0].0 };
+        let portal = leap.map(|id| Portal { map, id });
         let price = function(&Stretch { sector, portal, ends, cost });
         if price.is_nan() { f32::INFINITY } else { price.max(cost) }
     }

@@ -19,8 +19,8 @@ fn places(
     mut visit: impl FnMut(Location),
 ) {
     let tables = map.tables();
-    let centre = Vec2::of(map.frame.to_local(near));
-    let ground = tables.ground(sector.0);
+    let centre = map.frame.local(near).at;
+    let ground = tables.ground(sector);
     let [low, high] = [-reach, reach].map(|by| ground.nearest_in_bounds(centre + Vec2::new(by, by)));
     let [columns, rows] =
         [high.x - low.x, high.z - low.z].map(|side| ((side / spacing) as u32).min(MOST_PLACES - 1) + 1);
@@ -28,7 +28,7 @@ fn places(
         let [x, z] =
             [(place % columns, columns), (place / columns, rows)].map(|(at, count)| (at as f32 + 0.5) / count as f32);
         let at = ground.nearest(Vec2::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z));
-        visit(map.location(SectorPoint::new(&tables, sector.0, at)));
+        visit(map.location(SectorPoint::new(&tables, sector, at)));
     }
 }
 

@@ -4,7 +4,7 @@ use super::open_from;
 use crate::geometry::{Span, Vec2};
 use crate::locate::Neighbourhood;
 use crate::map::Tables;
-use crate::{BadInput, Filter, Location, Map};
+use crate::{BadInput, Filter, Location, Map, SectorId};
 
 /// The most sectors within one reach. They are held on the stack.
 const NEIGHBOURHOOD: usize = 256;
@@ -86,7 +86,7 @@ impl Map<'_> {
         let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.local.sector, at);
         while let Some((_, sector)) = around.next(tables, reach, &is_open) {
             let ground = tables.ground(sector);
-            let lift = |point: Vec2| self.frame.to_game(ground.lift(point));
+            let lift = |point: Vec2| self.frame.game(ground.lift(point));
             for side in ground.sides() {
                 let is_near = side.nearest(at).distance(at) <= reach;
                 let Some(along) = side.vector().unit().filter(|_| is_near) else { continue };
@@ -108,16 +108,15 @@ impl Map<'_> {
 /// Calls `wall` with each part of a side that is not a border with open ground. `along` is the side's direction.
 fn walls(
     tables: &Tables<'_>,
-    sector: u32,
+    sector: SectorId,
     side: Span,
     along: Vec2,
-    is_open: &dyn Fn(u32) -> bool,
+    is_open: &dyn Fn(SectorId) -> bool,
     mut wall: impl FnMut(Span),
 ) {
     let length = side.from.distance(side.to);
     let tolerance = ALONG_SLACKS * tables.slack(side.from);
-    let openings = tables.links(sector).filter_map(|link| {
-        let (span, beyond) = tables.border(link)?;
+    let openings = tables.borders_of(sector).filter_map(|(_, span, beyond)| {
         let ends = [span.from - side.from, span.to - side.from];
         let is_along = ends.iter().all(|&end| along.cross(end).abs() <= tolerance);
         let [start, end] = ends.map(|end| along.dot(end));

@@ -11,7 +11,7 @@ pub use ray::Cast;
 pub use steering::{Advice, Steer, Steering};
 
 use crate::filter::Rules;
-use crate::{BadInput, Filter, Location, Map};
+use crate::{BadInput, Filter, Location, Map, SectorId};
 
 impl Map<'_> {
     /// The rules for a question that is asked from a location.
@@ -23,6 +23,6 @@ impl Map<'_> {
 }
 
 /// Which sectors a body in `start` may enter. One that a door has closed on can still walk out of the doorway.
-fn open_from<'a>(rules: &'a Rules<'a>, start: u32) -> impl Fn(u32) -> bool + 'a {
+fn open_from<'a>(rules: &'a Rules<'a>, start: SectorId) -> impl Fn(SectorId) -> bool + 'a {
     move |sector| rules.is_open(sector) || rules.tables.sector(sector).zone == rules.tables.sector(start).zone
 }

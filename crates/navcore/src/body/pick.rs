@@ -1,9 +1,9 @@
 //! Finds the ground under a cursor.
 
-use crate::geometry::{Span, Vec2, between};
+use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
-use crate::{BadInput, Location, Map};
+use crate::{BadInput, Location, Map, SectorId};
 
 /// The ray is looked up in pieces this many cells long, which is one strip of the index.
 const PIECE_CELLS: f32 = 16.0;
@@ -21,15 +21,15 @@ impl Map<'_> {
         if direction == [0.0; 3] {
             return Err(BadInput::OutOfRange("direction"));
         }
-        let Some([from, to]) = self.clip(self.frame.to_local(origin), self.up().to_y_up(direction)) else {
+        let Some([from, to]) = self.clip(self.frame.local(origin), self.up().to_y_up(direction)) else {
             return Ok(None);
         };
         let tables = self.tables();
-        let length = Vec2::of(from).distance(Vec2::of(to));
+        let length = from.at.distance(to.at);
         let pieces = ((length / (PIECE_CELLS * self.meta.cell)) as u32).min(MOST_PIECES) + 1;
         let first_in_piece = |piece: u32| {
-            let ends = [piece, piece + 1].map(|end| between(from, to, end as f32 / pieces as f32));
-            let middle = Vec2::of(between(ends[0], ends[1], 0.5));
+            let ends = [piece, piece + 1].map(|end| from.lerp(to, end as f32 / pieces as f32));
+            let middle = ends[0].lerp(ends[1], 0.5).at;
             let mut first: Option<(f32, SectorPoint)> = None;
             tables.find_near(middle, 0.5 * length / pieces as f32 + tables.tick, |sector| {
                 let hit = meet(&tables, sector, ends, self.meta.step);
@@ -42,8 +42,8 @@ impl Map<'_> {
     }
 
     /// The part of a ray that is in the map's bounds, with a margin so that a flat map has some depth.
-    fn clip(&self, origin: [f32; 3], direction: [f32; 3]) -> Option<[[f32; 3]; 2]> {
-        let [origin, direction] = [origin, direction].map(|vector| vector.map(f64::from));
+    fn clip(&self, origin: LocalPoint, direction: [f32; 3]) -> Option<[LocalPoint; 2]> {
+        let [origin, direction] = [origin.at.at_height(origin.height), direction].map(|vector| vector.map(f64::from));
         let mut enter = 0.0;
         let mut leave = f64::INFINITY;
         let margin = self.meta.height;
@@ -53,15 +53,18 @@ impl Map<'_> {
             enter = a.min(b).max(enter);
             leave = a.max(b).min(leave);
         }
-        let at = |time: f64| core::array::from_fn(|axis| (origin[axis] + direction[axis] * time) as f32);
+        let at = |time: f64| {
+            let [x, height, z] = core::array::from_fn(|axis| (origin[axis] + direction[axis] * time) as f32);
+            LocalPoint::new(Vec2::new(x, z), height)
+        };
         (enter < leave).then(|| [at(enter), at(leave)])
     }
 }
 
 /// The fraction of the way from `from` to `to` at which a ray comes down on a sector, and the place.
-fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) -> Option<(f32, SectorPoint)> {
+fn meet(tables: &Tables<'_>, sector: SectorId, [from, to]: [LocalPoint; 2], step: f32) -> Option<(f32, SectorPoint)> {
     let ground = tables.ground(sector);
-    let line = Span::new(Vec2::of(from), Vec2::of(to));
+    let line = Span::new(from.at, to.at);
     let slack = tables.slack(line.from);
     let enter = (1.0 - ground.exit(Span::new(line.to, line.from), slack).0).max(0.0);
     let leave = ground.exit(line, slack).0.min(1.0);
@@ -69,10 +72,10 @@ fn meet(tables: &Tables<'_>, sector: u32, [from, to]: [[f32; 3]; 2], step: f32) 
     if enter > leave || ground.nearest(middle).distance(middle) > 2.0 * slack {
         return None;
     }
-    let clearance = |t: f32| between(from, to, t)[1] - ground.height(line.at(t));
+    let clearance = |t: f32| from.lerp(to, t).height - ground.height(line.at(t));
     let mut last = (enter, clearance(enter));
     // Sectors are not joined up the risers between them, so a ray that comes in just under one has hit its riser.
-    let mut hit = (enter > 0.0 && to[1] <= from[1] && (-step..=0.0).contains(&last.1)).then_some(enter);
+    let mut hit = (enter > 0.0 && to.height <= from.height && (-step..=0.0).contains(&last.1)).then_some(enter);
     let mut test = |part: f32| {
         let t = enter + (leave - enter) * part;
         let above = clearance(t);

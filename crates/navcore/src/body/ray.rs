@@ -4,7 +4,7 @@ use super::open_from;
 use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
-use crate::{BadInput, Filter, Location, Map};
+use crate::{BadInput, Filter, Location, Map, SectorId};
 
 /// Where a [ray along the ground](Map::cast_ray) ends.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -46,7 +46,7 @@ impl Map<'_> {
     #[inline]
     pub(super) fn target(&self, from: &Location, to: [f32; 3]) -> Result<Vec2, BadInput> {
         BadInput::check_place("target", to)?;
-        let line = Span::new(from.local.at, Vec2::of(self.frame.to_local(to)));
+        let line = Span::new(from.local.at, self.frame.local(to).at);
         let size = Vec2::of(self.meta.bounds[1]) - Vec2::of(self.meta.bounds[0]);
         let longest = size.x + size.z + self.meta.cell;
         let is_short = line.vector().length_squared() <= longest * longest;
@@ -59,7 +59,7 @@ pub(super) fn advance(
     tables: &Tables<'_>,
     from: SectorPoint,
     to: Vec2,
-    is_open: &dyn Fn(u32) -> bool,
+    is_open: &dyn Fn(SectorId) -> bool,
 ) -> (SectorPoint, Option<Vec2>) {
     let line = Span::new(from.at, to);
     let reach = tables.reach(from.sector, line, is_open);
@@ -67,7 +67,7 @@ pub(super) fn advance(
     let mut best = (reach.sector, tables.ground(reach.sector).nearest(end));
     // A line may end just over a border. Pulling it back would hold up a body that moves in tiny steps.
     if best.1 != end && reach.inward.is_none() {
-        for (span, beyond) in tables.links(reach.sector).filter_map(|link| tables.border(link)) {
+        for (_, span, beyond) in tables.borders_of(reach.sector) {
             if span.nearest(end).distance(end) <= 2.0 * tables.slack(end) && is_open(beyond) {
                 let near = tables.ground(beyond).nearest(end);
                 if near.distance(end) < best.1.distance(end) {

@@ -5,7 +5,7 @@ use super::ray::advance;
 use crate::geometry::{Span, Vec2};
 use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
-use crate::{BadInput, Filter, Location, Map};
+use crate::{BadInput, Filter, Location, Map, SectorId};
 
 /// How far a body at an edge looks ahead, in cells: enough to see past a step one cell deep when it pushes at 45°.
 const LOOK_CELLS: f32 = 4.0;
@@ -42,7 +42,7 @@ impl Map<'_> {
 
 struct Slider<'a> {
     tables: &'a Tables<'a>,
-    is_open: &'a dyn Fn(u32) -> bool,
+    is_open: &'a dyn Fn(SectorId) -> bool,
     cell: f32,
 }
 

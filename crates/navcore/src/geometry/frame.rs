@@ -3,7 +3,7 @@
 use core::fmt;
 use core::str::FromStr;
 
-use super::Vec2;
+use super::{Vec2, between, distance};
 
 /// The axis that points up in a game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -89,6 +89,32 @@ impl FromStr for Up {
     }
 }
 
+/// A point in a map's local coordinates. The game's own points are `[f32; 3]`.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct LocalPoint {
+    pub at: Vec2,
+    pub height: f32,
+}
+
+impl LocalPoint {
+    #[inline]
+    pub(crate) const fn new(at: Vec2, height: f32) -> Self {
+        Self { at, height }
+    }
+
+    #[inline]
+    pub(crate) fn distance(self, other: Self) -> f32 {
+        distance(self.at.at_height(self.height), other.at.at_height(other.height))
+    }
+
+    /// The point a fraction of the way to another. Exact at both ends.
+    #[inline]
+    pub(crate) fn lerp(self, other: Self, t: f32) -> Self {
+        let point = between(self.at.at_height(self.height), other.at.at_height(other.height), t);
+        Self::new(Vec2::of(point), point[1])
+    }
+}
+
 /// The change between game coordinates and a map's local ones.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Frame {
@@ -99,6 +125,17 @@ pub struct Frame {
 }
 
 impl Frame {
+    #[inline]
+    pub(crate) fn local(&self, point: [f32; 3]) -> LocalPoint {
+        let local = self.to_local(point);
+        LocalPoint::new(Vec2::of(local), local[1])
+    }
+
+    #[inline]
+    pub(crate) fn game(&self, point: LocalPoint) -> [f32; 3] {
+        self.to_game(point.at.at_height(point.height))
+    }
+
     /// A game point in local coordinates.
     #[inline]
     pub fn to_local(&self, point: [f32; 3]) -> [f32; 3] {

@@ -8,6 +8,7 @@
 mod frame;
 mod vec2;
 
+pub(crate) use frame::LocalPoint;
 pub use frame::{Frame, ParseUpError, Up};
 pub use vec2::Vec2;
 pub(crate) use vec2::{Span, fraction};

@@ -116,6 +116,11 @@ impl Span {
         self.to - self.from
     }
 
+    #[inline]
+    pub(crate) fn reversed(self) -> Self {
+        Self::new(self.to, self.from)
+    }
+
     /// The point a fraction of the way along. Exact at both ends.
     #[inline]
     pub(crate) fn at(self, t: f32) -> Vec2 {

@@ -2,6 +2,7 @@
 
 use core::ops::{Range, RangeInclusive};
 
+use crate::SectorId;
 use crate::format::*;
 use crate::geometry::{Vec2, floor};
 use crate::map::Tables;
@@ -11,7 +12,7 @@ const GROUP: u32 = SECTORS_PER_GROUP as u32;
 impl Tables<'_> {
     /// As [`find_near`](Self::find_near) with no reach, which is the usual question and has a much shorter answer.
     #[inline(always)]
-    pub(crate) fn find_at<T>(&self, at: Vec2, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+    pub(crate) fn find_at<T>(&self, at: Vec2, mut test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
         /// Added to a tile's number so that it is never negative, and division rounds down.
         const FIRST_TILE: u32 = 1 << 15;
         let split = |along: f32| {
@@ -38,7 +39,7 @@ impl Tables<'_> {
 
     /// Offers `test` every sector that may be within `reach` of `at`, on any floor, until it gives an answer.
     #[inline]
-    pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, mut test: impl FnMut(u32) -> Option<T>) -> Option<T> {
+    pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, mut test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
         let ticks = |shift: f32| [at.x, at.z].map(|along| floor((along + shift) / self.tick));
         let low = ticks(-reach);
         let high = ticks(reach);
@@ -67,7 +68,7 @@ impl Tables<'_> {
         &self,
         tile: usize,
         strips: [RangeInclusive<usize>; 2],
-        test: &mut impl FnMut(u32) -> Option<T>,
+        test: &mut impl FnMut(SectorId) -> Option<T>,
     ) -> Option<T> {
         let sectors = self.sectors_of_tile(tile);
 
@@ -97,13 +98,13 @@ fn find_in_group<T>(
     group: u32,
     mut mask: u32,
     sectors: &Range<u32>,
-    test: &mut impl FnMut(u32) -> Option<T>,
+    test: &mut impl FnMut(SectorId) -> Option<T>,
 ) -> Option<T> {
     while mask != 0 {
         let sector = group * GROUP + mask.trailing_zeros();
         mask &= mask - 1;
         if sectors.contains(&sector)
-            && let Some(found) = test(sector)
+            && let Some(found) = test(SectorId(sector))
         {
             return Some(found);
         }

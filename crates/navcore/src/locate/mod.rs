@@ -3,12 +3,13 @@
 mod index;
 mod line;
 mod neighbourhood;
+mod no_width;
 mod track;
 
 pub(crate) use neighbourhood::Neighbourhood;
 
-use crate::geometry::Vec2;
-use crate::map::Tables;
+use crate::geometry::{LocalPoint, Vec2};
+use crate::map::{MapId, Tables};
 use crate::{BadInput, Map, PathError, SectorId};
 
 /// Ground further below a point than this many agent heights is not the ground that it stands for.
@@ -21,26 +22,32 @@ const LEVEL: f32 = 0.125;
 pub struct Location {
     position: [f32; 3],
     pub(crate) local: SectorPoint,
-    pub(crate) map: u32,
+    pub(crate) map: MapId,
 }
 
 /// A place in local coordinates.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct SectorPoint {
-    pub sector: u32,
+    pub sector: SectorId,
     pub at: Vec2,
     pub height: f32,
 }
 
+impl Default for SectorPoint {
+    fn default() -> Self {
+        Self { sector: SectorId::NONE, at: Vec2::ZERO, height: 0.0 }
+    }
+}
+
 impl SectorPoint {
     #[inline]
-    pub(crate) fn new(tables: &Tables<'_>, sector: u32, at: Vec2) -> Self {
+    pub(crate) fn new(tables: &Tables<'_>, sector: SectorId, at: Vec2) -> Self {
         Self { sector, at, height: tables.ground(sector).height(at) }
     }
 
     #[inline]
-    pub(crate) fn point(&self) -> [f32; 3] {
-        self.at.at_height(self.height)
+    pub(crate) fn point(&self) -> LocalPoint {
+        LocalPoint::new(self.at, self.height)
     }
 }
 
@@ -52,7 +59,7 @@ impl Location {
 
     /// The sector that holds it.
     pub fn sector(&self) -> SectorId {
-        SectorId(self.local.sector)
+        self.local.sector
     }
 }
 
@@ -74,7 +81,7 @@ impl Map<'_> {
     }
 
     pub(crate) fn location(&self, place: SectorPoint) -> Location {
-        Location { position: self.frame.to_game(place.point()), local: place, map: self.identity() }
+        Location { position: self.frame.game(place.point()), local: place, map: self.identity() }
     }
 
     /// Locates a point among the sectors that `is_open` accepts.
@@ -83,21 +90,21 @@ impl Map<'_> {
         tables: &Tables<'_>,
         point: [f32; 3],
         reach: f32,
-        is_open: &dyn Fn(u32) -> bool,
+        is_open: &dyn Fn(SectorId) -> bool,
     ) -> Result<SectorPoint, PathError> {
         BadInput::check_point("point", point)?;
         let vertical = [DEEPEST * self.meta.height, self.meta.step + reach];
-        let direct = self.level_place(tables, self.frame.to_local(point)).filter(|place| is_open(place.sector));
+        let direct = self.level_place(tables, self.frame.local(point)).filter(|place| is_open(place.sector));
         direct.or_else(|| self.best_place(tables, point, reach, vertical, is_open)).ok_or(PathError::OffMap { point })
     }
 
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
-    pub(crate) fn level_place(&self, tables: &Tables<'_>, local: [f32; 3]) -> Option<SectorPoint> {
-        let at = Vec2::of(local);
+    pub(crate) fn level_place(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
+        let at = local.at;
         tables.find_at(at, |sector| {
             let ground = tables.ground(sector);
             let place = SectorPoint { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
-            ((place.height - local[1]).abs() <= LEVEL * self.meta.height).then_some(place)
+            ((place.height - local.height).abs() <= LEVEL * self.meta.height).then_some(place)
         })
     }
 
@@ -108,10 +115,10 @@ impl Map<'_> {
         point: [f32; 3],
         reach: f32,
         [below, above]: [f32; 2],
-        is_open: &dyn Fn(u32) -> bool,
+        is_open: &dyn Fn(SectorId) -> bool,
     ) -> Option<SectorPoint> {
-        let local = self.frame.to_local(point);
-        let target = Vec2::of(local);
+        let local = self.frame.local(point);
+        let target = local.at;
         let mut best = None;
         let mut least = f32::INFINITY;
         tables.find_near(target, reach, |sector| {
@@ -122,7 +129,7 @@ impl Map<'_> {
             let at = ground.nearest(target);
             let aside = at.distance(target);
             let height = ground.height(at);
-            let rise = height - local[1];
+            let rise = height - local.height;
             let overhead = rise > LEVEL * self.meta.height + aside;
             let score = aside + rise.abs() + if overhead { DEEPEST * self.meta.height } else { 0.0 };
             if aside <= reach && (-below..=above).contains(&rise) && score < least && is_open(sector) {

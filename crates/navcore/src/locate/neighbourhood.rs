@@ -1,11 +1,12 @@
 //! Visits the sectors that portals lead to around a point, nearest first. Other floors are not among them.
 
+use crate::SectorId;
 use crate::geometry::{Span, Vec2};
 use crate::map::{Link, Tables};
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 struct Visit {
-    sector: u32,
+    sector: SectorId,
     /// The visit that led here, and the border between them.
     parent: usize,
     link: Link,
@@ -25,8 +26,14 @@ pub(crate) struct Neighbourhood<const N: usize> {
 }
 
 impl<const N: usize> Neighbourhood<N> {
-    pub(crate) fn new(sector: u32, centre: Vec2) -> Self {
-        Self { centre, visits: [Visit { sector, ..Visit::default() }; N], count: 1, done: 0, left_out: f32::INFINITY }
+    pub(crate) fn new(sector: SectorId, centre: Vec2) -> Self {
+        Self {
+            centre,
+            visits: [Visit { sector, parent: 0, link: Link::default(), distance: 0.0 }; N],
+            count: 1,
+            done: 0,
+            left_out: f32::INFINITY,
+        }
     }
 
     /// The next open sector that is entered within `reach` of the centre, and the number of its visit.
@@ -34,8 +41,8 @@ impl<const N: usize> Neighbourhood<N> {
         &mut self,
         tables: &Tables<'_>,
         reach: f32,
-        is_open: &dyn Fn(u32) -> bool,
-    ) -> Option<(usize, u32)> {
+        is_open: &dyn Fn(SectorId) -> bool,
+    ) -> Option<(usize, SectorId)> {
         if let Some(last) = self.done.checked_sub(1) {
             self.spread(tables, last, reach, is_open);
         }
@@ -47,9 +54,8 @@ impl<const N: usize> Neighbourhood<N> {
         Some((self.done - 1, self.visits[self.done - 1].sector))
     }
 
-    fn spread(&mut self, tables: &Tables<'_>, parent: usize, reach: f32, is_open: &dyn Fn(u32) -> bool) {
-        for link in tables.links(self.visits[parent].sector) {
-            let Some((span, sector)) = tables.border(link) else { continue };
+    fn spread(&mut self, tables: &Tables<'_>, parent: usize, reach: f32, is_open: &dyn Fn(SectorId) -> bool) {
+        for (link, span, sector) in tables.borders_of(self.visits[parent].sector) {
             let distance = span.nearest(self.centre).distance(self.centre);
             if distance > reach || !is_open(sector) {
                 continue;
@@ -61,7 +67,10 @@ impl<const N: usize> Neighbourhood<N> {
                 }
                 Some(_) => {}
                 None if self.count == N => self.left_out = self.left_out.min(distance),
-                None => (self.visits[self.count], self.count) = (visit, self.count + 1),
+                None => {
+                    self.visits[self.count] = visit;
+                    self.count += 1;
+                }
             }
         }
     }
@@ -72,8 +81,8 @@ impl<const N: usize> Neighbourhood<N> {
         tables: &Tables<'_>,
         target: Vec2,
         reach: f32,
-        is_open: &dyn Fn(u32) -> bool,
-    ) -> (usize, u32, Vec2) {
+        is_open: &dyn Fn(SectorId) -> bool,
+    ) -> (usize, SectorId, Vec2) {
         let mut best = (0, self.visits[0].sector, self.centre);
         let mut least = f32::INFINITY;
         while least > 0.0
@@ -94,7 +103,7 @@ impl<const N: usize> Neighbourhood<N> {
         tables: &Tables<'_>,
         mut visit: usize,
         mut target: Vec2,
-        is_open: &dyn Fn(u32) -> bool,
+        is_open: &dyn Fn(SectorId) -> bool,
     ) -> Option<Vec2> {
         while tables.reach(self.visits[0].sector, Span::new(self.centre, target), is_open).inward.is_some() {
             let Visit { parent, link, .. } = self.visits[visit];

@@ -3,7 +3,7 @@
 use super::{LEVEL, Location, Neighbourhood, SectorPoint};
 use crate::geometry::{Span, Vec2};
 use crate::map::Tables;
-use crate::{BadInput, Map, PathError};
+use crate::{BadInput, Map, PathError, SectorId};
 
 /// The most sectors looked at for one stride. They are held on the stack.
 const NEIGHBOURHOOD: usize = 48;
@@ -22,8 +22,8 @@ impl Map<'_> {
         self.check_owns("location", from.map)?;
         BadInput::check_point("point", point)?;
         let tables = self.tables();
-        let local = self.frame.to_local(point);
-        let moved = Span::new(from.local.at, Vec2::of(local));
+        let local = self.frame.local(point);
+        let moved = Span::new(from.local.at, local.at);
         let strides = moved.from.distance(moved.to) / (STRIDE_CELLS * self.meta.cell);
         if strides < MOST_STRIDES {
             let count = strides as u32 + 1;
@@ -31,7 +31,7 @@ impl Map<'_> {
                 |(sector, at), n: u32| nearest_connected(&tables, sector, at, moved.at(n as f32 / count as f32));
             let (sector, at) = (1..=count).fold((from.local.sector, from.local.at), stride);
             let place = SectorPoint::new(&tables, sector, at);
-            let above_ground = local[1] - place.height;
+            let above_ground = local.height - place.height;
             let upright = (-self.meta.step - self.snap..(1.0 + LEVEL) * self.meta.height).contains(&above_ground);
             if upright && at.distance(moved.to) <= self.snap {
                 return Ok(self.location(place));
@@ -42,7 +42,7 @@ impl Map<'_> {
 }
 
 /// The nearest place to `target` among the sectors that a short walk from `start` leads to.
-fn nearest_connected(tables: &Tables<'_>, sector: u32, start: Vec2, target: Vec2) -> (u32, Vec2) {
+fn nearest_connected(tables: &Tables<'_>, sector: SectorId, start: Vec2, target: Vec2) -> (SectorId, Vec2) {
     let reach = start.distance(target) + tables.tick;
     let (_, sector, at) = Neighbourhood::<NEIGHBOURHOOD>::new(sector, target).nearest(tables, target, reach, &|_| true);
     (sector, at)

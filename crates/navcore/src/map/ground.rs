@@ -1,8 +1,9 @@
 //! The geometry of one sector.
 
 use super::Tables;
+use crate::SectorId;
 use crate::format::{Heights, Row, ShapeView, TICKS_PER_CELL, TILE_TICKS, TileRow};
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{LocalPoint, Span, Vec2};
 
 /// A sector's outline and heights, in local coordinates.
 #[derive(Clone, Copy)]
@@ -18,21 +19,21 @@ pub(crate) struct Ground<'a> {
 impl<'a> Tables<'a> {
     /// A point of a sector, at the height of its ground. Most sectors are flat, and need nothing else decoded.
     #[inline(always)]
-    pub(crate) fn lift(&self, sector: u32, point: Vec2) -> [f32; 3] {
+    pub(crate) fn lift(&self, sector: SectorId, point: Vec2) -> LocalPoint {
         let row = self.sector(sector);
         match ShapeView::is_flat_at(self.shapes, row.shape) {
-            true => point.at_height(row.base),
+            true => LocalPoint::new(point, row.base),
             false => self.lift_uneven(sector, point),
         }
     }
 
     #[inline(never)]
-    fn lift_uneven(&self, sector: u32, point: Vec2) -> [f32; 3] {
+    fn lift_uneven(&self, sector: SectorId, point: Vec2) -> LocalPoint {
         self.ground(sector).lift(point)
     }
 
     #[inline]
-    pub(crate) fn ground(&self, sector: u32) -> Ground<'a> {
+    pub(crate) fn ground(&self, sector: SectorId) -> Ground<'a> {
         let row = self.sector(sector);
         let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
         Ground {
@@ -157,8 +158,8 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    pub(crate) fn lift(&self, point: Vec2) -> [f32; 3] {
-        point.at_height(self.height(point))
+    pub(crate) fn lift(&self, point: Vec2) -> LocalPoint {
+        LocalPoint::new(point, self.height(point))
     }
 
     /// Calls `bend` with each fraction of the way along `walk`, in order, where the ground may change its slope.

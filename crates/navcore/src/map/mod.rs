@@ -4,6 +4,7 @@ mod arc;
 #[cfg(feature = "std")]
 mod file;
 mod ground;
+mod ids;
 mod parts;
 mod tables;
 mod validate;
@@ -13,8 +14,10 @@ use core::fmt;
 
 pub(crate) use arc::leap_points;
 pub(crate) use ground::Ground;
-pub use parts::{Area, Portal, PortalId, Sector, SectorId};
-pub(crate) use tables::{Link, Tables};
+pub(crate) use ids::{Link, MapId};
+pub use ids::{PortalId, SectorId};
+pub use parts::{Area, Portal, Sector};
+pub(crate) use tables::Tables;
 
 use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, read_layout};
 use crate::{BadInput, OpenError, Up};
@@ -92,12 +95,11 @@ impl<'a> Map<'a> {
         [core::array::from_fn(|axis| a[axis].min(b[axis])), core::array::from_fn(|axis| a[axis].max(b[axis]))]
     }
 
-    /// Tells this map from others, so that a location, route or filter is never used with the wrong one.
-    pub(crate) fn identity(&self) -> u32 {
-        self.layout.checksum
+    pub(crate) fn identity(&self) -> MapId {
+        MapId(self.layout.checksum)
     }
 
-    pub(crate) fn check_owns(&self, what: &'static str, identity: u32) -> Result<(), BadInput> {
+    pub(crate) fn check_owns(&self, what: &'static str, identity: MapId) -> Result<(), BadInput> {
         if identity == self.identity() { Ok(()) } else { Err(BadInput::OtherMap(what)) }
     }
 }

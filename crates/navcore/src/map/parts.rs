@@ -3,44 +3,22 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Link, Map, leap_points};
+use super::{Link, Map, PortalId, SectorId, leap_points};
 use crate::format::{LeapRow, NONE, NameRow, Table, WALK};
 use crate::geometry::Span;
-
-/// Names a sector within one bake of one map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct SectorId(pub(crate) u32);
-
-/// Names a portal within one bake of one map.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct PortalId(pub(crate) u32);
-
-impl SectorId {
-    /// Its place in [`Map::sectors`], for a game that keeps a table of its own.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
-
-impl PortalId {
-    /// Its place in [`Map::portals`], for a game that keeps a table of its own.
-    pub fn index(self) -> usize {
-        self.0 as usize
-    }
-}
 
 /// A convex piece of ground, in which the agent can walk straight from any point to any other.
 #[derive(Clone, Copy)]
 pub struct Sector<'m> {
     pub(crate) map: &'m Map<'m>,
-    pub(crate) index: u32,
+    pub(crate) id: SectorId,
 }
 
 /// A way from one sector to another: a stretch of border, a jump, a drop or a custom portal.
 #[derive(Clone, Copy)]
 pub struct Portal<'m> {
     pub(crate) map: &'m Map<'m>,
-    pub(crate) index: u32,
+    pub(crate) id: PortalId,
 }
 
 /// A part of the level that the designer has named.
@@ -53,12 +31,12 @@ pub struct Area<'m> {
 impl Map<'_> {
     /// Every sector.
     pub fn sectors(&self) -> impl ExactSizeIterator<Item = Sector<'_>> {
-        (0..self.tables().sectors.len() as u32).map(|index| Sector { map: self, index })
+        (0..self.tables().sectors.len() as u32).map(|index| Sector { map: self, id: SectorId(index) })
     }
 
     /// Every portal. A custom portal that works both ways appears once for each.
     pub fn portals(&self) -> impl ExactSizeIterator<Item = Portal<'_>> {
-        (0..self.tables().portal_count()).map(|index| Portal { map: self, index })
+        (0..self.tables().portal_count()).map(|index| Portal { map: self, id: PortalId(index) })
     }
 
     /// Every named area, in order of name.
@@ -68,63 +46,63 @@ impl Map<'_> {
 
     /// The sector with an id, if this map has it.
     pub fn sector(&self, id: SectorId) -> Option<Sector<'_>> {
-        (id.index() < self.tables().sectors.len()).then_some(Sector { map: self, index: id.0 })
+        (id.index() < self.tables().sectors.len()).then_some(Sector { map: self, id })
     }
 
     /// The portal with an id, if this map has it.
     pub fn portal(&self, id: PortalId) -> Option<Portal<'_>> {
-        (id.0 < self.tables().portal_count()).then_some(Portal { map: self, index: id.0 })
+        (id.0 < self.tables().portal_count()).then_some(Portal { map: self, id })
     }
 }
 
 impl<'m> Sector<'m> {
     /// Its id.
     pub fn id(&self) -> SectorId {
-        SectorId(self.index)
+        self.id
     }
 
     /// Its corners, in order round it. A passage that the agent only just fits has two.
     pub fn outline(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + use<'m> {
-        let ground = self.map.tables().ground(self.index);
+        let ground = self.map.tables().ground(self.id);
         let frame = self.map.frame;
-        (0..ground.corner_count()).map(move |corner| frame.to_game(ground.lift(ground.corner(corner))))
+        (0..ground.corner_count()).map(move |corner| frame.game(ground.lift(ground.corner(corner))))
     }
 
     /// Its size as seen from above, in square game units.
     pub fn area(&self) -> f32 {
-        self.map.tables().ground(self.index).area()
+        self.map.tables().ground(self.id).area()
     }
 
     /// The point of its ground that is nearest to `point`, as seen from above.
     pub fn nearest(&self, point: [f32; 3]) -> [f32; 3] {
-        let ground = self.map.tables().ground(self.index);
-        let near = ground.nearest(crate::geometry::Vec2::of(self.map.frame.to_local(point)));
-        self.map.frame.to_game(ground.lift(near))
+        let ground = self.map.tables().ground(self.id);
+        let near = ground.nearest(self.map.frame.local(point).at);
+        self.map.frame.game(ground.lift(near))
     }
 
     /// The portals that lead out of it.
     pub fn portals(&self) -> impl ExactSizeIterator<Item = Portal<'m>> + use<'m> {
         let map = self.map;
-        map.tables().links(self.index).map(move |link| Portal { map, index: link.portal() })
+        map.tables().links(self.id).map(move |link| Portal { map, id: link.portal() })
     }
 
     /// The named areas that it lies in.
     pub fn named_areas(&self) -> impl Iterator<Item = Area<'m>> + use<'m> {
         let map = self.map;
         let tables = self.map.tables();
-        tables.areas_of_zone(tables.sector(self.index).zone).map(move |name| Area::new(map, name))
+        tables.areas_of_zone(tables.sector(self.id).zone).map(move |name| Area::new(map, name))
     }
 }
 
 impl<'m> Portal<'m> {
     /// Its id.
     pub fn id(&self) -> PortalId {
-        PortalId(self.index)
+        self.id
     }
 
     fn leap(&self) -> Option<LeapRow> {
         let tables = self.map.tables();
-        (self.index as usize >= tables.borders.len()).then(|| tables.leap(self.index))
+        tables.leap_index(self.id).map(|_| tables.leap(self.id))
     }
 
     fn named(&self) -> Option<NameRow> {
@@ -132,26 +110,26 @@ impl<'m> Portal<'m> {
     }
 
     /// The span and sector where it is entered (0) or left (1).
-    fn side(&self, side: usize) -> (Span, u32) {
+    fn side(&self, side: usize) -> (Span, SectorId) {
         let tables = self.map.tables();
-        let link = |side: usize| Link(self.index << 1 | side as u32);
+        let link = |side: usize| Link::new(self.id, side);
         match (tables.border(link(0)), tables.border(link(1 - side))) {
             (Some((span, _)), Some((_, sector))) => (span, sector),
             _ => {
-                let leap = tables.leap(self.index);
-                (tables.span(leap.spans[side]), leap.sectors[side])
+                let leap = tables.leap(self.id);
+                (tables.span(leap.spans[side]), SectorId(leap.sectors[side]))
             }
         }
     }
 
     fn ends_of_side(&self, side: usize) -> [[f32; 3]; 2] {
         let (span, sector) = self.side(side);
-        [span.from, span.to].map(|end| self.map.frame.to_game(self.map.tables().ground(sector).lift(end)))
+        [span.from, span.to].map(|end| self.map.frame.game(self.map.tables().ground(sector).lift(end)))
     }
 
     /// The sector that it leaves and the one that it enters. One that is walked across works both ways.
     pub fn sectors(&self) -> [SectorId; 2] {
-        [0, 1].map(|side| SectorId(self.side(side).1))
+        [0, 1].map(|side| self.side(side).1)
     }
 
     /// The ends of the stretch where it is entered. They may be one point.
@@ -172,8 +150,8 @@ impl<'m> Portal<'m> {
             self.map.tables().ground(sector).lift(span.at(t))
         });
         match self.leap() {
-            Some(_) => leap_points(self.map, self.index, ends),
-            None => ends.map(|end| self.map.frame.to_game(end)).into(),
+            Some(_) => leap_points(self.map, self.id, ends),
+            None => ends.map(|end| self.map.frame.game(end)).into(),
         }
     }
 
@@ -221,12 +199,12 @@ impl<'m> Area<'m> {
 
 impl fmt::Debug for Sector<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Sector").field(&self.index).finish()
+        f.debug_tuple("Sector").field(&self.id.0).finish()
     }
 }
 
 impl fmt::Debug for Portal<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_tuple("Portal").field(&self.index).field(&self.action()).finish()
+        f.debug_tuple("Portal").field(&self.id.0).field(&self.action()).finish()
     }
 }

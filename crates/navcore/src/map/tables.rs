@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::Map;
+use super::{Link, Map, PortalId, SectorId};
 use crate::format::*;
 use crate::geometry::{Span, Vec2};
 
@@ -19,22 +19,6 @@ pub(crate) struct Tables<'a> {
     pub landmarks: &'a [[u8; LandmarkRow::BYTES]],
     /// The length of a tick, in game units.
     pub tick: f32,
-}
-
-/// A way out of a sector: a portal, and the side that it is entered from. Borders are numbered before leaps.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Link(pub u32);
-
-impl Link {
-    #[inline]
-    pub(crate) fn portal(self) -> u32 {
-        self.0 >> 1
-    }
-
-    #[inline]
-    pub(crate) fn side(self) -> usize {
-        (self.0 & 1) as usize
-    }
 }
 
 impl Map<'_> {
@@ -83,8 +67,8 @@ impl<'a> Tables<'a> {
     }
 
     #[inline]
-    pub(crate) fn sector(&self, sector: u32) -> SectorRow {
-        SectorRow::read(&self.sectors[sector as usize])
+    pub(crate) fn sector(&self, sector: SectorId) -> SectorRow {
+        SectorRow::read(&self.sectors[sector.index()])
     }
 
     #[inline]
@@ -94,31 +78,51 @@ impl<'a> Tables<'a> {
     }
 
     #[inline]
-    pub(crate) fn links(&self, sector: u32) -> impl ExactSizeIterator<Item = Link> + Clone + use<'a> {
-        let next = self.sectors.get(sector as usize + 1);
+    pub(crate) fn links(&self, sector: SectorId) -> impl ExactSizeIterator<Item = Link> + Clone + use<'a> {
+        let next = self.sectors.get(sector.index() + 1);
         let end = next.map_or(self.links.len(), |next| SectorRow::read(next).first_link as usize);
         self.links[self.sector(sector).first_link as usize..end].iter().map(|link| Link(u32::from_le_bytes(*link)))
     }
 
+    /// The borders of a sector, each with its span and the sector beyond. They come before its leaps.
+    #[inline]
+    pub(crate) fn borders_of(&self, sector: SectorId) -> impl Iterator<Item = (Link, Span, SectorId)> + Clone {
+        self.links(sector).map_while(|link| self.border(link).map(|(span, beyond)| (link, span, beyond)))
+    }
+
     /// For a border: its span from right to left as it is crossed, and the sector beyond.
     #[inline]
-    pub(crate) fn border(&self, link: Link) -> Option<(Span, u32)> {
-        let row = BorderRow::read(self.borders.get(link.portal() as usize)?);
+    pub(crate) fn border(&self, link: Link) -> Option<(Span, SectorId)> {
+        let row = BorderRow::read(self.borders.get(link.portal().index())?);
         let span = self.span(row.span);
-        Some(if link.side() == 0 { (span, row.sectors[1]) } else { (Span::new(span.to, span.from), row.sectors[0]) })
+        let [first, second] = row.sectors.map(SectorId);
+        Some(if link.side() == 0 { (span, second) } else { (span.reversed(), first) })
+    }
+
+    /// A portal's row in the leaps table, unless it is a border. Borders are numbered first.
+    #[inline]
+    pub(crate) fn leap_index(&self, portal: PortalId) -> Option<u32> {
+        portal.0.checked_sub(self.borders.len() as u32)
     }
 
     /// The row of a portal that is not a border.
     #[inline]
-    pub(crate) fn leap(&self, portal: u32) -> LeapRow {
-        self.row(Table::Leaps, portal - self.borders.len() as u32)
+    pub(crate) fn leap(&self, portal: PortalId) -> LeapRow {
+        self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
+    }
+
+    /// The custom portals. They are stored before the jumps.
+    #[inline]
+    pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = LeapRow> + use<'a> {
+        self.rows::<LeapRow>(Table::Leaps).take_while(|leap| leap.name != NONE)
     }
 
     /// The fraction of the way that a leap stays level, before its arc begins.
     #[inline]
-    pub(crate) fn step_off(&self, portal: u32) -> f32 {
+    pub(crate) fn step_off(&self, portal: PortalId) -> f32 {
         let rows = self.bytes(Table::StepOffs).as_chunks::<4>().0;
-        rows.get(portal as usize - self.borders.len()).map_or(0.0, |row| f32::from_le_bytes(*row))
+        let row = self.leap_index(portal).and_then(|index| rows.get(index as usize));
+        row.map_or(0.0, |row| f32::from_le_bytes(*row))
     }
 
     #[inline]
@@ -137,7 +141,7 @@ impl<'a> Tables<'a> {
 
     /// Whether any way leads from one sector to another, with everything open.
     #[inline]
-    pub(crate) fn leads(&self, from: u32, to: u32) -> bool {
+    pub(crate) fn leads(&self, from: SectorId, to: SectorId) -> bool {
         let [from, to] = [from, to].map(|sector| self.sector(sector).island);
         from == to || {
             let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
@@ -164,10 +168,28 @@ impl<'a> Tables<'a> {
         self.text(self.row(Table::Actions, action)).unwrap_or_default()
     }
 
+    /// Whether a sector is in no area, or in just those of one of `known`. With no filter to ask, others may be closed.
+    pub(crate) fn is_plain_or_like(&self, sector: SectorId, known: impl IntoIterator<Item = SectorId>) -> bool {
+        let zone = self.sector(sector).zone;
+        zone == 0 || known.into_iter().any(|known| self.sector(known).zone == zone)
+    }
+
     /// The rows of the names table that a zone is made of.
     pub(crate) fn areas_of_zone(&self, zone: u16) -> impl Iterator<Item = u32> + use<'a> {
         let members = self.bytes(Table::Members).as_chunks::<4>().0;
         let run = zone.checked_sub(1).map_or(RunRow::default(), |row| self.row(Table::Zones, row.into()));
         run.of(members).unwrap_or_default().iter().map(|member| u32::from_le_bytes(*member))
+    }
+}
+
+impl LeapRow {
+    #[inline]
+    pub(crate) fn leaves(&self) -> SectorId {
+        SectorId(self.sectors[0])
+    }
+
+    #[inline]
+    pub(crate) fn enters(&self) -> SectorId {
+        SectorId(self.sectors[1])
     }
 }

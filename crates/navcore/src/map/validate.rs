@@ -1,6 +1,6 @@
 //! Checks, once, everything that queries take on trust: no file that passes can make one panic or hang.
 
-use super::Tables;
+use super::{SectorId, Tables};
 use crate::format::*;
 use crate::{OpenError, Up};
 
@@ -87,10 +87,10 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
         && tables.rows::<f32>(Table::StepOffs).all(|t| (0.0..1.0).contains(&t));
     require(sound, "a step-off")?;
     for sector in 0..tables.sectors.len() as u32 {
-        for link in tables.links(sector) {
-            let leaves = match tables.borders.get(link.portal() as usize) {
+        for link in tables.links(SectorId(sector)) {
+            let leaves = match tables.borders.get(link.portal().index()) {
                 Some(border) => Some(BorderRow::read(border).sectors[link.side()]),
-                None if link.side() == 0 && link.portal() < tables.portal_count() => {
+                None if link.side() == 0 && link.portal().0 < tables.portal_count() => {
                     Some(tables.leap(link.portal()).sectors[0])
                 }
                 None => None,

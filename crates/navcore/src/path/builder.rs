@@ -11,7 +11,7 @@ use super::{Hint, Path};
 use crate::format::{DROP, NONE, TELEPORT};
 use crate::geometry::{Vec2, between};
 use crate::route::Trace;
-use crate::{BadInput, Map, Portal, Route};
+use crate::{BadInput, Map, Portal, Route, SectorId};
 
 /// The default gravity, in agent heights per second squared: 9.81 m/s² for a person of 1.8 m.
 const GRAVITY: f32 = 5.45;
@@ -155,12 +155,12 @@ impl Layer<'_> {
         route.walks(|index, walk, corner| {
             let passage = route.corridor[index];
             trace.follow(&tables.ground(passage.sector), walk);
-            let points = trace.finish().map(|point| map.frame.to_game(point));
-            points.skip(usize::from(!line.knots.is_empty())).for_each(|point| line.push(point, passage.sector));
+            let points = trace.finish().map(|point| map.frame.game(point));
+            points.skip(usize::from(!line.knots.is_empty())).for_each(|point| line.push(point, Some(passage.sector)));
             if corner.is_none_or(|corner| route.corners[corner].on_border)
                 && let (Some(knot), Some(exit)) = (line.knots.last_mut(), passage.exit)
             {
-                knot.portal = exit.link.portal();
+                knot.portal = Some(exit.link.portal());
             }
             if let Some(corner) = corner.filter(|_| outcome.is_ok()) {
                 outcome = self.reach(corner, &line);
@@ -174,7 +174,7 @@ impl Layer<'_> {
 
     /// Adds the straight line to a corner, and the leap from there if there is one.
     fn reach(&mut self, corner: usize, line: &Track) -> Result<(), BadInput> {
-        let [from, to] = [corner - 1, corner].map(|corner| Vec2::of(self.route.corners[corner].point));
+        let [from, to] = [corner - 1, corner].map(|corner| self.route.corners[corner].point.at);
         // A sliver of a line has no heading worth turning to.
         let heading = (to - from).unit().filter(|_| from.distance(to) > self.map.tables().tick);
         if let Some(heading) = heading {
@@ -191,7 +191,7 @@ impl Layer<'_> {
     }
 
     /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
-    fn turn_to(&mut self, heading: Vec2, length: f32, sector: u32) -> Result<(), BadInput> {
+    fn turn_to(&mut self, heading: Vec2, length: f32, sector: Option<SectorId>) -> Result<(), BadInput> {
         let before = self.facing.replace(heading).unwrap_or(heading);
         let here = self.track.length();
         if self.route.is_curved && before.dot(heading) >= GENTLE {
@@ -214,7 +214,7 @@ impl Layer<'_> {
         Ok(())
     }
 
-    fn turn_on_the_spot(&mut self, [from, to]: [Vec2; 2], sector: u32) -> Result<(), BadInput> {
+    fn turn_on_the_spot(&mut self, [from, to]: [Vec2; 2], sector: Option<SectorId>) -> Result<(), BadInput> {
         match self.half_turn.filter(|_| from != to) {
             Some(seconds) => self.push(Segment::turn(self.map.up().level(to), seconds * half_turns(from, to)), sector),
             None => Ok(()),
@@ -224,7 +224,7 @@ impl Layer<'_> {
     fn end_walk(&mut self) -> Result<(), BadInput> {
         let mut track = core::mem::take(&mut self.track);
         self.straight = 0.0;
-        if track.length() == 0.0 && track.knots.iter().all(|knot| knot.portal == NONE) {
+        if track.length() == 0.0 && track.knots.iter().all(|knot| knot.portal.is_none()) {
             return Ok(());
         }
         if track.headings.is_empty() {
@@ -234,12 +234,12 @@ impl Layer<'_> {
         self.push(Segment { track, ..Segment::new(Kind::Laid(Hint::Walk)) }, sector)
     }
 
-    fn push(&mut self, segment: Segment, sector: u32) -> Result<(), BadInput> {
+    fn push(&mut self, segment: Segment, sector: Option<SectorId>) -> Result<(), BadInput> {
         self.path.push(Segment { sector, map: Some(self.map.identity()), ..segment }).map(drop)
     }
 
     /// Puts a turn before each segment from `first` on that sets off another way than the unit faces.
-    fn turn_between(&mut self, first: usize, sector: u32) -> Result<(), BadInput> {
+    fn turn_between(&mut self, first: usize, sector: Option<SectorId>) -> Result<(), BadInput> {
         for segment in self.path.segments.split_off(first.min(self.path.segments.len())) {
             let count = self.path.segments.len();
             let facing = if count == 0 { self.facing } else { Some(self.path.stance_before(count).heading) };
@@ -257,16 +257,16 @@ impl Layer<'_> {
         let map = self.map;
         let up = self.map.up();
         let passage = self.route.corridor[self.route.corners[corner].passage];
-        let Some(portal) = passage.exit.map(|exit| Portal { map, index: exit.link.portal() }) else { return Ok(()) };
+        let Some(portal) = passage.exit.map(|exit| Portal { map, id: exit.link.portal() }) else { return Ok(()) };
         self.end_walk()?;
-        let leap = map.tables().leap(portal.index);
+        let leap = map.tables().leap(portal.id);
         let from = self.path.end();
-        let to = map.frame.to_game(self.route.corners[corner + 1].point);
+        let to = map.frame.game(self.route.corners[corner + 1].point);
         let factory =
             self.builder.factories.iter().rev().find(|(action, _)| leap.name != NONE && action == portal.action());
         let toward = heading_between(from, to, up).filter(|_| factory.is_none() && portal.action() != TELEPORT);
         if let Some(turn) = self.facing.zip(toward) {
-            self.turn_on_the_spot(turn.into(), passage.sector)?;
+            self.turn_on_the_spot(turn.into(), Some(passage.sector))?;
         }
         let first = self.path.segments.len();
         let straight = |hint: Hint| Segment::new(Kind::Line { via: None, to, hint });
@@ -275,7 +275,7 @@ impl Layer<'_> {
             None if leap.name == NONE => {
                 let gravity = self.builder.gravity.unwrap_or(GRAVITY * map.meta.height);
                 let is_drop = u32::from(leap.action) == DROP;
-                let step_off = map.tables().step_off(portal.index);
+                let step_off = map.tables().step_off(portal.id);
                 if step_off > 0.0 {
                     let [start, end] = [from, to].map(|end| up.to_y_up(end));
                     let brink = between(start, [end[0], start[1], end[2]], step_off);
@@ -290,18 +290,21 @@ impl Layer<'_> {
             self.path.push(straight(Hint::Walk))?;
         }
         if factory.is_some() && self.half_turn.is_some() {
-            self.turn_between(first, passage.sector)?;
+            self.turn_between(first, Some(passage.sector))?;
         }
         // The crossing ends with a pause on the far side, if only one of no length.
         let pause = if leap.name == NONE { Segment::land(self.builder.landing) } else { Segment::wait(0.0) };
         for segment in self.path.segments.iter_mut().skip(first) {
-            segment.sector = passage.sector;
+            segment.sector = Some(passage.sector);
             segment.is_binding = true;
-            segment.leap = portal.index;
+            segment.leap = Some(portal.id);
             segment.map = Some(map.identity());
-            segment.track.knots.iter_mut().for_each(|knot| knot.sector = passage.sector);
+            segment.track.knots.iter_mut().for_each(|knot| knot.sector = Some(passage.sector));
         }
-        self.push(Segment { portal: portal.index, leap: portal.index, is_binding: true, ..pause }, leap.sectors[1])?;
+        self.push(
+            Segment { portal: Some(portal.id), leap: Some(portal.id), is_binding: true, ..pause },
+            Some(leap.enters()),
+        )?;
         self.facing = Some(self.path.stance_before(self.path.segments.len()).heading);
         Ok(())
     }

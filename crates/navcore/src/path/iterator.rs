@@ -5,8 +5,7 @@ use super::segment::{Kind, Segment, Stance};
 use super::track::{Cursor, heading_between};
 use super::validity::are_open;
 use super::{Event, Hint, Path, Pose};
-use crate::format::NONE;
-use crate::{BadInput, Filter, Map, PortalId};
+use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
 /// One step goes round a loop at most this many times. The rest of a longer step is dropped.
 const MOST_LAPS: u32 = 1 << 16;
@@ -128,7 +127,7 @@ impl PathIterator {
 
     /// The jump, drop or custom portal that it is in, from the first of its segments to the last.
     pub fn portal(&self) -> Option<PortalId> {
-        self.path.segments.get(self.index).filter(|segment| segment.leap != NONE).map(|segment| PortalId(segment.leap))
+        self.path.segments.get(self.index)?.leap
     }
 
     /// Whether the path from the [`next_stop`](Self::next_stop) on uses nothing that `filter` closes or forbids.
@@ -155,7 +154,7 @@ impl PathIterator {
         let path = &self.path;
         let done = self.done as f32;
         let Some(segment) = path.segments.get(self.index) else {
-            return self.standing(path.segments.len(), path.segments.last().map_or(NONE, Segment::last_sector));
+            return self.standing(path.segments.len(), path.segments.last().and_then(Segment::last_sector));
         };
         if let Some(hint) = segment.gait() {
             return Stride::new(path, segment, self.cursor).pose(done, hint);
@@ -220,12 +219,12 @@ impl PathIterator {
     fn bound_until(&self) -> usize {
         let rest = &self.path.segments[self.index..];
         let mut count = rest.iter().take_while(|segment| segment.is_binding).count();
-        count = count.min(rest.iter().position(|segment| segment.portal != NONE).map_or(count, |last| last + 1));
+        count = count.min(rest.iter().position(|segment| segment.portal.is_some()).map_or(count, |last| last + 1));
         self.index + if self.is_announced { count } else { 0 }
     }
 
     /// Its pose between two segments.
-    fn standing(&self, index: usize, sector: u32) -> Pose {
+    fn standing(&self, index: usize, sector: Option<SectorId>) -> Pose {
         let distance_left = self.path.segments.get(index).map_or(0.0, |next| self.path.length - next.before);
         Pose { distance_left, ..Pose::still(self.path.stance_before(index), sector, self.path.up) }
     }
@@ -261,13 +260,13 @@ impl PathIterator {
             let rate = f64::from(rate);
             let is_over = seconds * rate >= left;
             self.done = if is_over { whole.into() } else { self.done + seconds * rate };
-            segment.track.seek(&mut self.cursor, self.done as f32, |portal| on_event(Event::Crossed(PortalId(portal))));
+            segment.track.seek(&mut self.cursor, self.done as f32, |portal| on_event(Event::Crossed(portal)));
             if !is_over || self.is_held() {
                 return;
             }
             seconds = if left > 0.0 { (seconds - left / rate).max(0.0) } else { seconds };
-            if segment.portal != NONE {
-                on_event(Event::Crossed(PortalId(segment.portal)));
+            if let Some(portal) = segment.portal {
+                on_event(Event::Crossed(portal));
             }
             self.begin(self.index + 1);
             if let Some(start) = self.path.loop_start.filter(|_| self.has_arrived()) {

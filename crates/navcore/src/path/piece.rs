@@ -3,15 +3,15 @@
 use super::segment::{Segment, Stance};
 use super::track::Cursor;
 use super::{Hint, Path, Pose};
-use crate::Up;
 use crate::geometry::{Vec2, between};
+use crate::{SectorId, Up};
 
 /// A part of a track with no knot or heading inside it. Each end comes with its distance along the track.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Piece {
     pub positions: [(f32, [f32; 3]); 2],
     pub headings: [(f32, Vec2); 2],
-    pub sector: u32,
+    pub sector: Option<SectorId>,
 }
 
 impl Piece {

@@ -5,9 +5,10 @@ use core::fmt;
 
 use super::custom::{CustomSegment, Play};
 use super::track::{Cursor, Track, heading_between, turned};
-use crate::format::{NONE, arc_height};
+use crate::format::arc_height;
 use crate::geometry::{Vec2, between, distance, sqrt};
-use crate::{BadInput, Hint, Up};
+use crate::map::MapId;
+use crate::{BadInput, Hint, PortalId, SectorId, Up};
 
 /// A curve that is built by hand is this many straight pieces.
 const CURVE_CHORDS: u32 = 32;
@@ -27,13 +28,13 @@ pub struct Segment {
     pub(super) before: f32,
     /// The line that it is walked along, if it is.
     pub(super) track: Track,
-    /// Each may be `NONE`: the sector that it is in or leaves, and the portal that it ends the crossing of.
-    pub(super) sector: u32,
-    pub(super) portal: u32,
-    /// The jump or custom portal that it is a part of, or `NONE`.
-    pub(super) leap: u32,
+    /// Each may be absent: the sector that it is in or leaves, and the portal that it ends the crossing of.
+    pub(super) sector: Option<SectorId>,
+    pub(super) portal: Option<PortalId>,
+    /// The jump or custom portal that it is a part of.
+    pub(super) leap: Option<PortalId>,
     /// The identity of the map that those belong to. It is kept here since segments may be moved between paths.
-    pub(super) map: Option<u32>,
+    pub(super) map: Option<MapId>,
     /// Whether a unit that has begun it must finish it before changing course.
     pub(super) is_binding: bool,
 }
@@ -93,9 +94,9 @@ impl Segment {
             length: 0.0,
             before: 0.0,
             track,
-            sector: NONE,
-            portal: NONE,
-            leap: NONE,
+            sector: None,
+            portal: None,
+            leap: None,
             map: None,
             is_binding,
         }
@@ -279,7 +280,7 @@ impl Segment {
 
     /// For one that is walked: the stance and the sector at a distance along it.
     #[inline]
-    pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, u32) {
+    pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, Option<SectorId>) {
         let (position, heading, sector) = self.track.at(cursor, distance);
         (Stance { position, heading }, sector)
     }
@@ -290,7 +291,7 @@ impl Segment {
     }
 
     /// The sector that it ends in, as far as it knows.
-    pub(super) fn last_sector(&self) -> u32 {
+    pub(super) fn last_sector(&self) -> Option<SectorId> {
         self.track.knots.last().map_or(self.sector, |knot| knot.sector)
     }
 
@@ -301,7 +302,7 @@ impl Segment {
     }
 }
 
-fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: u32) -> Track {
+fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Option<SectorId>) -> Track {
     let mut track = Track::default();
     let chords = if via.is_some() { CURVE_CHORDS } else { 1 };
     let via = via.unwrap_or(between(start.position, to, 0.5));

@@ -3,9 +3,8 @@
 use alloc::vec::Vec;
 
 use super::piece::Piece;
-use crate::Up;
-use crate::format::NONE;
 use crate::geometry::{Vec2, distance};
+use crate::{PortalId, SectorId, Up};
 
 /// A point where a track bends or changes sector, in the game's axes.
 #[derive(Clone, Copy, Debug)]
@@ -13,9 +12,9 @@ pub(super) struct Knot {
     pub position: [f32; 3],
     /// From the start of the track.
     pub distance: f32,
-    /// The sector on the way here, and the portal that is crossed here. Each may be `NONE`.
-    pub sector: u32,
-    pub portal: u32,
+    /// The sector on the way here, and the portal that is crossed here. Each may be absent.
+    pub sector: Option<SectorId>,
+    pub portal: Option<PortalId>,
 }
 
 /// At least two knots and one heading. Between two headings, the unit turns evenly.
@@ -40,18 +39,18 @@ impl Track {
         self.knots.last().map_or(0.0, |knot| knot.distance)
     }
 
-    pub(super) fn push(&mut self, position: [f32; 3], sector: u32) {
+    pub(super) fn push(&mut self, position: [f32; 3], sector: Option<SectorId>) {
         let distance = self.knots.last().map_or(0.0, |last| last.distance + distance(last.position, position));
-        self.knots.push(Knot { position, distance, sector, portal: NONE });
+        self.knots.push(Knot { position, distance, sector, portal: None });
     }
 
     /// Moves a cursor forward to `distance`, and tells `cross` of each portal that it passes.
     #[inline]
-    pub(super) fn seek(&self, cursor: &mut Cursor, distance: f32, mut cross: impl FnMut(u32)) {
+    pub(super) fn seek(&self, cursor: &mut Cursor, distance: f32, mut cross: impl FnMut(PortalId)) {
         while let Some(knot) = self.knots.get(cursor.knot + 1).filter(|knot| knot.distance <= distance) {
             cursor.knot += 1;
-            if knot.portal != NONE {
-                cross(knot.portal);
+            if let Some(portal) = knot.portal {
+                cross(portal);
             }
         }
         while self.headings.get(cursor.heading + 1).is_some_and(|next| next.0 <= distance) {
@@ -80,7 +79,7 @@ impl Track {
     }
 
     /// The position, heading and sector at `distance`, which the cursor has been moved to.
-    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, u32) {
+    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, Option<SectorId>) {
         let piece = self.piece(cursor);
         let stance = piece.at(distance);
         (stance.position, stance.heading, piece.sector)
@@ -119,7 +118,7 @@ impl Track {
             self.headings.drain(..2);
         }
         match (self.has_lead_in, heading) {
-            (false, Some(_)) => self.knots.insert(0, Knot { portal: NONE, ..self.knots[0] }),
+            (false, Some(_)) => self.knots.insert(0, Knot { portal: None, ..self.knots[0] }),
             (true, None) => _ = self.knots.remove(0),
             _ => {}
         }

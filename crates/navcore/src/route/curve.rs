@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Corner, Exit, Passage, Route};
 use crate::geometry::{Span, Vec2, sqrt};
 use crate::map::{Link, Tables};
-use crate::{BadInput, Map};
+use crate::{BadInput, Map, SectorId};
 
 /// An arc is chords, and the cosine of the turn from one to the next is at least this: 12 degrees.
 const CHORD_TURN: f32 = 0.978;
@@ -32,14 +32,13 @@ impl Route {
             return Ok(());
         }
         let tables = map.tables();
-        let zones: Vec<u16> =
-            self.corridor.iter().map(|passage| tables.sector(passage.sector).zone).filter(|&zone| zone != 0).collect();
+        let sectors = self.corridor.iter().map(|passage| passage.sector);
+        let in_areas = sectors.filter(|&sector| tables.sector(sector).zone != 0).collect();
         let least = LEAST_CELLS * map.meta.cell;
-        let mut belt = Belt { tables, zones, least, corridor: Vec::new(), corners: Vec::new() };
+        let mut belt = Belt { tables, in_areas, least, corridor: Vec::new(), corners: Vec::new() };
         let mut facing = facing.and_then(|facing| map.up().horizontal(facing).unit());
         for walk in self.corners.split_inclusive(|corner| corner.takes_off) {
-            let longest =
-                walk.windows(2).map(|pair| crate::geometry::distance(pair[0].point, pair[1].point)).sum::<f32>();
+            let longest = walk.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum::<f32>();
             if belt.lay(&self.corridor, walk, radius.min(longest), facing.take()).is_none() {
                 return Ok(());
             }
@@ -74,7 +73,7 @@ impl Wheel {
 
     /// The wheel for the corners of a walk from `first` on. The walk's ends are wheels of no size.
     fn holding(walk: &[Corner], radii: &[f32], first: usize, slack: f32) -> Self {
-        let at = |corner: usize| Vec2::of(walk[corner].point);
+        let at = |corner: usize| walk[corner].point.at;
         let point = Self { centre: at(first), radius: 0.0, corners: [first; 2] };
         if first == 0 || first + 1 == walk.len() || radii[first] == 0.0 {
             return point;
@@ -103,6 +102,13 @@ impl Wheel {
     }
 }
 
+/// Which of two wheels keeps the belt between them off the sectors.
+#[derive(Clone, Copy, PartialEq)]
+enum Blame {
+    This,
+    Next,
+}
+
 /// The belt as far as its arrival at a wheel.
 #[derive(Clone, Copy)]
 struct Stage {
@@ -115,8 +121,8 @@ struct Stage {
 /// The curved route, as it is laid.
 struct Belt<'a> {
     tables: Tables<'a>,
-    /// The zones that it may enter, besides plain ground.
-    zones: Vec<u16>,
+    /// The sectors of the taut line that are in areas. It may enter those areas, and plain ground.
+    in_areas: Vec<SectorId>,
     least: f32,
     corridor: Vec<Passage>,
     corners: Vec<Corner>,
@@ -128,7 +134,7 @@ impl Belt<'_> {
         let start = *walk.first()?;
         let end = *walk.last()?;
         let mut radii = alloc::vec![radius; walk.len()];
-        let slack = self.tables.slack(Vec2::of(start.point));
+        let slack = self.tables.slack(start.point.at);
         self.corridor.push(Passage { exit: None, landing: None, ..taut[start.passage] });
         self.corners.push(Corner { passage: self.corridor.len() - 1, takes_off: false, ..start });
         let mut stages = alloc::vec![self.stage(Wheel::holding(walk, &radii, 0, slack), facing)];
@@ -145,8 +151,8 @@ impl Belt<'_> {
             }
             match self.join(wheel, heading, next) {
                 Ok(heading) => stages.push(self.stage(next, heading)),
-                Err(blames_next) => {
-                    let blames_next = next.radius != 0.0 && (blames_next || wheel.radius == 0.0);
+                Err(blame) => {
+                    let blames_next = next.radius != 0.0 && (blame == Blame::Next || wheel.radius == 0.0);
                     let Wheel { radius, corners: [first, last], .. } = if blames_next { next } else { wheel };
                     let smaller = Some(SHRINK * radius.abs()).filter(|&smaller| smaller >= self.least);
                     radii[first..=last].fill(smaller.unwrap_or(0.0));
@@ -164,25 +170,27 @@ impl Belt<'_> {
         Stage { wheel, heading, passages: self.corridor.len(), corners: self.corners.len() }
     }
 
-    /// Goes round a wheel and on to the next, and returns the heading. The error says whether the next is to blame.
-    fn join(&mut self, wheel: Wheel, arriving: Option<Vec2>, next: Wheel) -> Result<Option<Vec2>, bool> {
-        let next_is_larger = next.radius.abs() >= wheel.radius.abs();
+    /// Goes round a wheel and on to the next, and returns the heading.
+    fn join(&mut self, wheel: Wheel, arriving: Option<Vec2>, next: Wheel) -> Result<Option<Vec2>, Blame> {
+        let larger = if next.radius.abs() >= wheel.radius.abs() { Blame::Next } else { Blame::This };
         let Some(leaving) = wheel.tangent(&next) else {
             let is_one_point = wheel.radius == 0.0 && next.radius == 0.0;
             return if is_one_point {
-                self.line_to(next.centre).map(|()| arriving).map_err(|_| false)
+                self.line_to(next.centre).map(|()| arriving).map_err(|_| Blame::This)
             } else {
-                Err(next_is_larger)
+                Err(larger)
             };
         };
         if let Some(arriving) = arriving.filter(|_| wheel.radius != 0.0) {
             let turn = arriving.cross(leaving) * wheel.radius.signum();
             if turn < -f32::EPSILON && arriving.dot(leaving) > 0.0 {
-                return Err(next_is_larger);
+                return Err(larger);
             }
-            self.arc(&wheel, [arriving, leaving]).map_err(|_| false)?;
+            self.arc(&wheel, [arriving, leaving]).map_err(|_| Blame::This)?;
         }
-        self.line_to(next.rim(leaving)).map(|()| Some(leaving)).map_err(|t| t > 0.5)
+        self.line_to(next.rim(leaving))
+            .map(|()| Some(leaving))
+            .map_err(|t| if t > 0.5 { Blame::Next } else { Blame::This })
     }
 
     fn arc(&mut self, wheel: &Wheel, [from, to]: [Vec2; 2]) -> Result<(), f32> {
@@ -194,10 +202,10 @@ impl Belt<'_> {
 
     /// The error is the fraction of the way at which the line leaves the sectors.
     fn line_to(&mut self, to: Vec2) -> Result<(), f32> {
-        let Self { tables, zones, corridor, corners, .. } = self;
-        let from = Vec2::of(corners[corners.len() - 1].point);
+        let Self { tables, in_areas, corridor, corners, .. } = self;
+        let from = corners[corners.len() - 1].point.at;
         let sector = corridor[corridor.len() - 1].sector;
-        let is_open = |sector: u32| tables.sector(sector).zone == 0 || zones.contains(&tables.sector(sector).zone);
+        let is_open = |sector: SectorId| tables.is_plain_or_like(sector, in_areas.iter().copied());
         let reach = tables.follow(
             sector,
             Span::new(from, to),
@@ -214,9 +222,7 @@ impl Belt<'_> {
     fn end_in(&mut self, passage: Passage, end: Corner) -> Option<()> {
         let sector = self.corridor.last()?.sector;
         if sector != passage.sector {
-            let leads_there =
-                |link: &Link| self.tables.border(*link).is_some_and(|(_, beyond)| beyond == passage.sector);
-            let link = self.tables.links(sector).find(leads_there)?;
+            let (link, ..) = self.tables.borders_of(sector).find(|&(.., beyond)| beyond == passage.sector)?;
             cross(&self.tables, &mut self.corridor, link);
         }
         *self.corridor.last_mut()? = passage;

@@ -56,7 +56,7 @@ impl Route {
             if !self.corners[corner].takes_off && corner + 1 < self.corners.len() {
                 return;
             }
-            let points: Vec<_> = trace.finish().map(|point| map.frame.to_game(point)).collect();
+            let points: Vec<_> = trace.finish().map(|point| map.frame.game(point)).collect();
             if points.iter().any(|&point| point != points[0])
                 || self.corridor.len() == 1
                 || legs.is_empty() && passage.exit.is_none()
@@ -68,13 +68,9 @@ impl Route {
                 let points = leap_points(
                     map,
                     exit.link.portal(),
-                    [ground.lift(walk.to), tables.ground(leap.sectors[1]).lift(landing)],
+                    [ground.lift(walk.to), tables.ground(leap.enters()).lift(landing)],
                 );
-                legs.push(Leg {
-                    motion: tables.action(leap.action.into()),
-                    portal: Some(PortalId(exit.link.portal())),
-                    points,
-                });
+                legs.push(Leg { motion: tables.action(leap.action.into()), portal: Some(exit.link.portal()), points });
             }
         });
         Ok(legs)

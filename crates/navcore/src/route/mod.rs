@@ -13,9 +13,9 @@ pub(crate) use trace::Trace;
 
 use crate::filter::Rules;
 use crate::format::Frame;
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
-use crate::map::{Link, Tables};
+use crate::map::{Link, MapId, Tables};
 use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
@@ -24,7 +24,7 @@ const LEAP_PASSES: usize = 2;
 /// A way from one place to another. It is geometry alone, and can be filled again without allocating.
 #[derive(Clone, Debug, Default)]
 pub struct Route {
-    pub(crate) map: u32,
+    pub(crate) map: MapId,
     frame: Frame,
     pub(crate) corridor: Vec<Passage>,
     pub(crate) corners: Vec<Corner>,
@@ -43,7 +43,7 @@ pub(crate) struct Exit {
 /// One sector of a corridor, and the way out of it.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Passage {
-    pub sector: u32,
+    pub sector: SectorId,
     /// `None` in the goal's sector.
     pub exit: Option<Exit>,
     /// What the line must touch to leave, from right to left: a border, or the point of take-off, or the goal.
@@ -55,7 +55,7 @@ pub(crate) struct Passage {
 /// A point where the line turns, takes off or lands.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
-    pub point: [f32; 3],
+    pub point: LocalPoint,
     /// The passage in which the line goes on from here.
     pub passage: usize,
     /// Whether a leap joins it to the next corner.
@@ -84,22 +84,22 @@ impl Route {
     ///
     /// The ground may rise and fall between them: [`legs`](Self::legs) follows it.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = [f32; 3]> + DoubleEndedIterator + '_ {
-        self.corners.iter().map(|corner| self.frame.to_game(corner.point))
+        self.corners.iter().map(|corner| self.frame.game(corner.point))
     }
 
     /// The length of the straight lines between its corners.
     pub fn length(&self) -> f32 {
-        self.corners.windows(2).map(|pair| crate::geometry::distance(pair[0].point, pair[1].point)).sum()
+        self.corners.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum()
     }
 
     /// The sectors that it passes through, in order.
     pub fn sectors(&self) -> impl ExactSizeIterator<Item = SectorId> + '_ {
-        self.corridor.iter().map(|passage| SectorId(passage.sector))
+        self.corridor.iter().map(|passage| passage.sector)
     }
 
     /// The portals that it crosses, in order.
     pub fn portals(&self) -> impl Iterator<Item = PortalId> + '_ {
-        self.corridor.iter().filter_map(|passage| passage.exit).map(|exit| PortalId(exit.link.portal()))
+        self.corridor.iter().filter_map(|passage| passage.exit).map(|exit| exit.link.portal())
     }
 
     /// Whether it uses nothing that `filter` closes or forbids. This does not search, so a better way may have opened.
@@ -134,7 +134,7 @@ impl Route {
                 rate + rules.priced([(sector, walk.from), (sector, walk.to)], None, walk.from.distance(walk.to) * rate);
             if let (Some(exit), Some(landing)) = (exit, landing) {
                 let leap = rules.tables.leap(exit.link.portal());
-                let ends = [(sector, walk.to), (leap.sectors[1], landing)];
+                let ends = [(sector, walk.to), (leap.enters(), landing)];
                 cost += rules.priced(ends, Some(exit.link.portal()), rules.leap_cost(&leap));
             }
             valid &= index < first || cost < f32::INFINITY;
@@ -145,7 +145,7 @@ impl Route {
     /// Calls `walk` with each straight part of the line in order: its passage, and the corner that it ends at, if any.
     pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span, Option<usize>)) {
         for (corner, pair) in (1..).zip(self.corners.windows(2)).filter(|(_, pair)| !pair[0].takes_off) {
-            let line = Span::new(Vec2::of(pair[0].point), Vec2::of(pair[1].point));
+            let line = Span::new(pair[0].point.at, pair[1].point.at);
             let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_border));
             for index in pair[0].passage..end {
                 let span = self.corridor[index].span;
@@ -183,10 +183,8 @@ impl Route {
         self.clear();
         self.corridor.push(last);
         let mut has_leaps = false;
-        self.corridor.extend(chain.map(|exit| match tables.border(Link(exit.link.0 ^ 1)) {
-            Some((back, sector)) => {
-                Passage { sector, exit: Some(exit), span: Span::new(back.to, back.from), landing: None }
-            }
+        self.corridor.extend(chain.map(|exit| match tables.border(exit.link.reversed()) {
+            Some((back, sector)) => Passage { sector, exit: Some(exit), span: back.reversed(), landing: None },
             None => {
                 let mut passage = last;
                 has_leaps = true;
@@ -207,7 +205,7 @@ impl Route {
     pub(crate) fn restart_at(&mut self, tables: &Tables<'_>, start: SectorPoint) -> bool {
         let first = self.corridor.iter().position(|passage| passage.sector == start.sector);
         let (Some(first), Some(end)) = (first, self.corners.last()) else { return false };
-        let goal = SectorPoint::new(tables, self.corridor[end.passage].sector, Vec2::of(end.point));
+        let goal = SectorPoint::new(tables, self.corridor[end.passage].sector, end.point.at);
         self.corridor.drain(..first);
         self.pull_taut(tables, start, goal, true);
         true
@@ -217,7 +215,7 @@ impl Route {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
             let passage = &mut self.corridor[corners[1].passage];
             let Some(Exit { link, .. }) = passage.exit else { continue };
-            let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| Vec2::of(corners[n].point));
+            let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| corners[n].point.at);
             let entry = tables.span(tables.leap(link.portal()).spans[0]);
             passage.aim(tables, Exit { link, t: entry.best_t(before, after - (landing - take_off)) });
         }
@@ -227,12 +225,12 @@ impl Route {
 impl Passage {
     /// Sets where a leap leaves this passage and lands, and returns the sector that it leaves.
     #[inline(never)]
-    fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> u32 {
+    fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> SectorId {
         let leap = tables.leap(exit.link.portal());
         let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.t));
         self.exit = Some(exit);
         self.span = Span::new(take_off, take_off);
         self.landing = Some(landing);
-        leap.sectors[0]
+        leap.leaves()
     }
 }

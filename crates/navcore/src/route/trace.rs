@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 
 use crate::Map;
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{LocalPoint, Span};
 use crate::map::Ground;
 
 /// A point is left out if the line without it stays this many agent heights from the stored ground.
@@ -12,9 +12,9 @@ const HEIGHT_TOLERANCE: f32 = 0.008;
 /// Collects points along the ground, keeping only those that a straight line would miss.
 pub(crate) struct Trace {
     tolerance: f32,
-    points: Vec<[f32; 3]>,
+    points: Vec<LocalPoint>,
     /// The latest point, which is kept only if the next cannot stand for it.
-    pending: Option<[f32; 3]>,
+    pending: Option<LocalPoint>,
     /// The slopes from the last kept point that pass close to every point since.
     slopes: [f32; 2],
 }
@@ -39,10 +39,10 @@ impl Trace {
         self.add(ground.lift(walk.to));
     }
 
-    fn add(&mut self, point: [f32; 3]) {
-        let measure = |points: &[[f32; 3]]| {
+    fn add(&mut self, point: LocalPoint) {
+        let measure = |points: &[LocalPoint]| {
             let kept = points.last().unwrap_or(&point);
-            (point[1] - kept[1], Vec2::of(*kept).distance(Vec2::of(point)))
+            (point.height - kept.height, kept.at.distance(point.at))
         };
         let (rise, run) = measure(&self.points);
         if rise < self.slopes[0] * run || rise > self.slopes[1] * run {
@@ -62,7 +62,7 @@ impl Trace {
         self.slopes = Self::ANY_SLOPE;
     }
 
-    pub(crate) fn finish(&mut self) -> impl Iterator<Item = [f32; 3]> + '_ {
+    pub(crate) fn finish(&mut self) -> impl Iterator<Item = LocalPoint> + '_ {
         self.turn();
         self.points.drain(..)
     }

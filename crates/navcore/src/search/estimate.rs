@@ -2,8 +2,9 @@
 //!
 //! It is the greater of the straight line and the landmarks' bound (Goldberg and Harrelson, 2005).
 
+use crate::SectorId;
 use crate::filter::Rules;
-use crate::format::{LANDMARKS, LeapRow, NONE, NameRow, Row, Table};
+use crate::format::{LANDMARKS, NONE, NameRow, Row, Table};
 use crate::geometry::{Span, Vec2, fraction, sqrt};
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
@@ -40,8 +41,8 @@ impl Estimate {
                 estimate.rate = estimate.rate.min(rules.named_cost(name));
             }
         }
-        // Custom portals are stored before the jumps, which never cost less than walking.
-        for leap in tables.rows::<LeapRow>(Table::Leaps).take_while(|leap| leap.name != NONE) {
+        // Jumps never cost less than walking.
+        for leap in tables.custom_leaps() {
             let [entry, exit] = leap.spans.map(|span| tables.span(span).from);
             let cost = rules.leap_cost(&leap);
             if cost < entry.distance(exit) * estimate.rate {
@@ -58,14 +59,13 @@ impl Estimate {
     pub(super) fn sight_landmarks(&mut self, rules: &Rules<'_>, goal: SectorPoint) {
         let tables = &rules.tables;
         let unit = rules.map.meta.landmark_unit;
-        if tables.landmarks.is_empty() || goal.sector == NONE || unit == 0.0 {
+        if tables.landmarks.is_empty() || goal.sector == SectorId::NONE || unit == 0.0 {
             return;
         }
         let mut least = [0; LANDMARKS];
         let mut most = [i16::MAX; LANDMARKS];
         let per_unit = 1.0 / unit;
-        for link in tables.links(goal.sector) {
-            let Some((span, _)) = tables.border(link) else { break };
+        for (link, span, _) in tables.borders_of(goal.sector) {
             let start = distances(tables, link, 0);
             let end = distances(tables, link, 1);
             let apart = |t: f32| (span.at(t).distance(goal.at) * per_unit) as i16;
@@ -135,7 +135,7 @@ impl Estimate {
     /// The landmarks' bound at each end of a portal.
     #[inline(always)]
     fn by_landmarks(&self, tables: &Tables<'_>, link: Link) -> [f32; 2] {
-        let Some(row) = tables.landmarks.get(link.portal() as usize) else { return [0.0; 2] };
+        let Some(row) = tables.landmarks.get(link.portal().index()) else { return [0.0; 2] };
         let bound = |end: usize| {
             let here: Distances = Row::read(&row.as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()]);
             let [least, most] = &self.goal_from_landmarks;
@@ -163,5 +163,5 @@ pub(super) fn lesser(a: f32, b: f32) -> f32 {
 /// From each landmark to one end of a portal, going the way that `link` does.
 #[inline(always)]
 fn distances(tables: &Tables<'_>, link: Link, end: usize) -> Distances {
-    Row::read(&tables.landmarks[link.portal() as usize].as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()])
+    Row::read(&tables.landmarks[link.portal().index()].as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()])
 }

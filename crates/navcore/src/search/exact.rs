@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::estimate::Estimate;
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
+use crate::SectorId;
 use crate::filter::Rules;
 use crate::format::NONE;
 use crate::geometry::{Span, Vec2};
@@ -29,8 +30,9 @@ pub(super) struct Exact {
     open: Heap,
     /// With none, it spreads evenly in every direction.
     goal: Option<(SectorPoint, Estimate)>,
-    /// The shortest whole way so far: its length and its last node.
-    best: (f32, u32),
+    /// The length of the shortest whole way so far, and its last node.
+    shortest: f32,
+    last: Option<u32>,
     most_nodes: usize,
 }
 
@@ -42,7 +44,7 @@ pub(super) struct Node {
     pub length: f32,
     /// From right to left. Where it is the root itself, the whole sector can be seen.
     window: Span,
-    pub sector: u32,
+    pub sector: SectorId,
     /// How the sector is entered, and the window's ends as fractions of that portal.
     link: Link,
     ts: [f32; 2],
@@ -87,7 +89,8 @@ impl Exact {
         self.marks.clear(rules.tables.portal_count());
         self.open.clear();
         self.goal = goal.map(|goal| (goal, Estimate::new(rules, goal.at, false)));
-        self.best = (limit, NONE);
+        self.shortest = limit;
+        self.last = None;
         self.most_nodes = MOST_NODES * (rules.tables.portal_count() as usize + 1);
         self.add_root(start.at, 0.0, (start.sector, Link::default(), 0.0), NONE);
     }
@@ -96,7 +99,7 @@ impl Exact {
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
         while *budget > 0 {
             let next = self.open.swap_for_less(Entry::NONE).unwrap_or(Entry::NONE);
-            if next >= Entry::new(self.best.0, 0) || self.nodes.len() >= self.most_nodes {
+            if next >= Entry::new(self.shortest, 0) || self.nodes.len() >= self.most_nodes {
                 return true;
             }
             self.expand(rules, next.node());
@@ -107,10 +110,10 @@ impl Exact {
 
     /// The length of the way that was found, and its portals, last first.
     pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
-        let last = self.nodes.get(self.best.1 as usize)?;
+        let last = self.nodes.get(self.last? as usize)?;
         let chain = core::iter::successors(Some(last), |node| self.nodes.get(node.parent as usize));
         let chain = chain.filter(|node| node.parent != NONE);
-        Some((self.best.0, chain.map(|node| Exit { link: node.link, t: node.ts[0] })))
+        Some((self.shortest, chain.map(|node| Exit { link: node.link, t: node.ts[0] })))
     }
 
     fn expand(&mut self, rules: &Rules<'_>, index: u32) {
@@ -118,9 +121,10 @@ impl Exact {
         let node = self.nodes[index as usize];
         let Node { root, length, window, .. } = node;
         if let Some((goal, _)) = self.goal.filter(|(goal, _)| goal.sector == node.sector)
-            && node.length_to(goal.at) < self.best.0
+            && node.length_to(goal.at) < self.shortest
         {
-            self.best = (node.length_to(goal.at), index);
+            self.shortest = node.length_to(goal.at);
+            self.last = Some(index);
         }
         let sees_all = window.from == window.to;
         // The way may turn round an end of the window that is also an end of its portal.
@@ -212,17 +216,17 @@ impl Exact {
         let [entry, exit] = leap.spans.map(|span| rules.tables.span(span));
         let cost = rules.leap_cost(&leap);
         let count = if entry.from == entry.to && exit.from == exit.to { 1 } else { TAKE_OFFS.len() };
-        for (slot, t) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.sectors[1])) {
+        for (slot, t) in TAKE_OFFS.into_iter().enumerate().take(count).filter(|_| rules.is_open(leap.enters())) {
             let length = node.length_to(entry.at(t)) + cost;
             let known = &mut self.marks.entry(link.portal()).rooted[slot];
             if beats(length, *known) {
                 *known = length;
-                self.add_root(exit.at(t), length, (leap.sectors[1], link, t), parent);
+                self.add_root(exit.at(t), length, (leap.enters(), link, t), parent);
             }
         }
     }
 
-    fn add_root(&mut self, root: Vec2, length: f32, (sector, link, t): (u32, Link, f32), parent: u32) {
+    fn add_root(&mut self, root: Vec2, length: f32, (sector, link, t): (SectorId, Link, f32), parent: u32) {
         self.add(Node { root, length, window: Span::new(root, root), sector, link, ts: [t; 2], parent });
     }
 
@@ -231,7 +235,7 @@ impl Exact {
             Some((goal, estimate)) => node.length_to(goal.at).min(node.least_length() + estimate.by_short_cut),
             None => node.least_length(),
         };
-        if total < self.best.0 {
+        if total < self.shortest {
             self.open.push(Entry::new(total, self.nodes.len() as u32));
             self.nodes.push(node);
         }
@@ -244,7 +248,7 @@ struct Way {
     parent: u32,
     link: Link,
     span: Span,
-    beyond: u32,
+    beyond: SectorId,
     slack: f32,
 }
 

@@ -16,10 +16,9 @@ pub use surroundings::Surroundings;
 pub(crate) use surroundings::random_fraction;
 
 use crate::filter::Rules;
-use crate::format::NONE;
-use crate::geometry::{Vec2, distance};
 use crate::locate::SectorPoint;
-use crate::{BadInput, Filter, Location, Map, PathError, Route};
+use crate::map::MapId;
+use crate::{BadInput, Filter, Location, Map, PathError, Route, SectorId};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
 ///
@@ -47,7 +46,7 @@ pub struct Search {
 /// A search that has begun.
 #[derive(Clone, Copy, Debug)]
 struct Task {
-    map: u32,
+    map: MapId,
     start: SectorPoint,
     /// Its sector is `NONE` if it is off the map.
     goal: SectorPoint,
@@ -172,12 +171,12 @@ impl Search {
         }) {
             Err(PathError::Unreachable | PathError::OffMap { .. }) if self.fallback.is_some() => {
                 BadInput::check_place("goal", to)?;
-                let local = rules.map.frame.to_local(to);
-                SectorPoint { sector: NONE, at: Vec2::of(local), height: local[1] }
+                let local = rules.map.frame.local(to);
+                SectorPoint { sector: SectorId::NONE, at: local.at, height: local.height }
             }
             goal => goal?,
         };
-        let method = self.method.filter(|_| goal.sector != NONE);
+        let method = self.method.filter(|_| goal.sector != SectorId::NONE);
         self.start_task(rules, Task { map: rules.map.identity(), start, goal, method, is_partial: false });
         Ok(())
     }
@@ -229,7 +228,7 @@ impl Search {
     fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> SectorPoint {
         let places = self.quick.sectors(rules).chain([task.start.sector]).map(|sector| {
             let place = SectorPoint::new(&rules.tables, sector, rules.tables.ground(sector).nearest(task.goal.at));
-            (distance(place.point(), task.goal.point()), place)
+            (place.point().distance(task.goal.point()), place)
         });
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(task.start, |(_, place)| place)
     }
@@ -240,7 +239,7 @@ impl Search {
 fn open_place(rules: &Rules<'_>, point: [f32; 3]) -> Result<SectorPoint, PathError> {
     let map = rules.map;
     if let Some(place) =
-        map.level_place(&rules.tables, map.frame.to_local(point)).filter(|place| rules.is_open(place.sector))
+        map.level_place(&rules.tables, map.frame.local(point)).filter(|place| rules.is_open(place.sector))
     {
         return Ok(place);
     }

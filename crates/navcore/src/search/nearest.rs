@@ -2,7 +2,7 @@
 
 use super::estimate::Estimate;
 use super::{Search, Task, open_place};
-use crate::{Filter, Map, PathError, Route};
+use crate::{Filter, Map, PathError, Route, SectorId};
 
 impl Search {
     /// Finds the way to whichever goal costs least to reach, and returns that goal's place in the list.
@@ -37,8 +37,9 @@ impl Search {
             match self.cost_between(&rules, start, goal, best.0) {
                 Some(cost) => best = (cost, Some((index, goal))),
                 None if best.1.is_none() => {
-                    let is_visited =
-                        |sector: u32| sector == start.sector || self.quick.sectors(&rules).any(|other| other == sector);
+                    let is_visited = |sector: SectorId| {
+                        sector == start.sector || self.quick.sectors(&rules).any(|other| other == sector)
+                    };
                     self.goals.retain(|(_, _, goal)| is_visited(goal.sector));
                 }
                 None => {}

@@ -6,11 +6,11 @@ use super::estimate::{Estimate, greater, lesser};
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
-use crate::format::NONE;
 use crate::geometry::Vec2;
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 use crate::route::Exit;
+use crate::{PortalId, SectorId};
 
 /// A far goal counts as this fraction further off. That breaks the many near ties of open ground in favour of going on.
 const HASTE: f32 = 0.042;
@@ -19,7 +19,7 @@ const NEAR: f32 = 12.0;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
 const EXPANDED: f32 = -1.0;
 /// No entry for the heap, and no portal.
-const NO_ENTRY: (Entry, u32) = (Entry::NONE, NONE);
+const NO_ENTRY: (Entry, PortalId) = (Entry::NONE, PortalId::NONE);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Quick {
@@ -30,9 +30,10 @@ pub(super) struct Quick {
     exits: Vec<(Link, f32)>,
     goal: SectorPoint,
     estimate: Estimate,
-    /// The cheapest whole way so far: its cost and its last portal.
-    best: (f32, u32),
-    is_found: bool,
+    /// The cost of the cheapest whole way so far, or else the limit.
+    least_cost: f32,
+    /// The last portal of that way, which is `NONE` if it stays in one sector.
+    last: Option<PortalId>,
     /// [`NEAR`] in game units.
     near: f32,
     /// Where the search starts from, until that is expanded.
@@ -40,7 +41,7 @@ pub(super) struct Quick {
 }
 
 /// The cheapest known way to just beyond a portal.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct Node {
     /// Its cost and the estimate.
     total: f32,
@@ -48,15 +49,22 @@ struct Node {
     link: Link,
     /// How far along the portal it is crossed.
     t: f32,
-    parent: u32,
+    parent: PortalId,
 }
 
 /// Where a way has got to, and at what cost.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug)]
 struct End {
     cost: f32,
     at: Vec2,
-    sector: u32,
+    sector: SectorId,
+}
+
+impl Default for Node {
+    fn default() -> Self {
+        let end = End { cost: 0.0, at: Vec2::ZERO, sector: SectorId::NONE };
+        Self { total: 0.0, end, link: Link::default(), t: 0.0, parent: PortalId::NONE }
+    }
 }
 
 impl Quick {
@@ -66,8 +74,8 @@ impl Quick {
         self.nodes.clear(rules.tables.portal_count());
         self.open.clear();
         self.goal = goal;
-        self.best = (limit, NONE);
-        self.is_found = false;
+        self.least_cost = limit;
+        self.last = None;
         self.estimate = Estimate::new(rules, goal.at, true);
         self.near = NEAR * rules.map.meta.height;
         self.start = None;
@@ -89,16 +97,16 @@ impl Quick {
         let line = self.goal.at - start.at;
         let cost = self.estimate.from(start.at);
         let mut sector = start.sector;
-        let mut parent = NONE;
+        let mut parent = PortalId::NONE;
         let length = start.at.distance(self.goal.at);
         loop {
-            let is_cheapest = length * rules.rate(sector) <= cost && cost < self.best.0;
+            let is_cheapest = length * rules.rate(sector) <= cost && cost < self.least_cost;
             if rules.has_cost_function() || !is_cheapest {
                 return None;
             }
             if sector == self.goal.sector {
-                self.best = (cost, parent);
-                self.is_found = true;
+                self.least_cost = cost;
+                self.last = Some(parent);
                 return Some(());
             }
             let (link, beyond) = tables.links(sector).find_map(|link| {
@@ -118,7 +126,7 @@ impl Quick {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     #[inline]
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
-        let mut current = self.start.take().map(|start| (NONE, start));
+        let mut current = self.start.take().map(|start| (PortalId::NONE, start));
         loop {
             let (mut next, mut portal) = match current.take() {
                 Some((portal, end)) => self.expand(rules, portal, end),
@@ -126,9 +134,9 @@ impl Quick {
             };
             if let Some(less) = self.open.swap_for_less(next) {
                 next = less;
-                portal = less.node();
+                portal = PortalId(less.node());
             }
-            if next >= Entry::new(self.best.0, 0) {
+            if next >= Entry::new(self.least_cost, 0) {
                 return true;
             }
             if *budget == 0 {
@@ -146,12 +154,12 @@ impl Quick {
     /// The cost of the way that was found, and its portals, last first.
     #[inline]
     pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
-        let chain = core::iter::successors(self.nodes.get(self.best.1), |node| self.nodes.get(node.parent));
-        self.is_found.then(|| (self.best.0, chain.map(|node| Exit { link: node.link, t: node.t })))
+        let chain = core::iter::successors(self.nodes.get(self.last?), |node| self.nodes.get(node.parent));
+        Some((self.least_cost, chain.map(|node| Exit { link: node.link, t: node.t })))
     }
 
     /// The open sectors that it has come to, some of them more than once.
-    pub(super) fn sectors(&self, rules: &Rules<'_>) -> impl Iterator<Item = u32> {
+    pub(super) fn sectors(&self, rules: &Rules<'_>) -> impl Iterator<Item = SectorId> {
         self.nodes.iter().map(|node| node.end.sector).filter(|&sector| rules.is_open(sector))
     }
 
@@ -160,7 +168,7 @@ impl Quick {
     /// The most promising is returned and not pushed. It is often the very next node, and so need never be in the heap.
     /// Its portal is given apart from its entry, so that the processor can go on to it before its total is known.
     #[inline(always)]
-    fn expand(&mut self, rules: &Rules<'_>, parent: u32, end: End) -> (Entry, u32) {
+    fn expand(&mut self, rules: &Rules<'_>, parent: PortalId, end: End) -> (Entry, PortalId) {
         let rate = rules.rate(end.sector);
         if rate == f32::INFINITY || (end.sector == self.goal.sector && self.finish(rules, parent, end, rate)) {
             return NO_ENTRY;
@@ -173,34 +181,35 @@ impl Quick {
             let (link, known) = self.exits[index];
             let mut next = Node { parent, ..end.through(rules, &self.estimate, link, rate) };
             next.total += next.end.cost + HASTE * greater(next.total - self.near, 0.0);
-            if next.total < lesser(known, self.best.0) {
+            if next.total < lesser(known, self.least_cost) {
                 self.nodes.set(link.portal(), next);
-                (self.exits[kept], kept) = ((link, next.total), kept + 1);
+                self.exits[kept] = (link, next.total);
+                kept += 1;
             }
         }
         let mut entries =
-            self.exits[..kept].iter().map(|&(link, total)| (Entry::new(total, link.portal()), link.portal()));
+            self.exits[..kept].iter().map(|&(link, total)| (Entry::new(total, link.portal().0), link.portal()));
         let first = entries.next().unwrap_or(NO_ENTRY);
         entries.fold(first, |(held, _), (entry, _)| {
             self.open.push(held.max(entry));
-            (held.min(entry), held.min(entry).node())
+            (held.min(entry), PortalId(held.min(entry).node()))
         })
     }
 
     /// Walks to the goal from within its sector. Returns whether no way that leaves the sector again could cost less.
     #[inline]
-    fn finish(&mut self, rules: &Rules<'_>, parent: u32, end: End, rate: f32) -> bool {
+    fn finish(&mut self, rules: &Rules<'_>, parent: PortalId, end: End, rate: f32) -> bool {
         let cost = end.cost_to(rules, self.goal.at, rate);
-        if cost < self.best.0 {
-            self.best = (cost, parent);
-            self.is_found = true;
+        if cost < self.least_cost {
+            self.least_cost = cost;
+            self.last = Some(parent);
         }
         cost <= end.cost + self.estimate.from(end.at)
     }
 
     /// Puts the ways out of a sector that are not yet expanded at the front of `exits`, and counts them.
     #[inline(always)]
-    fn list_exits(&mut self, tables: &Tables<'_>, sector: u32) -> usize {
+    fn list_exits(&mut self, tables: &Tables<'_>, sector: SectorId) -> usize {
         let links = tables.links(sector);
         let mut count = 0;
         if self.exits.len() < links.len() {
@@ -228,7 +237,7 @@ impl End {
         let Some((span, sector)) = rules.tables.border(link) else { return self.leap(rules, estimate, link, rate) };
         let (t, total) = estimate.across(&rules.tables, link, span, self.at);
         let at = span.from + span.vector() * t;
-        Node { total, end: Self { cost: self.cost_to(rules, at, rate), at, sector }, link, t, parent: NONE }
+        Node { total, end: Self { cost: self.cost_to(rules, at, rate), at, sector }, link, t, parent: PortalId::NONE }
     }
 
     #[inline(never)]
@@ -238,11 +247,11 @@ impl End {
         let entry = tables.span(leap.spans[0]);
         let exit = tables.span(leap.spans[1]);
         let t = entry.best_t(self.at, estimate.goal - (exit.from - entry.from));
-        let sector = leap.sectors[1];
+        let sector = leap.enters();
         let at = exit.at(t);
         let flight =
             rules.priced([(self.sector, entry.at(t)), (sector, at)], Some(link.portal()), rules.leap_cost(&leap));
         let end = Self { cost: self.cost_to(rules, entry.at(t), rate) + flight, at, sector };
-        Node { total: estimate.beyond(tables, link, t, at), end, link, t, parent: NONE }
+        Node { total: estimate.beyond(tables, link, t, at), end, link, t, parent: PortalId::NONE }
     }
 }

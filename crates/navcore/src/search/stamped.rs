@@ -1,5 +1,7 @@
 //! Scratch memory that is cleared without touching it.
 
+use crate::PortalId;
+
 use alloc::vec::Vec;
 
 /// An item for each portal. One that carries another stamp belongs to an earlier search, and counts as absent.
@@ -23,26 +25,26 @@ impl<T: Copy + Default> Stamped<T> {
     }
 
     #[inline]
-    pub(super) fn get(&self, index: u32) -> Option<&T> {
-        self.items.get(index as usize).filter(|(stamp, _)| *stamp == self.stamp).map(|(_, item)| item)
+    pub(super) fn get(&self, portal: PortalId) -> Option<&T> {
+        self.items.get(portal.index()).filter(|(stamp, _)| *stamp == self.stamp).map(|(_, item)| item)
     }
 
     /// What `read` makes of an item, or `absent`. Unlike [`get`](Self::get), it does not branch.
     #[inline(always)]
-    pub(super) fn read_or(&self, index: u32, absent: u32, read: impl Fn(&T) -> u32) -> u32 {
-        let (stamp, item) = &self.items[index as usize];
+    pub(super) fn read_or(&self, portal: PortalId, absent: u32, read: impl Fn(&T) -> u32) -> u32 {
+        let (stamp, item) = &self.items[portal.index()];
         core::hint::select_unpredictable(*stamp == self.stamp, read(item), absent)
     }
 
     #[inline]
-    pub(super) fn set(&mut self, index: u32, item: T) {
-        self.items[index as usize] = (self.stamp, item);
+    pub(super) fn set(&mut self, portal: PortalId, item: T) {
+        self.items[portal.index()] = (self.stamp, item);
     }
 
     /// The item, which is first made the default if it is absent.
     #[inline]
-    pub(super) fn entry(&mut self, index: u32) -> &mut T {
-        let slot = &mut self.items[index as usize];
+    pub(super) fn entry(&mut self, portal: PortalId) -> &mut T {
+        let slot = &mut self.items[portal.index()];
         if slot.0 != self.stamp {
             *slot = (self.stamp, T::default());
         }

@@ -49,8 +49,7 @@ impl<'a> Surroundings<'a> {
 
     /// Each sector that is at least partly within the distance, and how far its nearest point is.
     pub fn sectors(&self) -> impl Iterator<Item = (SectorId, f32)> + use<'a> {
-        self.by_sector()
-            .map(|nodes| (SectorId(nodes[0].sector), nodes.iter().map(Node::least_length).fold(f32::MAX, f32::min)))
+        self.by_sector().map(|nodes| (nodes[0].sector, nodes.iter().map(Node::least_length).fold(f32::MAX, f32::min)))
     }
 
     /// How far it is to a place, if that is within the distance and on this map.

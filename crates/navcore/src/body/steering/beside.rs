@@ -1,10 +1,10 @@
 //! Finds where a body is beside its corridor, and how it gets back in.
 
 use super::{CLEAR_RADII, Steering};
-use crate::Map;
 use crate::geometry::{Span, Vec2};
 use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
+use crate::{Map, SectorId};
 
 /// The most sectors looked at for a way back to the corridor.
 const NEIGHBOURHOOD: usize = 48;
@@ -33,7 +33,7 @@ impl Steering {
     }
 
     /// The passage of the present walk that is in `sector`. Sectors, unlike positions, tell storeys apart.
-    pub(super) fn passage_of(&self, sector: u32) -> Option<usize> {
+    pub(super) fn passage_of(&self, sector: SectorId) -> Option<usize> {
         let mut nearest_first = (self.passage..=self.walk[1]).chain((self.walk[0]..self.passage).rev());
         nearest_first.find(|&index| self.route.corridor[index].sector == sector)
     }
@@ -68,14 +68,14 @@ impl Steering {
         })
     }
 
-    /// Whether a passage is entered by a border no wider than `width`. Files of the first release also have lines.
+    /// Whether a passage is entered by a border no wider than `width`.
     fn is_narrow(&self, tables: &Tables<'_>, passage: usize, width: f32) -> bool {
         let span = self.route.corridor[passage.saturating_sub(1)].span;
-        span.from.distance(span.to) <= width || tables.ground(self.route.corridor[passage].sector).corner_count() == 2
+        span.from.distance(span.to) <= width || tables.ground(self.route.corridor[passage].sector).has_no_width()
     }
 
     /// Where to aim a body that would walk `way`, and stands in a sector beside the passage that it counts as in.
-    pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: u32, way: Span) -> Vec2 {
+    pub(super) fn aim_from_beside(&self, map: &Map<'_>, tables: &Tables<'_>, stands_in: SectorId, way: Span) -> Vec2 {
         let body = way.from;
         let entry = self.here.at;
         let toward =
@@ -92,15 +92,13 @@ impl Steering {
     /// For a body beside the corridor: the passage and point where it can join, and where to head.
     pub(super) fn way_back(&self, tables: &Tables<'_>, reach: f32) -> Option<((usize, Vec2), Option<Vec2>)> {
         // An area that the route keeps out of may be closed.
-        let is_open = |sector: u32| {
-            let zone = tables.sector(sector).zone;
-            zone == 0 || zone == tables.sector(self.here.sector).zone || self.passage_of(sector).is_some()
-        };
+        let is_open =
+            |sector: SectorId| tables.is_plain_or_like(sector, [self.here.sector]) || self.passage_of(sector).is_some();
         let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(self.here.sector, self.here.at);
         let mut visits = core::iter::from_fn(|| around.next(tables, reach, &is_open));
         let (visit, passage) = visits.find_map(|(visit, sector)| Some((visit, self.passage_of(sector)?)))?;
         let entry = (passage, tables.ground(self.route.corridor[passage].sector).nearest(self.here.at));
-        let mut turns = self.turns(tables, entry).map(|turn| Vec2::of(turn.1));
+        let mut turns = self.turns(tables, entry).map(|turn| turn.1.at);
         let turn = turns.find(|turn| turn.distance(entry.1) > tables.tick).unwrap_or(entry.1);
         let waypoint = around.waypoint(tables, visit, turn, &is_open).unwrap_or(entry.1);
         Some((entry, Some(if waypoint.distance(self.here.at) > tables.tick { waypoint } else { turn })))

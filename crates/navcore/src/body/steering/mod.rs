@@ -2,7 +2,7 @@
 
 mod beside;
 
-use crate::geometry::{Span, Vec2, distance};
+use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::route::next_turn;
@@ -28,12 +28,21 @@ pub struct Steering {
     passage: usize,
     here: SectorPoint,
     is_crossing: bool,
-    /// The first turn that was last ahead, the passage that it enters, and the distance from there to the end of the
-    /// walk. It holds until the body passes that turn or strays, so most frames need not follow the whole line.
-    next_turn: Option<(usize, [f32; 3], f32)>,
+    /// It holds until the body passes that turn or strays, so most frames need not follow the whole line.
+    next_turn: Option<KnownTurn>,
     /// The corner that the present walk ends at, and the distance from there to the goal.
     last_corner: usize,
     beyond: f32,
+}
+
+/// The first turn that was last ahead of a body.
+#[derive(Clone, Copy, Debug)]
+struct KnownTurn {
+    point: LocalPoint,
+    /// The passage that it enters.
+    passage: usize,
+    /// The distance from there to the end of the walk.
+    rest: f32,
 }
 
 /// What a body should do now.
@@ -148,26 +157,26 @@ impl Steering {
         Ok(if self.is_crossing { self.end_of_walk(map) } else { self.walk_on(map, position).unwrap_or(lost) })
     }
 
-    fn begin_walk(&mut self, first: usize, start: [f32; 3]) {
+    fn begin_walk(&mut self, first: usize, start: LocalPoint) {
         let corridor = &self.route.corridor;
         let last = (first..corridor.len()).find(|&index| corridor[index].landing.is_some());
         self.walk = [first, last.unwrap_or(corridor.len() - 1)];
         self.passage = first;
         self.is_crossing = false;
-        self.here = SectorPoint { sector: corridor[first].sector, at: Vec2::of(start), height: start[1] };
+        self.here = SectorPoint { sector: corridor[first].sector, at: start.at, height: start.height };
         let corners = &self.route.corners;
         let take_off = corners.iter().position(|corner| corner.takes_off && corner.passage == self.walk[1]);
         self.last_corner = take_off.unwrap_or(corners.len() - 1);
         self.next_turn = None;
         let lines = corners[self.last_corner..].windows(2);
-        self.beyond = lines.map(|pair| distance(pair[0].point, pair[1].point)).fold(0.0, |sum, part| sum + part);
+        self.beyond = lines.map(|pair| pair[0].point.distance(pair[1].point)).fold(0.0, |sum, part| sum + part);
     }
 
     fn end_of_walk(&self, map: &Map<'_>) -> Steer {
         let corners = &self.route.corners[self.last_corner..];
         let advice = match (self.route.corridor[self.walk[1]].exit, corners.get(1)) {
             (Some(exit), Some(landing)) => {
-                Advice::Cross { portal: PortalId(exit.link.portal()), landing: map.frame.to_game(landing.point) }
+                Advice::Cross { portal: exit.link.portal(), landing: map.frame.game(landing.point) }
             }
             _ => Advice::Arrived,
         };
@@ -176,7 +185,7 @@ impl Steering {
 
     fn walk_on(&mut self, map: &Map<'_>, position: [f32; 3]) -> Option<Steer> {
         let tables = map.tables();
-        let body = Vec2::of(map.frame.to_local(position));
+        let body = map.frame.local(position).at;
         self.here = map.track(&map.location(self.here), position).ok()?.local;
         let is_on_ground = self.stand(map, &tables, body);
         let stands_in = self.here.sector;
@@ -198,7 +207,7 @@ impl Steering {
         let arrival = self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick);
         // An end on a border may be a step above or below a body that is as near to it as it can get.
         let last = &self.route.corners[self.last_corner];
-        if length <= arrival + map.meta.step && self.here.at.distance(Vec2::of(last.point)) <= arrival {
+        if length <= arrival + map.meta.step && self.here.at.distance(last.point.at) <= arrival {
             let end = self.end_of_walk(map);
             self.is_crossing = end.advice != Advice::Arrived;
             return Some(end);
@@ -216,19 +225,19 @@ impl Steering {
     fn look_ahead(&mut self, map: &Map<'_>, tables: &Tables<'_>, entry: (usize, Vec2)) -> (Vec2, f32) {
         let end = self.route.corners[self.last_corner].point;
         let Some((Some(passage), turn)) = self.turns(tables, entry).next() else {
-            return (Vec2::of(end), distance(self.here.point(), end));
+            return (end.at, self.here.point().distance(end));
         };
-        let known = self.next_turn.filter(|known| (known.0, known.1) == (passage, turn));
-        let rest = known.map(|known| known.2).unwrap_or_else(|| {
-            let later = self.turns(tables, (passage, Vec2::of(turn)));
-            later.fold((turn, 0.0), |(last, length), (_, next)| (next, length + distance(last, next))).1
+        let known = self.next_turn.filter(|known| known.passage == passage && known.point == turn);
+        let rest = known.map(|known| known.rest).unwrap_or_else(|| {
+            let later = self.turns(tables, (passage, turn.at));
+            later.fold((turn, 0.0), |(last, length), (_, next)| (next, length + last.distance(next))).1
         });
-        self.next_turn = Some((passage, turn, rest));
+        self.next_turn = Some(KnownTurn { point: turn, passage, rest });
         // Several borders may end at one corner. A line to beyond any but the first would cut inside it.
-        let ends_there = |span: Span| [span.from, span.to].contains(&Vec2::of(turn));
+        let ends_there = |span: Span| [span.from, span.to].contains(&turn.at);
         let fan = self.route.corridor[entry.0..passage - 1].iter().rev().take_while(|before| ends_there(before.span));
-        let aim = self.past(tables, passage - fan.count(), Vec2::of(turn), CLEAR_RADII * map.meta.radius);
-        (aim, distance(self.here.point(), turn) + rest)
+        let aim = self.past(tables, passage - fan.count(), turn.at, CLEAR_RADII * map.meta.radius);
+        (aim, self.here.point().distance(turn) + rest)
     }
 
     /// A point that is `clear` of a corner and inside the passage beyond it. A body that aimed at the corner itself
@@ -246,7 +255,7 @@ impl Steering {
         &'a self,
         tables: &'a Tables<'a>,
         (mut first, mut apex): (usize, Vec2),
-    ) -> impl Iterator<Item = (Option<usize>, [f32; 3])> + 'a {
+    ) -> impl Iterator<Item = (Option<usize>, LocalPoint)> + 'a {
         let corridor = &self.route.corridor[..=self.walk[1]];
         let turns = core::iter::from_fn(move || {
             let (turn, span) = next_turn(apex, &corridor[first..], tables.slack(apex))?;
