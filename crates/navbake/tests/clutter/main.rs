@@ -36,7 +36,10 @@ fn faults(scene: &Scene) -> (Vec<String>, usize) {
     let islands = weaker::reached(scene);
     let Some(start) = islands.first().map(|first| first.stands[first.stands.len() / 2]) else { return (Vec::new(), 0) };
     let seed = scene.in_level(start.at, start.height);
-    let map = bake(&scene.level(), &Settings::new(scene.body.agent()).seed(seed));
+    let map = match navbake::bake(&scene.level(), &Settings::new(scene.body.agent()).seed(seed).threads(1)) {
+        Ok(baked) => Map::from_bytes(baked.bytes().to_vec()).unwrap(),
+        Err(error) => return (vec![format!("lost the start, {start:?}: {error}")], 0),
+    };
     let start = map.locate(seed).unwrap();
     let is_lost = |stand: &weaker::Stand| {
         let point = scene.in_level(stand.at, stand.height);
