@@ -19,8 +19,8 @@ type Filter<'a> = dyn Fn(ColliderHandle, &Collider) -> bool + 'a;
 
 /// The colliders that make up a level. Sensors and disabled colliders are always left out.
 ///
-/// Only their surfaces are kept, so baking [everywhere](crate::Settings::everywhere) also finds the ground inside a
-/// solid that has room for the agent. No walk or jump joins it to the outside, and a bake from seeds never has it.
+/// Baking [everywhere](crate::Settings::everywhere) leaves out the inside of a solid shape, and of a closed mesh whose
+/// faces look outward.
 ///
 /// ```
 /// use navbake::rapier::{Scene, rapier3d::prelude::*};
