@@ -31,6 +31,8 @@ mod locate;
 mod map;
 mod path;
 mod planner;
+#[doc(hidden)]
+pub mod replanner;
 mod route;
 mod search;
 

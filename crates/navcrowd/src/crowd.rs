@@ -2,6 +2,7 @@
 
 use alloc::vec::Vec;
 
+use navcore::replanner::Stage;
 use navcore::{BadInput, Filter, Map, Planner, PortalId};
 
 use crate::disc::Disc;
@@ -65,7 +66,8 @@ impl Crowd {
     /// Takes a unit out.
     pub fn remove(&mut self, id: MemberId) -> Result<(), CrowdError> {
         let mut member = self.roster.remove(id)?;
-        member.ticket.into_iter().for_each(|ticket| self.planner.cancel(ticket));
+        member.plan.set_stage(Stage::Ready);
+        member.plan.tidy(&mut self.planner);
         self.groups.leave(&mut member);
         Ok(())
     }

@@ -19,6 +19,7 @@
 
 extern crate alloc;
 
+mod avoidance;
 mod crowd;
 mod disc;
 mod error;

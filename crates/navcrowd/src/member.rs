@@ -5,7 +5,8 @@ use alloc::vec::Vec;
 
 use navcore::behaviour::{Mover, Status};
 use navcore::geometry::Vec2;
-use navcore::{Advice, BadInput, Filter, Location, Map, PathError, Planner, PortalId, Steering, Ticket, Up};
+use navcore::replanner::{Answer, Replanner, Stage};
+use navcore::{Advice, BadInput, Filter, Location, Map, Planner, PortalId, Steering, Up};
 
 use crate::error::{check_positive, ground_at};
 use crate::headway::Headway;
@@ -30,14 +31,16 @@ pub struct Member {
     pub(crate) place: Location,
     pub(crate) velocity: Vec2,
     pub(crate) goal: Option<[f32; 3]>,
-    pub(crate) state: State,
+    pub(crate) plan: Replanner,
+    /// Whether it is following a route.
+    pub(crate) is_walking: bool,
     /// The way that its route leads, how far it is to the next turn, and how far to the goal.
     pub(crate) way: Vec2,
     pub(crate) straight: f32,
     pub(crate) distance_left: f32,
     pub(crate) headway: Headway,
     pub(crate) settled: Option<Settled>,
-    pub(crate) ticket: Option<Ticket>,
+
     /// These two are seldom read, and are boxed so that many members fit in the cache.
     pub(crate) transit: Option<Box<Transit>>,
     steering: Option<Box<Steering>>,
@@ -49,16 +52,6 @@ pub struct Member {
     up: Up,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum State {
-    Standing,
-    NeedsRoute,
-    Asked,
-    Walking,
-    /// It stays so while it asks again, until it has a route.
-    Blocked,
-}
-
 impl Member {
     pub(crate) fn new(unit: Unit, place: Location, up: Up) -> Self {
         Self {
@@ -66,13 +59,14 @@ impl Member {
             place,
             velocity: Vec2::ZERO,
             goal: None,
-            state: State::Standing,
+            plan: Replanner::default(),
+            is_walking: false,
             way: Vec2::ZERO,
             straight: 0.0,
             distance_left: 0.0,
             headway: Headway::FRESH,
             settled: None,
-            ticket: None,
+
             transit: None,
             steering: None,
             until_look: 0.0,
@@ -99,14 +93,14 @@ impl Member {
 
     /// Whether it has a goal but no route yet.
     pub fn is_planning(&self) -> bool {
-        matches!(self.state, State::NeedsRoute | State::Asked)
+        matches!(self.plan.stage(), Stage::Needed | Stage::Asked)
     }
 
     /// How it is getting on. It has also arrived once it has settled beside others that share its goal.
     pub fn status(&self) -> Status {
-        match self.state {
-            State::Standing if self.transit.is_none() => Status::Arrived,
-            State::Blocked => Status::Blocked,
+        match self.plan.stage() {
+            _ if self.is_standing() && self.transit.is_none() => Status::Arrived,
+            Stage::Failed => Status::Blocked,
             _ => Status::Moving,
         }
     }
@@ -125,16 +119,23 @@ impl Member {
         self.place = ground_at(map, position)?;
         self.transit = None;
         self.velocity = Vec2::ZERO;
-        self.set_state(if self.goal.is_some() { State::NeedsRoute } else { State::Standing });
+        self.halt(if self.goal.is_some() { Stage::Needed } else { Stage::Ready });
         Ok(())
     }
 
-    pub(crate) fn set_state(&mut self, state: State) {
-        self.state = state;
+    /// Whether it has no route, and wants none.
+    pub(crate) fn is_standing(&self) -> bool {
+        !self.is_walking && self.plan.stage() == Stage::Ready
+    }
+
+    /// Makes it leave its route: to stand, to ask for another, or to wait for a way.
+    pub(crate) fn halt(&mut self, stage: Stage) {
+        self.plan.set_stage(stage);
+        self.is_walking = false;
         self.way = Vec2::ZERO;
         self.headway = Headway::FRESH;
         self.until_choice = 0.0;
-        self.until_look = if state == State::Blocked { RETRY_SECONDS } else { 0.0 };
+        self.until_look = if stage == Stage::Failed { RETRY_SECONDS } else { 0.0 };
     }
 
     /// Moves it on through the portal that it is in, or else asks for a route if it needs one.
@@ -152,13 +153,12 @@ impl Member {
             self.steering.iter_mut().for_each(|steering| steering.crossed());
         }
         self.until_look -= seconds;
-        if matches!(self.state, State::Standing | State::NeedsRoute) {
-            self.ticket.take().into_iter().for_each(|ticket| planner.cancel(ticket));
+        self.plan.tidy(planner);
+        if self.plan.stage() == Stage::Failed && self.until_look <= 0.0 {
+            self.plan.retry();
         }
-        let retries = self.state == State::Blocked && self.until_look <= 0.0 && self.ticket.is_none();
-        if let Some(goal) = self.goal.filter(|_| retries || self.state == State::NeedsRoute) {
-            self.ticket = Some(planner.request(self.place.position(), goal, filter));
-            self.state = if retries { State::Blocked } else { State::Asked };
+        if let Some(goal) = self.goal.filter(|_| self.plan.is_due()) {
+            self.plan.ask(planner, self.place.position(), goal, filter);
         }
     }
 
@@ -170,26 +170,22 @@ impl Member {
         planner: &mut Planner,
         taken: &mut Vec<PortalId>,
     ) -> Result<(), BadInput> {
-        if let Some(answer) = self.ticket.and_then(|ticket| planner.take(ticket)) {
-            self.ticket = None;
-            self.set_state(if answer.is_ok() { State::Walking } else { State::Blocked });
-            match answer {
-                Ok(route) => self.steering = Some(Box::new(Steering::new(route)?)),
-                Err(PathError::BadInput(cause)) => return Err(cause),
-                Err(_) => {}
+        match self.plan.answer(planner).inspect_err(|_| self.halt(Stage::Failed))? {
+            Answer::Found(route) => {
+                self.halt(Stage::Ready);
+                self.steering = Some(Box::new(Steering::new(route)?));
+                self.is_walking = true;
             }
+            Answer::NoWay => self.halt(Stage::Failed),
+            Answer::Pending => {}
         }
         let is_due = self.until_look <= 0.0 || self.strayed > LOOK_RADII * self.unit.radius;
-        if is_due && self.state == State::Walking && self.transit.is_none() {
-            self.look(map, filter, taken)
-        } else {
-            Ok(())
-        }
+        if is_due && self.is_walking && self.transit.is_none() { self.look(map, filter, taken) } else { Ok(()) }
     }
 
     /// Whether a step at full speed would take it past where its way turns or ends.
     pub(crate) fn is_at_turn(&self, seconds: f32) -> bool {
-        self.state == State::Walking && self.straight < self.unit.speed * seconds
+        self.is_walking && self.straight < self.unit.speed * seconds
     }
 
     /// Takes note of how it really moved in a step.
@@ -220,13 +216,13 @@ impl Member {
         self.strayed = 0.0;
         match (steer.advice(), steering.is_valid(map, filter)) {
             (Advice::Walk, true) => {}
-            (Advice::Arrived, _) => self.set_state(State::Standing),
+            (Advice::Arrived, _) => self.halt(Stage::Ready),
             (Advice::Cross { portal, .. }, true) if taken.contains(&portal) => {}
             (Advice::Cross { portal, landing, .. }, true) => {
                 self.transit = Transit::new(map, portal, self.place.position(), landing).map(Box::new);
                 taken.extend(self.single_file_portal());
             }
-            _ => self.set_state(State::NeedsRoute),
+            _ => self.halt(Stage::Needed),
         }
         Ok(())
     }
@@ -246,13 +242,13 @@ impl Mover for Member {
             return Err(BadInput::NotFinite("goal"));
         }
         if self.goal.replace(goal) != Some(goal) {
-            self.set_state(State::NeedsRoute);
+            self.halt(Stage::Needed);
         }
         Ok(self.status())
     }
 
     fn stop(&mut self) {
         self.goal = None;
-        self.set_state(State::Standing);
+        self.halt(Stage::Ready);
     }
 }

@@ -4,28 +4,24 @@
 use alloc::vec::Vec;
 
 use navcore::geometry::Vec2;
+use navcore::replanner::Stage;
 use navcore::{BadInput, Filter, Map};
 
 use crate::Member;
+use crate::avoidance::{HORIZON, Neighbours};
 use crate::disc::Disc;
 use crate::grid::Grid;
-use crate::member::State;
-use crate::orca::{self, Limit};
+use crate::orca::Limit;
 use crate::settle::Groups;
 use crate::turns::Turns;
 
-/// Units look this many seconds ahead, at this many neighbours.
-const HORIZON: f32 = 1.0;
+/// Units heed this many neighbours.
 const NEIGHBOURS: usize = 8;
-/// A unit with room round it keeps a velocity for up to this many seconds.
-const REACTION: f32 = 0.2;
 /// Overlaps are pushed apart this many times a step.
 const PUSHES: usize = 6;
 /// An overlap of less than this share of a radius is left alone.
 const TOUCH: f32 = 0.01;
 
-/// A unit that is held up bears this far to its right, so that two who meet head on pass.
-const BEAR: f32 = 0.35;
 /// Each priority makes a unit this many times as hard to turn aside.
 const RANK_WEIGHT: f32 = 8.0;
 
@@ -65,7 +61,9 @@ pub(crate) struct Step<'a> {
 impl Motion {
     pub(crate) fn step(&mut self, step: &mut Step<'_>, obstacles: &[Disc], groups: &Groups) -> Result<(), BadInput> {
         self.gather(step, obstacles);
-        (0..self.walkers.len()).for_each(|disc| self.choose(step, disc, groups));
+        for disc in 0..self.walkers.len() {
+            self.take_turn(step, disc, groups);
+        }
         self.leaders.sort_unstable();
         let leaders = self.leaders.drain(..).map(|(.., disc)| disc);
         self.turns.take(leaders, &self.discs, &self.contacts, step.seconds, &mut self.velocities);
@@ -91,7 +89,7 @@ impl Motion {
         self.velocities.clear();
         self.contacts.clear();
         for (index, member) in step.members.iter().enumerate().filter(|(_, member)| member.transit.is_none()) {
-            let urgency = if member.state == State::Walking { 1.0 } else { STANDING_WEIGHT };
+            let urgency = if member.is_walking { 1.0 } else { STANDING_WEIGHT };
             let weight = (0..member.unit.priority).fold(urgency, |weight, _| weight * RANK_WEIGHT);
             let feet = step.map.up().to_y_up(member.place.position());
             let radius = member.unit.radius;
@@ -107,49 +105,33 @@ impl Motion {
         self.grid.fill(&self.discs, reach + obstacles.iter().fold(0.0, |widest, disc| disc.radius.max(widest)));
     }
 
-    /// Picks a disc's velocity and lists its contacts. A unit that can get no nearer to a shared goal settles.
-    fn choose(&mut self, step: &mut Step<'_>, disc: usize, groups: &Groups) {
+    /// Gives a disc its velocity and lists its contacts. A unit that can get no nearer to a shared goal settles.
+    fn take_turn(&mut self, step: &mut Step<'_>, disc: usize, groups: &Groups) {
         let own = &self.discs[disc];
         let member = &mut step.members[self.walkers[disc]];
         member.until_choice -= step.seconds;
         if member.until_choice > 0.0 && member.headway.held_up == 0.0 && !member.is_at_turn(step.seconds) {
             return self.velocities.push(member.velocity);
         }
-        let speed = member.unit.speed;
-        let is_held_up = member.headway.held_up > 0.0;
-        let is_pushing = member.headway.is_pushing();
+        let headway = member.headway;
         self.grid.nearest(&self.discs, disc, (step.map.agent_height() / 2.0, NEIGHBOURS), &mut self.near);
         if !own.is_solid && self.near.is_empty() {
             // Nobody is in its way, so it is the route that it cannot follow.
-            member.set_state(State::NeedsRoute);
+            member.halt(Stage::Needed);
         }
         self.near.retain(|&(_, other)| own.meets(&self.discs[other as usize]));
-        // It chooses again before anything could touch it.
-        let room = self.near.first().map_or(f32::INFINITY, |&(gap, _)| gap / (speed + self.fastest));
-        member.until_choice = if member.is_at_turn(step.seconds) { 0.0 } else { room.min(REACTION) };
-        let member = &step.members[self.walkers[disc]];
-        // Both may move, and either may be pushed as far again.
-        let touching = self.near.iter().take_while(|(gap, _)| *gap < 3.0 * speed * step.seconds + own.radius / 2.0);
-        self.contacts.extend(touching.clone().map(|&(_, other)| [disc as u32, other]));
-
-        let others = self.near.iter().map(|&(_, other)| &self.discs[other as usize]);
-        let heeded = others.filter(|other| !is_pushing || other.is_obstacle());
-        self.limits.clear();
-        self.limits.extend(heeded.filter_map(|other| orca::limit(own, other, HORIZON)));
-        let bearing = if is_held_up && !self.near.is_empty() { BEAR } else { 0.0 };
-        // One that stepped past a take-off or a narrow mouth could go to and fro across it for ever.
-        let wanted = (member.way - member.way.left() * bearing) * speed.min(member.straight / step.seconds);
-        self.velocities.push(orca::velocity(&self.limits, wanted, speed));
-        if is_pushing {
+        let neighbours = Neighbours { discs: &self.discs, near: &self.near, fastest: self.fastest };
+        let choice = neighbours.avoid(own, member, headway, step.seconds, &mut self.limits);
+        member.until_choice = choice.holds_for;
+        self.velocities.push(choice.velocity);
+        let touching = &self.near[..choice.touching];
+        self.contacts.extend(touching.iter().map(|&(_, other)| [disc as u32, other]));
+        if headway.is_pushing() {
             self.leaders.push((u8::MAX - member.unit.priority, member.distance_left.to_bits(), disc));
         }
-
-        for &other in touching.filter_map(|&(_, other)| self.walkers.get(other as usize)).filter(|_| is_held_up) {
-            let Ok([member, other]) = step.members.get_disjoint_mut([self.walkers[disc], other]) else { continue };
-            member.headway.hear_of(&other.headway);
-            if groups.may_join(member, other) {
-                return member.set_state(State::Standing);
-            }
+        if headway.held_up > 0.0 {
+            let others = touching.iter().filter_map(|&(_, other)| self.walkers.get(other as usize).copied());
+            groups.settle_against(step.members, self.walkers[disc], others);
         }
     }
 

@@ -3,9 +3,9 @@
 use alloc::collections::BTreeMap;
 
 use navcore::geometry::{Vec2, distance, sqrt};
+use navcore::replanner::Stage;
 
 use crate::Member;
-use crate::member::State;
 
 /// A group's circle is this many times the area of those who are in it.
 const LOOSENESS: f32 = 1.5;
@@ -32,7 +32,7 @@ pub(crate) struct Groups(BTreeMap<Key, (usize, f64)>);
 impl Groups {
     /// Counts a unit in or out of its group, and sends it back there if it has been pushed away.
     pub(crate) fn review(&mut self, member: &mut Member) {
-        let goal = member.goal.filter(|_| member.state == State::Standing);
+        let goal = member.goal.filter(|_| member.is_standing());
         if member.settled.map(|settled| settled.goal) != goal.map(key) {
             self.leave(member);
             member.settled = goal.map(|goal| {
@@ -43,7 +43,7 @@ impl Groups {
         } else if let Some((goal, settled)) = goal.zip(member.settled).filter(|_| member.velocity != Vec2::ZERO) {
             let beyond = distance(member.place.position(), goal) - LEEWAY_RADII * member.unit.radius;
             if beyond > settled.distance && beyond > self.radius(goal) {
-                member.set_state(State::NeedsRoute);
+                member.halt(Stage::Needed);
             }
         }
     }
@@ -55,9 +55,20 @@ impl Groups {
         }
     }
 
+    /// Brings a unit that is held up to rest, if it touches one of its group. Both are given as places in `members`.
+    pub(crate) fn settle_against(&self, members: &mut [Member], unit: usize, touching: impl Iterator<Item = usize>) {
+        for other in touching {
+            let Ok([member, other]) = members.get_disjoint_mut([unit, other]) else { continue };
+            member.headway.hear_of(&other.headway);
+            if self.may_join(member, other) {
+                return member.halt(Stage::Ready);
+            }
+        }
+    }
+
     /// Whether a unit that is held up against `other` can get no nearer to a goal that they share.
-    pub(crate) fn may_join(&self, member: &Member, other: &Member) -> bool {
-        let shared = member.goal.filter(|_| other.state == State::Standing && other.goal == member.goal);
+    fn may_join(&self, member: &Member, other: &Member) -> bool {
+        let shared = member.goal.filter(|_| other.is_standing() && other.goal == member.goal);
         shared.is_some_and(|goal| {
             member.headway.held_up > RESIGNATION || member.distance_left - 2.0 * member.unit.radius <= self.radius(goal)
         })

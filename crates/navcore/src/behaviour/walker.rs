@@ -3,9 +3,8 @@
 use super::places::nearest_ground;
 use super::{Mover, Status};
 use crate::geometry::distance;
-use crate::{
-    BadInput, Event, Filter, Map, Path, PathBuilder, PathError, PathIterator, Planner, Pose, Route, Segment, Ticket,
-};
+use crate::replanner::{Answer, Replanner, Stage};
+use crate::{BadInput, Event, Filter, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route, Segment};
 
 /// With a cost function, which can close a way unseen, a path is checked this many seconds apart.
 const CHECK_SECONDS: f32 = 0.5;
@@ -18,19 +17,10 @@ pub struct Walker {
     path: PathIterator,
     builder: PathBuilder,
     goal: Option<[f32; 3]>,
-    plan: Planning,
-    /// A request whose answer is no longer wanted.
-    abandoned: Option<Ticket>,
-    /// The filter's fingerprint when the plan was last checked, and the time since.
-    checked: (Option<u64>, f32),
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Planning {
-    Needed,
-    Asked(Ticket),
-    Followed,
-    Failed,
+    plan: Replanner,
+    /// The filter's fingerprint when the plan was last checked, and the seconds since.
+    fingerprint: Option<u64>,
+    unchecked: f32,
 }
 
 impl Walker {
@@ -39,7 +29,7 @@ impl Walker {
     /// If the point is off the map, it first walks straight on.
     pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
         let path = PathIterator::new(onto_ground(map, position)?, speed)?;
-        Ok(Self { path, builder, goal: None, plan: Planning::Followed, abandoned: None, checked: (None, 0.0) })
+        Ok(Self { path, builder, goal: None, plan: Replanner::default(), fingerprint: None, unchecked: 0.0 })
     }
 
     /// Puts it somewhere else, as after a push. It walks back onto the map if it must, and plans again.
@@ -66,9 +56,9 @@ impl Walker {
 
     /// How it is getting on. With no goal, it has arrived once it stands.
     pub fn status(&self) -> Status {
-        match self.plan {
-            Planning::Failed => Status::Blocked,
-            Planning::Followed if self.path.has_arrived() => Status::Arrived,
+        match self.plan.stage() {
+            Stage::Failed => Status::Blocked,
+            Stage::Ready if self.path.has_arrived() => Status::Arrived,
             _ => Status::Moving,
         }
     }
@@ -94,27 +84,18 @@ impl Walker {
         on_event: impl FnMut(Event),
     ) -> Result<Pose, BadInput> {
         BadInput::check_amount("time step", seconds)?;
-        self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
-        if let Planning::Asked(ticket) = self.plan {
-            match planner.take(ticket) {
-                Some(Ok(route)) => self.set_off(map, route, filter)?,
-                Some(Err(PathError::BadInput(cause))) => {
-                    self.plan = Planning::Failed;
-                    return Err(cause);
-                }
-                Some(Err(_)) => self.halt(map, Planning::Failed)?,
-                None if !planner.is_pending(ticket) => self.plan = Planning::Needed,
-                None => {}
-            }
+        match self.plan.answer(planner)? {
+            Answer::Found(route) => self.set_off(map, route, filter)?,
+            Answer::NoWay => self.halt(map, Stage::Failed)?,
+            Answer::Pending => {}
         }
         self.watch(map, filter, seconds)?;
-        self.abandoned.take().into_iter().for_each(|ticket| planner.cancel(ticket));
-        match (self.plan, self.goal) {
-            (Planning::Needed, Some(goal)) if !self.is_off_map(map) => {
-                self.plan = Planning::Asked(planner.request(self.next_stop(), goal, filter))
+        self.plan.tidy(planner);
+        if self.plan.is_due() && !self.is_off_map(map) {
+            match self.goal {
+                Some(goal) => self.plan.ask(planner, self.next_stop(), goal, filter),
+                None => self.halt(map, Stage::Ready)?,
             }
-            (Planning::Needed, None) if !self.is_off_map(map) => self.halt(map, Planning::Followed)?,
-            _ => {}
         }
         self.path.advance_with(seconds, on_event)
     }
@@ -127,16 +108,17 @@ impl Walker {
     /// Looks at its way again if the filter may have changed.
     fn watch(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), BadInput> {
         let fingerprint = filter.fingerprint();
-        self.checked.1 += seconds;
-        let is_due = fingerprint != self.checked.0 || (fingerprint.is_none() && self.checked.1 >= CHECK_SECONDS);
-        if is_due {
-            let is_new = core::mem::replace(&mut self.checked, (fingerprint, 0.0)).0 != fingerprint;
-            if !self.path.is_valid(map, filter) {
-                self.halt(map, self.plan)?;
-                self.replan();
-            } else if self.plan == Planning::Failed || (is_new && matches!(self.plan, Planning::Asked(_))) {
-                self.replan();
-            }
+        let is_new = fingerprint != self.fingerprint;
+        self.unchecked += seconds;
+        if !is_new && (fingerprint.is_some() || self.unchecked < CHECK_SECONDS) {
+            return Ok(());
+        }
+        self.fingerprint = fingerprint;
+        self.unchecked = 0.0;
+        if !self.path.is_valid(map, filter) {
+            self.halt(map, Stage::Needed)?;
+        } else if self.plan.stage() == Stage::Failed || (is_new && self.plan.stage() == Stage::Asked) {
+            self.replan();
         }
         Ok(())
     }
@@ -148,26 +130,26 @@ impl Walker {
         if !self.path.has_arrived() && route.corners().next().is_some_and(has_moved) {
             let here = map.locate(stop.position).ok();
             if !here.is_some_and(|here| route.restart_at(&map.tables(), here.local)) {
-                return self.halt(map, Planning::Needed);
+                return self.halt(map, Stage::Needed);
             }
         }
         if !route.is_valid(map, filter) {
-            return self.halt(map, Planning::Needed);
+            return self.halt(map, Stage::Needed);
         }
         let path = self.builder.build_facing(map, &route, stop.heading);
-        self.plan = if path.is_ok() { Planning::Followed } else { Planning::Failed };
+        if path.is_err() {
+            self.plan.set_stage(Stage::Failed);
+        }
         self.path.change_course(path?)
     }
 
-    fn halt(&mut self, map: &Map<'_>, plan: Planning) -> Result<(), BadInput> {
-        self.plan = plan;
+    fn halt(&mut self, map: &Map<'_>, stage: Stage) -> Result<(), BadInput> {
+        self.plan.set_stage(stage);
         self.path.change_course(Path::new(self.next_stop(), map.up())?)
     }
 
     fn replan(&mut self) {
-        if let Planning::Asked(ticket) = core::mem::replace(&mut self.plan, Planning::Needed) {
-            self.abandoned = Some(ticket);
-        }
+        self.plan.set_stage(Stage::Needed);
     }
 }
 
