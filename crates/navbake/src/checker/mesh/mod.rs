@@ -37,13 +37,21 @@ const MANY_RUNS: usize = 64;
 /// The default [`StepChecker`], for a [`Level`]. Triangles count as two-sided.
 pub struct MeshChecker<'a> {
     level: &'a Level,
+    /// A box of the game's that every question is in, as seen from above.
+    window: [Vec3; 2],
 }
 
 impl<'a> MeshChecker<'a> {
     /// Indexes a level. One checker serves any number of agents.
     pub fn new(level: &'a Level) -> Self {
         level.index_places();
-        Self { level }
+        Self { level, window: [Vec3::MIN, Vec3::MAX] }
+    }
+
+    /// A checker for a bake with these bounds. It prepares only the triangles near them, not whole tiles.
+    pub(crate) fn within(level: &'a Level, bounds: [[f32; 3]; 2], up: Up) -> Self {
+        let tall = Vec3::from(up.from_y_up([0.0, f32::MAX / 2.0, 0.0])).abs();
+        Self { window: [Vec3::from(bounds[0]) - tall, Vec3::from(bounds[1]) + tall], ..Self::new(level) }
     }
 
     /// The triangles that reach within `margin` of a tile, in the level's order and the tile's coordinates.
@@ -51,7 +59,8 @@ impl<'a> MeshChecker<'a> {
         let (near, far) = (-margin, tile.size() + margin);
         let [a, b] =
             [[near, f32::MIN / 2.0, near], [far, f32::MAX / 2.0, far]].map(|end| Vec3::from(tile.to_game(end)));
-        let (least, most) = (a.min(b), a.max(b));
+        let least = a.min(b).max(self.window[0] - margin);
+        let most = a.max(b).min(self.window[1] + margin);
         let mut runs: Vec<_> = self.level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
         runs.sort_unstable_by_key(|run| run.start);
         let facets_of = |runs: &[Range<usize>]| {

@@ -46,13 +46,13 @@ pub(super) fn floors(triangles: impl Iterator<Item = [[f32; 3]; 3]>, settings: &
 
 /// Tries points as seeds.
 pub(super) struct Trials<'a> {
-    checker: MeshChecker<'a>,
+    level: &'a Level,
     settings: &'a Settings,
 }
 
 impl<'a> Trials<'a> {
     pub(super) fn new(level: &'a Level, settings: &'a Settings) -> Self {
-        Self { checker: MeshChecker::new(level), settings }
+        Self { level, settings }
     }
 
     /// If a Y-up point works as a seed: the game point, rounded as messages show it, and the ground's area round it.
@@ -64,7 +64,8 @@ impl<'a> Trials<'a> {
         let min = [0, 1, 2].map(|axis| (seed[axis] - reach).max(least[axis]));
         let max = [0, 1, 2].map(|axis| (seed[axis] + reach).min(most[axis]));
         let trial = Settings::new(agent.clone().walking_only()).up(up).cell(self.settings.cell_size()).threads(1);
-        run_on_threads(&self.checker, None, &trial.bounds(min, max).seed(seed)).ok().map(|baked| (seed, baked.area()))
+        let checker = MeshChecker::within(self.level, [min, max], up);
+        run_on_threads(&checker, None, &trial.bounds(min, max).seed(seed)).ok().map(|baked| (seed, baked.area()))
     }
 }
 
