@@ -61,8 +61,12 @@ impl Line {
 
     /// The inside and outside of an outline. Both have the corners that are on the line.
     pub(super) fn split(&self, outline: &[DVec2]) -> [Vec<DVec2>; 2] {
-        let corners = || sides(outline).flat_map(|side| std::iter::once(side[0]).chain(self.crossing(side)));
-        [1.0, -1.0].map(|sign| corners().filter(|&corner| sign * self.beyond(corner) <= ON_LINE).collect())
+        [1.0, -1.0].map(|sign| {
+            let mut half = Vec::new();
+            let crossing = |from: DVec2, to: DVec2| self.crossing([from, to]).unwrap_or(from);
+            navcore::geometry::clip(outline, ON_LINE, |at| sign * self.beyond(at), crossing, |at| half.push(at));
+            half
+        })
     }
 }
 

@@ -42,15 +42,12 @@ impl HalfPlane {
             return;
         }
         let old = std::mem::replace(polygon, Vec::with_capacity(8));
-        for (&from, &to) in old.iter().zip(old.iter().cycle().skip(1)) {
-            let (before, after) = (self.outside_by(from), self.outside_by(to));
-            if before <= SLACK {
-                polygon.push(from);
-            }
-            if (before < -SLACK && after > SLACK) || (before > SLACK && after < -SLACK) {
-                polygon.push(from.lerp(to, before / (before - after)));
-            }
-        }
+        let crossing = |from: Vec2, to: Vec2| {
+            let before = self.outside_by(from);
+            from.lerp(to, before / (before - self.outside_by(to)))
+        };
+        let beyond = |corner: Vec2| self.outside_by(corner).into();
+        navcore::geometry::clip(&old, SLACK.into(), beyond, crossing, |corner| polygon.push(corner));
     }
 }
 

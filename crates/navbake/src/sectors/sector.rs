@@ -98,7 +98,9 @@ impl Sector {
         }
         let mut part = Self { corners, surface: Surface::Flat, ..*self };
         part.surface = match &self.surface {
-            Surface::Patch(patch) => Surface::Patch(cropped(patch, part.bounds().map(|at| at - self.tile_corner()))),
+            Surface::Patch(patch) => {
+                Surface::Patch(patch.cropped(part.bounds().map(|at| (at - self.tile_corner()).into())))
+            }
             even => even.clone(),
         };
         part
@@ -120,34 +122,12 @@ fn turn(a: IVec2, b: IVec2, c: IVec2) -> i64 {
     (b - a).as_dvec2().perp_dot((c - b).as_dvec2()) as i64
 }
 
-/// The convex hull, by Andrew's monotone chain. It has at least two corners, which may be the same.
+/// The convex hull. It has at least two corners, which may be the same.
 pub(crate) fn hull(mut points: Vec<IVec2>) -> Vec<IVec2> {
     points.sort_unstable_by_key(|point| point.to_array());
     let mut corners = Vec::new();
-    for _ in 0..2 {
-        let first = corners.len();
-        for &point in &points {
-            while matches!(corners[first..], [.., a, b] if turn(a, b, point) <= 0) {
-                corners.pop();
-            }
-            corners.push(point);
-        }
-        corners.pop();
-        points.reverse();
-    }
+    navcore::geometry::hull(&points, |a, b, c| turn(a, b, c) > 0, &mut corners);
     corners
-}
-
-/// The knots of a patch that are needed within some bounds, which are ticks from the tile's corner.
-fn cropped(patch: &Patch, [low, high]: [IVec2; 2]) -> Patch {
-    let [columns, rows] = [0, 1].map(|axis| {
-        let (knots, ticks) = (&patch.knots[axis], |knot: &u8| i32::from(*knot) * TICKS_PER_CELL);
-        let first = knots[1..knots.len() - 1].partition_point(|knot| ticks(knot) <= low[axis]);
-        first..=knots.partition_point(|knot| ticks(knot) < high[axis]).clamp(first + 1, knots.len() - 1)
-    });
-    let samples = rows.clone().flat_map(|row| &patch.samples[row * patch.knots[0].len()..][columns.clone()]);
-    let samples = samples.copied().collect();
-    Patch { knots: [patch.knots[0][columns].into(), patch.knots[1][rows].into()], quantum: patch.quantum, samples }
 }
 
 /// The point of a straight stretch that is nearest to `to`.

@@ -1,6 +1,6 @@
 //! Wraps tables in an rkyv archive, behind the header that navcore checks.
 
-use navcore::format::{EntryRow, HEADER_BYTES, Row, Table, crc32, header};
+use navcore::format::{EntryRow, Row, Table, crc32, entries, header};
 
 use crate::BakeError;
 use crate::error::Refusal;
@@ -70,11 +70,6 @@ pub(crate) fn optional_table(file: &[u8], tag: [u8; 4]) -> Option<&[u8]> {
     tables(file)?.into_iter().find(|(entry, _)| entry.tag.to_le_bytes() == tag).map(|(_, data)| data)
 }
 
-/// Tables lie end to end after the header. The list of them comes last, but for its own offset and length.
 fn tables(file: &[u8]) -> Option<Vec<(EntryRow, &[u8])>> {
-    let (body, root) = file.get(HEADER_BYTES..)?.split_last_chunk::<8>()?;
-    let list_bytes = (u32::read(&root[4..]) as usize).checked_mul(EntryRow::BYTES)?;
-    let (mut rest, list) = body.split_at(body.len().checked_sub(list_bytes)?);
-    let entries = list.chunks_exact(EntryRow::BYTES).map(EntryRow::read);
-    entries.map(|entry| Some((entry, rest.split_off(..entry.data_length as usize)?))).collect()
+    entries(file)?.map(|entry| entry.map(|(entry, data)| (entry, &file[data]))).collect()
 }

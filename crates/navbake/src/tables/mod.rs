@@ -1,7 +1,7 @@
 //! Lays a network out as the tables of a `.nav` file. Everything is numbered by position.
 
 mod archive;
-mod islands;
+
 mod landmarks;
 mod names;
 
@@ -14,7 +14,7 @@ use crate::sectors::Sector;
 use crate::{BakeError, Settings};
 use archive::Archive;
 pub(crate) use archive::{optional_table, with_optional_table};
-use islands::Islands;
+
 use names::Names;
 
 /// Reports progress between long steps, and fails if the bake is cancelled.
@@ -60,7 +60,7 @@ pub(crate) fn encode(
     let mut archive = Archive::default();
     archive.add(Table::Meta, [MetaRow { landmark_unit: unit * tick, ..meta(&sectors, frame, settings) }]);
     archive.add(Table::Tiles, tiles);
-    archive.add(Table::Strips, rows.chunks(SECTORS_PER_GROUP).map(strips));
+    archive.add(Table::Strips, rows.chunks(SECTORS_PER_GROUP).map(StripRow::of));
     archive.add(Table::Sectors, rows);
     archive.add_bytes(Table::Shapes, shapes);
     archive.add(Table::Links, links.iter().map(|&(_, link)| link));
@@ -130,19 +130,6 @@ fn sector_rows(sectors: &[&Sector]) -> (Vec<TileRow>, Vec<SectorRow>, Vec<u8>) {
         rows.push(SectorRow { bounds, shape: offset, base: sector.base, tile, ..SectorRow::default() });
     }
     (tiles, rows, shapes)
-}
-
-fn strips(group: &[SectorRow]) -> StripRow {
-    let [along_x, along_z] = [0, 1].map(|axis| {
-        let mut masks = [0; STRIPS];
-        for (bit, SectorRow { bounds: [low, high], .. }) in group.iter().enumerate() {
-            // A tick to spare on each side covers the rounding of a point that is on the very edge.
-            let touched = strip(i32::from(low[axis]) - 1)..=strip(i32::from(high[axis]) + 1);
-            masks[touched].iter_mut().for_each(|mask| *mask |= 1 << bit);
-        }
-        masks
-    });
-    StripRow { along_x, along_z }
 }
 
 fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {

@@ -115,13 +115,12 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
         return Err(OpenError::Damaged("its length is not the one it was written with"));
     }
     let bad_list = || OpenError::Damaged("the list of tables");
-    let list = archived_vec(file, file.len() - VEC_BYTES, EntryRow::BYTES).ok_or_else(bad_list)?;
+
     let mut layout = Layout { checksum: word(4), ..Layout::default() };
     let mut end = HEADER_BYTES;
     let mut too_new = false;
-    for at in list.step_by(EntryRow::BYTES) {
-        let entry = EntryRow::read(&file[at..]);
-        let data = archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1).ok_or_else(bad_list)?;
+    for entry in entries(file).ok_or_else(bad_list)? {
+        let (entry, data) = entry.ok_or_else(bad_list)?;
         // Tables lie end to end, so no byte escapes a checksum and none is read twice.
         if data.start != end {
             return Err(bad_list());
@@ -144,6 +143,13 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
         return Err(OpenError::Damaged("the header's checksum"));
     }
     if too_new { Err(OpenError::TooNew) } else { Ok(layout) }
+}
+
+/// Each table's entry, and where its bytes are. `None` stands for what points outside the file. No checksum is tested.
+pub fn entries(file: &[u8]) -> Option<impl Iterator<Item = Option<(EntryRow, Range<usize>)>>> {
+    let list = archived_vec(file, file.len().checked_sub(VEC_BYTES)?, EntryRow::BYTES)?;
+    let data = |at: usize| archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1);
+    Some(list.step_by(EntryRow::BYTES).map(move |at| Some((EntryRow::read(&file[at..]), data(at)?))))
 }
 
 /// The bytes that the archived `Vec` at `at` points to, if they are inside the file.

@@ -7,13 +7,15 @@
 
 mod checksum;
 mod container;
+mod islands;
 mod rows;
 mod shape;
 
 pub use crate::geometry::Frame;
 pub use checksum::crc32;
-pub use container::{HEADER_BYTES, REQUIRED, Table, header};
+pub use container::{HEADER_BYTES, REQUIRED, Table, entries, header};
 pub(crate) use container::{Layout, read_layout};
+pub use islands::Islands;
 pub use rows::*;
 pub(crate) use shape::{Heights, ShapeView};
 pub use shape::{Patch, Shape, Surface};

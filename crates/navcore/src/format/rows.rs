@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{LANDMARKS, STRIPS};
+use super::{LANDMARKS, STRIPS, strip};
 
 /// A value of fixed size in a file.
 pub trait Row: Copy {
@@ -182,5 +182,21 @@ impl RunRow {
     #[inline]
     pub fn of<T>(self, rows: &[T]) -> Option<&[T]> {
         rows.get(self.start as usize..)?.get(..self.length as usize)
+    }
+}
+
+impl StripRow {
+    /// The row for a group of sectors.
+    pub fn of(group: &[SectorRow]) -> Self {
+        let [along_x, along_z] = [0, 1].map(|axis| {
+            let mut masks = [0; STRIPS];
+            for (bit, SectorRow { bounds: [low, high], .. }) in group.iter().enumerate() {
+                // A tick to spare on each side covers the rounding of a point that is on the very edge.
+                let touched = strip(i32::from(low[axis]) - 1)..=strip(i32::from(high[axis]) + 1);
+                masks[touched].iter_mut().for_each(|mask| *mask |= 1 << bit);
+            }
+            masks
+        });
+        Self { along_x, along_z }
     }
 }

@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::Row;
+use super::{Row, TICKS_PER_CELL};
 
 const FLAT: u8 = 0;
 const PLANE: u8 = 1;
@@ -36,6 +36,21 @@ pub struct Patch {
     pub quantum: f32,
     /// One row for each Z knot.
     pub samples: Vec<u16>,
+}
+
+impl Patch {
+    /// With only the knots that are needed within some bounds, which are ticks from the tile's corner.
+    pub fn cropped(&self, [low, high]: [[i32; 2]; 2]) -> Self {
+        let ticks = |knot: &u8| i32::from(*knot) * TICKS_PER_CELL;
+        let [columns, rows] = [0, 1].map(|axis| {
+            let knots = &self.knots[axis];
+            let first = knots[1..knots.len() - 1].partition_point(|knot| ticks(knot) <= low[axis]);
+            first..=knots.partition_point(|knot| ticks(knot) < high[axis]).clamp(first + 1, knots.len() - 1)
+        });
+        let samples = rows.clone().flat_map(|row| &self.samples[row * self.knots[0].len()..][columns.clone()]);
+        let samples = samples.copied().collect();
+        Self { knots: [self.knots[0][columns].into(), self.knots[1][rows].into()], quantum: self.quantum, samples }
+    }
 }
 
 impl Surface {

@@ -5,9 +5,11 @@
 
 #![allow(missing_docs)]
 
+mod convex;
 mod frame;
 mod vec2;
 
+pub use convex::{clip, hull};
 pub(crate) use frame::LocalPoint;
 pub use frame::{Frame, ParseUpError, Up};
 pub use vec2::Vec2;

@@ -65,12 +65,7 @@ fn clip(outline: &mut Vec<DVec3>, depth: impl Fn(DVec3) -> f64) {
     if outline.iter().all(|&corner| depth(corner) >= 0.0) {
         return;
     }
-    let count = outline.len();
-    for index in 0..count {
-        let (from, to) = (outline[index], outline[(index + 1) % count]);
-        let (before, after) = (depth(from), depth(to));
-        outline.extend((before >= 0.0).then_some(from));
-        outline.extend((before * after < 0.0).then(|| from.lerp(to, before / (before - after))));
-    }
-    outline.drain(..count);
+    let whole = std::mem::take(outline);
+    let crossing = |from: DVec3, to: DVec3| from.lerp(to, depth(from) / (depth(from) - depth(to)));
+    navcore::geometry::clip(&whole, 0.0, |corner| -depth(corner), crossing, |corner| outline.push(corner));
 }

@@ -1,16 +1,19 @@
 //! Which sectors lead to which: strongly connected components (Tarjan, 1972), and what each one reaches.
 
-use navcore::format::{BorderRow, LeapRow, NONE, RunRow};
+use alloc::vec;
+use alloc::vec::Vec;
+
+use super::{BorderRow, LeapRow, NONE, RunRow};
 
 /// Each sector's island, and the tables that say which islands lead to which.
-pub(super) struct Islands {
+pub struct Islands {
     pub of_sector: Vec<u32>,
     pub rows: Vec<RunRow>,
     pub reaches: Vec<RunRow>,
 }
 
 impl Islands {
-    pub(super) fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow]) -> Self {
+    pub fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow]) -> Self {
         let both_ways = borders.iter().flat_map(|&BorderRow { sectors: [a, b], .. }| [[a, b], [b, a]]);
         let mut ways: Vec<[u32; 2]> = both_ways.chain(leaps.iter().map(|leap| leap.sectors)).collect();
         ways.sort_unstable();
