@@ -72,6 +72,8 @@ pub enum BadInput {
     OtherUp,
     /// The named object was made for another map.
     OtherMap(&'static str),
+    /// The named object was made before the map changed, and its way is no longer there.
+    Stale(&'static str),
     /// The map has no area or portal of this name.
     UnknownName(String),
 }
@@ -86,6 +88,13 @@ impl BadInput {
         const FURTHEST: f32 = 1e15;
         Self::check_point(what, point)?;
         if point.iter().all(|c| c.abs() <= FURTHEST) { Ok(()) } else { Err(Self::OutOfRange(what)) }
+    }
+
+    /// Accepts a length or a cost that a map can hold.
+    pub(crate) fn check_size(what: &'static str, value: f32) -> Result<(), Self> {
+        const GREATEST: f32 = 1e9;
+        Self::check_amount(what, value)?;
+        if value <= GREATEST { Ok(()) } else { Err(Self::OutOfRange(what)) }
     }
 
     /// Accepts a finite number that is zero or more.
@@ -123,6 +132,7 @@ impl fmt::Display for BadInput {
             Self::NotBegun => f.write_str("no search is under way; call `begin` first"),
             Self::OtherUp => f.write_str("the two paths have different up axes"),
             Self::OtherMap(what) => write!(f, "the {what} belongs to another map"),
+            Self::Stale(what) => write!(f, "the map has changed under the {what}; find it again"),
             Self::UnknownName(name) => write!(f, "the map has no area or portal named \"{name}\""),
         }
     }

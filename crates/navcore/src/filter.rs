@@ -1,5 +1,6 @@
-//! What one unit may use, and at what cost. The map itself never changes.
+//! What one unit may use, and at what cost. It is no part of the map.
 
+use alloc::string::String;
 use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
@@ -25,10 +26,13 @@ type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Filter {
     map: Option<MapId>,
-    /// One for each row of the names table, or none at all.
+    /// One for each baked name, or none at all.
     changes: Vec<Change>,
-    /// A bit for each action.
+    /// A bit for each baked action.
     forbidden: u64,
+    /// The names and actions that are added to a running map come and go, so these are kept by their text.
+    added_changes: Vec<(String, Change)>,
+    added_forbidden: Vec<String>,
     cost_function: Option<Arc<CostFunction>>,
 }
 
@@ -73,7 +77,14 @@ impl<'m> Stretch<'m> {
 impl Filter {
     /// A filter that allows everything at its baked cost.
     pub const fn new() -> Self {
-        Self { map: None, changes: Vec::new(), forbidden: 0, cost_function: None }
+        Self {
+            map: None,
+            changes: Vec::new(),
+            forbidden: 0,
+            added_changes: Vec::new(),
+            added_forbidden: Vec::new(),
+            cost_function: None,
+        }
     }
 
     /// Keeps routes out of a named area or portal. Fails if the map lacks the name, or is not this filter's.
@@ -85,6 +96,7 @@ impl Filter {
     /// Undoes [`close`](Self::close).
     pub fn open(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
         self.change(map, name)?.closed = false;
+        self.added_changes.retain(|(_, change)| change.closed || change.cost.is_some());
         Ok(self)
     }
 
@@ -101,13 +113,17 @@ impl Filter {
     ///
     /// An action that the map does not use is no error, so that one kind of unit can be set up alike on every map.
     pub fn forbid(&mut self, map: &Map<'_>, action: &str) -> Result<&mut Self, BadInput> {
-        self.forbidden |= self.action_bit(map, action)?;
+        match self.action_bit(map, action)? {
+            0 if self.added_forbidden.iter().all(|known| known != action) => self.added_forbidden.push(action.into()),
+            bit => self.forbidden |= bit,
+        }
         Ok(self)
     }
 
     /// Undoes [`forbid`](Self::forbid).
     pub fn allow(&mut self, map: &Map<'_>, action: &str) -> Result<&mut Self, BadInput> {
         self.forbidden &= !self.action_bit(map, action)?;
+        self.added_forbidden.retain(|known| known != action);
         Ok(self)
     }
 
@@ -124,10 +140,11 @@ impl Filter {
     pub(crate) fn fingerprint(&self) -> Option<u64> {
         /// The multiplier of the 64-bit FNV hash.
         const PRIME: u64 = 0x100_0000_01B3;
-        let mix = |hash: u64, change: &Change| (hash ^ u64::from(change.closed)).wrapping_mul(PRIME).wrapping_add(1);
-        self.cost_function
-            .is_none()
-            .then(|| self.changes.iter().fold(self.forbidden.wrapping_mul(PRIME).rotate_left(32), mix))
+        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME).wrapping_add(1);
+        let closed = self.added_changes.iter().filter(|(_, change)| change.closed).map(|(name, _)| name);
+        let added = closed.chain(&self.added_forbidden).flat_map(|text| text.bytes().chain([0]));
+        let bytes = self.changes.iter().map(|change| u8::from(change.closed)).chain(added);
+        self.cost_function.is_none().then(|| bytes.fold(self.forbidden.wrapping_mul(PRIME).rotate_left(32), mix))
     }
 
     fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {
@@ -135,16 +152,26 @@ impl Filter {
     }
 
     fn change(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Change, BadInput> {
-        let row = map.tables().find_name(name).ok_or_else(|| BadInput::UnknownName(name.into()))?;
+        let added = self.added_changes.binary_search_by(|(known, _)| known.as_str().cmp(name));
+        // A name that it has changed stays known to it once that has left the map.
+        let row = map.tables().find_name(name).or(added.ok().map(|_| NONE));
+        let row = row.ok_or_else(|| BadInput::UnknownName(name.into()))?;
         self.bind(map)?;
-        self.changes.resize(map.tables().count(Table::Names) as usize, Change::default());
-        Ok(&mut self.changes[row as usize])
+        if row < map.changes.baked_names {
+            self.changes.resize(map.changes.baked_names as usize, Change::default());
+            return Ok(&mut self.changes[row as usize]);
+        }
+        let index = added.unwrap_or_else(|index| {
+            self.added_changes.insert(index, (name.into(), Change::default()));
+            index
+        });
+        Ok(&mut self.added_changes[index].1)
     }
 
+    /// 0 unless the action is baked.
     fn action_bit(&mut self, map: &Map<'_>, action: &str) -> Result<u64, BadInput> {
         self.bind(map)?;
-        let tables = map.tables();
-        Ok((0..tables.count(Table::Actions)).find(|&row| tables.action(row) == action).map_or(0, |row| 1 << row))
+        Ok(map.tables().find_action(action).filter(|&row| row < map.changes.baked_actions).map_or(0, |row| 1 << row))
     }
 
     /// The rules that this filter makes on a map.
@@ -170,8 +197,14 @@ pub(crate) struct Rules<'a> {
 }
 
 impl Rules<'_> {
+    #[inline(never)]
     pub(crate) fn named_cost(&self, name: u32) -> f32 {
-        match self.filter.changes.get(name as usize) {
+        let added = || {
+            let changes = &self.filter.added_changes;
+            let index = changes.binary_search_by(|(known, _)| known.as_str().cmp(self.tables.name(name)));
+            index.ok().map(|index| &changes[index].1)
+        };
+        match self.filter.changes.get(name as usize).or_else(added) {
             Some(Change { closed: true, .. }) => f32::INFINITY,
             Some(Change { cost: Some(cost), .. }) => *cost,
             _ => self.tables.row::<NameRow>(Table::Names, name).cost,
@@ -199,7 +232,9 @@ impl Rules<'_> {
 
     /// Whether it closes or forbids anything, apart from what a cost function may.
     pub(crate) fn closes_anything(&self) -> bool {
-        self.filter.forbidden != 0 || self.filter.changes.iter().any(|change| change.closed)
+        let Filter { changes, forbidden, added_changes, added_forbidden, .. } = self.filter;
+        let has_added = !added_changes.is_empty() || !added_forbidden.is_empty();
+        *forbidden != 0 || has_added || changes.iter().any(|change| change.closed)
     }
 
     pub(crate) fn has_cost_function(&self) -> bool {
@@ -213,6 +248,9 @@ impl Rules<'_> {
             _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
             _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
             NONE => leap.cost,
+            _ if self.filter.added_forbidden.iter().any(|known| known == self.tables.action(leap.action.into())) => {
+                f32::INFINITY
+            }
             name => self.named_cost(name),
         }
     }

@@ -1,7 +1,7 @@
 //! Pathfinding for 3D games, over a map that `navbake` has baked.
 //!
 //! Open a [`Map`], then ask a [`Search`] for a [`Route`]. Points are `[f32; 3]`, at the feet, in the game's own axes
-//! and units. A map never changes: what does change lives in a [`Filter`] and in scratch objects that the caller owns.
+//! and units. No query changes a map. Doors and costs live in a [`Filter`], and [`LiveMaps`] cuts obstacles in.
 //!
 //! ```no_run
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -27,10 +27,12 @@ mod filter;
 pub mod format;
 #[doc(hidden)]
 pub mod geometry;
+mod live;
 mod locate;
 mod map;
 mod path;
 mod planner;
+mod recovery;
 #[doc(hidden)]
 pub mod replanner;
 mod route;
@@ -40,6 +42,7 @@ pub use body::{Advice, Cast, Edge, Steer, Steering};
 pub use error::{BadInput, OpenError, PathError};
 pub use filter::{Filter, Stretch};
 pub use geometry::{ParseUpError, Up};
+pub use live::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
 pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};

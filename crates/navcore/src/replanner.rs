@@ -4,7 +4,11 @@
 
 #![allow(missing_docs)]
 
-use crate::{BadInput, Filter, PathError, Planner, Route, Ticket};
+use crate::map::Version;
+use crate::{BadInput, Filter, Map, PathError, Planner, Route, Ticket};
+
+/// While the map keeps changing, a unit that need not stop asks again at most this many seconds apart.
+const REVIEW_SECONDS: f32 = 0.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Stage {
@@ -15,6 +19,15 @@ pub enum Stage {
     Asked,
     /// There was no way. It stays so while it asks again, until it has a route.
     Failed,
+}
+
+/// How a route or a path stands, from the best to the worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Validity {
+    Fresh,
+    /// It can be followed, but the map has changed in a sector that it crosses, so there may be a better way.
+    Stale,
+    Blocked,
 }
 
 pub enum Answer {
@@ -31,6 +44,12 @@ pub struct Replanner {
     abandoned: Option<Ticket>,
     /// Whether to ask again without leaving its stage.
     will_retry: bool,
+    /// The map as it last saw it.
+    version: Version,
+    /// Whether a change may have given it a better way, or one where there was none.
+    may_do_better: bool,
+    /// The seconds until it may ask for that reason.
+    until_review: f32,
 }
 
 impl Replanner {
@@ -46,9 +65,31 @@ impl Replanner {
         self.abandoned = self.ticket.take().or(self.abandoned);
     }
 
+    /// Makes it ready, with no wish to ask again until something else changes: for a unit that has arrived.
+    pub fn rest(&mut self) {
+        self.set_stage(Stage::Ready);
+        self.may_do_better = false;
+    }
+
     /// Has it ask again, unless it is waiting for an answer.
     pub fn retry(&mut self) {
         self.will_retry |= self.ticket.is_none();
+    }
+
+    /// Lets some seconds pass. Returns whether the map has changed, in which case the unit must [`review`](Self::review).
+    #[inline]
+    pub fn watch(&mut self, map: &Map<'_>, seconds: f32) -> bool {
+        self.until_review -= seconds;
+        if self.may_do_better && self.until_review <= 0.0 {
+            self.retry();
+        }
+        core::mem::replace(&mut self.version, map.changes.version) != map.changes.version
+    }
+
+    /// Takes note of how the unit's way stands after a change. Returns whether the unit must stop.
+    pub fn review(&mut self, validity: Validity) -> bool {
+        self.may_do_better |= validity == Validity::Stale || self.stage == Stage::Failed || self.ticket.is_some();
+        validity == Validity::Blocked
     }
 
     /// Takes back the request that it has given up, if there is one.
@@ -68,6 +109,8 @@ impl Replanner {
     pub fn ask(&mut self, planner: &mut Planner, from: [f32; 3], goal: [f32; 3], filter: &Filter) {
         self.set_stage(if self.stage == Stage::Needed { Stage::Asked } else { self.stage });
         self.tidy(planner);
+        self.may_do_better = false;
+        self.until_review = REVIEW_SECONDS;
         self.ticket = Some(planner.request(from, goal, filter));
     }
 

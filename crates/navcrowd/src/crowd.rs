@@ -127,7 +127,7 @@ impl Crowd {
         self.taken.clear();
         for member in &mut *members {
             self.groups.review(member);
-            member.prepare(filter, &mut self.planner, seconds);
+            member.prepare(map, filter, &mut self.planner, seconds)?;
             self.taken.extend(member.single_file_portal());
         }
         self.planner.run(map, budget);

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 
 use navcore::behaviour::{Mover, Status};
 use navcore::geometry::Vec2;
-use navcore::replanner::{Answer, Replanner, Stage};
+use navcore::replanner::{Answer, Replanner, Stage, Validity};
 use navcore::{Advice, BadInput, Filter, Location, Map, Planner, PortalId, Steering, Up};
 
 use crate::error::{check_positive, ground_at};
@@ -34,6 +34,8 @@ pub struct Member {
     pub(crate) plan: Replanner,
     /// Whether it is following a route.
     pub(crate) is_walking: bool,
+    /// Whether it is walking out from under an obstacle.
+    pub(crate) is_leaving: bool,
     /// The way that its route leads, how far it is to the next turn, and how far to the goal.
     pub(crate) way: Vec2,
     pub(crate) straight: f32,
@@ -61,6 +63,7 @@ impl Member {
             goal: None,
             plan: Replanner::default(),
             is_walking: false,
+            is_leaving: false,
             way: Vec2::ZERO,
             straight: 0.0,
             distance_left: 0.0,
@@ -119,32 +122,46 @@ impl Member {
         self.place = ground_at(map, position)?;
         self.transit = None;
         self.velocity = Vec2::ZERO;
-        self.halt(if self.goal.is_some() { Stage::Needed } else { Stage::Ready });
+        self.start_again();
         Ok(())
     }
 
     /// Whether it has no route, and wants none.
     pub(crate) fn is_standing(&self) -> bool {
-        !self.is_walking && self.plan.stage() == Stage::Ready
+        !self.is_walking && !self.is_leaving && self.plan.stage() == Stage::Ready
     }
 
     /// Makes it leave its route: to stand, to ask for another, or to wait for a way.
     pub(crate) fn halt(&mut self, stage: Stage) {
-        self.plan.set_stage(stage);
-        self.is_walking = false;
+        if stage == Stage::Ready {
+            self.plan.rest();
+        } else {
+            self.plan.set_stage(stage);
+        }
+        self.begin(false);
+    }
+
+    fn begin(&mut self, is_walking: bool) {
+        self.is_walking = is_walking;
         self.way = Vec2::ZERO;
         self.headway = Headway::FRESH;
         self.until_choice = 0.0;
-        self.until_look = if stage == Stage::Failed { RETRY_SECONDS } else { 0.0 };
+        self.until_look = if self.plan.stage() == Stage::Failed { RETRY_SECONDS } else { 0.0 };
     }
 
     /// Moves it on through the portal that it is in, or else asks for a route if it needs one.
-    pub(crate) fn prepare(&mut self, filter: &Filter, planner: &mut Planner, seconds: f32) {
+    pub(crate) fn prepare(
+        &mut self,
+        map: &Map<'_>,
+        filter: &Filter,
+        planner: &mut Planner,
+        seconds: f32,
+    ) -> Result<(), BadInput> {
         if let Some(transit) = &mut self.transit {
             let from = self.up.horizontal(transit.feet);
             if !transit.advance(self.unit.speed * seconds) {
                 self.velocity = (self.up.horizontal(transit.feet) - from) * (1.0 / seconds);
-                return;
+                return Ok(());
             }
             self.place = transit.landing;
             self.transit = None;
@@ -153,13 +170,42 @@ impl Member {
             self.steering.iter_mut().for_each(|steering| steering.crossed());
         }
         self.until_look -= seconds;
+        if self.plan.watch(map, seconds) || self.is_leaving {
+            self.meet_change(map, filter)?;
+        }
         self.plan.tidy(planner);
         if self.plan.stage() == Stage::Failed && self.until_look <= 0.0 {
             self.plan.retry();
         }
-        if let Some(goal) = self.goal.filter(|_| self.plan.is_due()) {
+        if let Some(goal) = self.goal.filter(|_| self.plan.is_due() && !self.is_leaving) {
             self.plan.ask(planner, self.place.position(), goal, filter);
         }
+        Ok(())
+    }
+
+    /// Looks at its way again now that the map has changed, and leads it out from under any obstacle.
+    #[cold]
+    fn meet_change(&mut self, map: &Map<'_>, filter: &Filter) -> Result<(), BadInput> {
+        let waypoint = map.way_out(self.place.position())?;
+        if core::mem::replace(&mut self.is_leaving, waypoint.is_some()) != self.is_leaving {
+            self.start_again();
+        }
+        if let Some(waypoint) = waypoint {
+            let way = self.up.horizontal(waypoint) - self.up.horizontal(self.place.position());
+            self.way = way.unit().unwrap_or_default();
+            self.straight = way.length();
+            self.until_choice = 0.0;
+        } else if !self.is_standing() {
+            let steering = self.steering.as_ref().filter(|_| self.is_walking);
+            if self.plan.review(steering.map_or(Validity::Fresh, |steering| steering.validity(map, filter))) {
+                self.halt(Stage::Needed);
+            }
+        }
+        Ok(())
+    }
+
+    fn start_again(&mut self) {
+        self.halt(if self.goal.is_some() { Stage::Needed } else { Stage::Ready });
     }
 
     /// Takes a route that is ready, and keeps `way` pointing along it. `taken` lists the single-file portals in use.
@@ -172,9 +218,8 @@ impl Member {
     ) -> Result<(), BadInput> {
         match self.plan.answer(planner).inspect_err(|_| self.halt(Stage::Failed))? {
             Answer::Found(route) => {
-                self.halt(Stage::Ready);
                 self.steering = Some(Box::new(Steering::new(route)?));
-                self.is_walking = true;
+                self.begin(true);
             }
             Answer::NoWay => self.halt(Stage::Failed),
             Answer::Pending => {}
@@ -214,11 +259,16 @@ impl Member {
         let clear = (self.straight - 2.0 * radius).min(LOOK_SECONDS * speed).max(LOOK_RADII * radius);
         self.until_look = clear.min(self.straight / 2.0) / speed;
         self.strayed = 0.0;
-        match (steer.advice(), steering.is_valid(map, filter)) {
+        let validity = steering.validity(map, filter);
+        match (steer.advice(), validity != Validity::Blocked) {
             (Advice::Walk, true) => {}
             (Advice::Arrived, _) => self.halt(Stage::Ready),
+            // It has waited at a portal while the map changed, and the portal's id may be another's.
+            (Advice::Cross { .. }, _) if validity == Validity::Stale => self.halt(Stage::Needed),
             (Advice::Cross { portal, .. }, true) if taken.contains(&portal) => {}
             (Advice::Cross { portal, landing, .. }, true) => {
+                // An answer that is on its way would start on this side.
+                self.plan.set_stage(Stage::Ready);
                 self.transit = Transit::new(map, portal, self.place.position(), landing).map(Box::new);
                 taken.extend(self.single_file_portal());
             }

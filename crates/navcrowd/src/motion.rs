@@ -89,7 +89,7 @@ impl Motion {
         self.velocities.clear();
         self.contacts.clear();
         for (index, member) in step.members.iter().enumerate().filter(|(_, member)| member.transit.is_none()) {
-            let urgency = if member.is_walking { 1.0 } else { STANDING_WEIGHT };
+            let urgency = if member.is_walking || member.is_leaving { 1.0 } else { STANDING_WEIGHT };
             let weight = (0..member.unit.priority).fold(urgency, |weight, _| weight * RANK_WEIGHT);
             let feet = step.map.up().to_y_up(member.place.position());
             let radius = member.unit.radius;

@@ -25,3 +25,8 @@ fn spread(starts: &[usize], ways: &[&[Vec<usize>]], marked: &mut [bool]) -> Vec<
     }
     found
 }
+
+/// The length of a table that has a row for each sector's index. In a map that has changed, some rows have no sector.
+fn sector_slots(map: &navcore::Map<'_>) -> usize {
+    map.sectors().last().map_or(0, |last| last.id().index() + 1)
+}

@@ -48,9 +48,9 @@ impl Trap {
 /// that home does not lead to is not a trap.
 pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Trap> {
     let sectors: Vec<Sector<'_>> = map.sectors().collect();
-    let ways = Ways::new(map);
+    let ways = Ways::new(&sectors);
     let seeds = settings.seeds.iter().filter_map(|&seed| map.locate(seed).ok());
-    let mut homes: Vec<usize> = seeds.map(|seed| seed.sector().index()).collect();
+    let mut homes: Vec<usize> = seeds.map(|seed| place_of(&sectors, seed.sector())).collect();
     if homes.is_empty() {
         homes = largest_stretches(map, &ways);
     }
@@ -67,6 +67,11 @@ pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Trap> {
     }
     traps.sort_by(|a, b| b.area.total_cmp(&a.area));
     traps
+}
+
+/// A sector's place in the list of all of them. That is its index unless the map has changed.
+fn place_of(sectors: &[Sector<'_>], id: SectorId) -> usize {
+    sectors.partition_point(|sector| sector.id() < id)
 }
 
 /// A sector of the largest stretch in each piece of the map, so that a big sealed room cannot hide the others' traps.
@@ -87,11 +92,11 @@ struct Ways {
 }
 
 impl Ways {
-    fn new(map: &Map<'_>) -> Ways {
-        let none = vec![Vec::new(); map.sectors().len()];
+    fn new(sectors: &[Sector<'_>]) -> Ways {
+        let none = vec![Vec::new(); sectors.len()];
         let mut ways = Ways { out: none.clone(), back: none };
-        for (here, sector) in map.sectors().enumerate() {
-            let sides = |portal: Portal<'_>| portal.sectors().map(SectorId::index);
+        for (here, sector) in sectors.iter().enumerate() {
+            let sides = |portal: Portal<'_>| portal.sectors().map(|side| place_of(sectors, side));
             for there in sector.portals().flat_map(sides).filter(|&side| side != here) {
                 ways.out[here].push(there);
                 ways.back[there].push(here);

@@ -1,6 +1,6 @@
 //! A sector as the baker holds it. Its coordinates are ticks from the map's origin.
 
-use navcore::format::{Patch, Surface, TICKS_PER_CELL, TILE_TICKS};
+use navcore::format::{Surface, TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 /// A stored shape counts its corners in a byte.

@@ -11,7 +11,8 @@ const CHECK_SECONDS: f32 = 0.5;
 
 /// A [`Mover`] that follows [paths](Path), through jumps and custom portals.
 ///
-/// It plans again when something closes on its way, and tries again when something opens.
+/// It plans again when something closes or is put on its way, and tries again when something opens. If an obstacle lands
+/// on it, it walks out by the nearest side.
 #[derive(Clone, Debug)]
 pub struct Walker {
     path: PathIterator,
@@ -21,6 +22,8 @@ pub struct Walker {
     /// The filter's fingerprint when the plan was last checked, and the seconds since.
     fingerprint: Option<u64>,
     unchecked: f32,
+    /// Whether it is walking out from under an obstacle.
+    is_leaving: bool,
 }
 
 impl Walker {
@@ -29,12 +32,21 @@ impl Walker {
     /// If the point is off the map, it first walks straight on.
     pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
         let path = PathIterator::new(onto_ground(map, position)?, speed)?;
-        Ok(Self { path, builder, goal: None, plan: Replanner::default(), fingerprint: None, unchecked: 0.0 })
+        Ok(Self {
+            path,
+            builder,
+            goal: None,
+            plan: Replanner::default(),
+            fingerprint: None,
+            unchecked: 0.0,
+            is_leaving: map.way_out(position)?.is_some(),
+        })
     }
 
     /// Puts it somewhere else, as after a push. It walks back onto the map if it must, and plans again.
     pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), BadInput> {
         self.path = PathIterator::new(onto_ground(map, position)?, self.path.speed())?;
+        self.is_leaving = map.way_out(position)?.is_some();
         self.replan();
         Ok(())
     }
@@ -84,17 +96,24 @@ impl Walker {
         on_event: impl FnMut(Event),
     ) -> Result<Pose, BadInput> {
         BadInput::check_amount("time step", seconds)?;
+        if self.status() == Status::Arrived {
+            self.plan.rest();
+        }
+        self.watch_map(map, filter, seconds)?;
         match self.plan.answer(planner)? {
             Answer::Found(route) => self.set_off(map, route, filter)?,
             Answer::NoWay => self.halt(map, Stage::Failed)?,
             Answer::Pending => {}
         }
-        self.watch(map, filter, seconds)?;
+        self.watch_filter(map, filter, seconds)?;
         self.plan.tidy(planner);
-        if self.plan.is_due() && !self.is_off_map(map) {
+        if self.plan.is_due() && !self.is_leaving && !self.is_off_map(map) {
             match self.goal {
                 Some(goal) => self.plan.ask(planner, self.next_stop(), goal, filter),
-                None => self.halt(map, Stage::Ready)?,
+                None => {
+                    self.halt(map, Stage::Ready)?;
+                    self.plan.rest();
+                }
             }
         }
         self.path.advance_with(seconds, on_event)
@@ -105,8 +124,28 @@ impl Walker {
         !self.path.has_arrived() && self.path.pose().sector.is_none() && map.locate(self.next_stop()).is_err()
     }
 
+    /// Looks at its way again if the map has changed, and leads it out from under any obstacle.
+    fn watch_map(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), BadInput> {
+        let has_changed = self.plan.watch(map, seconds);
+        if !(has_changed || self.is_leaving && self.path.has_arrived()) {
+            return Ok(());
+        }
+        let waypoint = map.way_out(self.next_stop())?;
+        let was_leaving = core::mem::replace(&mut self.is_leaving, waypoint.is_some());
+        if let Some(waypoint) = waypoint {
+            let mut path = Path::new(self.next_stop(), map.up())?;
+            path.push(Segment::line(waypoint))?;
+            self.replan();
+            self.path.change_course(path)
+        } else if was_leaving || self.plan.review(self.path.validity(map, filter)) {
+            self.halt(map, Stage::Needed)
+        } else {
+            Ok(())
+        }
+    }
+
     /// Looks at its way again if the filter may have changed.
-    fn watch(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), BadInput> {
+    fn watch_filter(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), BadInput> {
         let fingerprint = filter.fingerprint();
         let is_new = fingerprint != self.fingerprint;
         self.unchecked += seconds;
@@ -123,7 +162,12 @@ impl Walker {
         Ok(())
     }
 
-    fn set_off(&mut self, map: &Map<'_>, mut route: Route, filter: &Filter) -> Result<(), BadInput> {
+    fn set_off(&mut self, map: &Map<'_>, route: Route, filter: &Filter) -> Result<(), BadInput> {
+        // The map may have changed since the planner ran.
+        let is_fresh = route.map != map.identity() || route.is_fresh(&map.tables(), 0);
+        let Some(mut route) = (if is_fresh { Some(route) } else { route.relaid(map) }) else {
+            return self.halt(map, Stage::Needed);
+        };
         let stop = self.path.next_stop();
         let has_moved = |start: [f32; 3]| distance(start, stop.position) > map.meta.cell / 16.0;
         // It has walked on since it asked. If that took it off the new route, it stands and asks again.
@@ -176,10 +220,11 @@ impl Mover for Walker {
 /// A path from a point to the ground that it stands for, which is empty if it is already there.
 fn onto_ground(map: &Map<'_>, position: [f32; 3]) -> Result<Path, BadInput> {
     let ground = nearest_ground(map, position)?.position();
-    if map.locate(position).is_ok() {
+    let way_out = map.way_out(position)?;
+    if way_out.is_none() && map.locate(position).is_ok() {
         return Path::new(ground, map.up());
     }
     let mut path = Path::new(position, map.up())?;
-    path.push(Segment::line(ground))?;
+    path.push(Segment::line(way_out.unwrap_or(ground)))?;
     Ok(path)
 }

@@ -79,11 +79,16 @@ impl Map<'_> {
         visit: &mut dyn FnMut(Edge) -> f32,
     ) -> Result<(), BadInput> {
         BadInput::check_amount("reach", reach)?;
-        let rules = self.rules_at(from, filter)?;
+        let rules = filter.on(self)?;
+        let mut from = self.place_of(&rules.tables, from)?;
+        if let Some(covered) = self.covered_at(&rules.tables, from) {
+            let Some(exit) = covered.exit else { return Ok(()) };
+            from.sector = exit.sector;
+        }
         let tables = &rules.tables;
-        let at = from.local.at;
-        let is_open = open_from(&rules, from.local.sector);
-        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.local.sector, at);
+        let at = from.at;
+        let is_open = open_from(&rules, from.sector);
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.sector, at);
         while let Some((_, sector)) = around.next(tables, reach, &is_open) {
             let ground = tables.ground(sector);
             let lift = |point: Vec2| self.frame.game(ground.lift(point));

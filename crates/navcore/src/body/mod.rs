@@ -10,17 +10,8 @@ pub use edges::Edge;
 pub use ray::Cast;
 pub use steering::{Advice, Steer, Steering};
 
+use crate::SectorId;
 use crate::filter::Rules;
-use crate::{BadInput, Filter, Location, Map, SectorId};
-
-impl Map<'_> {
-    /// The rules for a question that is asked from a location.
-    #[inline]
-    fn rules_at<'a>(&'a self, from: &Location, filter: &'a Filter) -> Result<Rules<'a>, BadInput> {
-        self.check_owns("location", from.map)?;
-        filter.on(self)
-    }
-}
 
 /// Which sectors a body in `start` may enter. One that a door has closed on can still walk out of the doorway.
 fn open_from<'a>(rules: &'a Rules<'a>, start: SectorId) -> impl Fn(SectorId) -> bool + 'a {

@@ -32,7 +32,7 @@ impl Map<'_> {
             let middle = ends[0].lerp(ends[1], 0.5).at;
             let mut first: Option<(f32, SectorPoint)> = None;
             tables.find_near(middle, 0.5 * length / pieces as f32 + tables.tick, |sector| {
-                let hit = meet(&tables, sector, ends, self.meta.step);
+                let hit = meet(&tables, sector, ends, self.meta.step).filter(|_| !tables.is_covered(sector));
                 first = hit.filter(|hit| first.is_none_or(|first| hit.0 < first.0)).or(first);
                 None::<()>
             });

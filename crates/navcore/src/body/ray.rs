@@ -34,19 +34,24 @@ impl Map<'_> {
     /// Follows the ground in a straight line towards `to`, as seen from above, until an edge or closed ground stops it.
     ///
     /// The height of `to` is ignored, so the ray may end on another floor than `to` is on. It takes no jumps.
+    /// From a place that an obstacle has since covered, it is blocked at once.
     /// Fails if `to` is not finite, or if `from` or `filter` belongs to another map.
     pub fn cast_ray(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Cast, BadInput> {
-        let rules = self.rules_at(from, filter)?;
-        let (end, inward) =
-            advance(&rules.tables, from.local, self.target(from, to)?, &open_from(&rules, from.local.sector));
+        let rules = filter.on(self)?;
+        let from = self.place_of(&rules.tables, from)?;
+        let to = self.target(from, to)?;
+        let (end, inward) = match self.covered_at(&rules.tables, from) {
+            Some(covered) => (from, (covered.waypoint - from.at).unit().or((from.at - to).unit()).or(Some(Vec2::ZERO))),
+            None => advance(&rules.tables, from, to, &open_from(&rules, from.sector)),
+        };
         Ok(Cast { end: self.location(end), normal: inward.map(|inward| self.up().level(inward)) })
     }
 
     /// A checked target, drawn in to just beyond the map: a line to a far point would be followed coarsely.
     #[inline]
-    pub(super) fn target(&self, from: &Location, to: [f32; 3]) -> Result<Vec2, BadInput> {
+    pub(super) fn target(&self, from: SectorPoint, to: [f32; 3]) -> Result<Vec2, BadInput> {
         BadInput::check_place("target", to)?;
-        let line = Span::new(from.local.at, self.frame.local(to).at);
+        let line = Span::new(from.at, self.frame.local(to).at);
         let size = Vec2::of(self.meta.bounds[1]) - Vec2::of(self.meta.bounds[0]);
         let longest = size.x + size.z + self.meta.cell;
         let is_short = line.vector().length_squared() <= longest * longest;

@@ -2,7 +2,7 @@
 
 use super::open_from;
 use super::ray::advance;
-use crate::geometry::{Span, Vec2};
+use crate::geometry::{Span, Vec2, fraction};
 use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map, SectorId};
@@ -26,17 +26,24 @@ impl Map<'_> {
     /// Moves from `from` towards `to`, as seen from above, sliding along any edge or closed ground in the way.
     ///
     /// The result is on the sectors, on the floor that a walk leads to, and no further off than `to` is. Steps in a
-    /// wall that are about a cell deep do not stop it. Fails as [`cast_ray`](Self::cast_ray) does.
+    /// wall that are about a cell deep do not stop it. From a place that an obstacle has since covered, the move is along
+    /// the [way out](Self::way_out) instead. Fails as [`cast_ray`](Self::cast_ray) does.
     pub fn slide(&self, from: &Location, to: [f32; 3], filter: &Filter) -> Result<Location, BadInput> {
-        let rules = self.rules_at(from, filter)?;
+        let rules = filter.on(self)?;
+        let from = self.place_of(&rules.tables, from)?;
         let to = self.target(from, to)?;
-        let ground = rules.tables.ground(from.local.sector);
-        if ground.contains(to) {
-            return Ok(self.location(SectorPoint { at: to, height: ground.height(to), ..from.local }));
+        if let Some(covered) = self.covered_at(&rules.tables, from) {
+            let way = Span::new(from.at, covered.waypoint);
+            let t = fraction(from.at.distance(to), way.from.distance(way.to));
+            let exit = covered.exit.filter(|exit| t == 1.0 && exit.at == way.to || exit.at == way.from);
+            return Ok(self.location(exit.unwrap_or_else(|| advance(&rules.tables, from, way.at(t), &|_| true).0)));
         }
-        let slider =
-            Slider { tables: &rules.tables, is_open: &open_from(&rules, from.local.sector), cell: self.meta.cell };
-        Ok(self.location(slider.slide(from.local, to)))
+        let ground = rules.tables.ground(from.sector);
+        if ground.contains(to) {
+            return Ok(self.location(SectorPoint { at: to, height: ground.height(to), ..from }));
+        }
+        let slider = Slider { tables: &rules.tables, is_open: &open_from(&rules, from.sector), cell: self.meta.cell };
+        Ok(self.location(slider.slide(from, to)))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The outside of a file: a header, then an rkyv archive of tables, read here without rkyv.
 
+use alloc::vec::Vec;
 use core::ops::Range;
 
 use super::crc32;
@@ -35,6 +36,10 @@ pub enum Table {
     Reaches,
     Landmarks,
     StepOffs,
+    /// This and those after it are only in the memory of a map that can change.
+    Slots,
+    PortalStamps,
+    AddedLeaps,
 }
 
 const KNOWN: [(&[u8; 4], usize); 17] = [
@@ -58,6 +63,8 @@ const KNOWN: [(&[u8; 4], usize); 17] = [
 ];
 
 impl Table {
+    pub(crate) const COUNT: usize = Self::AddedLeaps as usize + 1;
+
     pub fn tag(self) -> [u8; 4] {
         *KNOWN[self as usize].0
     }
@@ -76,7 +83,7 @@ impl Table {
 /// Where each known table lies in a file. One that is absent is empty.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Layout {
-    tables: [Range<usize>; KNOWN.len()],
+    pub tables: [Range<usize>; Table::COUNT],
     /// Covers the tables' own checksums, so it tells one map from another.
     pub checksum: u32,
 }
@@ -97,6 +104,32 @@ pub fn header(archive: &[u8], table_bytes: usize) -> [u8; HEADER_BYTES] {
     let checksum = crc32(crc32(0, &header[8..]), &archive[table_bytes..]);
     header[4..8].copy_from_slice(&checksum.to_le_bytes());
     header
+}
+
+/// A file that holds some tables, laid out as rkyv would. `None` if it would be too large for its offsets.
+pub(crate) fn write_file(tables: &[(Table, Vec<u8>)]) -> Option<Vec<u8>> {
+    let tables = tables.iter().filter(|(_, data)| !data.is_empty());
+    let mut archive: Vec<u8> = tables.clone().flat_map(|(_, data)| data).copied().collect();
+    let table_bytes = archive.len();
+    archive.resize(table_bytes.next_multiple_of(4), 0);
+    let list = archive.len();
+    let back = |from: usize, to: usize| i32::try_from(from - to).ok().map(|distance| -distance);
+    let mut start = 0;
+    for (table, data) in tables.clone() {
+        let entry = EntryRow {
+            tag: u32::from_le_bytes(table.tag()),
+            flags: table.flags(),
+            stride: table.stride() as u32,
+            checksum: crc32(0, data),
+            data_offset: back(archive.len() + EntryRow::BYTES - VEC_BYTES, start)?,
+            data_length: data.len() as u32,
+        };
+        entry.write(&mut archive);
+        start += data.len();
+    }
+    back(archive.len(), list)?.write(&mut archive);
+    (tables.count() as u32).write(&mut archive);
+    Some([&header(&archive, table_bytes)[..], &archive].concat())
 }
 
 /// Finds the tables, and checks that every byte of the file is as it was written.

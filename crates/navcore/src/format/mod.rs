@@ -14,10 +14,10 @@ mod shape;
 pub use crate::geometry::Frame;
 pub use checksum::crc32;
 pub use container::{HEADER_BYTES, REQUIRED, Table, entries, header};
-pub(crate) use container::{Layout, read_layout};
+pub(crate) use container::{Layout, read_layout, write_file};
 pub use islands::Islands;
 pub use rows::*;
-pub(crate) use shape::{Heights, ShapeView};
+pub(crate) use shape::{Heights, ShapeView, write_piece};
 pub use shape::{Patch, Shape, Surface};
 
 /// Cells along each side of a tile.

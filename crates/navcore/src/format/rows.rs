@@ -171,6 +171,20 @@ rows! {
         ends: [[i16; LANDMARKS]; 2],
     }
 
+    /// What a map that can change knows of each sector, besides its row. No file holds it.
+    SlotRow {
+        /// Where its run of links ends.
+        links_end: u32,
+        /// See `Stamp`.
+        stamp: u32,
+        /// The first of the pieces that it is cut into, or `NONE`.
+        first_piece: u32,
+        /// What follows it and its own pieces among those of one baked sector, or `NONE`.
+        after: u32,
+        /// 0 for ground. For a piece that an obstacle covers: an odd number, which is later for a later obstacle.
+        cover: u32,
+    }
+
     /// Some consecutive rows of another table.
     RunRow {
         start: u32,

@@ -8,6 +8,8 @@ const FLAT: u8 = 0;
 const PLANE: u8 = 1;
 const NARROW_PATCH: u8 = 2;
 const WIDE_PATCH: u8 = 3;
+/// Only in a map that can change: the heights are those of the shape whose offset follows.
+const INHERITED: u8 = 4;
 
 /// A shape on its way into a file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -91,6 +93,16 @@ impl Shape {
     }
 }
 
+/// Writes the shape of a piece of a sector, whose own shape is at the offset `whole` of `shapes`.
+pub(crate) fn write_piece(corners: &[[i16; 2]], shapes: &[u8], whole: u32, out: &mut Vec<u8>) {
+    let is_flat = ShapeView::is_flat_at(shapes, whole);
+    out.extend([corners.len() as u8, if is_flat { FLAT } else { INHERITED }]);
+    corners.iter().for_each(|corner| corner.write(out));
+    if !is_flat {
+        whole.write(out);
+    }
+}
+
 /// A shape in place. Its heights are decoded only when they are asked for.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct ShapeView<'a> {
@@ -111,6 +123,30 @@ impl<'a> ShapeView<'a> {
         let (&[count, kind], rest) = shapes.get(offset as usize..)?.split_first_chunk()?;
         let (corners, rest) = rest.split_at_checked(usize::from(count) * 4)?;
         Some(Self { corners: corners.as_chunks().0, kind, rest })
+    }
+
+    /// As [`read`](Self::read), for a shape that may be that of a piece.
+    #[inline]
+    pub(crate) fn read_any(shapes: &'a [u8], offset: u32) -> Option<Self> {
+        let own = Self::read(shapes, offset)?;
+        if own.kind != INHERITED {
+            return Some(own);
+        }
+        Some(Self { corners: own.corners, ..Self::read(shapes, u32::read(own.rest))? })
+    }
+
+    /// A copy that owns its rows.
+    pub(crate) fn to_shape(self) -> Shape {
+        let surface = match self.heights() {
+            Some(Heights::Patch { knots, quantum, wide, samples }) => {
+                let sample = |bytes: &[u8]| if wide { u16::read(bytes) } else { bytes[0].into() };
+                let samples = samples.chunks(1 + usize::from(wide)).map(sample).collect();
+                Surface::Patch(Patch { knots: knots.map(Vec::from), quantum, samples })
+            }
+            Some(Heights::Plane(rise)) if !self.is_flat() => Surface::Plane(rise),
+            _ => Surface::Flat,
+        };
+        Shape { corners: self.corners.iter().map(|corner| Row::read(corner)).collect(), surface }
     }
 
     #[inline]

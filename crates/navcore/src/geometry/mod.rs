@@ -42,6 +42,17 @@ fn newton_sqrt(value: f32) -> f32 {
     root as f32
 }
 
+/// Unlike `max` and `min`, these are one instruction each.
+#[inline(always)]
+pub(crate) fn greater(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
+#[inline(always)]
+pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+    if a < b { a } else { b }
+}
+
 /// The greatest integer that is not above `value`. Saturates.
 #[inline]
 pub fn floor(value: f32) -> i32 {

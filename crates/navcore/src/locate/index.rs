@@ -25,6 +25,7 @@ impl Tables<'_> {
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let masks = &self.strips()[group as usize];
             let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
+            let mut test = |baked| self.pieces(baked, [at; 2]).find_map(&mut test);
             if let Some(found) = find_in_group(group, mask, &sectors, &mut test) {
                 return Some(found);
             }
@@ -38,11 +39,18 @@ impl Tables<'_> {
     }
 
     /// Offers `test` every sector that may be within `reach` of `at`, on any floor, until it gives an answer.
+    ///
+    /// Those that obstacles cover are among them.
     #[inline]
-    pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, mut test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
-        let ticks = |shift: f32| [at.x, at.z].map(|along| floor((along + shift) / self.tick));
-        let low = ticks(-reach);
-        let high = ticks(reach);
+    pub(crate) fn find_near<T>(&self, at: Vec2, reach: f32, test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
+        self.find_in_box([-reach, reach].map(|shift| at + Vec2::new(shift, shift)), test)
+    }
+
+    /// The same for a box, given by its least and greatest corners.
+    #[inline]
+    pub(crate) fn find_in_box<T>(&self, near: [Vec2; 2], mut test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
+        let mut test = |baked| self.pieces(baked, near).find_map(&mut test);
+        let [low, high] = near.map(|corner| [corner.x, corner.z].map(|along| floor(along / self.tick)));
         let [first, last] = [low, high].map(|corner| corner.map(|ticks| ticks.div_euclid(TILE_TICKS)));
 
         let mut tile = self.tiles.partition_point(|row| place(row) < (first[1], first[0]));

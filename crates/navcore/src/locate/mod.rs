@@ -9,20 +9,23 @@ mod track;
 pub(crate) use neighbourhood::Neighbourhood;
 
 use crate::geometry::{LocalPoint, Vec2};
-use crate::map::{MapId, Tables};
+use crate::map::{MapId, Stamp, Tables};
 use crate::{BadInput, Map, PathError, SectorId};
 
 /// Ground further below a point than this many agent heights is not the ground that it stands for.
-const DEEPEST: f32 = 1.5;
+pub(crate) const DEEPEST: f32 = 1.5;
 /// Ground within this many agent heights of a point is level with it: stored heights are about that coarse on stairs.
-const LEVEL: f32 = 0.125;
+pub(crate) const LEVEL: f32 = 0.125;
 
 /// A place on a map: a point on the ground, and the sector that holds it.
+///
+/// It can be used after the map has changed. If its sector has been replaced, it is found again from its position.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Location {
     position: [f32; 3],
     pub(crate) local: SectorPoint,
     pub(crate) map: MapId,
+    pub(crate) stamp: Stamp,
 }
 
 /// A place in local coordinates.
@@ -57,7 +60,7 @@ impl Location {
         self.position
     }
 
-    /// The sector that holds it.
+    /// The sector that held it when it was made.
     pub fn sector(&self) -> SectorId {
         self.local.sector
     }
@@ -81,7 +84,9 @@ impl Map<'_> {
     }
 
     pub(crate) fn location(&self, place: SectorPoint) -> Location {
-        Location { position: self.frame.game(place.point()), local: place, map: self.identity() }
+        let stamp =
+            if self.changes.count == 0 { Stamp::default() } else { self.tables().stamped_sector(place.sector).stamp };
+        Location { position: self.frame.game(place.point()), local: place, map: self.identity(), stamp }
     }
 
     /// Locates a point among the sectors that `is_open` accepts.
@@ -94,8 +99,14 @@ impl Map<'_> {
     ) -> Result<SectorPoint, PathError> {
         BadInput::check_point("point", point)?;
         let vertical = [DEEPEST * self.meta.height, self.meta.step + reach];
-        let direct = self.level_place(tables, self.frame.local(point)).filter(|place| is_open(place.sector));
-        direct.or_else(|| self.best_place(tables, point, reach, vertical, is_open)).ok_or(PathError::OffMap { point })
+        let local = self.frame.local(point);
+        let direct = self.level_place(tables, local).filter(|place| is_open(place.sector));
+        let found = direct.or_else(|| match self.covered(local) {
+            // The nearest ground may be beyond a wall, or on the floor below.
+            Some(covered) => covered.exit.filter(|exit| exit.at.distance(local.at) <= reach && is_open(exit.sector)),
+            None => self.best_place(tables, point, reach, vertical, is_open),
+        });
+        found.ok_or(PathError::OffMap { point })
     }
 
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
@@ -104,7 +115,8 @@ impl Map<'_> {
         tables.find_at(at, |sector| {
             let ground = tables.ground(sector);
             let place = SectorPoint { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
-            ((place.height - local.height).abs() <= LEVEL * self.meta.height).then_some(place)
+            let is_level = (place.height - local.height).abs() <= LEVEL * self.meta.height;
+            (is_level && !tables.is_covered(sector)).then_some(place)
         })
     }
 
@@ -123,7 +135,7 @@ impl Map<'_> {
         let mut least = f32::INFINITY;
         tables.find_near(target, reach, |sector| {
             let ground = tables.ground(sector);
-            if ground.nearest_in_bounds(target).distance(target) > reach.min(least) {
+            if ground.nearest_in_bounds(target).distance(target) > reach.min(least) || tables.is_covered(sector) {
                 return None::<()>;
             }
             let at = ground.nearest(target);

@@ -97,6 +97,20 @@ impl<const N: usize> Neighbourhood<N> {
         best
     }
 
+    /// The borders that lead from the first sector to a visit, in order.
+    pub(crate) fn links_to(&self, visit: usize, cross: &mut dyn FnMut(Link)) {
+        if visit != 0 {
+            self.links_to(self.visits[visit].parent, cross);
+            cross(self.visits[visit].link);
+        }
+    }
+
+    /// The nearest point to the centre of the border that a visit is entered by.
+    pub(crate) fn entry(&self, tables: &Tables<'_>, visit: usize) -> Vec2 {
+        let border = tables.border(self.visits[visit].link).filter(|_| visit != 0);
+        border.map_or(self.centre, |(span, _)| span.nearest(self.centre))
+    }
+
     /// Where to head from the centre to reach `target` by way of a visit: the furthest point of the way that is in sight.
     pub(crate) fn waypoint(
         &self,

@@ -19,17 +19,17 @@ impl Map<'_> {
     /// and spirals do not confuse it. If it cannot have walked there, as after a jump or a teleport, it is
     /// [located](Self::locate) afresh.
     pub fn track(&self, from: &Location, point: [f32; 3]) -> Result<Location, PathError> {
-        self.check_owns("location", from.map)?;
         BadInput::check_point("point", point)?;
         let tables = self.tables();
+        let from = self.place_of(&tables, from)?;
         let local = self.frame.local(point);
-        let moved = Span::new(from.local.at, local.at);
+        let moved = Span::new(from.at, local.at);
         let strides = moved.from.distance(moved.to) / (STRIDE_CELLS * self.meta.cell);
         if strides < MOST_STRIDES {
             let count = strides as u32 + 1;
             let stride =
                 |(sector, at), n: u32| nearest_connected(&tables, sector, at, moved.at(n as f32 / count as f32));
-            let (sector, at) = (1..=count).fold((from.local.sector, from.local.at), stride);
+            let (sector, at) = (1..=count).fold((from.sector, from.at), stride);
             let place = SectorPoint::new(&tables, sector, at);
             let above_ground = local.height - place.height;
             let upright = (-self.meta.step - self.snap..(1.0 + LEVEL) * self.meta.height).contains(&above_ground);

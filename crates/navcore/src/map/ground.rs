@@ -39,7 +39,7 @@ impl<'a> Tables<'a> {
         Ground {
             tile: [i32::from(tile.x) * TILE_TICKS, i32::from(tile.z) * TILE_TICKS],
             bounds: row.bounds,
-            shape: ShapeView::read(self.shapes, row.shape).unwrap_or_default(),
+            shape: ShapeView::read_any(self.shapes, row.shape).unwrap_or_default(),
             base: row.base,
             tick: self.tick,
         }
@@ -59,11 +59,32 @@ impl<'a> Ground<'a> {
 
     #[inline]
     pub(crate) fn corner(&self, index: usize) -> Vec2 {
+        self.point_at(self.local_corner(index))
+    }
+
+    #[inline]
+    fn local_corner(&self, index: usize) -> [i16; 2] {
         let [low, high] = self.bounds;
-        self.point_at(match self.shape.corners.get(index) {
+        match self.shape.corners.get(index) {
             Some(corner) => Row::read(corner),
             None => [low, [high[0], low[1]], high, [low[0], high[1]]][index % 4],
-        })
+        }
+    }
+
+    /// A corner in ticks from the map's origin.
+    pub(crate) fn corner_ticks(&self, index: usize) -> [i32; 2] {
+        let [x, z] = self.local_corner(index);
+        [self.tile[0] + i32::from(x), self.tile[1] + i32::from(z)]
+    }
+
+    /// Its tile's corner, in ticks.
+    pub(crate) fn tile(&self) -> [i32; 2] {
+        self.tile
+    }
+
+    /// The height that its heights are measured from, and those heights unless it is flat.
+    pub(crate) fn surface(&self) -> (f32, Option<Heights<'a>>) {
+        (self.base, self.shape.heights().filter(|_| !self.shape.is_flat()))
     }
 
     /// The sides of the outline, each with the inside on its left.
@@ -85,10 +106,15 @@ impl<'a> Ground<'a> {
     }
 
     #[inline]
-    pub(crate) fn contains(&self, point: Vec2) -> bool {
+    pub(crate) fn bounds_meet(&self, [least, most]: [Vec2; 2]) -> bool {
         let low = self.point_at(self.bounds[0]);
         let high = self.point_at(self.bounds[1]);
-        if !((point.x >= low.x) & (point.x <= high.x) & (point.z >= low.z) & (point.z <= high.z)) {
+        (most.x >= low.x) & (least.x <= high.x) & (most.z >= low.z) & (least.z <= high.z)
+    }
+
+    #[inline]
+    pub(crate) fn contains(&self, point: Vec2) -> bool {
+        if !self.bounds_meet([point; 2]) {
             return false;
         }
         let Some(mut from) = self.shape.corners.last().map(|last| self.point_at(Row::read(last))) else { return true };

@@ -21,6 +21,8 @@ impl SectorId {
     pub(crate) const NONE: Self = Self(u32::MAX);
 
     /// Its place in [`Map::sectors`](crate::Map::sectors), for a game that keeps a table of its own.
+    ///
+    /// Once a map has changed, the indices have gaps, and one may be given out again. They still rise through that list.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize
@@ -32,6 +34,8 @@ impl PortalId {
     pub(crate) const NONE: Self = Self(u32::MAX);
 
     /// Its place in [`Map::portals`](crate::Map::portals), for a game that keeps a table of its own.
+    ///
+    /// Once a map has changed, the indices have gaps, and one may be given out again. They still rise through that list.
     #[inline]
     pub fn index(self) -> usize {
         self.0 as usize

@@ -1,40 +1,66 @@
 //! A baked map, read in place.
 
 mod arc;
+mod changes;
 #[cfg(feature = "std")]
 mod file;
 mod ground;
 mod ids;
 mod parts;
+mod store;
 mod tables;
 mod validate;
+mod write;
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use arc::leap_points;
+pub(crate) use changes::{Changes, Stamp, Stamped, Version};
 pub(crate) use ground::Ground;
 pub(crate) use ids::{Link, MapId};
 pub use ids::{PortalId, SectorId};
 pub use parts::{Area, Portal, Sector};
+pub(crate) use store::Store;
 pub(crate) use tables::Tables;
 
-use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, read_layout};
+use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, Table, read_layout};
 use crate::{BadInput, OpenError, Up};
 
 /// The walkable ground of one level for one agent: convex sectors, joined by portals.
 ///
-/// A map is immutable, and any number of threads can share one. `'a` is the life of borrowed bytes: a map that owns
+/// No query changes a map, and any number of threads can share one. To cut obstacles in, see
+/// [`LiveMaps`](crate::LiveMaps).
+///
+/// `'a` is the life of borrowed bytes: a map that owns
 /// its bytes is a `Map<'static>`.
 pub struct Map<'a> {
-    bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>,
+    bytes: Bytes<'a>,
     layout: Layout,
+    pub(crate) changes: Changes,
     pub(crate) meta: MetaRow,
     pub(crate) frame: Frame,
     /// The length of a tick, in game units.
-    tick: f32,
+    pub(crate) tick: f32,
     /// How far sideways a point may be from the ground that it stands for.
     pub(crate) snap: f32,
+}
+
+enum Bytes<'a> {
+    File(Box<dyn AsRef<[u8]> + Send + Sync + 'a>),
+    /// The same tables with room to grow, which a [`Store`] writes to.
+    Live(Vec<u8>),
+}
+
+impl Bytes<'_> {
+    #[inline]
+    fn get(&self) -> &[u8] {
+        match self {
+            Self::File(file) => (**file).as_ref(),
+            Self::Live(bytes) => bytes,
+        }
+    }
 }
 
 /// The least default snap distance, in game units. It grows with the body, for games that count centimetres.
@@ -54,7 +80,22 @@ impl<'a> Map<'a> {
         let layout = read_layout(file)?;
         let (meta, frame) = validate::meta(file, &layout)?;
         let snap = LEAST_SNAP.max(meta.height / 4.0).max(meta.radius);
-        let map = Self { bytes, layout, meta, frame, tick: meta.cell / TICKS_PER_CELL as f32, snap };
+        let count = |table: Table| (layout.bytes(file, table).len() / table.stride()) as u32;
+        let changes = Changes {
+            baked_sectors: count(Table::Sectors),
+            baked_names: count(Table::Names),
+            baked_actions: count(Table::Actions),
+            ..Changes::default()
+        };
+        let map = Self {
+            bytes: Bytes::File(bytes),
+            layout,
+            changes,
+            meta,
+            frame,
+            tick: meta.cell / TICKS_PER_CELL as f32,
+            snap,
+        };
         validate::rows(&map.tables())?;
         Ok(map)
     }
@@ -84,12 +125,12 @@ impl<'a> Map<'a> {
         self.meta.height
     }
 
-    /// The size of the file.
+    /// The size of the file, or of the tables in memory if the map can change.
     pub fn byte_len(&self) -> usize {
-        (*self.bytes).as_ref().len()
+        self.bytes.get().len()
     }
 
-    /// The least and greatest coordinates of the walkable ground.
+    /// The least and greatest coordinates of the walkable ground, as it was baked.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         let [a, b] = self.meta.bounds.map(|corner| self.frame.to_game(corner));
         [core::array::from_fn(|axis| a[axis].min(b[axis])), core::array::from_fn(|axis| a[axis].max(b[axis]))]

@@ -3,7 +3,7 @@
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::{Link, Map, PortalId, SectorId, leap_points};
+use super::{Link, Map, PortalId, SectorId, Stamp, leap_points};
 use crate::format::{LeapRow, NONE, NameRow, Table, WALK};
 use crate::geometry::Span;
 
@@ -31,29 +31,55 @@ pub struct Area<'m> {
 impl Map<'_> {
     /// Every sector.
     pub fn sectors(&self) -> impl ExactSizeIterator<Item = Sector<'_>> {
-        (0..self.tables().sectors.len() as u32).map(|index| Sector { map: self, id: SectorId(index) })
+        let slots = self.tables().sectors.len() as u32;
+        let items = (0..slots).filter_map(|index| self.sector(SectorId(index)));
+        Counted { items, left: (slots - self.changes.idle_sectors) as usize }
     }
 
     /// Every portal. A custom portal that works both ways appears once for each.
     pub fn portals(&self) -> impl ExactSizeIterator<Item = Portal<'_>> {
-        (0..self.tables().portal_count()).map(|index| Portal { map: self, id: PortalId(index) })
+        let slots = self.tables().portal_count();
+        let items = (0..slots).filter_map(|index| self.portal(PortalId(index)));
+        Counted { items, left: (slots - self.changes.idle_portals) as usize }
     }
 
-    /// Every named area, in order of name.
+    /// Every named area: the baked ones in order of name, and then any that have been added.
     pub fn areas(&self) -> impl Iterator<Item = Area<'_>> {
-        (0..self.tables().count(Table::Names)).map(|name| Area::new(self, name)).filter(|area| area.row.action == NONE)
+        let named = (0..self.tables().count(Table::Names)).map(|name| Area::new(self, name));
+        named.filter(|area| area.row.action == NONE && !area.name.is_empty())
     }
 
     /// The sector with an id, if this map has it.
     pub fn sector(&self, id: SectorId) -> Option<Sector<'_>> {
-        (id.index() < self.tables().sectors.len()).then_some(Sector { map: self, id })
+        self.tables().is_ground(id).then_some(Sector { map: self, id })
     }
 
     /// The portal with an id, if this map has it.
     pub fn portal(&self, id: PortalId) -> Option<Portal<'_>> {
-        (id.0 < self.tables().portal_count()).then_some(Portal { map: self, id })
+        (self.tables().stamped_portal(id).stamp != Stamp::GONE).then_some(Portal { map: self, id })
     }
 }
+
+/// Items whose number is known.
+struct Counted<I> {
+    items: I,
+    left: usize,
+}
+
+impl<I: Iterator> Iterator for Counted<I> {
+    type Item = I::Item;
+
+    fn next(&mut self) -> Option<I::Item> {
+        self.left = self.left.checked_sub(1)?;
+        self.items.next()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.left, Some(self.left))
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Counted<I> {}
 
 impl<'m> Sector<'m> {
     /// Its id.

@@ -2,7 +2,7 @@
 
 use core::ops::Range;
 
-use super::{Link, Map, PortalId, SectorId};
+use super::{Changes, Link, Map, PortalId, SectorId};
 use crate::format::*;
 use crate::geometry::{Span, Vec2};
 
@@ -17,6 +17,8 @@ pub(crate) struct Tables<'a> {
     pub borders: &'a [[u8; BorderRow::BYTES]],
     pub shapes: &'a [u8],
     pub landmarks: &'a [[u8; LandmarkRow::BYTES]],
+    pub slots: &'a [[u8; SlotRow::BYTES]],
+    pub changes: &'a Changes,
     /// The length of a tick, in game units.
     pub tick: f32,
 }
@@ -24,7 +26,7 @@ pub(crate) struct Tables<'a> {
 impl Map<'_> {
     #[inline]
     pub(crate) fn tables(&self) -> Tables<'_> {
-        let file = (*self.bytes).as_ref();
+        let file = self.bytes.get();
         let layout = &self.layout;
         Tables {
             file,
@@ -35,6 +37,8 @@ impl Map<'_> {
             borders: layout.bytes(file, Table::Borders).as_chunks().0,
             shapes: layout.bytes(file, Table::Shapes),
             landmarks: layout.bytes(file, Table::Landmarks).as_chunks().0,
+            slots: layout.bytes(file, Table::Slots).as_chunks().0,
+            changes: &self.changes,
             tick: self.tick,
         }
     }
@@ -61,9 +65,10 @@ impl<'a> Tables<'a> {
         (self.bytes(table).len() / table.stride()) as u32
     }
 
+    /// In a map that can change, every portal has a row among the borders, and some rows are idle.
     #[inline]
     pub(crate) fn portal_count(&self) -> u32 {
-        self.borders.len() as u32 + self.count(Table::Leaps)
+        self.borders.len() as u32 + if self.slots.is_empty() { self.count(Table::Leaps) } else { 0 }
     }
 
     #[inline]
@@ -73,14 +78,17 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn sectors_of_tile(&self, tile: usize) -> Range<u32> {
-        let end = self.tiles.get(tile + 1).map_or(self.sectors.len() as u32, |next| TileRow::read(next).first_sector);
+        let end = self.tiles.get(tile + 1).map_or(self.changes.baked_sectors, |next| TileRow::read(next).first_sector);
         TileRow::read(&self.tiles[tile]).first_sector..end
     }
 
     #[inline]
     pub(crate) fn links(&self, sector: SectorId) -> impl ExactSizeIterator<Item = Link> + Clone + use<'a> {
-        let next = self.sectors.get(sector.index() + 1);
-        let end = next.map_or(self.links.len(), |next| SectorRow::read(next).first_link as usize);
+        let end = match (self.slot(sector), self.sectors.get(sector.index() + 1)) {
+            (Some(slot), _) => slot.links_end as usize,
+            (None, Some(next)) => SectorRow::read(next).first_link as usize,
+            (None, None) => self.links.len(),
+        };
         self.links[self.sector(sector).first_link as usize..end].iter().map(|link| Link(u32::from_le_bytes(*link)))
     }
 
@@ -94,15 +102,24 @@ impl<'a> Tables<'a> {
     #[inline]
     pub(crate) fn border(&self, link: Link) -> Option<(Span, SectorId)> {
         let row = BorderRow::read(self.borders.get(link.portal().index())?);
+        if row.sectors[0] == NONE {
+            return None;
+        }
         let span = self.span(row.span);
         let [first, second] = row.sectors.map(SectorId);
         Some(if link.side() == 0 { (span, second) } else { (span.reversed(), first) })
     }
 
-    /// A portal's row in the leaps table, unless it is a border. Borders are numbered first.
+    /// A portal's row in the leaps table, unless it is a border.
+    ///
+    /// In a file, borders are numbered first. In a map that can change, a leap has a border's row that leaves no sector.
     #[inline]
     pub(crate) fn leap_index(&self, portal: PortalId) -> Option<u32> {
-        portal.0.checked_sub(self.borders.len() as u32)
+        match self.borders.get(portal.index()).map(|row| BorderRow::read(row).sectors) {
+            Some([NONE, index]) => Some(index),
+            Some(_) => None,
+            None => Some(portal.0 - self.borders.len() as u32),
+        }
     }
 
     /// The row of a portal that is not a border.
@@ -111,10 +128,15 @@ impl<'a> Tables<'a> {
         self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
     }
 
-    /// The custom portals. They are stored before the jumps.
+    /// The baked custom portals, which are stored before the jumps, and the added links. Some may be blocked.
     #[inline]
-    pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = LeapRow> + use<'a> {
-        self.rows::<LeapRow>(Table::Leaps).take_while(|leap| leap.name != NONE)
+    pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = LeapRow> {
+        let is_baked = |leap: &LeapRow| leap.name < self.changes.baked_names;
+        self.rows(Table::Leaps).take_while(is_baked).chain(self.added_leaps())
+    }
+
+    fn added_leaps(&self) -> impl Iterator<Item = LeapRow> {
+        self.rows(Table::AddedLeaps).map(|index| self.row(Table::Leaps, index))
     }
 
     /// The fraction of the way that a leap stays level, before its arc begins.
@@ -139,9 +161,22 @@ impl<'a> Tables<'a> {
         Vec2::new(ticks[0] as f32 * self.tick, ticks[1] as f32 * self.tick)
     }
 
-    /// Whether any way leads from one sector to another, with everything open.
+    /// Whether any way leads from one sector to another, with everything open. In a changed map, only no is certain.
     #[inline]
     pub(crate) fn leads(&self, from: SectorId, to: SectorId) -> bool {
+        self.sector(from).island == self.sector(to).island || self.leads_between_islands(from, to)
+    }
+
+    #[inline(never)]
+    fn leads_between_islands(&self, from: SectorId, to: SectorId) -> bool {
+        // Any new way starts with a baked way to some link, and ends with a baked way from one.
+        self.baked_way_leads(from, to)
+            || self.added_leaps().any(|leap| self.baked_way_leads(from, leap.leaves()))
+                && self.added_leaps().any(|leap| self.baked_way_leads(leap.enters(), to))
+    }
+
+    #[inline(never)]
+    fn baked_way_leads(&self, from: SectorId, to: SectorId) -> bool {
         let [from, to] = [from, to].map(|sector| self.sector(sector).island);
         from == to || {
             let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
@@ -161,7 +196,17 @@ impl<'a> Tables<'a> {
 
     pub(crate) fn find_name(&self, name: &str) -> Option<u32> {
         let rows = self.bytes(Table::Names).as_chunks::<{ NameRow::BYTES }>().0;
-        rows.binary_search_by_key(&Some(name), |row| self.text(NameRow::read(row).name)).ok().map(|row| row as u32)
+        let baked = self.changes.baked_names;
+        // Only baked names are sorted. An added one that is empty is an idle row.
+        let found = rows[..baked as usize].binary_search_by_key(&Some(name), |row| self.text(NameRow::read(row).name));
+        let is_it = |&row: &u32| {
+            self.row::<NameRow>(Table::Names, row).name.of(self.bytes(Table::Text)) == Some(name.as_bytes())
+        };
+        found.ok().map(|row| row as u32).or_else(|| (baked..rows.len() as u32).find(is_it).filter(|_| !name.is_empty()))
+    }
+
+    pub(crate) fn find_action(&self, action: &str) -> Option<u32> {
+        (0..self.count(Table::Actions)).find(|&row| self.action(row) == action)
     }
 
     pub(crate) fn action(&self, action: u32) -> &'a str {

@@ -10,6 +10,7 @@ use super::track::{Track, half_turns, halfway, heading_between};
 use super::{Hint, Path};
 use crate::format::{DROP, NONE, TELEPORT};
 use crate::geometry::{Vec2, between};
+use crate::map::Stamped;
 use crate::route::Trace;
 use crate::{BadInput, Map, Portal, Route, SectorId};
 
@@ -104,7 +105,7 @@ impl PathBuilder {
         self
     }
 
-    /// The path along a route. An empty route, or one from another map, is an error.
+    /// The path along a route. A route that is empty, is from another map or has been blocked is an error.
     pub fn build(&self, map: &Map<'_>, route: &Route) -> Result<Path, BadInput> {
         self.build_from(map, route, None)
     }
@@ -117,7 +118,7 @@ impl PathBuilder {
 
     fn build_from(&self, map: &Map<'_>, route: &Route, facing: Option<[f32; 3]>) -> Result<Path, BadInput> {
         const HALF_TURN: f32 = 0.4;
-        route.check_map(map)?;
+        let route = &*route.on(map)?;
         let curved = self.turning_radius.map(|(radius, curve)| curve(route, map, radius, facing)).transpose()?;
         let route = curved.as_ref().unwrap_or(route);
         let mut path = Path::new(route.corners().next().ok_or(BadInput::Empty("route"))?, map.up())?;
@@ -156,7 +157,9 @@ impl Layer<'_> {
             let passage = route.corridor[index];
             trace.follow(&tables.ground(passage.sector), walk);
             let points = trace.finish().map(|point| map.frame.game(point));
-            points.skip(usize::from(!line.knots.is_empty())).for_each(|point| line.push(point, Some(passage.sector)));
+            points
+                .skip(usize::from(!line.knots.is_empty()))
+                .for_each(|point| line.push(point, Some(tables.stamped_sector(passage.sector))));
             if corner.is_none_or(|corner| route.corners[corner].on_border)
                 && let (Some(knot), Some(exit)) = (line.knots.last_mut(), passage.exit)
             {
@@ -191,7 +194,7 @@ impl Layer<'_> {
     }
 
     /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
-    fn turn_to(&mut self, heading: Vec2, length: f32, sector: Option<SectorId>) -> Result<(), BadInput> {
+    fn turn_to(&mut self, heading: Vec2, length: f32, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
         let before = self.facing.replace(heading).unwrap_or(heading);
         let here = self.track.length();
         if self.route.is_curved && before.dot(heading) >= GENTLE {
@@ -214,7 +217,7 @@ impl Layer<'_> {
         Ok(())
     }
 
-    fn turn_on_the_spot(&mut self, [from, to]: [Vec2; 2], sector: Option<SectorId>) -> Result<(), BadInput> {
+    fn turn_on_the_spot(&mut self, [from, to]: [Vec2; 2], sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
         match self.half_turn.filter(|_| from != to) {
             Some(seconds) => self.push(Segment::turn(self.map.up().level(to), seconds * half_turns(from, to)), sector),
             None => Ok(()),
@@ -234,12 +237,12 @@ impl Layer<'_> {
         self.push(Segment { track, ..Segment::new(Kind::Laid(Hint::Walk)) }, sector)
     }
 
-    fn push(&mut self, segment: Segment, sector: Option<SectorId>) -> Result<(), BadInput> {
+    fn push(&mut self, segment: Segment, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
         self.path.push(Segment { sector, map: Some(self.map.identity()), ..segment }).map(drop)
     }
 
     /// Puts a turn before each segment from `first` on that sets off another way than the unit faces.
-    fn turn_between(&mut self, first: usize, sector: Option<SectorId>) -> Result<(), BadInput> {
+    fn turn_between(&mut self, first: usize, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
         for segment in self.path.segments.split_off(first.min(self.path.segments.len())) {
             let count = self.path.segments.len();
             let facing = if count == 0 { self.facing } else { Some(self.path.stance_before(count).heading) };
@@ -260,13 +263,15 @@ impl Layer<'_> {
         let Some(portal) = passage.exit.map(|exit| Portal { map, id: exit.link.portal() }) else { return Ok(()) };
         self.end_walk()?;
         let leap = map.tables().leap(portal.id);
+        let [leaves, enters] = [leap.leaves(), leap.enters()].map(|sector| Some(map.tables().stamped_sector(sector)));
+        let stamped = Some(map.tables().stamped_portal(portal.id));
         let from = self.path.end();
         let to = map.frame.game(self.route.corners[corner + 1].point);
         let factory =
             self.builder.factories.iter().rev().find(|(action, _)| leap.name != NONE && action == portal.action());
         let toward = heading_between(from, to, up).filter(|_| factory.is_none() && portal.action() != TELEPORT);
         if let Some(turn) = self.facing.zip(toward) {
-            self.turn_on_the_spot(turn.into(), Some(passage.sector))?;
+            self.turn_on_the_spot(turn.into(), leaves)?;
         }
         let first = self.path.segments.len();
         let straight = |hint: Hint| Segment::new(Kind::Line { via: None, to, hint });
@@ -290,21 +295,18 @@ impl Layer<'_> {
             self.path.push(straight(Hint::Walk))?;
         }
         if factory.is_some() && self.half_turn.is_some() {
-            self.turn_between(first, Some(passage.sector))?;
+            self.turn_between(first, leaves)?;
         }
         // The crossing ends with a pause on the far side, if only one of no length.
         let pause = if leap.name == NONE { Segment::land(self.builder.landing) } else { Segment::wait(0.0) };
         for segment in self.path.segments.iter_mut().skip(first) {
-            segment.sector = Some(passage.sector);
+            segment.sector = leaves;
             segment.is_binding = true;
-            segment.leap = Some(portal.id);
+            segment.leap = stamped;
             segment.map = Some(map.identity());
-            segment.track.knots.iter_mut().for_each(|knot| knot.sector = Some(passage.sector));
+            segment.track.knots.iter_mut().for_each(|knot| knot.sector = leaves);
         }
-        self.push(
-            Segment { portal: Some(portal.id), leap: Some(portal.id), is_binding: true, ..pause },
-            Some(leap.enters()),
-        )?;
+        self.push(Segment { portal: Some(portal.id), leap: stamped, is_binding: true, ..pause }, enters)?;
         self.facing = Some(self.path.stance_before(self.path.segments.len()).heading);
         Ok(())
     }

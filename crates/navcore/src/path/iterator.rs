@@ -3,8 +3,10 @@
 use super::piece::Stride;
 use super::segment::{Kind, Segment, Stance};
 use super::track::{Cursor, heading_between};
-use super::validity::are_open;
+use super::validity::validity;
 use super::{Event, Hint, Path, Pose};
+use crate::map::Stamped;
+use crate::replanner::Validity;
 use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
 /// One step goes round a loop at most this many times. The rest of a longer step is dropped.
@@ -127,20 +129,25 @@ impl PathIterator {
 
     /// The jump, drop or custom portal that it is in, from the first of its segments to the last.
     pub fn portal(&self) -> Option<PortalId> {
-        self.path.segments.get(self.index)?.leap
+        Some(self.path.segments.get(self.index)?.leap?.id)
     }
 
-    /// Whether the path from the [`next_stop`](Self::next_stop) on uses nothing that `filter` closes or forbids.
+    /// Whether the path from the [`next_stop`](Self::next_stop) on uses nothing that `filter` closes or forbids, and
+    /// has had nothing put in its way.
     ///
     /// All of a loop counts. Segments that were made by hand do not. It is false if the filter, or a segment that is
     /// still to come, is from another map. This does not search, so a better way may have opened.
     pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
-        let Ok(rules) = filter.on(map) else { return false };
+        self.validity(map, filter) != Validity::Blocked
+    }
+
+    pub(crate) fn validity(&self, map: &Map<'_>, filter: &Filter) -> Validity {
+        let Ok(rules) = filter.on(map) else { return Validity::Blocked };
         let segments = &self.path.segments;
         let first = self.bound_until();
         let (cursor, done) = if first == self.index { (self.cursor, self.done as f32) } else { Default::default() };
-        are_open(&rules, &segments[first..], cursor, done)
-            && self.path.loop_start.is_none_or(|start| are_open(&rules, &segments[start..], Cursor::default(), 0.0))
+        let lap = self.path.loop_start.map(|start| validity(&rules, &segments[start..], Cursor::default(), 0.0));
+        validity(&rules, &segments[first..], cursor, done).max(lap.unwrap_or(Validity::Fresh))
     }
 
     /// Ends the [`Segment::wait_for`] that it is in. At any other time this does nothing.
@@ -224,7 +231,7 @@ impl PathIterator {
     }
 
     /// Its pose between two segments.
-    fn standing(&self, index: usize, sector: Option<SectorId>) -> Pose {
+    fn standing(&self, index: usize, sector: Option<Stamped<SectorId>>) -> Pose {
         let distance_left = self.path.segments.get(index).map_or(0.0, |next| self.path.length - next.before);
         Pose { distance_left, ..Pose::still(self.path.stance_before(index), sector, self.path.up) }
     }

@@ -4,6 +4,7 @@ use super::segment::{Segment, Stance};
 use super::track::Cursor;
 use super::{Hint, Path, Pose};
 use crate::geometry::{Vec2, between};
+use crate::map::Stamped;
 use crate::{SectorId, Up};
 
 /// A part of a track with no knot or heading inside it. Each end comes with its distance along the track.
@@ -11,7 +12,7 @@ use crate::{SectorId, Up};
 pub(super) struct Piece {
     pub positions: [(f32, [f32; 3]); 2],
     pub headings: [(f32, Vec2); 2],
-    pub sector: Option<SectorId>,
+    pub sector: Option<Stamped<SectorId>>,
 }
 
 impl Piece {

@@ -1,6 +1,7 @@
 //! What a unit that follows a path tells the game.
 
 use super::segment::Stance;
+use crate::map::Stamped;
 use crate::{PortalId, SectorId, Up};
 
 /// Where a unit is at one moment, and what it is doing.
@@ -24,9 +25,10 @@ pub struct Pose {
 impl Pose {
     /// That of a unit with nowhere to go.
     #[inline]
-    pub(super) fn still(stance: Stance, sector: Option<SectorId>, up: Up) -> Self {
+    pub(super) fn still(stance: Stance, sector: Option<Stamped<SectorId>>, up: Up) -> Self {
         let heading = up.level(stance.heading);
 
+        let sector = sector.map(|sector| sector.id);
         Self { position: stance.position, heading, sector, distance_left: 0.0, hint: Hint::Wait, progress: 1.0 }
     }
 }

@@ -8,6 +8,7 @@ use super::track::{Cursor, Track, heading_between, turned};
 use crate::format::arc_height;
 use crate::geometry::{Vec2, between, distance, sqrt};
 use crate::map::MapId;
+use crate::map::Stamped;
 use crate::{BadInput, Hint, PortalId, SectorId, Up};
 
 /// A curve that is built by hand is this many straight pieces.
@@ -29,10 +30,10 @@ pub struct Segment {
     /// The line that it is walked along, if it is.
     pub(super) track: Track,
     /// Each may be absent: the sector that it is in or leaves, and the portal that it ends the crossing of.
-    pub(super) sector: Option<SectorId>,
+    pub(super) sector: Option<Stamped<SectorId>>,
     pub(super) portal: Option<PortalId>,
     /// The jump or custom portal that it is a part of.
-    pub(super) leap: Option<PortalId>,
+    pub(super) leap: Option<Stamped<PortalId>>,
     /// The identity of the map that those belong to. It is kept here since segments may be moved between paths.
     pub(super) map: Option<MapId>,
     /// Whether a unit that has begun it must finish it before changing course.
@@ -280,7 +281,7 @@ impl Segment {
 
     /// For one that is walked: the stance and the sector at a distance along it.
     #[inline]
-    pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, Option<SectorId>) {
+    pub(super) fn walked(&self, cursor: Cursor, distance: f32) -> (Stance, Option<Stamped<SectorId>>) {
         let (position, heading, sector) = self.track.at(cursor, distance);
         (Stance { position, heading }, sector)
     }
@@ -291,7 +292,7 @@ impl Segment {
     }
 
     /// The sector that it ends in, as far as it knows.
-    pub(super) fn last_sector(&self) -> Option<SectorId> {
+    pub(super) fn last_sector(&self) -> Option<Stamped<SectorId>> {
         self.track.knots.last().map_or(self.sector, |knot| knot.sector)
     }
 
@@ -302,7 +303,7 @@ impl Segment {
     }
 }
 
-fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Option<SectorId>) -> Track {
+fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Option<Stamped<SectorId>>) -> Track {
     let mut track = Track::default();
     let chords = if via.is_some() { CURVE_CHORDS } else { 1 };
     let via = via.unwrap_or(between(start.position, to, 0.5));

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::piece::Piece;
 use crate::geometry::{Vec2, distance};
+use crate::map::Stamped;
 use crate::{PortalId, SectorId, Up};
 
 /// A point where a track bends or changes sector, in the game's axes.
@@ -13,7 +14,7 @@ pub(super) struct Knot {
     /// From the start of the track.
     pub distance: f32,
     /// The sector on the way here, and the portal that is crossed here. Each may be absent.
-    pub sector: Option<SectorId>,
+    pub sector: Option<Stamped<SectorId>>,
     pub portal: Option<PortalId>,
 }
 
@@ -39,7 +40,7 @@ impl Track {
         self.knots.last().map_or(0.0, |knot| knot.distance)
     }
 
-    pub(super) fn push(&mut self, position: [f32; 3], sector: Option<SectorId>) {
+    pub(super) fn push(&mut self, position: [f32; 3], sector: Option<Stamped<SectorId>>) {
         let distance = self.knots.last().map_or(0.0, |last| last.distance + distance(last.position, position));
         self.knots.push(Knot { position, distance, sector, portal: None });
     }
@@ -79,7 +80,7 @@ impl Track {
     }
 
     /// The position, heading and sector at `distance`, which the cursor has been moved to.
-    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, Option<SectorId>) {
+    pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, Option<Stamped<SectorId>>) {
         let piece = self.piece(cursor);
         let stance = piece.at(distance);
         (stance.position, stance.heading, piece.sector)

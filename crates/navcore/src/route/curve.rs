@@ -3,11 +3,12 @@
 //! A taut line touches what it goes round, so a curve cannot cut its corners. It swings wide instead, like a belt over
 //! wheels: each wheel just holds some corners, and shrinks until the belt stays on the sectors.
 
+use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use super::{Corner, Exit, Passage, Route};
 use crate::geometry::{Span, Vec2, sqrt};
-use crate::map::{Link, Tables};
+use crate::map::{Link, Stamp, Tables};
 use crate::{BadInput, Map, SectorId};
 
 /// An arc is chords, and the cosine of the turn from one to the next is at least this: 12 degrees.
@@ -28,6 +29,9 @@ impl Route {
         self.check_map(map)?;
         BadInput::check_amount("turning radius", radius)?;
         facing.map_or(Ok(()), |facing| BadInput::check_point("facing", facing))?;
+        if let Cow::Owned(relaid) = self.on(map)? {
+            *self = relaid;
+        }
         if core::mem::replace(&mut self.is_curved, true) {
             return Ok(());
         }
@@ -45,6 +49,7 @@ impl Route {
         }
         self.corridor = belt.corridor;
         self.corners = belt.corners;
+        self.stamp(&tables);
         Ok(())
     }
 }
@@ -231,10 +236,10 @@ impl Belt<'_> {
     }
 }
 
-fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
+pub(crate) fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
     if let (Some((span, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
         last.exit = Some(Exit { link, t: 0.0 });
         last.span = span;
-        corridor.push(Passage { sector: beyond, exit: None, span, landing: None });
+        corridor.push(Passage { sector: beyond, exit: None, span, landing: None, stamp: Stamp::default() });
     }
 }

@@ -41,9 +41,12 @@ impl<'m> Leg<'m> {
 impl Route {
     /// The route as walks and the leaps between them. Each leg starts where the one before ends.
     ///
-    /// Fails if `map` is not the route's.
+    /// Fails if `map` is not the route's, or has changed so that the route is blocked.
     pub fn legs<'m>(&self, map: &'m Map<'_>) -> Result<Vec<Leg<'m>>, PathError> {
-        self.check_map(map)?;
+        Ok(self.on(map)?.fresh_legs(map))
+    }
+
+    fn fresh_legs<'m>(&self, map: &'m Map<'_>) -> Vec<Leg<'m>> {
         let tables = map.tables();
         let mut legs = Vec::new();
         let mut trace = Trace::new(map);
@@ -73,6 +76,6 @@ impl Route {
                 legs.push(Leg { motion: tables.action(leap.action.into()), portal: Some(exit.link.portal()), points });
             }
         });
-        Ok(legs)
+        legs
     }
 }

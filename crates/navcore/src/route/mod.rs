@@ -4,9 +4,11 @@ mod curve;
 mod funnel;
 mod legs;
 mod trace;
+mod validity;
 
 use alloc::vec::Vec;
 
+pub(crate) use curve::cross;
 pub(crate) use funnel::next_turn;
 pub use legs::Leg;
 pub(crate) use trace::Trace;
@@ -15,8 +17,8 @@ use crate::filter::Rules;
 use crate::format::Frame;
 use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
-use crate::map::{Link, MapId, Tables};
-use crate::{BadInput, Filter, Map, PortalId, SectorId};
+use crate::map::{Link, MapId, Stamp, Tables, Version};
+use crate::{BadInput, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
 const LEAP_PASSES: usize = 2;
@@ -25,7 +27,9 @@ const LEAP_PASSES: usize = 2;
 #[derive(Clone, Debug, Default)]
 pub struct Route {
     pub(crate) map: MapId,
-    frame: Frame,
+    /// That of the map when every passage was last known to be there.
+    pub(crate) version: Version,
+    pub(crate) frame: Frame,
     pub(crate) corridor: Vec<Passage>,
     pub(crate) corners: Vec<Corner>,
     /// Whether its corners are the many small turns of a curve.
@@ -50,6 +54,8 @@ pub(crate) struct Passage {
     pub span: Span,
     /// Where the leap that leaves this sector lands.
     pub landing: Option<Vec2>,
+    /// Of its sector and its exit together.
+    pub stamp: Stamp,
 }
 
 /// A point where the line turns, takes off or lands.
@@ -102,46 +108,6 @@ impl Route {
         self.corridor.iter().filter_map(|passage| passage.exit).map(|exit| exit.link.portal())
     }
 
-    /// Whether it uses nothing that `filter` closes or forbids. This does not search, so a better way may have opened.
-    ///
-    /// An empty route, or one from another map, is not valid.
-    pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
-        self.is_valid_from(map, filter, 0)
-    }
-
-    /// As [`is_valid`](Self::is_valid), from one passage on.
-    pub(crate) fn is_valid_from(&self, map: &Map<'_>, filter: &Filter, first: usize) -> bool {
-        let Ok(rules) = filter.on(map) else { return false };
-        if self.is_empty() || self.map != map.identity() {
-            return false;
-        }
-        let is_open = |passage: &Passage| {
-            let leap = passage.landing.and(passage.exit).map(|exit| rules.tables.leap(exit.link.portal()));
-            rules.is_open(passage.sector) && leap.is_none_or(|leap| rules.leap_cost(&leap) < f32::INFINITY)
-        };
-        (!rules.closes_anything() || self.corridor[first..].iter().all(is_open))
-            && (!rules.has_cost_function() || self.is_priced(&rules, first))
-    }
-
-    /// Whether the cost function gives a price for every stretch from a passage on.
-    fn is_priced(&self, rules: &Rules<'_>, first: usize) -> bool {
-        let mut valid = true;
-        self.walks(|index, walk, corner| {
-            let Passage { sector, exit, landing, .. } = self.corridor[index];
-            let landing = landing.filter(|_| corner.is_some_and(|corner| self.corners[corner].takes_off));
-            let rate = rules.rate(sector);
-            let mut cost =
-                rate + rules.priced([(sector, walk.from), (sector, walk.to)], None, walk.from.distance(walk.to) * rate);
-            if let (Some(exit), Some(landing)) = (exit, landing) {
-                let leap = rules.tables.leap(exit.link.portal());
-                let ends = [(sector, walk.to), (leap.enters(), landing)];
-                cost += rules.priced(ends, Some(exit.link.portal()), rules.leap_cost(&leap));
-            }
-            valid &= index < first || cost < f32::INFINITY;
-        });
-        valid
-    }
-
     /// Calls `walk` with each straight part of the line in order: its passage, and the corner that it ends at, if any.
     pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span, Option<usize>)) {
         for (corner, pair) in (1..).zip(self.corners.windows(2)).filter(|(_, pair)| !pair[0].takes_off) {
@@ -179,12 +145,20 @@ impl Route {
         let tables = &rules.tables;
         self.map = rules.map.identity();
         self.frame = rules.map.frame;
-        let last = Passage { sector: goal.sector, exit: None, span: Span::new(goal.at, goal.at), landing: None };
+        let last = Passage {
+            sector: goal.sector,
+            exit: None,
+            span: Span::new(goal.at, goal.at),
+            landing: None,
+            stamp: Stamp::default(),
+        };
         self.clear();
         self.corridor.push(last);
         let mut has_leaps = false;
         self.corridor.extend(chain.map(|exit| match tables.border(exit.link.reversed()) {
-            Some((back, sector)) => Passage { sector, exit: Some(exit), span: back.reversed(), landing: None },
+            Some((back, sector)) => {
+                Passage { sector, exit: Some(exit), span: back.reversed(), landing: None, stamp: Stamp::default() }
+            }
             None => {
                 let mut passage = last;
                 has_leaps = true;
@@ -199,6 +173,7 @@ impl Route {
             }
             self.pull_taut(tables, start, goal, has_leaps);
         }
+        self.stamp(tables);
     }
 
     /// Makes it start where a unit has got to since it was asked for. `false` if that is not in its sectors.

@@ -5,7 +5,7 @@
 use crate::SectorId;
 use crate::filter::Rules;
 use crate::format::{LANDMARKS, NONE, NameRow, Row, Table};
-use crate::geometry::{Span, Vec2, fraction, sqrt};
+use crate::geometry::{Span, Vec2, fraction, greater, lesser, sqrt};
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 
@@ -89,8 +89,10 @@ impl Estimate {
                     .min(nearest.saturating_add(to_nearest));
             }
         }
+        let short_cuts = &tables.changes.short_cuts;
         for n in 0..LANDMARKS {
-            least[n] = least[n].min(most[n]);
+            least[n] = least[n].min(most[n]).saturating_sub(short_cuts[n]).max(0);
+            most[n] = most[n].saturating_add(short_cuts[n]);
         }
         self.goal_from_landmarks = [least, most];
         self.landmark_unit = unit;
@@ -147,17 +149,6 @@ impl Estimate {
         };
         [bound(0), bound(1)]
     }
-}
-
-/// Unlike `max` and `min`, these are one instruction each.
-#[inline(always)]
-pub(super) fn greater(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
-
-#[inline(always)]
-pub(super) fn lesser(a: f32, b: f32) -> f32 {
-    if a < b { a } else { b }
 }
 
 /// From each landmark to one end of a portal, going the way that `link` does.

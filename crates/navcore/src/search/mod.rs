@@ -17,7 +17,7 @@ pub(crate) use surroundings::random_fraction;
 
 use crate::filter::Rules;
 use crate::locate::SectorPoint;
-use crate::map::MapId;
+use crate::map::{MapId, Version};
 use crate::{BadInput, Filter, Location, Map, PathError, Route, SectorId};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
@@ -39,8 +39,17 @@ pub struct Search {
     method: Option<&'static Method>,
     fallback: Option<fn(&Search, &Rules<'_>, &Task) -> SectorPoint>,
     task: Option<Task>,
+    sliced: Sliced,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
     goals: Vec<(f32, usize, SectorPoint)>,
+}
+
+/// What it takes to begin a sliced search again, if the map changes under it.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sliced {
+    ends: [[f32; 3]; 2],
+    version: Version,
+    has_begun_again: bool,
 }
 
 /// A search that has begun.
@@ -119,6 +128,7 @@ impl Search {
     /// Begins a search that [`resume`](Self::resume) carries on, in place of any other that was under way.
     pub fn begin(&mut self, map: &Map<'_>, from: [f32; 3], to: [f32; 3], filter: &Filter) -> Result<(), PathError> {
         self.task = None;
+        self.sliced = Sliced { ends: [from, to], version: map.changes.version, has_begun_again: false };
         self.set_task(&filter.on(map)?, from, to)
     }
 
@@ -126,6 +136,9 @@ impl Search {
     ///
     /// However it is sliced, the answer is the one that [`find`](Self::find) gives. If the filter changes on the way,
     /// check the route with [`Route::is_valid`]. With no search under way, this is an error.
+    ///
+    /// If the map has changed since the last call, it begins again. The second time, it also goes on to the end whatever
+    /// the budget, so that a map which changes every frame cannot keep it from ever answering.
     pub fn resume(
         &mut self,
         map: &Map<'_>,
@@ -134,7 +147,19 @@ impl Search {
         route: &mut Route,
     ) -> Result<bool, PathError> {
         route.clear();
-        self.work(&filter.on(map)?, budget, route)
+        let rules = filter.on(map)?;
+        let Sliced { ends: [from, to], version, has_begun_again } = self.sliced;
+        if version != map.changes.version && self.task.is_some_and(|task| task.map == map.identity()) {
+            self.sliced = Sliced { version: map.changes.version, has_begun_again: true, ..self.sliced };
+            self.set_task(&rules, from, to)?;
+            if has_begun_again {
+                let mut left = u32::MAX;
+                let outcome = self.work(&rules, &mut left, route);
+                *budget = budget.saturating_sub(u32::MAX - left);
+                return outcome;
+            }
+        }
+        self.work(&rules, budget, route)
     }
 
     /// Whether any open way leads from one point to another. For a quicker answer, see [`Map::connects`].
@@ -257,9 +282,20 @@ impl Map<'_> {
         Ok(route)
     }
 
-    /// Whether any way leads from one place to another with everything open. It is a look-up, not a search.
+    /// Whether any way leads from one place to another with everything open.
+    ///
+    /// It is a look-up, not a search. But while a map holds obstacles, areas or added links, it takes a search to be sure
+    /// of a yes, and that allocates.
     pub fn connects(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
-        [from, to].into_iter().try_for_each(|location| self.check_owns("location", location.map))?;
-        Ok(self.tables().leads(from.local.sector, to.local.sector))
+        let tables = self.tables();
+        let from = self.place_of(&tables, from)?;
+        let to = self.place_of(&tables, to)?;
+        let may_lead = tables.leads(from.sector, to.sector);
+        if !may_lead || self.changes.count == 0 {
+            return Ok(may_lead);
+        }
+        let filter = Filter::new();
+        let is_free = !tables.is_covered(from.sector) && !tables.is_covered(to.sector);
+        Ok(is_free && Search::new().cost_between(&filter.on(self)?, from, to, f32::INFINITY).is_some())
     }
 }

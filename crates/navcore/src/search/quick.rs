@@ -2,11 +2,11 @@
 
 use alloc::vec::Vec;
 
-use super::estimate::{Estimate, greater, lesser};
+use super::estimate::Estimate;
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, greater, lesser};
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 use crate::route::Exit;

@@ -54,9 +54,9 @@ impl<'a> Surroundings<'a> {
 
     /// How far it is to a place, if that is within the distance and on this map.
     pub fn distance_to(&self, place: &Location) -> Option<f32> {
-        self.map.check_owns("location", place.map).ok()?;
-        let rest = &self.nodes[self.nodes.partition_point(|node| node.sector < place.local.sector)..];
-        self.within(&rest[..rest.partition_point(|node| node.sector == place.local.sector)], place.local.at)
+        let place = self.map.place_of(&self.map.tables(), place).ok()?;
+        let rest = &self.nodes[self.nodes.partition_point(|node| node.sector < place.sector)..];
+        self.within(&rest[..rest.partition_point(|node| node.sector == place.sector)], place.at)
     }
 
     fn within(&self, nodes: &[Node], at: Vec2) -> Option<f32> {

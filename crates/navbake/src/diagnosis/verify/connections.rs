@@ -4,20 +4,21 @@ use navcore::format::WALK;
 use navcore::{Location, Map, Portal};
 
 use super::{Fault, FaultKind, apart, upright};
-use crate::diagnosis::{middle, spread};
+use crate::diagnosis::{middle, sector_slots, spread};
 
 /// `connects` is tried on at most about this many pairs of sectors, so that a map of many islands is checked quickly.
 const MOST_PAIRS: usize = 4_000_000;
 
 pub(super) fn faults(map: &Map<'_>, rounding: f64) -> Vec<Fault> {
-    let mut listings = vec![[0; 2]; map.portals().len()];
+    let mut listings = vec![[0; 2]; map.portals().last().map_or(0, |last| last.id().index() + 1)];
     for sector in map.sectors() {
         for portal in sector.portals() {
             listings[portal.id().index()][usize::from(portal.sectors()[0] != sector.id())] += 1;
         }
     }
     let mut faults = Vec::new();
-    for (portal, listed) in map.portals().zip(listings) {
+    for portal in map.portals() {
+        let listed = listings[portal.id().index()];
         faults.extend(stray(map, portal, rounding));
         let expected = [1, usize::from(is_walked(portal))];
         if let Some(side) = (0..2).find(|&side| listed[side] != expected[side]) {
@@ -47,7 +48,7 @@ fn stray(map: &Map<'_>, portal: Portal<'_>, rounding: f64) -> Option<Fault> {
 
 /// The first only: one wrong row misleads about every pair of places that it lies between.
 fn wrong_connection(map: &Map<'_>) -> Option<Fault> {
-    let count = map.sectors().len();
+    let count = sector_slots(map);
     let (mut walks, mut ways) = (vec![Vec::new(); count], vec![Vec::new(); count]);
     for portal in map.portals() {
         let [from, to] = portal.sectors().map(|sector| sector.index());

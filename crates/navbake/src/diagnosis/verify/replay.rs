@@ -148,7 +148,11 @@ impl<'a> Judge<'a> {
     fn trip(&self, dice: &mut Dice) -> Option<[[f32; 3]; 2]> {
         let start = self.place(dice.below(self.sectors.len()), dice)?;
         let goal = (0..=GOAL_TRIES).find_map(|tries| {
-            let sector = if tries < GOAL_TRIES { dice.below(self.sectors.len()) } else { start.sector().index() };
+            let sector = if tries < GOAL_TRIES {
+                dice.below(self.sectors.len())
+            } else {
+                self.sectors.partition_point(|sector| sector.id() < start.sector())
+            };
             self.place(sector, dice).filter(|goal| self.map.connects(&start, goal).unwrap_or(false))
         })?;
         Some([start.position(), goal.position()])

@@ -1,10 +1,14 @@
 //! Steers a body along a route's corridor from wherever it really is.
 
 mod beside;
+mod changes;
+
+use changes::Footing;
 
 use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
+use crate::replanner::Validity;
 use crate::route::next_turn;
 use crate::{BadInput, Filter, Map, PortalId, Route};
 
@@ -61,7 +65,8 @@ pub enum Advice {
     },
     /// The body is at the goal.
     Arrived,
-    /// The body is off the ground, or over one and a half agent heights from the route's sectors. Plan again.
+    /// The body is off the ground, or over one and a half agent heights from the route's sectors, or an obstacle
+    /// now blocks the route. Plan again.
     Lost,
 }
 
@@ -132,9 +137,10 @@ impl Steering {
         &self.route
     }
 
-    /// Whether what is left of the route uses nothing that `filter` closes or forbids. A door behind does not count.
+    /// Whether what is left of the route uses nothing that `filter` closes or forbids, and has had nothing put in
+    /// its way. A door behind does not count.
     pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
-        self.route.is_valid_from(map, filter, self.passage)
+        self.validity(map, filter) != Validity::Blocked
     }
 
     /// Gives the route back, for a search to fill again.
@@ -154,7 +160,14 @@ impl Steering {
         self.route.check_map(map)?;
         BadInput::check_place("position", position)?;
         let lost = Steer { advice: Advice::Lost, direction: [0.0; 3], straight: 0.0, distance_left: f32::INFINITY };
-        Ok(if self.is_crossing { self.end_of_walk(map) } else { self.walk_on(map, position).unwrap_or(lost) })
+        if self.is_crossing {
+            return Ok(self.end_of_walk(map));
+        }
+        Ok(match self.catch_up(map, position) {
+            Footing::OnRoute => self.walk_on(map, position).unwrap_or(lost),
+            Footing::Covered(steer) => steer,
+            Footing::Lost => lost,
+        })
     }
 
     fn begin_walk(&mut self, first: usize, start: LocalPoint) {

@@ -1,0 +1,123 @@
+//! Distances from the landmarks to new portals, carried in from the baked portals round their sector.
+//!
+//! They are the distances with no obstacle in the way, so they stay a lower bound.
+
+use alloc::vec::Vec;
+
+use super::plane::{Point, ends_of};
+use crate::format::{BorderRow, LANDMARKS, LandmarkRow, Row, SpanRow};
+use crate::geometry::{Vec2, greater, lesser, sqrt};
+use crate::map::Tables;
+use crate::{Map, PortalId, SectorId};
+
+/// A wave that runs along a portal would have no direction across it.
+const STEEPEST: f32 = 0.9999;
+
+/// Each landmark's distance as a straight wave that comes in through one portal, as the baker spreads it.
+///
+/// Lengths are in the table's units, from the corner of the sector's tile.
+#[derive(Clone, Debug)]
+struct Wave {
+    from: Vec2,
+    along: Vec2,
+    width: f32,
+    /// The distance at `from`, and how it grows along the portal.
+    near: [f32; LANDMARKS],
+    slope: [f32; LANDMARKS],
+    /// How far along the portal the wave moves for each unit that it moves across.
+    drift: [f32; LANDMARKS],
+}
+
+/// The waves into the baked sector that was last asked about.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Waves {
+    sector: Option<SectorId>,
+    origin: Point,
+    /// The table's units in a tick.
+    scale: f64,
+    waves: Vec<Wave>,
+}
+
+impl Waves {
+    /// `leaps` are the rows of those that leave or enter the sector.
+    pub(super) fn distances(
+        &mut self,
+        baked: &Map<'_>,
+        sector: SectorId,
+        leaps: &[u32],
+        point: Point,
+    ) -> [i16; LANDMARKS] {
+        if self.sector.replace(sector) != Some(sector) {
+            self.gather(baked, sector, leaps);
+        }
+        let point = self.scaled(point);
+        let mut least = [f32::MAX; LANDMARKS];
+        for wave in &self.waves {
+            let along = wave.along.dot(point - wave.from);
+            let aside = wave.along.cross(point - wave.from).abs();
+            for (n, least) in least.iter_mut().enumerate() {
+                let through = lesser(greater(along - wave.drift[n] * aside, 0.0), wave.width);
+                let beyond = sqrt((along - through) * (along - through) + aside * aside);
+                *least = lesser(wave.near[n] + wave.slope[n] * through + beyond, *least);
+            }
+        }
+        least.map(|distance| if self.waves.is_empty() { 0 } else { (distance + 0.5) as i16 })
+    }
+
+    fn scaled(&self, point: Point) -> Vec2 {
+        ((point - self.origin) * self.scale).local(1.0)
+    }
+
+    fn gather(&mut self, baked: &Map<'_>, sector: SectorId, leaps: &[u32]) {
+        let tables = baked.tables();
+        self.waves.clear();
+        if tables.landmarks.is_empty() || baked.meta.landmark_unit == 0.0 {
+            return;
+        }
+        self.origin = Point::of_ticks(tables.ground(sector).tile());
+        self.scale = f64::from(baked.tick / baked.meta.landmark_unit);
+        for (link, ..) in tables.borders_of(sector) {
+            self.add(BorderRow::read(&tables.borders[link.portal().index()]).span, row(&tables, link.portal()), 0.0);
+        }
+        let portals = leaps.iter().map(|&leap| PortalId(tables.borders.len() as u32 + leap));
+        for portal in portals.filter(|portal| portal.0 < tables.portal_count()) {
+            let leap = tables.leap(portal);
+            // A leap's row is for where it lands. Landmarks count it as two-way, and as free if it has a name.
+            let cost = if leap.name == crate::format::NONE { leap.cost / baked.meta.landmark_unit } else { 0.0 };
+            for side in (0..2).filter(|&side| leap.sectors[side] == sector.0) {
+                self.add(leap.spans[side], row(&tables, portal), if side == 0 { cost } else { 0.0 });
+            }
+        }
+    }
+
+    fn add(&mut self, span: SpanRow, LandmarkRow { ends: [near, far] }: LandmarkRow, extra: f32) {
+        let [from, to] = ends_of(span).map(|end| self.scaled(end));
+        let width = from.distance(to);
+        let per_width = if width > 0.0 { 1.0 / width } else { 0.0 };
+        let slope: [f32; LANDMARKS] = core::array::from_fn(|n| {
+            lesser(greater((f32::from(far[n]) - f32::from(near[n])) * per_width, -STEEPEST), STEEPEST)
+        });
+        self.waves.push(Wave {
+            from,
+            along: (to - from).unit().unwrap_or(Vec2::new(1.0, 0.0)),
+            width,
+            near: near.map(|near| f32::from(near) + extra),
+            slope,
+            drift: slope.map(|slope| slope / sqrt(1.0 - slope * slope)),
+        });
+    }
+}
+
+/// A baked portal's row, if the map has landmarks.
+pub(super) fn row(tables: &Tables<'_>, portal: PortalId) -> LandmarkRow {
+    tables.landmarks.get(portal.index()).map_or(LandmarkRow::default(), |row| LandmarkRow::read(row))
+}
+
+/// The row for the part of a portal that is between two values of `t`.
+pub(super) fn part(LandmarkRow { ends: [start, end] }: LandmarkRow, part: [f64; 2]) -> LandmarkRow {
+    let at = |t: f64| {
+        let t = t as f32;
+        core::array::from_fn(|n| (f32::from(start[n]) * (1.0 - t) + f32::from(end[n]) * t + 0.5) as i16)
+    };
+    if part == [0.0, 1.0] { LandmarkRow { ends: [start, end] } } else { LandmarkRow { ends: part.map(at) } }
+}

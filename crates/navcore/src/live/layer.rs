@@ -1,0 +1,242 @@
+//! One body's map, with all that it takes to change it and to change it back.
+//!
+//! Each baked sector is the root of a tree of pieces. A volume cuts the leaves that it overlaps, and removing it joins
+//! them again and cuts in whatever came later. So the pieces depend only on the volumes that are there, in their order.
+//! A change works on the trees, noting what it touches, and then those rows are written.
+
+use alloc::sync::Arc;
+use alloc::vec::Vec;
+
+use super::borders::{Chord, Portal};
+use super::footprint::Footprint;
+use super::landmarks::Waves;
+use super::leaps::Leap;
+use super::names::{Named, Names};
+use super::pieces::Piece;
+use super::plane::{Bounds, Line, Point};
+use super::pool::{Lists, Run, Runs, Slab};
+use super::volume::Solid;
+use crate::format::{LANDMARKS, NONE, Row, SlotRow, Table};
+use crate::geometry::Vec2;
+use crate::map::{Link, Stamp, Store};
+use crate::recovery::RECOVERY;
+use crate::{Map, SectorId};
+
+#[derive(Clone)]
+pub(super) struct Layer<'a> {
+    /// Clones share it.
+    pub baked: Arc<Map<'a>>,
+    pub store: Store,
+    pub names: Names,
+    /// By handle.
+    pub changes: Vec<Change>,
+    /// How many volumes have ever been put in.
+    pub placed: u64,
+    /// By baked sector.
+    pub roots: Vec<Root>,
+    /// By sector, by portal, and by row of the leaps table.
+    pub pieces: Slab<Piece>,
+    pub portals: Slab<Portal>,
+    pub leaps: Slab<Leap>,
+    pub chords: Slab<Chord>,
+    pub outlines: Lists<Point>,
+    pub lines: Lists<Line>,
+    pub numbers: Lists<u32>,
+    /// The parts of the tables of links and shapes that are not baked.
+    pub link_runs: Runs,
+    pub shape_runs: Runs,
+    /// How far a jump goes from its sector at most, in ticks.
+    pub longest_jump: f64,
+    /// The sums that [`Changes::short_cuts`](crate::map::Changes) is cut down from.
+    pub short_cuts: [i64; LANDMARKS],
+    pub touched: Touched,
+    pub scratch: Scratch,
+}
+
+/// An obstacle, an area or a link.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Change {
+    /// `NONE` for an obstacle.
+    pub name: u32,
+    /// A volume that was put in or moved later has a greater one.
+    pub order: u64,
+    pub footprint: Footprint,
+    pub lines: Run,
+    /// For a link: its row of the leaps table each way, or `NONE`.
+    pub leaps: [u32; 2],
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Root {
+    /// The volumes whose bounds meet it, in their order.
+    pub volumes: Run,
+    /// The leaps that leave or enter it.
+    pub leaps: Run,
+}
+
+/// What must be written before the map is used again.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Touched {
+    pub sectors: Vec<u32>,
+    pub portals: Vec<u32>,
+    pub leaps: Vec<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Scratch {
+    pub roots: Vec<u32>,
+
+    pub doomed: Vec<u32>,
+    pub lines: Vec<Line>,
+    pub outlines: [Vec<Point>; 3],
+    pub corners: [Vec<[i16; 2]>; 2],
+    pub links: Vec<Link>,
+    pub bytes: Vec<u8>,
+    pub waves: Waves,
+    pub leap: super::leaps::Scratch,
+}
+
+impl Change {
+    pub(super) const NOTHING: Self = Self {
+        name: NONE,
+        order: 0,
+        footprint: Footprint {
+            bounds: Bounds { low: Point::new(0.0, 0.0), high: Point::new(0.0, 0.0) },
+            heights: [0.0; 2],
+            is_obstacle: false,
+        },
+        lines: Run { start: 0, length: 0 },
+        leaps: [NONE; 2],
+    };
+}
+
+impl<'a> Layer<'a> {
+    pub(super) fn new(map: Map<'a>) -> Self {
+        let baked = Arc::new(map);
+        let tables = baked.tables();
+        let sectors = (0..tables.sectors.len() as u32).map(SectorId);
+        let mut store = Store::new(&baked);
+        for sector in sectors.clone() {
+            let links_end = tables.sector(sector).first_link + tables.links(sector).len() as u32;
+            let slot = SlotRow { links_end, stamp: Stamp::default().0, first_piece: NONE, after: NONE, cover: 0 };
+            store.set(Table::Slots, sector.0, slot);
+        }
+        store.resize(Table::PortalStamps, tables.portal_count() as usize * u32::BYTES);
+        store.changes().recovery = Some(&RECOVERY);
+        let mut layer = Self {
+            names: Names::new(&store),
+            changes: Vec::new(),
+            placed: 0,
+            roots: alloc::vec![Root::default(); sectors.len()],
+            pieces: Slab::new(sectors.map(|sector| Piece::baked(&tables, sector)).collect()),
+            portals: Slab::default(),
+            leaps: Slab::default(),
+            chords: Slab::default(),
+            outlines: Lists::default(),
+            lines: Lists::default(),
+            numbers: Lists::default(),
+            link_runs: Runs::after(tables.links.len()),
+            shape_runs: Runs::after(tables.shapes.len()),
+            longest_jump: 0.0,
+            short_cuts: [0; LANDMARKS],
+            touched: Touched::default(),
+            scratch: Scratch::default(),
+            store,
+            baked: Arc::clone(&baked),
+        };
+        layer.take_baked_borders(&tables);
+        layer.take_baked_leaps(&tables);
+        layer
+    }
+
+    /// Begins a change, which has a name unless it is an obstacle.
+    pub(super) fn open(&mut self, change: u32, named: Option<&Named<'_>>) {
+        let name = named.map_or(NONE, |named| self.names.hold(&mut self.store, named));
+        self.changes.resize(self.changes.len().max(change as usize + 1), Change::NOTHING);
+        self.changes[change as usize] = Change { name, ..Change::NOTHING };
+        self.store.changes().count += 1;
+    }
+
+    /// Ends a change whose volume or leaps are out, and whose rows are written.
+    pub(super) fn close(&mut self, change: u32) {
+        let name = self.changes[change as usize].name;
+        if name != NONE {
+            self.names.release(&mut self.store, name);
+        }
+        self.store.changes().count -= 1;
+    }
+
+    pub(super) fn put_volume(&mut self, change: u32, solid: &Solid) {
+        self.placed += 1;
+        let own = &mut self.changes[change as usize];
+        own.order = self.placed;
+        own.footprint = Footprint::new(solid, own.name == NONE, &self.baked, &mut self.scratch.lines);
+        self.lines.set(&mut own.lines, &self.scratch.lines);
+        self.near(
+            change,
+            |layer, root| {
+                layer.numbers.push(&mut layer.roots[root as usize].volumes, change);
+                layer.cut_under(root, change);
+            },
+            |layer, leap| {
+                layer.numbers.push(&mut layer.leaps[leap].volumes, change);
+            },
+        );
+    }
+
+    pub(super) fn take_volume(&mut self, change: u32) {
+        self.near(
+            change,
+            |layer, root| {
+                layer.numbers.remove(&mut layer.roots[root as usize].volumes, change);
+                layer.uncut_under(root, change);
+            },
+            |layer, leap| {
+                layer.numbers.remove(&mut layer.leaps[leap].volumes, change);
+            },
+        );
+        self.lines.release(&mut self.changes[change as usize].lines);
+    }
+
+    /// Visits the baked sectors and the jumps that a volume's bounds meet, and touches those jumps.
+    fn near(&mut self, change: u32, on_root: impl Fn(&mut Self, u32), on_jump: impl Fn(&mut Self, u32)) {
+        let bounds = self.changes[change as usize].footprint.bounds;
+        let mut roots = core::mem::take(&mut self.scratch.roots);
+        self.find_roots(&bounds.grown(self.longest_jump), &mut roots);
+        for &root in &roots {
+            if self.pieces[root].bounds.meets(&bounds) {
+                on_root(self, root);
+            }
+            for place in 0..self.roots[root as usize].leaps.length as usize {
+                let index = self.numbers.get(self.roots[root as usize].leaps)[place];
+                let leap = &self.leaps[index];
+                if leap.row.name == NONE && leap.row.sectors[0] == root && leap.bounds().meets(&bounds) {
+                    on_jump(self, index);
+                    self.touch_leap(index);
+                }
+            }
+        }
+        self.scratch.roots = roots;
+    }
+
+    fn find_roots(&self, bounds: &Bounds, roots: &mut Vec<u32>) {
+        /// Keeps a vast volume within what the index can count.
+        const FURTHEST: f64 = i32::MAX as f64 / 2.0;
+        roots.clear();
+        let world = Bounds::default().grown(FURTHEST);
+        if !bounds.meets(&world) {
+            return;
+        }
+        let tables = self.baked.tables();
+        let [low, high] =
+            [bounds.within(&world).low, bounds.within(&world).high].map(|corner| corner.local(tables.tick));
+        let slack = tables.slack(low).max(tables.slack(high));
+        let near = [low - Vec2::new(slack, slack), high + Vec2::new(slack, slack)];
+        tables.find_in_box(near, |sector| {
+            if self.pieces[sector.0].bounds.meets(bounds) {
+                roots.push(sector.0);
+            }
+            None::<()>
+        });
+    }
+}

@@ -1,0 +1,206 @@
+//! Maps that change while the game runs. `layer.rs` says how.
+
+mod added_links;
+mod borders;
+mod error;
+mod flight;
+mod footprint;
+mod landmarks;
+mod layer;
+mod leaps;
+mod link;
+mod names;
+mod pieces;
+mod plane;
+mod pool;
+mod rows;
+mod volume;
+
+use alloc::vec::Vec;
+use core::fmt;
+use core::ops::Index;
+
+pub use error::ChangeError;
+use layer::Layer;
+pub use link::OffMeshLink;
+use names::Named;
+use pool::{Slab, mix};
+use volume::Solid;
+pub use volume::Volume;
+
+use crate::map::Version;
+use crate::{BadInput, Map, Up};
+
+/// The maps of one level, one for each body, with the obstacles, areas and links that the game has put in them.
+///
+/// Each change goes to every map, and takes effect at once. `&maps[n]` is a [`Map`] like any other, with the identity of
+/// the one that was given, so its filters, routes and locations still serve. A clone is a snapshot, for a rollback or for
+/// another thread. A call that fails changes nothing.
+///
+/// ```no_run
+/// use navcore::{LiveMaps, Map, Volume};
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let mut maps = LiveMaps::new([Map::open("baked/keep.human.nav")?, Map::open("baked/keep.ogre.nav")?])?;
+/// let barrel = maps.add_obstacle(&Volume::cylinder([5.0, 0.0, 7.0], 0.4, 1.2))?;
+/// let route = maps[0].route([2.0, 0.0, 3.0], [8.0, 0.0, 12.0])?;
+/// maps.remove(barrel)?;
+/// # Ok(()) }
+/// ```
+#[derive(Clone)]
+pub struct LiveMaps<'a> {
+    layers: Vec<Layer<'a>>,
+    up: Up,
+    handles: Slab<Handle>,
+    /// A hash of the maps' identities and of every change so far.
+    history: u64,
+    solid: Solid,
+}
+
+/// Stands for an obstacle, an area or a link in some [`LiveMaps`], and in the clones that are made while it is there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChangeId {
+    slot: u32,
+    /// The history when it was added, which tells it from whatever else has had its slot.
+    serial: u64,
+}
+
+#[derive(Clone, Copy)]
+struct Handle {
+    /// `None` once it is removed.
+    serial: Option<u64>,
+    is_link: bool,
+}
+
+impl<'a> LiveMaps<'a> {
+    /// Takes the baked maps, and copies their tables. Fails if there are none, or their up axes differ.
+    pub fn new(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
+        let layers: Vec<_> = maps.into_iter().map(Layer::new).collect();
+        let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.baked.up();
+        if layers.iter().any(|layer| layer.baked.up() != up) {
+            return Err(ChangeError::OtherUp);
+        }
+        let history = layers.iter().map(|layer| layer.baked.identity().0.into()).fold(0, mix);
+        Ok(Self { layers, up, handles: Slab::default(), history, solid: Solid::default() })
+    }
+
+    /// The maps as they now are, in the order given.
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = &Map<'static>> {
+        self.layers.iter().map(|layer| layer.store.map())
+    }
+
+    /// Puts in a solid. Each body keeps its own radius from it, where it lies between a step above the feet and the head.
+    ///
+    /// Its top is not ground. It closes the part of any jump that would hit it, and any custom portal whose end it covers.
+    /// It need not touch any ground. Fails if a value is not finite, a size is negative or over 10⁹, or an outline is
+    /// empty or concave.
+    pub fn add_obstacle(&mut self, volume: &Volume<'_>) -> Result<ChangeId, ChangeError> {
+        self.add_volume(volume, None)
+    }
+
+    /// Puts in a named area, which multiplies the cost of walking where the feet are in `volume`. A filter can close it.
+    ///
+    /// Any number of areas may share a name, if they share a cost. Fails as [`add_obstacle`](Self::add_obstacle) does, or
+    /// if the name is empty or taken, or the cost is not from 0 to 10⁹.
+    pub fn add_area(&mut self, name: &str, volume: &Volume<'_>, cost: f32) -> Result<ChangeId, ChangeError> {
+        BadInput::check_size("cost", cost)?;
+        self.add_volume(volume, Some(&Named { name, action: None, cost, data: 0 }))
+    }
+
+    /// Puts in a custom portal. Its ends are [located](Map::locate) on the baked ground.
+    ///
+    /// A body that has no ground at an end goes without it, though its map knows the name. Fails if no body has ground
+    /// at both, if a value is wrong, or if the name is that of something with another cost, action or data.
+    pub fn add_link(&mut self, link: &OffMeshLink<'_>) -> Result<ChangeId, ChangeError> {
+        link.check()?;
+        if let Err(point) = self.layers[0].anchors(link)
+            && self.layers[1..].iter().all(|layer| layer.anchors(link).is_err())
+        {
+            return Err(ChangeError::OffMap { point });
+        }
+        let named = Named { name: link.name, action: Some(link.action), cost: link.cost, data: link.data };
+        let ends = link.ends.as_flattened().iter().map(|along| along.to_bits().into());
+        let id = self.open(Some(&named), ends.fold(link.two_way.into(), mix))?;
+        self.apply(|layer| layer.put_link(id.slot, link));
+        Ok(id)
+    }
+
+    /// Gives an obstacle or an area another place or shape. Fails as adding does, or if the id is stale or a link's.
+    pub fn move_to(&mut self, id: ChangeId, volume: &Volume<'_>) -> Result<(), ChangeError> {
+        if self.handle(id)?.is_link {
+            return Err(ChangeError::NotAVolume);
+        }
+        self.solid.set(volume, self.up)?;
+        self.history = mix(mix(self.history, id.serial), self.solid.hash());
+        for layer in &mut self.layers {
+            layer.take_volume(id.slot);
+            layer.put_volume(id.slot, &self.solid);
+            layer.write_rows(Version(self.history));
+        }
+        Ok(())
+    }
+
+    /// Takes out an obstacle, an area or a link. The ground is as if it had never been there. Fails if the id is stale.
+    pub fn remove(&mut self, id: ChangeId) -> Result<(), ChangeError> {
+        let Handle { is_link, .. } = self.handle(id)?;
+        self.handles[id.slot].serial = None;
+        self.handles.remove(id.slot);
+        self.history = mix(self.history, !id.serial);
+        self.apply(|layer| if is_link { layer.take_link(id.slot) } else { layer.take_volume(id.slot) });
+        self.layers.iter_mut().for_each(|layer| layer.close(id.slot));
+        Ok(())
+    }
+
+    fn add_volume(&mut self, volume: &Volume<'_>, named: Option<&Named<'_>>) -> Result<ChangeId, ChangeError> {
+        self.solid.set(volume, self.up)?;
+        let id = self.open(named, self.solid.hash())?;
+        for layer in &mut self.layers {
+            layer.put_volume(id.slot, &self.solid);
+            layer.write_rows(Version(self.history));
+        }
+        Ok(id)
+    }
+
+    /// Makes the last checks, and begins a change. `shape` is a hash of where it is.
+    fn open(&mut self, named: Option<&Named<'_>>, shape: u64) -> Result<ChangeId, ChangeError> {
+        let mut hash = shape;
+        if let Some(named) = named {
+            if named.name.is_empty() {
+                return Err(BadInput::Empty("name").into());
+            }
+            self.layers.iter().try_for_each(|layer| layer.names.check(&layer.store, named))?;
+            let text = named.name.bytes().chain([0]).chain(named.action.unwrap_or_default().bytes());
+            hash = text.map(u64::from).chain([named.cost.to_bits().into(), named.data]).fold(hash, mix);
+        }
+        self.history = mix(mix(self.history, 0), hash);
+        let is_link = named.is_some_and(|named| named.action.is_some());
+        let slot = self.handles.add(Handle { serial: Some(self.history), is_link });
+        self.layers.iter_mut().for_each(|layer| layer.open(slot, named));
+        Ok(ChangeId { slot, serial: self.history })
+    }
+
+    fn apply(&mut self, change: impl Fn(&mut Layer<'a>)) {
+        for layer in &mut self.layers {
+            change(layer);
+            layer.write_rows(Version(self.history));
+        }
+    }
+
+    fn handle(&self, id: ChangeId) -> Result<Handle, ChangeError> {
+        self.handles.get(id.slot).copied().filter(|handle| handle.serial == Some(id.serial)).ok_or(ChangeError::StaleId)
+    }
+}
+
+/// The map of one body, by its place among those given. Like a slice, this panics past the last.
+impl Index<usize> for LiveMaps<'_> {
+    type Output = Map<'static>;
+
+    fn index(&self, body: usize) -> &Map<'static> {
+        self.layers[body].store.map()
+    }
+}
+
+impl fmt::Debug for LiveMaps<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LiveMaps").field("maps", &self.layers.len()).field("changes", &self.handles.len()).finish()
+    }
+}

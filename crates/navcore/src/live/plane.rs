@@ -1,0 +1,208 @@
+//! Points and lines as seen from above, in `f64`: cuts are worked out exactly, and rounded only to be stored.
+
+use alloc::vec::Vec;
+use core::ops::{Add, Mul, Sub};
+
+use crate::format::SpanRow;
+use crate::geometry::{Vec2, clip, sqrt};
+
+/// In ticks from a map's origin, unless it is said to be in game units.
+#[derive(Clone, Copy, Debug, Default, PartialEq, PartialOrd)]
+pub(super) struct Point {
+    pub x: f64,
+    pub z: f64,
+}
+
+/// A line with an inside and an outside.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Line {
+    /// Of length 1, pointing out.
+    pub normal: Point,
+    pub offset: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Bounds {
+    pub low: Point,
+    pub high: Point,
+}
+
+impl Point {
+    pub(super) const fn new(x: f64, z: f64) -> Self {
+        Self { x, z }
+    }
+
+    pub(super) fn of_ticks([x, z]: [i32; 2]) -> Self {
+        Self::new(x.into(), z.into())
+    }
+
+    /// The nearest whole ticks.
+    pub(super) fn rounded(self) -> [i32; 2] {
+        [self.x, self.z].map(|along| {
+            let whole = (along + 0.5) as i32;
+            whole.saturating_sub(i32::from(f64::from(whole) > along + 0.5))
+        })
+    }
+
+    /// In a map's local coordinates.
+    pub(super) fn local(self, tick: f32) -> Vec2 {
+        Vec2::new(self.x as f32 * tick, self.z as f32 * tick)
+    }
+
+    pub(super) fn dot(self, other: Self) -> f64 {
+        self.x * other.x + self.z * other.z
+    }
+
+    /// Positive when `other` points to the left.
+    pub(super) fn cross(self, other: Self) -> f64 {
+        self.x * other.z - self.z * other.x
+    }
+
+    pub(super) fn left(self) -> Self {
+        Self::new(-self.z, self.x)
+    }
+
+    /// Without `std` there is a square root only for `f32`. One of Newton's steps doubles its digits.
+    pub(super) fn length(self) -> f64 {
+        let scale = self.x.abs().max(self.z.abs());
+        if scale == 0.0 {
+            return 0.0;
+        }
+        let scaled = self * (1.0 / scale);
+        let rough = f64::from(sqrt(scaled.dot(scaled) as f32));
+        scale * 0.5 * (rough + scaled.dot(scaled) / rough)
+    }
+
+    pub(super) fn unit(self) -> Option<Self> {
+        let length = self.length();
+        (length > 0.0).then(|| self * (1.0 / length))
+    }
+
+    /// Exact at both ends.
+    pub(super) fn lerp(self, to: Self, t: f64) -> Self {
+        if t == 1.0 { to } else { self + (to - self) * t }
+    }
+}
+
+impl Add for Point {
+    type Output = Self;
+    fn add(self, other: Self) -> Self {
+        Self::new(self.x + other.x, self.z + other.z)
+    }
+}
+
+impl Sub for Point {
+    type Output = Self;
+    fn sub(self, other: Self) -> Self {
+        Self::new(self.x - other.x, self.z - other.z)
+    }
+}
+
+impl Mul<f64> for Point {
+    type Output = Self;
+    fn mul(self, factor: f64) -> Self {
+        Self::new(self.x * factor, self.z * factor)
+    }
+}
+
+impl Line {
+    /// How far outside a point is.
+    #[inline]
+    pub(super) fn beyond(&self, point: Point) -> f64 {
+        self.normal.dot(point) - self.offset
+    }
+
+    /// The least and greatest of that over some points.
+    pub(super) fn range(&self, points: &[Point]) -> [f64; 2] {
+        range(points.iter().map(|&point| self.beyond(point)))
+    }
+
+    pub(super) fn flipped(&self) -> Self {
+        Self { normal: self.normal * -1.0, offset: -self.offset }
+    }
+
+    /// Puts the part of a convex outline that is inside in `part`.
+    pub(super) fn clip(&self, outline: &[Point], part: &mut Vec<Point>) {
+        part.clear();
+        clip(outline, 0.0, |point| self.beyond(point), |from, to| self.crossing(from, to), |point| part.push(point));
+    }
+
+    /// Cuts an outline down to its part that is inside. `spare` is scratch memory.
+    pub(super) fn trim(&self, outline: &mut Vec<Point>, spare: &mut Vec<Point>) {
+        if outline.iter().any(|&point| self.beyond(point) > 0.0) {
+            self.clip(outline, spare);
+            core::mem::swap(outline, spare);
+        }
+    }
+
+    /// Where it passes between two points that are on different sides.
+    pub(super) fn crossing(&self, from: Point, to: Point) -> Point {
+        from.lerp(to, self.beyond(from) / (self.beyond(from) - self.beyond(to)))
+    }
+
+    /// Divides the part of a span that is between two values of `t` into what is inside and what is outside.
+    ///
+    /// The place depends on the whole span alone, so the sectors on its two sides agree on it exactly.
+    pub(super) fn divide(&self, span: [Point; 2], [start, end]: [f64; 2]) -> [Option<[f64; 2]>; 2] {
+        let [before, after] = span.map(|point| self.beyond(point));
+        let t = before / (before - after);
+        if start < t && t < end {
+            let (first, second) = (Some([start, t]), Some([t, end]));
+            return if before < after { [first, second] } else { [second, first] };
+        }
+        let is_outside = before + (after - before) * (start + end) / 2.0 > 0.0;
+        if is_outside { [None, Some([start, end])] } else { [Some([start, end]), None] }
+    }
+}
+
+impl Bounds {
+    pub(super) fn of(points: &[Point]) -> Self {
+        let [least_x, most_x] = range(points.iter().map(|point| point.x));
+        let [least_z, most_z] = range(points.iter().map(|point| point.z));
+        Self { low: Point::new(least_x, least_z), high: Point::new(most_x, most_z) }
+    }
+
+    pub(super) fn grown(self, by: f64) -> Self {
+        Self { low: self.low - Point::new(by, by), high: self.high + Point::new(by, by) }
+    }
+
+    pub(super) fn meets(&self, other: &Self) -> bool {
+        (self.low.x <= other.high.x)
+            & (other.low.x <= self.high.x)
+            & (self.low.z <= other.high.z)
+            & (other.low.z <= self.high.z)
+    }
+
+    /// The part that is also in another, which it must meet.
+    pub(super) fn within(&self, other: &Self) -> Self {
+        let low = Point::new(self.low.x.max(other.low.x), self.low.z.max(other.low.z));
+        Self { low, high: Point::new(self.high.x.min(other.high.x), self.high.z.min(other.high.z)) }
+    }
+
+    pub(super) fn sides(&self) -> [Line; 4] {
+        let Self { low, high } = *self;
+        [(-1.0, 0.0, -low.x), (1.0, 0.0, high.x), (0.0, -1.0, -low.z), (0.0, 1.0, high.z)]
+            .map(|(x, z, offset)| Line { normal: Point::new(x, z), offset })
+    }
+}
+
+/// The least and the greatest.
+#[inline]
+pub(super) fn range(values: impl IntoIterator<Item = f64>) -> [f64; 2] {
+    let widen = |[least, most]: [f64; 2], value: f64| {
+        [if value < least { value } else { least }, if value > most { value } else { most }]
+    };
+    values.into_iter().fold([f64::MAX, f64::MIN], widen)
+}
+
+/// The ends of a stored span.
+pub(super) fn ends_of(SpanRow { start, offset }: SpanRow) -> [Point; 2] {
+    let from = Point::of_ticks(start);
+    [from, from + Point::of_ticks(offset.map(i32::from))]
+}
+
+/// The part of a span that is between two values of `t`, as it is stored.
+pub(super) fn span_row([from, to]: [Point; 2], part: [f64; 2]) -> SpanRow {
+    let [start, end] = part.map(|t| from.lerp(to, t).rounded());
+    SpanRow { start, offset: [0, 1].map(|axis| end[axis].wrapping_sub(start[axis]) as i16) }
+}

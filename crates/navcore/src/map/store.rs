@@ -1,0 +1,100 @@
+//! A map whose rows can be written.
+//!
+//! Its tables lie in one buffer, as those of a file do, so a query reads both alike. A table that outgrows its room moves
+//! to the end of the buffer, with twice as much.
+
+use alloc::vec::Vec;
+
+use super::{Bytes, Changes, Map};
+use crate::format::{Row, Table};
+
+pub(crate) struct Store {
+    map: Map<'static>,
+    /// Where each table's room ends.
+    limits: [usize; Table::COUNT],
+    /// One row, on its way in.
+    row: Vec<u8>,
+}
+
+impl Store {
+    /// A copy of a map's tables.
+    pub(crate) fn new(source: &Map<'_>) -> Self {
+        let mut layout = source.layout.clone();
+        let mut bytes = Vec::with_capacity(source.byte_len());
+        for range in &mut layout.tables {
+            let start = bytes.len();
+            bytes.extend_from_slice(&source.bytes.get()[range.clone()]);
+            *range = start..bytes.len();
+        }
+        let limits = layout.tables.each_ref().map(|range| range.end);
+        let Map { changes, meta, frame, tick, snap, .. } = *source;
+        Self {
+            map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap },
+            limits,
+            row: Vec::new(),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn map(&self) -> &Map<'static> {
+        &self.map
+    }
+
+    #[inline]
+    pub(crate) fn changes(&mut self) -> &mut Changes {
+        &mut self.map.changes
+    }
+
+    #[inline]
+    pub(crate) fn len(&self, table: Table) -> usize {
+        self.map.layout.tables[table as usize].len()
+    }
+
+    #[inline]
+    pub(crate) fn get<R: Row>(&self, table: Table, index: u32) -> R {
+        R::read(&self.map.layout.bytes(self.map.bytes.get(), table)[index as usize * R::BYTES..][..R::BYTES])
+    }
+
+    /// Writes a row. The table grows to hold it.
+    #[inline]
+    pub(crate) fn set<R: Row>(&mut self, table: Table, index: u32, row: R) {
+        let mut bytes = core::mem::take(&mut self.row);
+        bytes.clear();
+        row.write(&mut bytes);
+        self.set_bytes(table, index as usize * R::BYTES, &bytes[..R::BYTES]);
+        self.row = bytes;
+    }
+
+    #[inline]
+    pub(crate) fn set_bytes(&mut self, table: Table, offset: usize, data: &[u8]) {
+        if offset + data.len() > self.len(table) {
+            self.resize(table, offset + data.len());
+        }
+        let start = self.map.layout.tables[table as usize].start + offset;
+        if let Bytes::Live(bytes) = &mut self.map.bytes {
+            bytes[start..][..data.len()].copy_from_slice(data);
+        }
+    }
+
+    /// Sets a table's length in bytes.
+    pub(crate) fn resize(&mut self, table: Table, length: usize) {
+        let range = &mut self.map.layout.tables[table as usize];
+        let limit = &mut self.limits[table as usize];
+        if let Bytes::Live(bytes) = &mut self.map.bytes
+            && range.start + length > *limit
+        {
+            let start = bytes.len();
+            bytes.extend_from_within(range.clone());
+            *limit = start + 2 * length;
+            bytes.resize(*limit, 0);
+            range.start = start;
+        }
+        range.end = range.start + length;
+    }
+}
+
+impl Clone for Store {
+    fn clone(&self) -> Self {
+        Self::new(&self.map)
+    }
+}

@@ -1,0 +1,105 @@
+//! What becomes of a location, a route or a path when the map changes under it.
+//!
+//! An id that has gone stale is never read. What it stood for is found again by position.
+
+mod covered;
+mod relay;
+
+pub(crate) use covered::Covered;
+
+use crate::geometry::LocalPoint;
+use crate::locate::SectorPoint;
+use crate::map::Tables;
+use crate::{BadInput, Location, Map, PortalId, Route, SectorId};
+
+/// A point that was on a sector's side is within this many slacks of whatever has replaced that sector.
+const NEAR_SLACKS: f32 = 2.0;
+
+type IsOpen<'a> = dyn Fn(SectorId) -> bool + 'a;
+
+/// The work that only a map which can change needs.
+pub(crate) struct Recovery {
+    pub covered: fn(&Map<'_>, LocalPoint) -> Option<Covered>,
+    pub covered_at: fn(&Tables<'_>, SectorPoint) -> Covered,
+    pub relay: fn(&Route, &Map<'_>) -> Option<Route>,
+    pub is_clear: fn(&Map<'_>, [LocalPoint; 2], &IsOpen<'_>) -> bool,
+    pub leap_between: fn(&Map<'_>, [LocalPoint; 2]) -> Option<PortalId>,
+}
+
+pub(crate) static RECOVERY: Recovery = Recovery {
+    covered: covered::covered,
+    covered_at: covered::covered_at,
+    relay: relay::relay,
+    is_clear: relay::is_clear,
+    leap_between: relay::leap_between,
+};
+
+impl Map<'_> {
+    /// If an obstacle covers the ground at `point`: where to walk, in a straight line, to get out by its nearest side.
+    ///
+    /// Ask again from there, since the way out may turn a corner. It never leads through a wall, or through an obstacle
+    /// that was there first. `None` means that the point is not covered, or that there is no such way. Fails if the point
+    /// is not finite.
+    pub fn way_out(&self, point: [f32; 3]) -> Result<Option<[f32; 3]>, BadInput> {
+        BadInput::check_point("point", point)?;
+        let local = self.frame.local(point);
+        let is_inside = |covered: &Covered| {
+            covered.exit.is_some_and(|exit| exit.at.distance(local.at) > self.nearness(&self.tables(), local))
+        };
+        let waypoint = |covered: Covered| self.frame.game(LocalPoint::new(covered.waypoint, covered.waypoint_height));
+        Ok(self.covered(local).filter(is_inside).map(waypoint))
+    }
+
+    /// Whether an obstacle covers the floor under a point.
+    #[inline]
+    pub(crate) fn covered(&self, point: LocalPoint) -> Option<Covered> {
+        (self.changes.recovery?.covered)(self, point)
+    }
+
+    #[inline]
+    pub(crate) fn covered_at(&self, tables: &Tables<'_>, place: SectorPoint) -> Option<Covered> {
+        let recovery = self.changes.recovery.filter(|_| tables.is_covered(place.sector))?;
+        Some((recovery.covered_at)(tables, place))
+    }
+
+    /// Where a location is now. Its sector may be one that an obstacle covers.
+    #[inline]
+    pub(crate) fn place_of(&self, tables: &Tables<'_>, location: &Location) -> Result<SectorPoint, BadInput> {
+        self.check_owns("location", location.map)?;
+        if tables.stamped_sector(location.local.sector).stamp == location.stamp {
+            return Ok(location.local);
+        }
+        self.find_again(tables, location.local.point()).ok_or(BadInput::Stale("location"))
+    }
+
+    /// The place of a point that was on the ground. It is under an obstacle only if it is not also beside it.
+    #[cold]
+    pub(crate) fn find_again(&self, tables: &Tables<'_>, point: LocalPoint) -> Option<SectorPoint> {
+        let reach = self.nearness(tables, point);
+        let mut best = None;
+        let mut least = f32::INFINITY;
+        tables.find_near(point.at, reach, |sector| {
+            let place = SectorPoint::new(tables, sector, tables.ground(sector).nearest(point.at));
+            let aside = place.at.distance(point.at);
+            let rise = (place.height - point.height).abs();
+            let score = aside + rise + if tables.is_covered(sector) { 2.0 * reach } else { 0.0 };
+            if aside <= reach && rise <= self.same_floor() && score < least {
+                best = Some(place);
+                least = score;
+            }
+            None::<()>
+        });
+        best
+    }
+
+    /// How far a point may have moved in rounding: to ticks, and through the game's own coordinates.
+    fn nearness(&self, tables: &Tables<'_>, point: LocalPoint) -> f32 {
+        let game = self.up().horizontal(self.frame.game(point));
+        NEAR_SLACKS * tables.slack(point.at) + f32::EPSILON * (game.x.abs() + game.z.abs())
+    }
+
+    /// Two heights at one place are those of one floor if they are this near. A border may be a step.
+    fn same_floor(&self) -> f32 {
+        self.meta.step + crate::locate::LEVEL * self.meta.height
+    }
+}
