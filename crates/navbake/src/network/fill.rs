@@ -48,11 +48,14 @@ impl Network {
 /// The convex pieces of an outline that lie outside a sector, the longest cut off first. `is_level` says whether the
 /// two are on one floor at a point.
 fn subtract(outline: Vec<IVec2>, sector: &Sector, is_level: impl Fn(DVec2) -> bool) -> Vec<Vec<IVec2>> {
-    let shared = sector.sides().fold(outline.clone(), |rest, side| left_of(&rest, side));
-    // A sharp tip has no width, but may still reach well into the other.
-    let is_deep = |at: DVec2| depth(&sector.corners, at).max(depth(&outline, at)) > TOUCH;
-    let overlaps = has_width(&shared) || shared.iter().any(|corner| is_deep(corner.as_dvec2()));
-    if !overlaps || !is_level(middle(&shared)) {
+    // What they share is not rounded: a sharp tip has no width, but may still reach well into the other.
+    let shared = sector.sides().fold(outline.iter().map(|corner| corner.as_dvec2()).collect(), |rest: Vec<_>, side| {
+        exactly_left_of(&rest, side)
+    });
+    let centre = shared.iter().sum::<DVec2>() / shared.len() as f64;
+    let is_deep = |&at: &DVec2| depth(&sector.corners, at).max(depth(&outline, at)) > TOUCH;
+    let overlaps = has_width(&rounded(&shared)) || shared.iter().any(is_deep);
+    if !overlaps || !is_level(centre) {
         return vec![outline];
     }
     let mut pieces = Vec::new();
@@ -68,23 +71,22 @@ fn subtract(outline: Vec<IVec2>, sector: &Sector, is_level: impl Fn(DVec2) -> bo
 }
 
 /// The part of a convex outline that is on the left of a line, in whole ticks. It is empty if nothing is.
-fn left_of(outline: &[IVec2], [from, to]: [IVec2; 2]) -> Vec<IVec2> {
-    let along = (to - from).as_dvec2();
-    let side = |corner: IVec2| along.perp_dot((corner - from).as_dvec2());
-    if outline.iter().all(|&corner| side(corner) >= 0.0) {
-        return outline.to_vec();
-    }
-    let mut corners = Vec::new();
-    for (&start, &end) in outline.iter().zip(outline.iter().cycle().skip(1)) {
-        let (before, after) = (side(start), side(end));
-        if before >= 0.0 {
-            corners.push(start);
-        }
-        if before * after < 0.0 {
-            corners.push(start.as_dvec2().lerp(end.as_dvec2(), before / (before - after)).round().as_ivec2());
-        }
-    }
-    hull(corners)
+fn left_of(outline: &[IVec2], line: [IVec2; 2]) -> Vec<IVec2> {
+    let whole: Vec<DVec2> = outline.iter().map(|corner| corner.as_dvec2()).collect();
+    let part = exactly_left_of(&whole, line);
+    if part == whole { outline.to_vec() } else { rounded(&part) }
+}
+
+fn exactly_left_of(outline: &[DVec2], [from, to]: [IVec2; 2]) -> Vec<DVec2> {
+    let beyond = |corner: DVec2| (corner - from.as_dvec2()).perp_dot((to - from).as_dvec2());
+    let crossing = |start: DVec2, end: DVec2| start.lerp(end, beyond(start) / (beyond(start) - beyond(end)));
+    let mut part = Vec::new();
+    navcore::geometry::clip(outline, 0.0, beyond, crossing, |corner| part.push(corner));
+    part
+}
+
+fn rounded(outline: &[DVec2]) -> Vec<IVec2> {
+    hull(outline.iter().map(|corner| corner.round().as_ivec2()).collect())
 }
 
 /// Where two sectors touch on one floor, from right to left on leaving the first.
@@ -130,4 +132,31 @@ fn has_width(outline: &[IVec2]) -> bool {
         outline.iter().map(|&corner| along.perp_dot((corner - from).as_dvec2())).fold(0.0, f64::max)
     };
     outline.len() > 2 && outline.iter().zip(outline.iter().cycle().skip(1)).all(|side| width(side) >= LEAST_WIDTH)
+}
+
+#[cfg(test)]
+mod tests {
+    use navcore::format::Surface;
+
+    use super::*;
+
+    fn sector(corners: &[[i32; 2]]) -> Sector {
+        Sector {
+            tile: [0; 2],
+            corners: hull(corners.iter().map(|&corner| corner.into()).collect()),
+            base: 0.0,
+            surface: Surface::Flat,
+        }
+    }
+
+    #[test]
+    fn a_strip_keeps_out_of_a_tip_that_is_narrower_than_a_tick() {
+        let tip = sector(&[[0, -128], [6656, 0], [0, 128]]);
+        for start in 6620..6650 {
+            let strip = sector(&[[start - 100, 100], [start + 100, -100], [start + 112, -100], [start - 88, 100]]);
+            let pieces = subtract(strip.corners, &tip, |_| true);
+            let on_axis = DVec2::new(f64::from(start) + 6.0, 0.0);
+            assert!(pieces.len() == 2 && pieces.iter().all(|piece| depth(piece, on_axis) <= TOUCH), "{start}");
+        }
+    }
 }
