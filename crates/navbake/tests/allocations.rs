@@ -6,9 +6,10 @@ use std::hint::black_box;
 
 use navbake::{Agent, CustomPortal, Level, Settings};
 use navcore::{
-    Advice, Event, Filter, Hint, Map, Path, PathBuilder, PathIterator, Route, Search, Segment, Steering, Up,
+    Advice, Event, Filter, Hint, LiveMaps, Map, OffMeshLink, Path, PathBuilder, PathIterator, Route, Search, Segment,
+    Steering, Up, Volume,
 };
-use navfixtures::keep;
+use navfixtures::{Random, keep};
 
 /// Time steps, in seconds: from a fast frame to one that spans many segments.
 const STEPS: [f32; 3] = [1.0 / 240.0, 1.0 / 60.0, 10.0];
@@ -16,6 +17,7 @@ const STEPS: [f32; 3] = [1.0 / 240.0, 1.0 / 60.0, 10.0];
 thread_local! {
     /// For each thread, so that tests which run at once do not count each other's.
     static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
+static BYTES_HELD: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -28,10 +30,12 @@ static ALLOCATOR: Counting = Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES_HELD.set(BYTES_HELD.get() + layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        BYTES_HELD.set(BYTES_HELD.get() - layout.size() as isize);
         unsafe { System.dealloc(block, layout) }
     }
 }
@@ -147,4 +151,54 @@ fn a_warm_query_of_any_kind_allocates_nothing() {
         assert!(allocations_in(&mut ask) > 0);
         assert_eq!(allocations_in(&mut ask), 0, "exact: {is_exact}");
     }
+}
+
+/// Makes a number of seeded changes, with at most 30 there at once, and then removes them all.
+fn churn(maps: &mut LiveMaps<'_>, places: &[[f32; 3]], seed: u64, changes: usize) {
+    let mut random = Random::new(seed);
+    let mut slots = [None; 30];
+    for change in 0..changes {
+        let [at, other] = [0; 2].map(|_| places[random.below(places.len())]);
+        let volume = Volume::cuboid(at, [random.between(-1.0, 1.0), 0.0, 0.3], [1.0, 0.7], 2.0);
+        // Each name is new, so that names which are never forgotten would show.
+        let digits: [u8; 7] = std::array::from_fn(|digit| b'0' + (change / 10_usize.pow(digit as u32) % 10) as u8);
+        let name = str::from_utf8(&digits).unwrap();
+        let slot = random.below(slots.len());
+        slots[slot] = match slots[slot] {
+            Some(id) if slot > 0 && random.chance(0.3) => maps.move_to(id, &volume).map(|()| Some(id)),
+            Some(id) => maps.remove(id).map(|()| None),
+            None if slot == 0 => maps.add_link(&OffMeshLink::new(name, "climb", at, other).two_way(true)).map(Some),
+            None if slot < 4 => maps.add_area(name, &volume, 2.0).map(Some),
+            None => maps.add_obstacle(&volume).map(Some),
+        }
+        .unwrap();
+    }
+    slots.into_iter().flatten().for_each(|id| maps.remove(id).unwrap());
+}
+
+fn live_keep() -> (LiveMaps<'static>, Vec<[f32; 3]>) {
+    let map = keep_with_lift();
+    let places = map.sectors().flat_map(|sector| sector.outline()).collect();
+    (LiveMaps::new([map]).unwrap(), places)
+}
+
+#[test]
+fn a_warm_change_allocates_nothing() {
+    let (mut maps, places) = live_keep();
+    // The first time round makes the room, and the second the lists of the room that is free.
+    (0..2).for_each(|_| churn(&mut maps, &places, 1, 500));
+    assert_eq!(allocations_in(|| churn(&mut maps, &places, 1, 500)), 0);
+}
+
+/// `NAVBAKE_CHANGES` sets how many.
+#[test]
+fn many_changes_leave_memory_flat() {
+    let changes = std::env::var("NAVBAKE_CHANGES").map_or(30_000, |count| count.parse().unwrap());
+    let (mut maps, places) = live_keep();
+BYTES_HELD.set(0);
+churn(&mut maps, &places, 1, 10_000);
+let early = BYTES_HELD.get();
+    churn(&mut maps, &places, 2, changes);
+    println!("{early} bytes, then {} after {changes} more changes", BYTES_HELD.get());
+    assert!(BYTES_HELD.get() <= early + early / 4);
 }

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use navbake::{Agent, Area, CustomPortal, Settings};
 use navcore::format::{EntryRow, HEADER_BYTES, Row, crc32, header};
-use navcore::{Filter, Map, PathBuilder, PathIterator, Route, Search, Steering};
+use navcore::{Filter, LiveMaps, Map, OffMeshLink, PathBuilder, PathIterator, Route, Search, Steering, Volume};
 use navfixtures::{Random, keep};
 
 use crate::common::level;
@@ -93,6 +93,24 @@ fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
     Some(())
 }
 
+/// Makes one of every kind of change, asks again, and takes them out.
+fn change(map: Map<'_>, random: &mut Random) -> Option<()> {
+    let corners: Vec<_> = map.sectors().flat_map(|sector| sector.outline()).collect();
+    let mut maps = LiveMaps::new([map]).unwrap();
+    let mut ids = Vec::new();
+    for _ in 0..4 {
+        let [at, other] = [0; 2].map(|_| corners[random.below(corners.len())]);
+        ids.extend(maps.add_obstacle(&Volume::cylinder(at, random.between(0.0, 2.0), 2.0)));
+        ids.extend(maps.add_area("fire", &Volume::cuboid(other, [1.0, 0.0, 2.0], [9.0, 4.0], 2.0), 3.0));
+        ids.extend(maps.add_link(&OffMeshLink::new("ladder", "climb", at, other).cost(1.0).two_way(true)));
+    }
+    if maps[0].to_bytes().is_ok() {
+        question(&maps[0], random);
+    }
+    ids.into_iter().try_for_each(|id| maps.remove(id)).unwrap();
+    Some(())
+}
+
 /// `NAVBAKE_FUZZ_SECONDS` makes it go on for longer.
 #[test]
 fn mutated_nav_files_never_panic() {
@@ -101,7 +119,8 @@ fn mutated_nav_files_never_panic() {
     for seed in (0..).take_while(|&seed| seed < 2000 || Instant::now() < until) {
         let mut random = Random::new(seed);
         let Ok(map) = Map::from_bytes(damaged(&whole, &mut random)) else { continue };
-        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| question(&map, &mut random)));
+        let ask = || question(&map, &mut random).and(if seed % 4 == 0 { change(map, &mut random) } else { Some(()) });
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(ask));
         answered += usize::from(outcome.unwrap_or_else(|_| panic!("with seed {seed}")).is_some());
     }
     assert!(answered > 300, "only {answered} damaged files opened and gave a path");

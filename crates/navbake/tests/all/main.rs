@@ -5,6 +5,8 @@ mod asc;
 mod bad_input;
 mod behaviours;
 mod cancelling;
+mod changes;
+mod changing_units;
 mod colliders;
 #[path = "../common/mod.rs"]
 mod common;
@@ -25,6 +27,7 @@ mod layers;
 mod manifest_text;
 mod max3ds;
 mod obj;
+mod obstacles;
 mod own_collision;
 mod physics;
 mod plain_checker;

@@ -13,7 +13,7 @@ type Place = (SectorId, Point);
 const TOUCH: f64 = 2e-5;
 const DOORS: [&str; 5] = ["a", "b", "c", "d", "e"];
 
-fn plan([x, _, z]: [f32; 3]) -> Point {
+pub(crate) fn plan([x, _, z]: [f32; 3]) -> Point {
     [x.into(), z.into()]
 }
 
@@ -38,8 +38,9 @@ fn touches(a: [Point; 2], b: [Point; 2]) -> bool {
 }
 
 /// Dijkstra's algorithm over every corner of every open sector.
-fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start: Place, goal: Place) -> Option<f64> {
-    let (mut places, mut leaps, mut borders) = (vec![start, goal], Vec::new(), vec![Vec::new(); map.sectors().len()]);
+pub(crate) fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start: Place, goal: Place) -> Option<f64> {
+    let (mut places, mut leaps, mut borders) =
+        (vec![start, goal], Vec::new(), vec![Vec::new(); map.sectors().last()?.id().index() + 1]);
     for sector in map.sectors().filter(|sector| is_open(sector.id())) {
         places.extend(sector.outline().map(|corner| (sector.id(), plan(corner))));
     }
@@ -87,7 +88,7 @@ fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start: Place, goa
 }
 
 /// A yard of walls and doors. One in three is square to the axes, where many corners are in line.
-fn yard(random: &mut Random, has_teleporter: bool) -> Map<'static> {
+pub(crate) fn yard(random: &mut Random, has_teleporter: bool) -> Map<'static> {
     let is_square = random.below(3) == 0;
     let angle =
         |random: &mut Random| if is_square { 90.0 * random.below(4) as f32 } else { random.between(0.0, 360.0) };
