@@ -4,6 +4,7 @@
 mod case;
 mod compare;
 mod crowd;
+mod obstacles;
 mod ours;
 #[allow(unsafe_code, reason = "Recast and Detour are C++ libraries")]
 mod recast;
@@ -45,6 +46,9 @@ struct Arguments {
     /// Measure instead an update of 1,000 units that avoid each other in the city, against DetourCrowd
     #[arg(long, conflicts_with_all = ["only", "bake_only", "scaling", "units"])]
     crowd: bool,
+    /// Measure instead adding and removing an obstacle, against DetourTileCache
+    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd"])]
+    obstacles: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -72,6 +76,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.crowd {
         return crowd::report(folder, arguments.json);
+    }
+    if arguments.obstacles {
+        return obstacles::report(&case::list(folder, &arguments.only)?, arguments.json);
     }
     if arguments.scaling {
         return scaling::report(folder, arguments.json);

@@ -119,6 +119,6 @@ impl Router for Detour {
 }
 
 /// Whether a call succeeded with nothing cut short.
-fn is_whole(status: dtStatus) -> bool {
+pub(super) fn is_whole(status: dtStatus) -> bool {
     status & DT_SUCCESS != 0 && status & (DT_PARTIAL_RESULT | DT_BUFFER_TOO_SMALL) == 0
 }

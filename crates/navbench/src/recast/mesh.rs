@@ -40,7 +40,7 @@ impl Mesh {
 pub(crate) fn bake(triangles: &[Triangle], case: &Case, layout: Layout) -> Result<Mesh, &'static str> {
     let config = Config::new(case);
     let baker = Baker::new(&config, triangles)?;
-    let grid = Grid::new(triangles, &config, layout)?;
+    let grid = Grid::new(triangles, &config, matches!(layout, Layout::Tiled).then_some(TILE_CELLS))?;
     let mut tiles = Vec::new();
     for (index, bin) in grid.bins(triangles).iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
         tiles.extend(baker.bake(&grid.frame(index as i32), bin)?);
@@ -50,8 +50,8 @@ pub(crate) fn bake(triangles: &[Triangle], case: &Case, layout: Layout) -> Resul
 }
 
 /// The tiles over a level. Pairs run along X, then Z.
-struct Grid {
-    min: Point,
+pub(super) struct Grid {
+    pub(super) min: Point,
     top: f32,
     cell: f32,
     tile_cells: [i32; 2],
@@ -60,12 +60,13 @@ struct Grid {
 }
 
 impl Grid {
-    fn new(triangles: &[Triangle], config: &Config, layout: Layout) -> Result<Self, &'static str> {
+    /// With no side for a tile, the level is in one piece.
+    pub(super) fn new(triangles: &[Triangle], config: &Config, side: Option<i32>) -> Result<Self, &'static str> {
         let [min, max] = bounds(triangles.as_flattened());
         let cells = [0, 2].map(|axis| (((max[axis] - min[axis]) / config.cell).round() as i32).max(1));
-        let (tile_cells, border) = match layout {
-            Layout::Solo => (cells, 0),
-            Layout::Tiled => ([TILE_CELLS; 2], config.radius_cells + BORDER_MARGIN),
+        let (tile_cells, border) = match side {
+            None => (cells, 0),
+            Some(side) => ([side; 2], config.radius_cells + BORDER_MARGIN),
         };
         let tiles = [0, 1].map(|side| (cells[side] - 1) / tile_cells[side] + 1);
         let product = |[a, b]: [i32; 2]| i64::from(a) * i64::from(b);
@@ -75,7 +76,7 @@ impl Grid {
     }
 
     /// For each tile, the numbers of the triangles whose bounds reach it or its border.
-    fn bins(&self, triangles: &[Triangle]) -> Vec<Vec<u32>> {
+    pub(super) fn bins(&self, triangles: &[Triangle]) -> Vec<Vec<u32>> {
         if self.tiles == [1, 1] {
             return vec![(0..triangles.len() as u32).collect()];
         }
@@ -98,7 +99,7 @@ impl Grid {
         bins
     }
 
-    fn frame(&self, index: i32) -> Frame {
+    pub(super) fn frame(&self, index: i32) -> Frame {
         let place = [index % self.tiles[0], index / self.tiles[0]];
         let corner = |tiles_on: i32, border: i32, y: f32| {
             let [x, z] =

@@ -6,10 +6,12 @@ mod detour;
 mod mesh;
 mod owned;
 mod tile;
+mod tile_cache;
 
 pub(crate) use crowd::DetourCrowd;
 pub(crate) use detour::Detour;
 pub(crate) use mesh::{Layout, bake};
+pub(crate) use tile_cache::TileCache;
 
 #[cfg(test)]
 mod tests {

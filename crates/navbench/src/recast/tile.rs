@@ -10,7 +10,7 @@ use super::config::*;
 use super::owned::Owned;
 
 /// The polygon flag that Detour's default filter lets through.
-const WALK_FLAG: u16 = 1;
+pub(super) const WALK_FLAG: u16 = 1;
 /// Detour marks a link to another tile with the top bit of a 16-bit polygon number.
 const MAX_POLYGONS: i32 = 0x8000;
 
@@ -98,7 +98,29 @@ impl<'a> Baker<'a> {
         }
     }
 
-    fn regions(&self, frame: &Frame, solid: Owned<rcHeightfield>) -> Result<Owned<rcCompactHeightfield>, &'static str> {
+    /// The storeys of a tile, as DetourTileCache keeps them.
+    pub(super) fn layers(
+        &self,
+        frame: &Frame,
+        triangles: &[u32],
+    ) -> Result<Owned<rcHeightfieldLayerSet>, &'static str> {
+        let open = self.erode(self.rasterize(frame, triangles)?)?;
+        // SAFETY: every object is alive, and the set is new and paired with its destructor.
+        unsafe {
+            let layers = Owned::new(rcAllocHeightfieldLayerSet(), rcFreeHeightfieldLayerSet)?;
+            let built = rcBuildHeightfieldLayers(
+                self.context.raw(),
+                open.raw(),
+                frame.border,
+                self.config.height_cells,
+                layers.raw(),
+            );
+            check(built, "rcBuildHeightfieldLayers failed")?;
+            Ok(layers)
+        }
+    }
+
+    fn erode(&self, solid: Owned<rcHeightfield>) -> Result<Owned<rcCompactHeightfield>, &'static str> {
         let (context, config) = (self.context.raw(), self.config);
         // SAFETY: every object is alive, and each stage runs only after the one before it succeeded.
         unsafe {
@@ -108,6 +130,15 @@ impl<'a> Baker<'a> {
             check(compacted, "rcBuildCompactHeightfield failed")?;
             drop(solid);
             check(rcErodeWalkableArea(context, config.radius_cells, open.raw()), "rcErodeWalkableArea failed")?;
+            Ok(open)
+        }
+    }
+
+    fn regions(&self, frame: &Frame, solid: Owned<rcHeightfield>) -> Result<Owned<rcCompactHeightfield>, &'static str> {
+        let context = self.context.raw();
+        let open = self.erode(solid)?;
+        // SAFETY: every object is alive, and each stage runs only after the one before it succeeded.
+        unsafe {
             check(rcBuildDistanceField(context, open.raw()), "rcBuildDistanceField failed")?;
             check(
                 rcBuildRegions(context, open.raw(), frame.border, MIN_REGION_AREA, MERGE_REGION_AREA),
