@@ -5,7 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, clickAt, sliceAt, waitForText, withViewer } from "./viewer.js";
+import { ROOT, clickAt, onScreen, sliceAt, waitForText, withViewer } from "./viewer.js";
 
 const lengthShown = async (page) => Number((await waitForText(page, "#answer", "Length")).match(/[\d.]+/)[0]);
 
@@ -78,5 +78,40 @@ test("names stay text, an obstacle is marked, the slice opens a roof, and a crow
     assert.equal(await drawn(), 8);
     await page.click("#crowd-stop");
     assert.equal(await drawn(), 0);
+  });
+});
+
+test("a crate that is placed, dragged and removed changes the path and holds up the crowd", async (context) => {
+  const folder = await mkdtemp(join(tmpdir(), "navbake-"));
+  context.after(() => rm(folder, { recursive: true }));
+  const floor = (x, z, width, depth) =>
+    `v ${x} 0 ${z}\nv ${x} 0 ${z + depth}\nv ${x + width} 0 ${z + depth}\nv ${x + width} 0 ${z}\nf -4 -3 -2 -1\n`;
+  // A yard, and a footbridge to a landing.
+  await writeFile(join(folder, "yard.obj"), floor(0, 0, 10, 10) + floor(10, 4.2, 4, 1.6) + floor(14, 3, 3, 4));
+  const flags = ["--seed=2,0,2", "--jump-height=0", "--jump-distance=0", "--drop=0"];
+
+  await withViewer([join(folder, "yard.obj"), ...flags], async (page) => {
+    await page.click("#top");
+    await clickAt(page, [2, 0, 5]);
+    await clickAt(page, [16, 0, 5]);
+    await waitForText(page, "#answer", "Length 14.0");
+    await page.click("#crate-add");
+    await clickAt(page, [6, 0, 5]);
+    await waitForText(page, "#answer", "Length 14.2");
+    if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+
+    await page.mouse.move(...(await onScreen(page, [6, 1, 5])));
+    await page.mouse.down();
+    await page.mouse.move(...(await onScreen(page, [12, 0, 5])), { steps: 5 });
+    await page.mouse.up();
+    await waitForText(page, ".label.obstacle", "a crate is in the way");
+    await page.$eval("#crowd-count", (input) => (input.value = 4));
+    await page.click("#crowd-send");
+    await page.click("#crowd-start");
+    await waitForText(page, "#crowd-state", "blocked");
+
+    await clickAt(page, [12, 1, 5], "right");
+    await waitForText(page, "#answer", "Length 14.0");
+    await waitForText(page, "#crowd-state", "4 arrived");
   });
 });

@@ -48,15 +48,18 @@ export async function waitForText(page, selector, words) {
   return (await page.waitForFunction(look, { polling: 50 }, selector, words)).jsonValue();
 }
 
-/** Clicks where a point of a Y-up game is on the screen. */
-export async function clickAt(page, point) {
-  const [x, y] = await page.evaluate(async (point) => {
+/** Where a point of a Y-up game is on the screen. */
+export function onScreen(page, point) {
+  return page.evaluate(async (point) => {
     const { camera, scene } = await import("/main.js");
     const at = camera.project(point.map((coordinate, axis) => coordinate - scene.about.centre[axis]));
     const { left, top } = camera.canvas.getBoundingClientRect();
     return [left + at.x, top + at.y];
   }, point);
-  await page.mouse.click(x, y);
+}
+
+export async function clickAt(page, point, button = "left") {
+  await page.mouse.click(...(await onScreen(page, point)), { button });
 }
 
 /** Moves the slice to a height in a Y-up game. */

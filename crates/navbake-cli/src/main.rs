@@ -6,6 +6,7 @@ mod failure;
 mod flags;
 mod init;
 mod inspect;
+mod obstacles;
 mod path;
 mod queries;
 mod render;

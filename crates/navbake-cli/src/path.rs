@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use navcore::{Filter, Leg, Map, PathError, Route, Search};
+use navcore::{Filter, Leg, LiveMaps, Map, PathError, Route, Search};
 use serde::Serialize;
 
 use crate::failure::Failure;
-use crate::queries;
 use crate::values::{self, Point};
+use crate::{obstacles, queries};
 
 /// The turning radius of `--curved`, in agent radii.
 const TURNING_RADII: f32 = 3.0;
@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// Answer each line of a file: six numbers, the start and then the goal
     #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
     queries: Option<PathBuf>,
+    /// First add and remove obstacles: a JSON object on each line of a file
+    #[arg(long, value_name = "FILE")]
+    obstacles: Option<PathBuf>,
     /// Print one line of JSON for each query
     #[arg(long)]
     json: bool,
@@ -129,7 +132,14 @@ struct AnswerLeg<'a> {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let map = values::open_map(&arguments.file)?;
-    let mut finder = Finder::new(&map, &arguments.trip)?;
+    let Some(obstacles) = &arguments.obstacles else { return answer(&map, arguments, out) };
+    let mut maps = LiveMaps::new([map]).map_err(|error| Failure::in_file(&arguments.file, error))?;
+    obstacles::apply(obstacles, &mut maps)?;
+    answer(&maps[0], arguments, out)
+}
+
+fn answer(map: &Map<'_>, arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
+    let mut finder = Finder::new(map, &arguments.trip)?;
     let trips = match &arguments.queries {
         Some(file) => queries::read(file)?,
         None => Vec::from_iter(arguments.trip.ends()),

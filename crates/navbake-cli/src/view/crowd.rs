@@ -37,11 +37,13 @@ pub(super) struct Handle {
 #[serde(deny_unknown_fields)]
 pub(super) struct Step {
     id: u64,
-    /// The bake that the page shows, to which `goal`, `closed` and the answer belong.
+    /// The bake that the page shows, to which `goal`, `closed`, `crates` and the answer belong.
     version: u64,
     seconds: f32,
     goal: Option<Point>,
     closed: Vec<String>,
+    #[serde(default)]
+    crates: Vec<Point>,
 }
 
 #[derive(Serialize)]
@@ -71,7 +73,7 @@ impl Running {
 
     /// `None` if the page shows a bake that is gone. It will soon have the latest.
     pub(super) fn step(&self, step: Step, latest: Arc<Scene>) -> Result<Option<Vec<Sighting>>, Response> {
-        let Step { id, version, seconds, goal, closed } = step;
+        let Step { id, version, seconds, goal, closed, crates } = step;
         if !(0.0..=LONGEST_STEP_SECONDS).contains(&seconds) {
             return Err(bad_request(format!("a step is from 0 to {LONGEST_STEP_SECONDS} seconds, not {seconds}")));
         }
@@ -88,6 +90,7 @@ impl Running {
             *population = population.moved_to(latest, &closed).map_err(bad_request)?;
         }
         let (axes, filter) = (population.scene.axes, population.scene.filter(&closed).map_err(bad_request)?);
+        population.crates.arrange(&population.scene, &crates).map_err(bad_request)?;
         population.step(goal.map(|goal| axes.to_game(goal)), &filter, seconds).map_err(bad_request)?;
         let sight = |(feet, status)| Sighting { position: axes.to_page(feet), status: status_name(status) };
         Ok(Some(population.units().map(sight).collect()))

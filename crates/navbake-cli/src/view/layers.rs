@@ -36,10 +36,15 @@ impl Layers {
 }
 
 pub(super) fn of_scene(scene: &Scene) -> Layers {
-    let map = &scene.map;
+    let mut layers = of_map(scene, &scene.map);
+    layers.of("level", None).extend(scene.level.triangles().flatten());
+    layers
+}
+
+/// `map` is the scene's own, with or without crates.
+pub(super) fn of_map(scene: &Scene, map: &Map<'_>) -> Layers {
     let drape = |sector| Drape::new(sector, map.agent_height());
     let mut layers = Layers { axes: scene.axes, points: BTreeMap::new() };
-    layers.of("level", None).extend(scene.level.triangles().flatten());
     for sector in map.sectors() {
         drape(sector).fill(layers.of("sectors", None));
         drape(sector).outline(layers.of("outlines", None));

@@ -2,6 +2,7 @@
 //!
 //! The page only draws. Every answer comes from navcore, navcrowd and navbake, here.
 
+mod crates;
 mod crowd;
 mod drape;
 mod http;

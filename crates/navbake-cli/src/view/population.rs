@@ -7,6 +7,7 @@ use navcore::behaviour::{Mover, Status};
 use navcore::{Filter, Map, Search};
 use navcrowd::{Crowd, CrowdError, MemberId, Unit};
 
+use super::crates::Crates;
 use super::scatter::Scatter;
 use super::scene::Scene;
 use crate::values::Point;
@@ -24,6 +25,7 @@ const MOST_DRAWS: usize = 8;
 
 pub(super) struct Population {
     pub(super) scene: Arc<Scene>,
+    pub(super) crates: Crates,
     crowd: Crowd,
     /// Each with whether it last found nowhere to wander to.
     units: Vec<(MemberId, bool)>,
@@ -65,7 +67,16 @@ impl Population {
             let ground = map.locate_within(place, map.agent_height())?;
             units.push((crowd.add(map, ground.position(), kind.clone())?, false));
         }
-        Ok(Population { scene, crowd, units, is_wandering: true, turn: 0, search: Search::new(), seed: 0 })
+        Ok(Population {
+            crates: Crates::new(&scene, &[])?,
+            scene,
+            crowd,
+            units,
+            is_wandering: true,
+            turn: 0,
+            search: Search::new(),
+            seed: 0,
+        })
     }
 
     /// Moves everyone on by some seconds: towards the goal, or wandering if there is none.
@@ -84,7 +95,7 @@ impl Population {
         if self.is_wandering {
             self.choose_places(filter)?;
         }
-        self.crowd.update(&self.scene.map, filter, seconds)
+        self.crowd.update(self.crates.map(), filter, seconds)
     }
 
     /// Each unit's feet, and how it is getting on. A wanderer never arrives.
@@ -106,7 +117,7 @@ impl Population {
             let member = self.crowd.member_mut(*id)?;
             if member.status() != Status::Moving {
                 choices += 1;
-                let place = next_place(&self.scene.map, filter, member.next_stop(), &mut self.search, &mut self.seed);
+                let place = next_place(self.crates.map(), filter, member.next_stop(), &mut self.search, &mut self.seed);
                 *is_blocked = place.is_none();
                 match place {
                     Some(place) => _ = member.go_to(place)?,

@@ -3,10 +3,13 @@
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::crates::Crates;
 use super::crowd::Running;
 use super::http::{BAD_REQUEST, FAILED, NOT_FOUND, NOT_READY, Request, Response};
+use super::layers;
 use super::trip::Trip;
 use super::watch::Latest;
+use crate::values::Point;
 
 const SCRIPT: &str = "text/javascript";
 const BINARY: &str = "application/octet-stream";
@@ -18,6 +21,7 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/style.css", "text/css", include_str!("page/style.css")),
     ("/camera.js", SCRIPT, include_str!("page/camera.js")),
     ("/controls.js", SCRIPT, include_str!("page/controls.js")),
+    ("/crates.js", SCRIPT, include_str!("page/crates.js")),
     ("/crowd.js", SCRIPT, include_str!("page/crowd.js")),
     ("/labels.js", SCRIPT, include_str!("page/labels.js")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
@@ -40,7 +44,16 @@ pub(super) fn answer(request: &Request, latest: &Latest, crowd: &Running) -> Res
         ("GET", "/status") => json(&latest.status()),
         ("GET", "/scene") => Ok(Response::ok(BINARY, scene()?.packed())),
         ("GET", "/unreached") => Ok(Response::ok(BINARY, scene()?.unreached().map_err(failed)?)),
-        ("POST", "/path") => json(&trip()?.walk(&*scene()?).map_err(bad_request)?),
+        ("POST", "/crates") => {
+            let scene = scene()?;
+            let crates = Crates::new(&scene, &body::<Vec<Point>>(request)?).map_err(bad_request)?;
+            Ok(Response::ok(BINARY, layers::of_map(&scene, crates.map()).pack(&serde_json::json!({}))))
+        }
+        ("POST", "/path") => {
+            let (trip, scene) = (trip()?, scene()?);
+            let crates = Crates::new(&scene, &trip.crates).map_err(bad_request)?;
+            json(&trip.walk(&scene, crates.map()).map_err(bad_request)?)
+        }
         ("POST", "/why") => json(&trip()?.obstacle(&*scene()?).map_err(bad_request)?),
         ("POST", "/crowd/start") => json(&crowd.start(body(request)?, scene()?)?),
         ("POST", "/crowd/step") => json(&crowd.step(body(request)?, scene()?)?),

@@ -1,11 +1,12 @@
 //! One bake of a level, and the axes that the page sees it in.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use navbake::{Level, Settings};
 use navcore::{BadInput, Filter, Map, Up};
 use serde_json::json;
 
+use super::crates::Crates;
 use super::layers::{self, Layers};
 use crate::source::Loaded;
 use crate::values::Point;
@@ -37,6 +38,8 @@ pub(super) struct Scene {
     pub(super) level: Level,
     pub(super) settings: Settings,
     pub(super) map: Map<'static>,
+    /// The map's file.
+    pub(super) bytes: Arc<[u8]>,
     pub(super) axes: Axes,
     /// Which good bake this is, from 1.
     pub(super) version: u64,
@@ -47,8 +50,18 @@ pub(super) struct Scene {
 
 impl Scene {
     pub(super) fn bake(Loaded { level, settings, name, .. }: Loaded, version: u64) -> Result<Scene, String> {
-        let (map, warnings) = bake_map(&level, &settings)?;
-        Ok(Scene { axes: Axes::of(&map), level, settings, map, version, name, warnings, unreached: OnceLock::new() })
+        let (map, bytes, warnings) = bake_map(&level, &settings)?;
+        Ok(Scene {
+            axes: Axes::of(&map),
+            level,
+            settings,
+            map,
+            bytes,
+            version,
+            name,
+            warnings,
+            unreached: OnceLock::new(),
+        })
     }
 
     pub(super) fn filter(&self, closed: &[String]) -> Result<Filter, BadInput> {
@@ -71,6 +84,7 @@ impl Scene {
             "extent": std::array::from_fn::<f32, 3, _>(|axis| (b[axis] - a[axis]).abs() / 2.0),
             "radius": map.agent_radius(),
             "height": map.agent_height(),
+            "crate": Crates::size(map),
             "triangles": self.level.triangles().len(),
             "sectors": map.sectors().len(),
             "portals": map.portals().len(),
@@ -81,7 +95,7 @@ impl Scene {
     /// Ground that the agent could stand on but no seed leads to. The first call bakes the whole level.
     pub(super) fn unreached(&self) -> Result<Vec<u8>, String> {
         let find = || {
-            let (whole, _) = bake_map(&self.level, &self.settings.clone().everywhere(true))?;
+            let (whole, ..) = bake_map(&self.level, &self.settings.clone().everywhere(true))?;
             let layers: Layers = layers::unreached(self, &whole);
             Ok(layers.pack(&json!({})))
         };
@@ -89,8 +103,12 @@ impl Scene {
     }
 }
 
-fn bake_map(level: &Level, settings: &Settings) -> Result<(Map<'static>, Vec<String>), String> {
+/// A map, its file, and the bake's warnings.
+type Bake = (Map<'static>, Arc<[u8]>, Vec<String>);
+
+fn bake_map(level: &Level, settings: &Settings) -> Result<Bake, String> {
     let baked = navbake::bake(level, settings).map_err(|error| error.to_string())?;
-    let map = Map::from_bytes(baked.bytes().to_vec()).map_err(|error| error.to_string())?;
-    Ok((map, baked.warnings().iter().map(ToString::to_string).collect()))
+    let bytes: Arc<[u8]> = baked.bytes().into();
+    let map = Map::from_bytes(bytes.clone()).map_err(|error| error.to_string())?;
+    Ok((map, bytes, baked.warnings().iter().map(ToString::to_string).collect()))
 }

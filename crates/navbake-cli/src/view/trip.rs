@@ -1,10 +1,13 @@
 //! Answers two clicks: with a walk, or with what is in the way. Points come and go in the page's axes.
 
+use std::error::Error;
+
 use navbake::Question;
 use navcore::{Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
 use serde::{Deserialize, Serialize};
 
-use super::scene::Scene;
+use super::crates::Crates;
+use super::scene::{Axes, Scene};
 use crate::values::Point;
 
 /// A run, in agent heights a second.
@@ -21,6 +24,8 @@ const MOST_POSES: f32 = 20_000.0;
 pub(super) struct Trip {
     ends: [Point; 2],
     closed: Vec<String>,
+    #[serde(default)]
+    pub(super) crates: Vec<Point>,
 }
 
 #[derive(Serialize)]
@@ -51,12 +56,11 @@ pub(super) struct Obstacle {
 }
 
 impl Trip {
-    pub(super) fn walk<'m>(&self, scene: &'m Scene) -> Result<Answer<'m>, PathError> {
-        let map = &scene.map;
+    pub(super) fn walk<'m>(&self, scene: &Scene, map: &'m Map<'m>) -> Result<Answer<'m>, PathError> {
         let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
         let (filter, mut route) = (scene.filter(&self.closed)?, Route::new());
         match Search::new().find(map, from, to, &filter, &mut route) {
-            Ok(_) => play(scene, route),
+            Ok(_) => play(scene.axes, map, route),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
             Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
             Err(other) => Err(other),
@@ -64,16 +68,26 @@ impl Trip {
     }
 
     /// This bakes, so it can take seconds.
-    pub(super) fn obstacle(&self, scene: &Scene) -> Result<Option<Obstacle>, navbake::BakeError> {
+    pub(super) fn obstacle(&self, scene: &Scene) -> Result<Option<Obstacle>, Box<dyn Error>> {
         let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
+        let filter = scene.filter(&self.closed)?;
+        let has_way = |map: &Map<'_>| Search::new().is_reachable(map, from, to, &filter) == Ok(true);
+        if has_way(&scene.map) {
+            let mut crates = Crates::new(scene, &[])?;
+            for (count, &position) in (1..).zip(&self.crates) {
+                crates.arrange(scene, &self.crates[..count])?;
+                if !has_way(crates.map()) {
+                    return Ok(Some(Obstacle { text: "a crate is in the way".into(), position }));
+                }
+            }
+        }
         let question = self.closed.iter().fold(Question::new(from, to), Question::close);
         let found = navbake::why(&scene.level, &scene.settings, &scene.map, &question)?;
         Ok(found.map(|found| Obstacle { text: found.to_string(), position: scene.axes.to_page(found.position()) }))
     }
 }
 
-fn play(scene: &Scene, mut route: Route) -> Result<Answer<'_>, PathError> {
-    let Scene { map, axes, .. } = scene;
+fn play<'m>(axes: Axes, map: &'m Map<'m>, mut route: Route) -> Result<Answer<'m>, PathError> {
     let (turning_radius, speed) = (TURNING_RADII * map.agent_radius(), SPEED * map.agent_height());
     let path = PathBuilder::new().turning_radius(turning_radius).build(map, &route)?;
     route.curve(map, turning_radius, None)?;

@@ -46,3 +46,32 @@ fn a_damaged_map_is_refused_by_name() {
         project.assert_refuses(command, &["cut.nav", "damaged"]);
     }
 }
+
+#[test]
+fn obstacles_are_added_and_removed_in_order_before_the_queries() {
+    let project = yard_and_island();
+    let wall = json!({"add": "wall", "corners": [[0, 0, -50], [1, 0, -50], [1, 0, 50], [0, 0, 50]], "height": 2});
+    let status = |lines: String| {
+        project.write("changes.jsonl", &lines);
+        project.write("trips.txt", "-4 0 0 4 0 0");
+        project.json("path level.nav --queries trips.txt --obstacles changes.jsonl")[0]["status"].clone()
+    };
+    assert_eq!(status(format!("\u{FEFF}{wall}\r\n\r\n")), "unreachable");
+    assert_eq!(status(format!("{wall}\n{}", json!({"remove": "wall"}))), "reached");
+
+    let bow = json!({"add": "bow", "corners": [[0, 0, 0], [1, 0, 1], [1, 0, 0], [0, 0, 1]], "height": 2});
+    for (line, words) in [
+        (wall.to_string(), "already an obstacle named \"wall\""),
+        (bow.to_string(), "not convex"),
+        (json!({"remove": "cart"}).to_string(), "no obstacle named \"cart\""),
+        (json!({"add": "cart"}).to_string(), "make no change"),
+        (json!({"ad": "cart"}).to_string(), "unknown field `ad`"),
+        ("{".into(), "column 1"),
+    ] {
+        project.write("changes.jsonl", format!("{wall}\n\n{line}"));
+        project.assert_refuses(
+            "path level.nav --queries trips.txt --obstacles changes.jsonl",
+            &["changes.jsonl:3:", words],
+        );
+    }
+}

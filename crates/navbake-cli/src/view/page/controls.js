@@ -3,6 +3,8 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Vector } from "./vector.js" */
 
+/** @typedef {{moveTo: (point: Vector) => void, remove: () => void}} Grip */
+
 /** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 4;
 const ZOOM_PER_PIXEL = 0.0015;
@@ -16,6 +18,7 @@ const GESTURE_MILLISECONDS = 250;
  * @param {object} page
  * @param {(x: number, y: number) => Vector | null} page.pointAt
  * @param {(point: Vector, movesGoal: boolean) => void} page.click
+ * @param {(x: number, y: number) => Grip | null} page.grip What a press there takes hold of, in place of the camera.
  * @param {(notches: number) => void} page.moveSlice
  * @param {() => void} page.redraw
  */
@@ -23,6 +26,8 @@ export function attachControls(camera, page) {
   const { canvas } = camera;
   /** @type {{x: number, y: number, isDrag: boolean} | null} */
   let press = null;
+  /** @type {Grip | null} */
+  let grip = null;
   let focus = { point: camera.target, until: 0 };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -30,18 +35,23 @@ export function attachControls(camera, page) {
   canvas.addEventListener("pointerdown", (event) => {
     canvas.setPointerCapture(event.pointerId);
     press = { x: event.clientX, y: event.clientY, isDrag: false };
+    grip = page.grip(event.offsetX, event.offsetY);
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!press) return;
     const [dx, dy] = [event.clientX - press.x, event.clientY - press.y];
     if (!press.isDrag && Math.hypot(dx, dy) <= CLICK_PIXELS) return;
     press = { x: event.clientX, y: event.clientY, isDrag: true };
-    if (event.buttons === 1 && !event.shiftKey) camera.orbit(dx, dy);
+    if (grip && event.buttons === 1) {
+      const point = page.pointAt(event.offsetX, event.offsetY);
+      if (point) grip.moveTo(point);
+    } else if (event.buttons === 1 && !event.shiftKey) camera.orbit(dx, dy);
     else camera.pan(dx, dy);
     page.redraw();
   });
   canvas.addEventListener("pointerup", (event) => {
-    const point = press && !press.isDrag && event.button === 0 && page.pointAt(event.offsetX, event.offsetY);
+    if (press && !press.isDrag && event.button === 2) grip?.remove();
+    const point = press && !press.isDrag && !grip && event.button === 0 && page.pointAt(event.offsetX, event.offsetY);
     press = null;
     if (point) page.click(point, event.shiftKey);
   });

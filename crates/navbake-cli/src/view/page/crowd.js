@@ -7,7 +7,7 @@ import { add, mix, subtract } from "./vector.js";
 /** @import { Unit } from "./units.js" */
 /** @import { Vector } from "./vector.js" */
 /** @typedef {Sighting & {from: Vector, heading: Vector}} Member It is on its way from `from` to `position`. */
-/** @typedef {{about: About, goal: Vector | null, closed: string[]}} Orders */
+/** @typedef {{about: About, goal: Vector | null, closed: string[], crates: Vector[]}} Orders */
 
 const STEP_MILLISECONDS = 50;
 /** When steps come further apart than this, the crowd slows down, or each would be more work than the last. */
@@ -84,8 +84,8 @@ export class Crowd {
       const seconds = Math.min((now - last) / 1000, LONGEST_STEP_SECONDS);
       const rest = new Promise((resume) => setTimeout(resume, STEP_MILLISECONDS));
       if (!this.isPaused) {
-        const { about, goal, closed } = this.orders();
-        const sightings = await fetchStep({ id, version: about.version, seconds, goal, closed });
+        const { about, goal, closed, crates } = this.orders();
+        const sightings = await fetchStep({ id, version: about.version, seconds, goal, closed, crates });
         if (sightings && run === this.#run && about === this.orders().about) this.#show(sightings, about, now - last);
       }
       last = now;

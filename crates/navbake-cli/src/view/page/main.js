@@ -2,6 +2,7 @@
 
 import { Camera } from "./camera.js";
 import { attachControls } from "./controls.js";
+import { Crates } from "./crates.js";
 import { Crowd } from "./crowd.js";
 import { placeLabels } from "./labels.js";
 import * as panel from "./panel.js";
@@ -20,6 +21,8 @@ const POLL_MILLISECONDS = 400;
 const SLICE_NOTCH = 0.25;
 /** With more names than this, only closed ones are labelled. */
 const MOST_LABELS = 40;
+/** The kinds of layer that crates do not change. */
+const UNCARVED = ["level", "unreached"];
 
 addEventListener("error", (event) => panel.showNotice(event.message, true));
 
@@ -29,7 +32,16 @@ export let scene = null;
 const renderer = new Renderer(camera);
 /** @type {import("./renderer.js").View} */
 const view = { slice: Infinity, cull: true, hidden: new Set(), closed: new Set() };
-const trip = new Trip(view.closed, () => {
+const crates = new Crates(
+  () => /** @type {Scene} */ (scene).about,
+  showCrates,
+  () => {
+    showCrates();
+    trip.set(trip.ends);
+  },
+);
+const blocks = () => ({ closed: [...view.closed], crates: crates.places });
+const trip = new Trip(blocks, () => {
   if (scene) panel.showTrip(trip, scene.about);
   showCrowd();
 });
@@ -39,7 +51,12 @@ let isDrawDue = false;
 /** A crowd cannot be started before there is a scene. */
 function crowdOrders() {
   const goal = panel.input("crowd-send").checked ? trip.ends[1] : null;
-  return { about: /** @type {Scene} */ (scene).about, goal: goal ?? null, closed: [...view.closed] };
+  return { about: /** @type {Scene} */ (scene).about, goal: goal ?? null, ...blocks() };
+}
+
+function showCrates() {
+  panel.showCrates(crates);
+  redraw();
 }
 
 function showCrowd() {
@@ -57,9 +74,10 @@ function draw(now) {
   isDrawDue = false;
   if (!scene) return;
   const { about, layers } = scene;
+  const shown = crates.carved ? [...layers.filter(({ kind }) => UNCARVED.includes(kind)), ...crates.carved] : layers;
   const poses = trip.walk ? [poseAt(trip.walk, (now - trip.began) / 1000, about.height)] : [];
   const units = [...poses.map((pose) => ({ ...pose, colour: UNIT })), ...crowd.unitsAt(now)];
-  renderer.draw(about, [...layers, ...trip.layers], units, view);
+  renderer.draw(about, [...shown, ...crates.layers, ...trip.layers], units, view);
 
   const labels = nameLabels(scene);
   trip.ends.forEach((position, n) => labels.push({ position, text: ["Start", "Goal"][n], look: ["start", "goal"][n] }));
@@ -87,7 +105,7 @@ function readView() {
   redraw();
 }
 
-/** Swaps in a new bake. The camera, slice, doors, ends and crowd stay where they were in the game. @param {Scene} next */
+/** Swaps in a new bake. The camera, slice, doors, crates, ends and crowd stay where they were in the game. @param {Scene} next */
 function show(next) {
   const { about } = next;
   const shift = subtract((scene ?? next).about.centre, about.centre);
@@ -102,7 +120,8 @@ function show(next) {
   panel.showDoors(next, view, () => trip.set(trip.ends));
   panel.fitSlice(about, view.slice + shift[1]);
   readView();
-  trip.set(trip.ends.map((end) => add(end, shift)));
+  trip.ends = trip.ends.map((end) => add(end, shift));
+  crates.set(crates.places.map((place) => add(place, shift)));
   crowd.shift(shift);
   addUnreached(next);
 }
@@ -151,7 +170,16 @@ attachControls(camera, {
     const surface = scene?.layers.find((layer) => layer.kind === (view.hidden.has("level") ? "sectors" : "level"));
     return surface ? pick(surface.points, camera.ray(x, y), { ...view, cull: view.cull && surface.kind === "level" }) : null;
   },
+  grip(x, y) {
+    const held = crates.isPlacing ? -1 : crates.under(camera.ray(x, y));
+    if (held < 0) return null;
+    return {
+      moveTo: (point) => crates.set(crates.places.map((place, n) => (n === held ? point : place))),
+      remove: () => crates.set(crates.places.filter((_, n) => n !== held)),
+    };
+  },
   click(point, movesGoal) {
+    if (crates.isPlacing) return crates.set([...crates.places, point]);
     const keepsStart = trip.ends.length === 1 || (movesGoal && trip.ends.length === 2);
     trip.set(keepsStart ? [trip.ends[0], point] : [point]);
   },
@@ -163,6 +191,11 @@ attachControls(camera, {
 for (const id of ["slice", "cull"]) panel.element(id).addEventListener("input", readView);
 panel.element("swap").addEventListener("click", () => trip.set([...trip.ends].reverse()));
 panel.element("clear").addEventListener("click", () => trip.set([]));
+panel.element("crate-add").addEventListener("click", () => {
+  crates.isPlacing = !crates.isPlacing;
+  showCrates();
+});
+panel.element("crate-clear").addEventListener("click", () => crates.set([]));
 panel.element("crowd").addEventListener("submit", (event) => {
   event.preventDefault();
   crowd.start(panel.input("crowd-count").valueAsNumber);

@@ -2,6 +2,7 @@
 
 import { STYLES } from "./styles.js";
 import { toGame } from "./vector.js";
+/** @import { Crates } from "./crates.js" */
 /** @import { Crowd } from "./crowd.js" */
 /** @import { View } from "./renderer.js" */
 /** @import { About, Scene } from "./server.js" */
@@ -33,6 +34,12 @@ export function showTrip(trip, about) {
   const points = trip.ends.map((end) => toGame(end, about).map((n) => Number(n.toFixed(2))).join(", "));
   element("answer").textContent = trip.text;
   element("ends").textContent = points.map((point, n) => `${["From", "To"][n]} ${point}`).join("\n");
+}
+
+/** @param {Crates} crates */
+export function showCrates({ places, isPlacing, error }) {
+  const placed = places.length > 0 ? `${places.length} placed. Drag one to move it, or right-click to remove it.` : "";
+  element("crate-state").textContent = isPlacing ? "Click the level to place it." : error || placed;
 }
 
 /** @param {Crowd} crowd @param {boolean} hasGoal */

@@ -12,18 +12,19 @@
  * @property {Vector} extent Half the size of the map.
  * @property {number} radius The agent's.
  * @property {number} height The agent's.
+ * @property {[number, number]} crate A crate's side and height.
  * @property {number} triangles
  * @property {number} sectors
  * @property {number} portals
  * @property {string[]} warnings
  */
 /** @typedef {{about: About, layers: Layer[]}} Scene */
-/** @typedef {{ends: Vector[], closed: string[]}} Question */
+/** @typedef {{ends: Vector[], closed: string[], crates: Vector[]}} Question */
 /** @typedef {{position: Vector, heading: Vector, hint: string}} Pose */
 /** @typedef {{motion: string, points: Vector[]}} Leg */
 /** @typedef {{status: "reached", length: number, legs: Leg[], step: number, poses: Pose[]}} Walk */
 /** @typedef {{text: string, position: Vector}} Obstacle */
-/** @typedef {{id: number, version: number, seconds: number, goal: Vector | null, closed: string[]}} Step */
+/** @typedef {{id: number, version: number, seconds: number, goal: Vector | null, closed: string[], crates: Vector[]}} Step */
 /** @typedef {{position: Vector, status: "moving" | "arrived" | "blocked"}} Sighting */
 
 /** @type {(path: string, question?: object) => Promise<Response>} */
@@ -53,6 +54,9 @@ export const fetchStatus = async () => (await ask("status")).json();
 export const fetchScene = async () => unpack(await ask("scene"));
 
 export const fetchUnreached = async () => (await unpack(await ask("unreached"))).layers;
+
+/** The map's layers with crates cut in. @type {(crates: Vector[]) => Promise<Layer[]>} */
+export const fetchCarved = async (crates) => (await unpack(await ask("crates", crates))).layers;
 
 /** @type {(question: Question) => Promise<Walk | {status: "unreachable" | "off-map"}>} */
 export const fetchPath = async (question) => (await ask("path", question)).json();

@@ -23,15 +23,15 @@ export class Trip {
   /** Each search for an obstacle bakes, so they take turns. @type {Promise<unknown>} */
   #searching = Promise.resolve();
 
-  /** @param {Set<string>} closed @param {() => void} changed */
-  constructor(closed, changed) {
-    this.closed = closed;
+  /** @param {() => {closed: string[], crates: Vector[]}} blocks What is in the way. @param {() => void} changed */
+  constructor(blocks, changed) {
+    this.blocks = blocks;
     this.changed = changed;
   }
 
   /** Sets none, one or both of the ends, and asks again. @param {Vector[]} ends */
   async set(ends) {
-    const question = (this.#question = { ends, closed: [...this.closed] });
+    const question = (this.#question = { ends, ...this.blocks() });
     const text = ["Click the level to set a start.", "Now click a goal.", "Searching…"][ends.length];
     this.#show(question, { ends, text, walk: null, obstacle: null, layers: [] });
     if (ends.length < 2) return;
