@@ -12,7 +12,7 @@ mod world;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use navcore::Map;
+use navcore::{LiveMaps, Map};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -32,9 +32,10 @@ fn main() -> ExitCode {
 fn play(file: &Path) -> Result<()> {
     let map =
         Map::open(file).map_err(|error| format!("cannot open the map: {error}\n  run `cargo xtask bake` first"))?;
+    let maps = LiveMaps::new([map])?;
     for (title, scene) in scenes::ALL {
         println!("== {title}");
-        scene(&mut world::World::new(&map))?;
+        scene(&mut world::World::new(maps.clone()))?;
     }
     Ok(())
 }

@@ -27,8 +27,8 @@ impl Unit {
             .turning_radius(TURNING_RADIUS)
             .on_action("lift", lift::segments)
             .on_action("door", door::segments);
-        let goal = world.map.locate(place)?.position();
-        let motion = PathIterator::new(Path::new(goal, world.map.up())?, SPEED)?;
+        let goal = world.maps[0].locate(place)?.position();
+        let motion = PathIterator::new(Path::new(goal, world.maps[0].up())?, SPEED)?;
         Ok(Self { name, builder, goal, route: Route::new(), motion, doing: String::new() })
     }
 
@@ -43,8 +43,8 @@ impl Unit {
     /// Works at any moment: a jump or a ride that has begun is finished first.
     pub(crate) fn send_to(&mut self, world: &mut World<'_>, goal: [f32; 3]) -> Result<()> {
         let stop = self.motion.next_stop();
-        world.search.find(world.map, stop.position, goal, &world.filter, &mut self.route)?;
-        self.motion.change_course(self.builder.build_facing(world.map, &self.route, stop.heading)?)?;
+        world.search.find(&world.maps[0], stop.position, goal, &world.filter, &mut self.route)?;
+        self.motion.change_course(self.builder.build_facing(&world.maps[0], &self.route, stop.heading)?)?;
         self.goal = goal;
         self.report(world, &format!("sets off on a path of {:.0} m", self.pose().distance_left));
         Ok(())
@@ -52,7 +52,7 @@ impl Unit {
 
     /// Plays one frame.
     pub(crate) fn update(&mut self, world: &mut World<'_>) -> Result<()> {
-        if !self.motion.is_valid(world.map, &world.filter) {
+        if !self.motion.is_valid(&world.maps[0], &world.filter) {
             self.report(world, "finds the way shut");
             self.send_to(world, self.goal)?;
         }

@@ -1,8 +1,8 @@
-//! What changes while a scene plays. The map itself never does.
+//! What changes while a scene plays.
 
 use std::fmt::Display;
 
-use navcore::{Filter, Map, Search};
+use navcore::{Filter, LiveMaps, Search};
 
 use crate::Result;
 use crate::lift::Lift;
@@ -13,7 +13,8 @@ pub(crate) const FRAME: f32 = 1.0 / 60.0;
 const LONGEST_SCENE: f32 = 600.0;
 
 pub(crate) struct World<'m> {
-    pub(crate) map: &'m Map<'m>,
+    /// There is one kind of body, so one map.
+    pub(crate) maps: LiveMaps<'m>,
     /// What is shut.
     pub(crate) filter: Filter,
     /// Scratch memory that every unit shares.
@@ -23,8 +24,8 @@ pub(crate) struct World<'m> {
 }
 
 impl<'m> World<'m> {
-    pub(crate) fn new(map: &'m Map<'m>) -> Self {
-        Self { map, filter: Filter::new(), search: Search::new(), lift: Lift::new(), seconds: 0.0 }
+    pub(crate) fn new(maps: LiveMaps<'m>) -> Self {
+        Self { maps, filter: Filter::new(), search: Search::new(), lift: Lift::new(), seconds: 0.0 }
     }
 
     /// Starts the next frame.

@@ -1,5 +1,7 @@
 //! A page runs errands, and each has something in the way.
 
+use navcore::Volume;
+
 use crate::Result;
 use crate::unit::Unit;
 use crate::world::World;
@@ -12,6 +14,10 @@ const ARMOURY: [f32; 3] = [2.5, 0.0, -22.5];
 const LANE: [f32; 3] = [-10.0, 0.0, 8.5];
 /// The gate shuts when the page passes this Z, a few strides short of it.
 const NEAR_GATE: f32 = 0.0;
+const GATEWAY: [f32; 3] = [-10.0, 0.0, 2.8];
+/// In metres. It stands across the gateway, and leaves no room on either side.
+const CART: [f32; 2] = [2.4, 1.2];
+const CART_HEIGHT: f32 = 1.5;
 
 pub(super) fn gap(world: &mut World<'_>) -> Result<()> {
     run(world, BRIDGE, PINNACLE)
@@ -28,8 +34,20 @@ pub(super) fn door(world: &mut World<'_>) -> Result<()> {
 pub(super) fn gate(world: &mut World<'_>) -> Result<()> {
     let mut page = send(world, COURTYARD, LANE)?;
     play_until(world, &mut page, |page| page.pose().position[2] > NEAR_GATE)?;
-    world.filter.close(world.map, "gate")?;
+    world.filter.close(&world.maps[0], "gate")?;
     world.say("the gate shuts");
+    play_until(world, &mut page, Unit::has_arrived)
+}
+
+pub(super) fn cart(world: &mut World<'_>) -> Result<()> {
+    let mut page = send(world, COURTYARD, LANE)?;
+    play_until(world, &mut page, |page| page.pose().position[2] > NEAR_GATE)?;
+    let cart = world.maps.add_obstacle(&Volume::cuboid(GATEWAY, [1.0, 0.0, 0.0], CART, CART_HEIGHT))?;
+    world.say("a cart loses a wheel in the gateway");
+    play_until(world, &mut page, Unit::has_arrived)?;
+    world.maps.remove(cart)?;
+    world.say("the cart is hauled away");
+    page.send_to(world, COURTYARD)?;
     play_until(world, &mut page, Unit::has_arrived)
 }
 

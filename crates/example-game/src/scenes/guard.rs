@@ -25,8 +25,9 @@ enum Mind {
 }
 
 pub(super) fn play(world: &mut World<'_>) -> Result<()> {
-    let (map, mut planner, mut patrol) =
-        (world.map, Planner::new(), Patrol::new(ROUND.map(|point| Waypoint::new(point).wait(1.0)))?);
+    let mut planner = Planner::new();
+    let mut patrol = Patrol::new(ROUND.map(|point| Waypoint::new(point).wait(1.0)))?;
+    let map = &world.maps[0];
     let mut guard = Walker::new(map, ROUND[0], 1.5, PathBuilder::new().turning_radius(0.6))?;
     let mut thief = Walker::new(map, LANE, 4.0, PathBuilder::new())?;
     let mut mind = Mind::Patrolling;
@@ -36,6 +37,7 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
         // A thief who is being watched stays in sight for longer.
         let range = if matches!(mind, Mind::Chasing(..)) { 1.5 * SIGHT } else { SIGHT };
         let sighting = sighting(world, [guard.path().pose().position, thief.path().pose().position], range)?;
+        let map = &world.maps[0];
         let context = &mut Context::new(map, &world.filter, &mut world.search, FRAME)?;
         match (&mut mind, sighting) {
             (Mind::Patrolling, None) => _ = patrol.update(&mut guard, context)?,
@@ -70,6 +72,6 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
 /// Where the thief is, if that is near the guard with only open ground between.
 fn sighting(world: &World<'_>, [guard, thief]: [[f32; 3]; 2], range: f32) -> Result<Option<[f32; 3]>> {
     let is_near = (guard[0] - thief[0]).hypot(guard[2] - thief[2]) <= range;
-    let is_seen = is_near && !world.map.cast_ray(&world.map.locate(guard)?, thief, &world.filter)?.is_blocked();
+    let is_seen = is_near && !world.maps[0].cast_ray(&world.maps[0].locate(guard)?, thief, &world.filter)?.is_blocked();
     Ok(is_seen.then_some(thief))
 }

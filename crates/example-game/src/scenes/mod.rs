@@ -14,5 +14,6 @@ pub(crate) const ALL: &[(&str, Scene)] = &[
     ("The lift", errands::lift),
     ("The armoury door", errands::door),
     ("The gate", errands::gate),
+    ("The cart", errands::cart),
     ("The guard", guard::play),
 ];
