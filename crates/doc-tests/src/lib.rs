@@ -22,6 +22,9 @@ mod pages {
     #[doc = include_str!("../../../docs/crowds.md")]
     struct Crowds;
 
+    #[doc = include_str!("../../../docs/obstacles.md")]
+    struct Obstacles;
+
     #[doc = include_str!("../../../docs/physics.md")]
     struct Physics;
 
