@@ -195,9 +195,9 @@ fn a_warm_change_allocates_nothing() {
 fn many_changes_leave_memory_flat() {
     let changes = std::env::var("NAVBAKE_CHANGES").map_or(30_000, |count| count.parse().unwrap());
     let (mut maps, places) = live_keep();
-BYTES_HELD.set(0);
-churn(&mut maps, &places, 1, 10_000);
-let early = BYTES_HELD.get();
+    BYTES_HELD.set(0);
+    churn(&mut maps, &places, 1, 10_000);
+    let early = BYTES_HELD.get();
     churn(&mut maps, &places, 2, changes);
     println!("{early} bytes, then {} after {changes} more changes", BYTES_HELD.get());
     assert!(BYTES_HELD.get() <= early + early / 4);

@@ -68,7 +68,7 @@ fn obstacles_are_added_and_removed_in_order_before_the_queries() {
         (json!({"ad": "cart"}).to_string(), "unknown field `ad`"),
         ("{".into(), "column 1"),
     ] {
-        project.write("changes.jsonl", format!("{wall}\n\n{line}"));
+        project.write("changes.jsonl", &format!("{wall}\n\n{line}"));
         project.assert_refuses(
             "path level.nav --queries trips.txt --obstacles changes.jsonl",
             &["changes.jsonl:3:", words],

@@ -1,6 +1,7 @@
 //! Paths that play out in time: segments end to end, and a unit's place on them.
 
 mod builder;
+mod crossing;
 mod custom;
 mod iterator;
 mod piece;
@@ -12,7 +13,8 @@ mod validity;
 use alloc::vec::Vec;
 use core::ops::Range;
 
-pub use builder::{Crossing, PathBuilder};
+pub use builder::PathBuilder;
+pub use crossing::Crossing;
 pub use custom::CustomSegment;
 pub use iterator::PathIterator;
 pub use pose::{Event, Hint, Pose};
