@@ -20,6 +20,8 @@ use crate::route::Exit;
 const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
 /// Lengths that differ by less than this fraction are the same length.
 const TIE: f32 = 2e-6;
+/// A beam that is wider than this many slacks is too wide to go round a kink.
+const BEAM_SLACKS: f32 = 8.0;
 /// It gives up at this many nodes for each portal. Real maps need under a tenth of that.
 const MOST_NODES: usize = 1024;
 
@@ -197,6 +199,9 @@ impl Exact {
             return;
         }
         let window = Span::new(span.at(ts[0]), span.at(ts[1]));
+        if self.circles(way, root, window) {
+            return;
+        }
         let marks = self.marks.entry(link.portal());
         let lengths = [window.from, window.to].map(|end| length + root.distance(end));
         for end in 0..2 {
@@ -208,6 +213,21 @@ impl Exact {
             *reached = reached.min(lengths[end] + ends[end].distance(window.at(end as f32)));
         }
         self.add(Node { root, length, window, sector: beyond, link, ts, parent });
+    }
+
+    /// Whether a line of sight has come back to a border that it has crossed. Rounding kinks a straight side where a
+    /// border meets it, and a narrow beam along that side can go round the kink.
+    fn circles(&self, way: &Way, root: Vec2, window: Span) -> bool {
+        let ray = window.from - root;
+        let spread = ray.cross(window.to - root);
+        let narrowest = BEAM_SLACKS * way.slack;
+        if spread * spread > narrowest * narrowest * ray.length_squared() {
+            return false;
+        }
+        let chain =
+            core::iter::successors(self.nodes.get(way.parent as usize), |node| self.nodes.get(node.parent as usize));
+        let mut sights = chain.take_while(|node| node.root == root && node.window.from != node.window.to);
+        sights.any(|node| node.link == way.link)
     }
 
     fn leap(&mut self, rules: &Rules<'_>, parent: u32, link: Link) {
