@@ -54,7 +54,7 @@ fn subtract(outline: Vec<IVec2>, sector: &Sector, is_level: impl Fn(DVec2) -> bo
     });
     let centre = shared.iter().sum::<DVec2>() / shared.len() as f64;
     let is_deep = |&at: &DVec2| depth(&sector.corners, at).max(depth(&outline, at)) > TOUCH;
-    let overlaps = has_width(&rounded(&shared)) || shared.iter().any(is_deep);
+    let overlaps = has_width(&rounded(&shared)) || shared.iter().chain([&centre]).any(is_deep);
     if !overlaps || !is_level(centre) {
         return vec![outline];
     }
