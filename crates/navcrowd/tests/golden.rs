@@ -8,7 +8,7 @@ use navcrowd::{Crowd, MemberId, Unit};
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
 const HASH: u64 = 0xA563C5252C91A1FD;
-const CHANGING_HASH: u64 = 0;
+const CHANGING_HASH: u64 = 0xA3B76E8B69DB908B;
 
 /// Two groups of 50, each sent through the door to behind where the other started.
 fn groups(map: &Map<'_>, crowd: &mut Crowd) -> Vec<MemberId> {

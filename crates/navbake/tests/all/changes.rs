@@ -308,8 +308,15 @@ fn reachability_and_the_exact_search_agree_with_visibility_graphs() {
     for seed in 0..std::env::var("NAVBAKE_SCENES").map_or(10, |count| count.parse().unwrap()) {
         let baked = yard(&mut Random::new(seed), false);
         let mut world = World::new(&baked, seed);
-        for _ in 0..8 {
+        for round in 0..8 {
             (0..7).for_each(|_| world.change(false));
+            if round == 6 {
+                // A fence right across, so that some trips have no way.
+                let corners =
+                    [[-20.0, 0.0, 0.0], [20.0, 0.0, 0.0], [20.0, 0.0, 0.1]].map(|at| turn(at, 37.0 * seed as f32));
+                let fence = Solid { corners: corners.into(), radius: 0.0, height: 2.0 };
+                world.changes.push((world.maps.add_obstacle(&fence.volume()).unwrap(), Kind::Obstacle(fence)));
+            }
             let sectors: Vec<_> = world.maps[0]
                 .sectors()
                 .filter(|sector| sector.area() > 0.05)
