@@ -9,7 +9,14 @@ pub trait Row: Copy {
     const BYTES: usize;
     /// Decodes the start of `bytes`, which must be long enough.
     fn read(bytes: &[u8]) -> Self;
-    fn write(&self, out: &mut Vec<u8>);
+    /// Encodes over the start of `bytes`, which must be long enough.
+    fn put(&self, bytes: &mut [u8]);
+
+    fn write(&self, out: &mut Vec<u8>) {
+        let start = out.len();
+        out.resize(start + Self::BYTES, 0);
+        self.put(&mut out[start..]);
+    }
 }
 
 macro_rules! numbers {
@@ -20,8 +27,9 @@ macro_rules! numbers {
             fn read(bytes: &[u8]) -> Self {
                 Self::from_le_bytes(bytes.first_chunk().copied().unwrap_or_default())
             }
-            fn write(&self, out: &mut Vec<u8>) {
-                out.extend_from_slice(&self.to_le_bytes());
+            #[inline(always)]
+            fn put(&self, bytes: &mut [u8]) {
+                bytes[..Self::BYTES].copy_from_slice(&self.to_le_bytes());
             }
         }
     )*};
@@ -38,8 +46,11 @@ impl<T: Row, const N: usize> Row for [T; N] {
         }
         items
     }
-    fn write(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.write(out));
+    #[inline(always)]
+    fn put(&self, bytes: &mut [u8]) {
+        for (index, item) in self.iter().enumerate() {
+            item.put(&mut bytes[index * T::BYTES..]);
+        }
     }
 }
 
@@ -59,8 +70,13 @@ macro_rules! rows {
                     <$kind>::read(&bytes[end - <$kind>::BYTES..end])
                 },)* }
             }
-            fn write(&self, out: &mut Vec<u8>) {
-                $(self.$field.write(out);)*
+            #[inline(always)]
+            fn put(&self, bytes: &mut [u8]) {
+                let mut end = 0;
+                $(
+                    end += <$kind>::BYTES;
+                    self.$field.put(&mut bytes[end - <$kind>::BYTES..end]);
+                )*
             }
         }
     )*};

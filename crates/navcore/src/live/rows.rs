@@ -45,7 +45,7 @@ impl Layer<'_> {
                 self.border(index, &portal)
             }
         };
-        let was_idle = self.store.map().tables().bytes(Table::PortalStamps).len() > index as usize * u32::BYTES
+        let was_idle = self.store.len(Table::PortalStamps) > index as usize * u32::BYTES
             && self.store.get::<u32>(Table::PortalStamps, index) == Stamp::GONE.0;
         let changes = self.store.changes();
         changes.idle_portals = changes.idle_portals + u32::from(stamp == Stamp::GONE) - u32::from(was_idle);
@@ -175,10 +175,7 @@ impl Layer<'_> {
         if is_as_baked {
             run = Run { start: baked.sector(SectorId(index)).first_link, length: links.len() as u32 };
         } else {
-            let bytes = &mut self.scratch.bytes;
-            bytes.clear();
-            links.iter().for_each(|link| link.0.write(bytes));
-            self.store.set_bytes(Table::Links, run.start as usize * u32::BYTES, bytes);
+            (run.start..).zip(&links).for_each(|(row, link)| self.store.set(Table::Links, row, link.0));
         }
         self.scratch.links = links;
         run

@@ -12,8 +12,6 @@ pub(crate) struct Store {
     map: Map<'static>,
     /// Where each table's room ends.
     limits: [usize; Table::COUNT],
-    /// One row, on its way in.
-    row: Vec<u8>,
 }
 
 impl Store {
@@ -28,11 +26,7 @@ impl Store {
         }
         let limits = layout.tables.each_ref().map(|range| range.end);
         let Map { changes, meta, frame, tick, snap, .. } = *source;
-        Self {
-            map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap },
-            limits,
-            row: Vec::new(),
-        }
+        Self { map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap }, limits }
     }
 
     #[inline]
@@ -58,22 +52,22 @@ impl Store {
     /// Writes a row. The table grows to hold it.
     #[inline]
     pub(crate) fn set<R: Row>(&mut self, table: Table, index: u32, row: R) {
-        let mut bytes = core::mem::take(&mut self.row);
-        bytes.clear();
-        row.write(&mut bytes);
-        self.set_bytes(table, index as usize * R::BYTES, &bytes[..R::BYTES]);
-        self.row = bytes;
+        row.put(self.bytes_mut(table, index as usize * R::BYTES, R::BYTES));
     }
 
+    /// Some bytes of a table, which grows to hold them.
     #[inline]
-    pub(crate) fn set_bytes(&mut self, table: Table, offset: usize, data: &[u8]) {
-        if offset + data.len() > self.len(table) {
-            self.resize(table, offset + data.len());
+    pub(crate) fn bytes_mut(&mut self, table: Table, offset: usize, length: usize) -> &mut [u8] {
+        if offset + length > self.len(table) {
+            self.resize(table, offset + length);
         }
         let start = self.map.layout.tables[table as usize].start + offset;
-        if let Bytes::Live(bytes) = &mut self.map.bytes {
-            bytes[start..][..data.len()].copy_from_slice(data);
-        }
+        let Bytes::Live(bytes) = &mut self.map.bytes else { unreachable!("a store owns its bytes") };
+        &mut bytes[start..][..length]
+    }
+
+    pub(crate) fn set_bytes(&mut self, table: Table, offset: usize, data: &[u8]) {
+        self.bytes_mut(table, offset, data.len()).copy_from_slice(data);
     }
 
     /// Sets a table's length in bytes.
