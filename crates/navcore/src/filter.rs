@@ -175,7 +175,7 @@ impl Filter {
     }
 
     /// The rules that this filter makes on a map.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn on<'a>(&'a self, map: &'a Map<'a>) -> Result<Rules<'a>, BadInput> {
         self.map.map_or(Ok(()), |identity| map.check_owns("filter", identity))?;
         Ok(Rules { filter: self, map, tables: map.tables() })

@@ -25,9 +25,12 @@ impl Tables<'_> {
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let masks = &self.strips()[group as usize];
             let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
-            let mut test = |baked| self.pieces(baked, [at; 2]).find_map(&mut test);
-            if let Some(found) = find_in_group(group, mask, &sectors, &mut test) {
-                return Some(found);
+            for baked in members(group, mask, &sectors) {
+                for sector in self.pieces(baked, [at; 2]) {
+                    if let Some(found) = test(sector) {
+                        return Some(found);
+                    }
+                }
             }
         }
         None
@@ -85,7 +88,7 @@ impl Tables<'_> {
                 let masks = &self.strips()[group as usize][axis * STRIPS..][strips[axis].clone()];
                 masks.iter().fold(0, |all, mask| all | u32::from_le_bytes(*mask))
             };
-            if let Some(found) = find_in_group(group, union(0) & union(1), &sectors, test) {
+            if let Some(found) = members(group, union(0) & union(1), &sectors).find_map(&mut *test) {
                 return Some(found);
             }
         }
@@ -100,22 +103,17 @@ fn place(row: &[u8; TileRow::BYTES]) -> (i32, i32) {
     (row.z.into(), row.x.into())
 }
 
-/// A group may hold sectors of other tiles too, so only those in `sectors` are offered.
+/// The sectors that a mask picks from a group. It may hold those of other tiles too, so only those in `sectors` count.
 #[inline(always)]
-fn find_in_group<T>(
-    group: u32,
-    mut mask: u32,
-    sectors: &Range<u32>,
-    test: &mut impl FnMut(SectorId) -> Option<T>,
-) -> Option<T> {
-    while mask != 0 {
-        let sector = group * GROUP + mask.trailing_zeros();
-        mask &= mask - 1;
-        if sectors.contains(&sector)
-            && let Some(found) = test(SectorId(sector))
-        {
-            return Some(found);
+fn members(group: u32, mut mask: u32, sectors: &Range<u32>) -> impl Iterator<Item = SectorId> {
+    core::iter::from_fn(move || {
+        while mask != 0 {
+            let sector = group * GROUP + mask.trailing_zeros();
+            mask &= mask - 1;
+            if sectors.contains(&sector) {
+                return Some(SectorId(sector));
+            }
         }
-    }
-    None
+        None
+    })
 }

@@ -113,7 +113,7 @@ impl Map<'_> {
     pub(crate) fn level_place(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
         let at = local.at;
         tables.find_at(at, |sector| {
-            let ground = tables.ground(sector);
+            let ground = tables.ground_inlined(sector);
             let place = SectorPoint { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
             let is_level = (place.height - local.height).abs() <= LEVEL * self.meta.height;
             (is_level && !tables.is_covered(sector)).then_some(place)

@@ -34,6 +34,12 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn ground(&self, sector: SectorId) -> Ground<'a> {
+        self.ground_inlined(sector)
+    }
+
+    /// For the start of every query, where the call would be a twentieth of a short one.
+    #[inline(always)]
+    pub(crate) fn ground_inlined(&self, sector: SectorId) -> Ground<'a> {
         let row = self.sector(sector);
         let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
         Ground {

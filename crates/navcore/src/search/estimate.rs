@@ -30,28 +30,32 @@ impl Estimate {
     /// By the straight line alone. Unless `heeds_areas`, all open ground costs the same.
     #[inline]
     pub(super) fn new(rules: &Rules<'_>, goal: Vec2, heeds_areas: bool) -> Self {
-        let tables = &rules.tables;
         let mut estimate =
             Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_squared: f32::INFINITY, ..Self::default() };
-        if tables.bytes(Table::Names).is_empty() {
-            return estimate;
+        if !rules.tables.bytes(Table::Names).is_empty() {
+            estimate.heed_names(rules, heeds_areas);
         }
+        estimate
+    }
+
+    #[inline(never)]
+    fn heed_names(&mut self, rules: &Rules<'_>, heeds_areas: bool) {
+        let tables = &rules.tables;
         for (name, row) in (0..).zip(tables.rows::<NameRow>(Table::Names)) {
             if heeds_areas && row.action == NONE {
-                estimate.rate = estimate.rate.min(rules.named_cost(name));
+                self.rate = self.rate.min(rules.named_cost(name));
             }
         }
         // Jumps never cost less than walking.
         for leap in tables.custom_leaps() {
             let [entry, exit] = leap.spans.map(|span| tables.span(span).from);
             let cost = rules.leap_cost(&leap);
-            if cost < entry.distance(exit) * estimate.rate {
-                estimate.by_short_cut = estimate.by_short_cut.min(cost + exit.distance(goal) * estimate.rate);
+            if cost < entry.distance(exit) * self.rate {
+                self.by_short_cut = self.by_short_cut.min(cost + exit.distance(self.goal) * self.rate);
             }
         }
-        let length = estimate.by_short_cut / estimate.rate;
-        estimate.short_cut_squared = length * length;
-        estimate
+        let length = self.by_short_cut / self.rate;
+        self.short_cut_squared = length * length;
     }
 
     /// Places the goal among the landmarks, from the borders of its sector.
