@@ -7,15 +7,17 @@ use core::fmt;
 
 use super::crossing::{Crossing, Factory, ForAction, Laying};
 use super::segment::{Kind, Segment};
-use super::track::{Track, halfway};
+use super::track::{Track, halfway, heading_between};
 use super::{Hint, Path};
-use crate::geometry::Vec2;
+use crate::geometry::{LocalPoint, Vec2};
 use crate::map::Stamped;
 use crate::route::Trace;
 use crate::{BadInput, Map, Route, SectorId};
 
 /// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
 const GENTLE: f32 = 0.34;
+/// A turn on the move takes at least this fraction of the time of one on the spot.
+const ON_THE_MOVE: f32 = 0.5;
 
 type Curve = fn(&Route, &Map<'_>, f32, Option<[f32; 3]>) -> Result<Route, BadInput>;
 
@@ -54,7 +56,8 @@ impl PathBuilder {
 
     /// Turns on the spot where the way bends sharply, taking this many seconds to face about.
     ///
-    /// By default a curved path takes 0.4 s, and a linear one does not stop to turn.
+    /// By default a curved path takes 0.4 s, and a linear one does not stop to turn. In a tight curve, a unit slows so
+    /// that it turns at most twice as fast as this.
     #[must_use]
     pub fn half_turn(self, seconds: f32) -> Self {
         Self { half_turn: Some(seconds), ..self }
@@ -154,8 +157,11 @@ impl RouteLayer<'_> {
     /// Adds the straight line to a corner, and the leap from there if there is one.
     fn reach(&mut self, corner: usize, line: &Track) -> Result<(), BadInput> {
         let [from, to] = [corner - 1, corner].map(|corner| self.route.corners[corner].point.at);
-        // A sliver of a line has no heading worth turning to.
-        let heading = (to - from).unit().filter(|_| from.distance(to) > self.laying.map.tables().tick);
+        // A sliver of a line has no heading worth turning to. Far from the origin, a unit could not even move along it.
+        let map = self.laying.map;
+        let [start, end] = [from, to].map(|at| map.frame.game(LocalPoint::new(at, 0.0)));
+        let is_sliver = from.distance(to) <= map.tick || heading_between(start, end, map.up()).is_none();
+        let heading = (to - from).unit().filter(|_| !is_sliver);
         if let Some(heading) = heading {
             self.turn_to(heading, line.length(), line.knots[0].sector)?;
         }
@@ -202,6 +208,7 @@ impl RouteLayer<'_> {
         if track.headings.is_empty() {
             track.headings.push((0.0, self.laying.path.stance_before(self.laying.path.segments.len()).heading));
         }
+        track.half_turn = self.laying.half_turn.unwrap_or(0.0) * ON_THE_MOVE;
         let sector = track.knots[0].sector;
         self.laying.push(Segment { track, ..Segment::new(Kind::Laid(Hint::Walk)) }, sector)
     }

@@ -71,6 +71,7 @@ impl PathIterator {
     pub fn set_speed(&mut self, speed: f32) -> Result<(), BadInput> {
         BadInput::check_amount("speed", speed)?;
         self.speed = speed;
+        self.stride.until = 0.0;
         Ok(())
     }
 
@@ -98,7 +99,7 @@ impl PathIterator {
             self.run(seconds.into(), &mut on_event);
             let walk = self.path.segments.get(self.index).filter(|segment| segment.gait() == Some(Hint::Walk));
             self.stride = walk
-                .filter(|_| self.is_announced)
+                .filter(|walk| self.is_announced && walk.track.pace(self.cursor, self.speed).1 == self.speed)
                 .map_or(Stride::none(), |walk| Stride::new(&self.path, walk, self.cursor));
         }
         Ok(self.pose())
@@ -261,17 +262,23 @@ impl PathIterator {
                 on_event(segment.map_or(Event::Arrived, |_| Event::Entered(self.index)));
             }
             let Some(segment) = segment else { return };
-            let (whole, rate) =
-                segment.seconds(self.path.up).map_or((segment.length, self.speed), |whole| (whole, 1.0));
-            let left = f64::from(whole) - self.done;
+            let (whole, (until, rate)) = match segment.seconds(self.path.up) {
+                Some(whole) => (whole, (whole, 1.0)),
+                None => (segment.length, segment.track.pace(self.cursor, self.speed)),
+            };
+            let until = until.min(whole);
+            let left = f64::from(until) - self.done;
             let rate = f64::from(rate);
             let is_over = seconds * rate >= left;
-            self.done = if is_over { whole.into() } else { self.done + seconds * rate };
+            self.done = if is_over { until.into() } else { self.done + seconds * rate };
             segment.track.seek(&mut self.cursor, self.done as f32, |portal| on_event(Event::Crossed(portal)));
             if !is_over || self.is_held() {
                 return;
             }
             seconds = if left > 0.0 { (seconds - left / rate).max(0.0) } else { seconds };
+            if until < whole {
+                continue;
+            }
             if let Some(portal) = segment.portal {
                 on_event(Event::Crossed(portal));
             }

@@ -24,6 +24,8 @@ pub(super) struct Track {
     pub knots: Vec<Knot>,
     /// Each with its distance from the start.
     pub headings: Vec<(f32, Vec2)>,
+    /// The least time in which a unit may face about as it walks, in seconds.
+    pub half_turn: f32,
     /// Whether its first knot and first two headings are only a straight line to where it was laid from.
     has_lead_in: bool,
 }
@@ -66,6 +68,16 @@ impl Track {
         self.headings.get(cursor.heading + 1).map_or(knot, |next| next.0.min(knot))
     }
 
+    /// The distance of the next heading after a cursor, and how fast a unit that would go at `speed` can walk till then.
+    pub(super) fn pace(&self, cursor: Cursor, speed: f32) -> (f32, f32) {
+        let Some(&[(start, from), (end, to)]) = self.headings.get(cursor.heading..cursor.heading + 2) else {
+            return (f32::INFINITY, speed);
+        };
+        // The chord between two headings is as good as the angle, for the gentle turns that are made on the move.
+        let least_seconds = self.half_turn * from.distance(to) / core::f32::consts::PI;
+        (end, if start < end && speed * least_seconds > end - start { (end - start) / least_seconds } else { speed })
+    }
+
     /// The piece that starts at a cursor. Past the last knot or heading, both its ends are that one.
     #[inline]
     pub(super) fn piece(&self, cursor: Cursor) -> Piece {
@@ -88,7 +100,7 @@ impl Track {
 
     /// The part between two distances.
     pub(super) fn part(&self, [start, end]: [f32; 2]) -> Self {
-        let mut part = Self::default();
+        let mut part = Self { half_turn: self.half_turn, ..Self::default() };
         let mut cursor = Cursor::default();
         self.seek(&mut cursor, start, |_| ());
         let first = cursor;
