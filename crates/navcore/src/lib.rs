@@ -45,7 +45,7 @@ pub use geometry::{ParseUpError, Up};
 pub use live::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
-pub use path::{Crossing, CustomSegment, Event, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
+pub use path::{Crossing, CustomSegment, Event, Handling, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
 pub use planner::{Planner, Ticket};
 pub use route::{Leg, Route};
 pub use search::{Search, Surroundings};

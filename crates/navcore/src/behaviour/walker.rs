@@ -4,7 +4,7 @@ use super::places::nearest_ground;
 use super::{Mover, Status};
 use crate::geometry::distance;
 use crate::replanner::{Answer, Replanner, Stage};
-use crate::{BadInput, Event, Filter, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route, Segment};
+use crate::{BadInput, Event, Filter, Handling, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route, Segment};
 
 /// With a cost function, which can close a way unseen, a path is checked this many seconds apart.
 const CHECK_SECONDS: f32 = 0.5;
@@ -45,7 +45,9 @@ impl Walker {
 
     /// Puts it somewhere else, as after a push. It walks back onto the map if it must, and plans again.
     pub fn place(&mut self, map: &Map<'_>, position: [f32; 3]) -> Result<(), BadInput> {
-        self.path = PathIterator::new(onto_ground(map, position)?, self.path.speed())?;
+        let mut path = PathIterator::new(onto_ground(map, position)?, self.path.speed())?;
+        self.path.handling().map_or(Ok(()), |handling| path.set_handling(handling))?;
+        self.path = path;
         self.is_leaving = map.way_out(position)?.is_some();
         self.replan();
         Ok(())
@@ -59,6 +61,11 @@ impl Walker {
     /// Changes how fast it walks, as [`PathIterator::set_speed`] does.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), BadInput> {
         self.path.set_speed(speed)
+    }
+
+    /// Limits its acceleration, braking and turning, as [`PathIterator::set_handling`] does.
+    pub fn set_handling(&mut self, handling: Handling) -> Result<(), BadInput> {
+        self.path.set_handling(handling)
     }
 
     /// Ends the wait that it is in, as [`PathIterator::release`] does.

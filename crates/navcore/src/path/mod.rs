@@ -3,6 +3,7 @@
 mod builder;
 mod crossing;
 mod custom;
+mod handling;
 mod iterator;
 mod piece;
 mod pose;
@@ -16,6 +17,7 @@ use core::ops::Range;
 pub use builder::PathBuilder;
 pub use crossing::Crossing;
 pub use custom::CustomSegment;
+pub use handling::Handling;
 pub use iterator::PathIterator;
 pub use pose::{Event, Hint, Pose};
 pub use segment::Segment;

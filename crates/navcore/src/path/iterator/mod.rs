@@ -1,5 +1,11 @@
 //! Moves a unit along a path in time.
 
+mod inertia;
+
+use alloc::boxed::Box;
+
+use inertia::Inertia;
+
 use super::piece::Stride;
 use super::segment::{Kind, Segment, Stance};
 use super::track::{Cursor, heading_between};
@@ -39,6 +45,7 @@ pub struct PathIterator {
     /// Whether the event for this segment, or for the end, has been reported.
     is_announced: bool,
     is_released: bool,
+    inertia: Option<Box<Inertia>>,
 }
 
 impl PathIterator {
@@ -54,6 +61,7 @@ impl PathIterator {
             cursor: Cursor::default(),
             is_announced: false,
             is_released: false,
+            inertia: None,
         })
     }
 
@@ -75,9 +83,9 @@ impl PathIterator {
         Ok(())
     }
 
-    /// Whether it is at the end of the path.
+    /// Whether it is at the end of the path, or has stopped at its [stopping distance](crate::Handling::stopping_distance).
     pub fn has_arrived(&self) -> bool {
-        self.index == self.path.segments.len()
+        self.index == self.path.segments.len() || self.inertia.as_ref().is_some_and(|it| it.hint == Some(Hint::Wait))
     }
 
     /// Moves on by a time in seconds. A step of zero changes nothing.
@@ -95,8 +103,10 @@ impl PathIterator {
             self.done = done;
             return Ok(self.stride.pose(done as f32, Hint::Walk));
         }
-        if seconds > 0.0 {
-            self.run(seconds.into(), &mut on_event);
+        if let Some(inertia) = self.inertia.as_ref().filter(|_| seconds > 0.0) {
+            (inertia.advance)(self, seconds, &mut on_event);
+        } else if seconds > 0.0 {
+            self.run(seconds.into(), self.speed, &mut on_event);
             let walk = self.path.segments.get(self.index).filter(|segment| segment.gait() == Some(Hint::Walk));
             self.stride = walk
                 .filter(|walk| self.is_announced && walk.track.pace(self.cursor, self.speed).1 == self.speed)
@@ -157,8 +167,16 @@ impl PathIterator {
     }
 
     /// Where it is now.
-    #[inline]
     pub fn pose(&self) -> Pose {
+        let mut pose = self.pose_on_path();
+        if let Some(inertia) = &self.inertia {
+            pose.heading = self.path.up.level(inertia.heading);
+            pose.hint = inertia.hint.unwrap_or(pose.hint);
+        }
+        pose
+    }
+
+    fn pose_on_path(&self) -> Pose {
         let path = &self.path;
         let done = self.done as f32;
         let Some(segment) = path.segments.get(self.index) else {
@@ -215,6 +233,7 @@ impl PathIterator {
         self.path = Path { start, segments, loop_start, ..path };
         self.path.snap_from(0);
         self.stride = Stride::none();
+        self.inertia.iter_mut().for_each(|inertia| inertia.hint = None);
         if is_bound {
             self.index = 0;
         } else {
@@ -253,7 +272,7 @@ impl PathIterator {
     }
 
     #[inline(never)]
-    fn run(&mut self, mut seconds: f64, on_event: &mut impl FnMut(Event)) {
+    fn run(&mut self, mut seconds: f64, speed: f32, on_event: &mut impl FnMut(Event)) {
         let mut laps = 0;
         let mut at_last_lap = f64::INFINITY;
         loop {
@@ -264,7 +283,7 @@ impl PathIterator {
             let Some(segment) = segment else { return };
             let (whole, (until, rate)) = match segment.seconds(self.path.up) {
                 Some(whole) => (whole, (whole, 1.0)),
-                None => (segment.length, segment.track.pace(self.cursor, self.speed)),
+                None => (segment.length, segment.track.pace(self.cursor, speed)),
             };
             let until = until.min(whole);
             let left = f64::from(until) - self.done;
