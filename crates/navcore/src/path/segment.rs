@@ -38,6 +38,8 @@ pub struct Segment {
     pub(super) map: Option<MapId>,
     /// Whether a unit that has begun it must finish it before changing course.
     pub(super) is_binding: bool,
+    /// What the game has called it.
+    pub(super) name: Option<Arc<str>>,
 }
 
 /// A place, and the way that a unit there faces.
@@ -100,6 +102,7 @@ impl Segment {
             leap: None,
             map: None,
             is_binding,
+            name: None,
         }
     }
 
@@ -162,6 +165,14 @@ impl Segment {
     /// A move of the game's own.
     pub fn custom(moves: impl CustomSegment + 'static) -> Self {
         Self::new(Kind::Custom { seconds: moves.duration(), moves: Arc::new(moves) })
+    }
+
+    /// Gives it a name that need not be `'static`, such as that of an animation which was read from a file.
+    ///
+    /// [`PathIterator::animation`](crate::PathIterator::animation) returns it. The hint stays as it was.
+    #[must_use]
+    pub fn named(self, name: impl Into<Arc<str>>) -> Self {
+        Self { name: Some(name.into()), ..self }
     }
 
     /// Where it starts, once it is in a path.

@@ -138,6 +138,16 @@ impl PathIterator {
         }
     }
 
+    /// The name of the segment that it is in: the one [given to it](Segment::named), or else that of its hint or wait.
+    pub fn animation(&self) -> Option<&str> {
+        let segment = self.path.segments.get(self.index)?;
+        match (&segment.name, &segment.kind) {
+            (Some(name), _) => Some(name),
+            (None, Kind::Custom { moves, .. }) => Some(moves.name()),
+            _ => self.waiting_for(),
+        }
+    }
+
     /// The jump, drop or custom portal that it is in, from the first of its segments to the last.
     pub fn portal(&self) -> Option<PortalId> {
         Some(self.path.segments.get(self.index)?.leap?.id)
