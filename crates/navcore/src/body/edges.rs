@@ -2,7 +2,7 @@
 
 use super::open_from;
 use crate::geometry::{Span, Vec2};
-use crate::locate::Neighbourhood;
+use crate::locate::{Neighbourhood, SectorPoint};
 use crate::map::Tables;
 use crate::{BadInput, Filter, Location, Map, SectorId};
 
@@ -74,7 +74,7 @@ impl Map<'_> {
     fn visit_edges(
         &self,
         from: &Location,
-        mut reach: f32,
+        reach: f32,
         filter: &Filter,
         visit: &mut dyn FnMut(Edge) -> f32,
     ) -> Result<(), BadInput> {
@@ -86,27 +86,45 @@ impl Map<'_> {
             from.sector = exit.sector;
         }
         let tables = &rules.tables;
-        let at = from.at;
-        let is_open = open_from(&rules, from.sector);
-        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.sector, at);
-        while let Some((_, sector)) = around.next(tables, reach, &is_open) {
-            let ground = tables.ground(sector);
-            let lift = |point: Vec2| self.frame.game(ground.lift(point));
-            for side in ground.sides() {
-                let is_near = side.nearest(at).distance(at) <= reach;
-                let Some(along) = side.vector().unit().filter(|_| is_near) else { continue };
-                walls(tables, sector, side, along, &is_open, |wall| {
-                    let point = wall.nearest(at);
-                    let distance = point.distance(at);
-                    let normal = self.up().level(along.left());
-                    if distance <= reach {
-                        reach =
-                            visit(Edge { ends: [wall.from, wall.to].map(lift), point: lift(point), normal, distance });
+        let is_whole = tables.walls_near(from, reach, &open_from(&rules, from.sector), &mut |sector, wall, inward| {
+            let lift = |point: Vec2| self.frame.game(tables.lift(sector, point));
+            let point = wall.nearest(from.at);
+            let normal = self.up().level(inward);
+            visit(Edge {
+                ends: [wall.from, wall.to].map(lift),
+                point: lift(point),
+                normal,
+                distance: point.distance(from.at),
+            })
+        });
+        if is_whole { Ok(()) } else { Err(BadInput::OutOfRange("reach")) }
+    }
+}
+
+impl Tables<'_> {
+    /// Calls `visit` with the sector, span and normal of each wall within `reach`. It returns the reach to go on with.
+    ///
+    /// Returns whether there was room for all the sectors in that reach.
+    pub(crate) fn walls_near(
+        &self,
+        from: SectorPoint,
+        mut reach: f32,
+        is_open: &dyn Fn(SectorId) -> bool,
+        visit: &mut dyn FnMut(SectorId, Span, Vec2) -> f32,
+    ) -> bool {
+        let distance = |span: Span| span.nearest(from.at).distance(from.at);
+        let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(from.sector, from.at);
+        while let Some((_, sector)) = around.next(self, reach, is_open) {
+            for side in self.ground(sector).sides() {
+                let Some(along) = side.vector().unit().filter(|_| distance(side) <= reach) else { continue };
+                walls(self, sector, side, along, is_open, |wall| {
+                    if distance(wall) <= reach {
+                        reach = visit(sector, wall, along.left());
                     }
                 });
             }
         }
-        if around.left_out <= reach { Err(BadInput::OutOfRange("reach")) } else { Ok(()) }
+        around.left_out > reach
     }
 }
 

@@ -5,10 +5,10 @@ use alloc::sync::Arc;
 use alloc::vec::Vec;
 use core::fmt;
 
-use super::crossing::{Crossing, Factory, ForAction, Laying};
+use super::crossing::{Crossing, Factory, ForAction, Laying, Leap};
 use super::segment::{Kind, Segment};
 use super::track::{Track, halfway, heading_between};
-use super::{Hint, Path};
+use super::{Flying, Hint, Path};
 use crate::geometry::{LocalPoint, Vec2};
 use crate::map::Stamped;
 use crate::route::Trace;
@@ -19,22 +19,24 @@ const GENTLE: f32 = 0.34;
 /// A turn on the move takes at least this fraction of the time of one on the spot.
 const ON_THE_MOVE: f32 = 0.5;
 
-type Curve = fn(&Route, &Map<'_>, f32, Option<[f32; 3]>) -> Result<Route, BadInput>;
+type Reshape = fn(&PathBuilder, &Route, &Map<'_>, Option<[f32; 3]>) -> Result<Route, BadInput>;
 
 /// How one kind of unit moves: it turns [routes](Route) into [paths](Path). Values are checked when it builds.
 #[derive(Clone)]
 pub struct PathBuilder {
-    /// With the function that curves a route, so that a game with no curves does not link it.
-    turning_radius: Option<(f32, Curve)>,
+    turning_radius: Option<f32>,
+    margin: Option<f32>,
+    /// Applies those two. It is held as a function, so that a game with neither does not link it.
+    reshape: Option<Reshape>,
     half_turn: Option<f32>,
-    pub(super) gravity: Option<f32>,
-    pub(super) landing: f32,
+    pub(crate) flying: Flying,
     pub(super) factories: Vec<Arc<dyn Factory>>,
 }
 
 impl Default for PathBuilder {
     fn default() -> Self {
-        Self { turning_radius: None, half_turn: None, gravity: None, landing: 0.15, factories: Vec::new() }
+        let flying = Flying { gravity: None, landing: 0.15, is_at_a_run: false };
+        Self { turning_radius: None, margin: None, reshape: None, half_turn: None, flying, factories: Vec::new() }
     }
 }
 
@@ -47,11 +49,13 @@ impl PathBuilder {
     /// Makes curved paths, with a heading that never jumps. See [`Route::curve`].
     #[must_use]
     pub fn turning_radius(self, radius: f32) -> Self {
-        let curve: Curve = |route, map, radius, facing| {
-            let mut curved = route.clone();
-            curved.curve(map, radius, facing).map(|()| curved)
-        };
-        Self { turning_radius: Some((radius, curve)), ..self }
+        Self { turning_radius: Some(radius), reshape: Some(Self::reshape), ..self }
+    }
+
+    /// Keeps this much further from walls than the agent must, where there is room. See [`Route::keep_margin`].
+    #[must_use]
+    pub fn margin(self, margin: f32) -> Self {
+        Self { margin: Some(margin), reshape: Some(Self::reshape), ..self }
     }
 
     /// Turns on the spot where the way bends sharply, taking this many seconds to face about.
@@ -66,13 +70,22 @@ impl PathBuilder {
     /// Sets how long jumps take, in game units per second squared. The default is the Earth's, for an agent 1.8 m tall.
     #[must_use]
     pub fn gravity(self, gravity: f32) -> Self {
-        Self { gravity: Some(gravity), ..self }
+        Self { flying: Flying { gravity: Some(gravity), ..self.flying }, ..self }
     }
 
     /// The pause after each jump or drop, in seconds. Default 0.15.
     #[must_use]
     pub fn landing(self, seconds: f32) -> Self {
-        Self { landing: seconds, ..self }
+        Self { flying: Flying { landing: seconds, ..self.flying }, ..self }
+    }
+
+    /// Makes a unit carry its speed through jumps and drops. A curved path also lines up for each, where there is room.
+    ///
+    /// The arc stays the same, and is flown up to one and a half times as fast as gravity would have it. There is no pause
+    /// on landing, unless the fall is more than the agent's height.
+    #[must_use]
+    pub fn jumps_at_a_run(self, is_at_a_run: bool) -> Self {
+        Self { flying: Flying { is_at_a_run, ..self.flying }, ..self }
     }
 
     /// Lets the game add the segments for each custom portal with this action.
@@ -102,16 +115,40 @@ impl PathBuilder {
     }
 
     fn build_from(&self, map: &Map<'_>, route: &Route, facing: Option<[f32; 3]>) -> Result<Path, BadInput> {
-        const HALF_TURN: f32 = 0.4;
-        let route = &*route.on(map)?;
-        let curved = self.turning_radius.map(|(radius, curve)| curve(route, map, radius, facing)).transpose()?;
-        let route = curved.as_ref().unwrap_or(route);
-        let mut path = Path::new(route.corners().next().ok_or(BadInput::Empty("route"))?, map.up())?;
+        let mut reshaped = route.relaid_if_stale(map)?;
+        if let Some(reshape) = self.reshape {
+            reshaped = Some(reshape(self, reshaped.as_ref().unwrap_or(route), map, facing)?);
+        }
+        let route = reshaped.as_ref().unwrap_or(route);
+        let start = route.corners().next().ok_or(BadInput::Empty("route"))?;
         let facing = facing.and_then(|facing| map.up().horizontal(facing).unit());
-        path.start.heading = facing.unwrap_or(path.start.heading);
-        let half_turn = self.half_turn.or(route.is_curved.then_some(HALF_TURN));
-        let laying = Laying { builder: self, map, path, half_turn, facing };
+        let laying = self.begin(map, start, facing, route.is_curved)?;
         RouteLayer { laying, route, track: Track::default(), straight: 0.0 }.lay()
+    }
+
+    pub(super) fn begin<'a>(
+        &'a self,
+        map: &'a Map<'a>,
+        start: [f32; 3],
+        facing: Option<Vec2>,
+        is_curved: bool,
+    ) -> Result<Laying<'a>, BadInput> {
+        const HALF_TURN: f32 = 0.4;
+        let mut path = Path::new(start, map.up())?;
+        path.start.heading = facing.unwrap_or(path.start.heading);
+        let half_turn = self.half_turn.or(is_curved.then_some(HALF_TURN));
+        Ok(Laying { builder: self, map, path, half_turn, facing, seat: 0 })
+    }
+
+    fn reshape(&self, route: &Route, map: &Map<'_>, facing: Option<[f32; 3]>) -> Result<Route, BadInput> {
+        let mut route = route.clone();
+        if let Some(margin) = self.margin {
+            route.keep_margin(map, margin)?;
+        }
+        if let Some(radius) = self.turning_radius {
+            route.curve_with(map, radius, facing, self.flying.is_at_a_run)?;
+        }
+        Ok(route)
     }
 }
 
@@ -216,16 +253,33 @@ impl RouteLayer<'_> {
     /// Adds the jump, drop or custom portal that takes off at a corner.
     fn leap(&mut self, corner: usize) -> Result<(), BadInput> {
         let Some(exit) = self.route.corridor[self.route.corners[corner].passage].exit else { return Ok(()) };
+        let map = self.laying.map;
+        let leap = Leap::new(&map.tables(), exit.link.portal());
+        let to = map.frame.game(self.route.corners[corner + 1].point);
+        if self.laying.builder.flying.is_at_a_run && self.route.is_curved && !leap.is_custom {
+            self.line_up(to);
+        }
         self.end_walk()?;
-        let to = self.laying.map.frame.game(self.route.corners[corner + 1].point);
-        self.laying.cross(exit.link.portal(), to)
+        self.laying.cross(&leap, to)
+    }
+
+    /// Ends the walk facing a landing, if that is a gentle turn.
+    fn line_up(&mut self, landing: [f32; 3]) -> Option<()> {
+        let map = self.laying.map;
+        let before = self.laying.facing?;
+        let toward = heading_between(self.track.knots.last()?.position, landing, map.up())?;
+        let here = self.track.length();
+        if here > self.straight && before.dot(toward) >= GENTLE {
+            self.track.headings.push((here - map.meta.radius.min((here - self.straight) / 2.0), before));
+            self.track.headings.push((here, toward));
+            self.laying.facing = Some(toward);
+        }
+        Some(())
     }
 }
 
 impl fmt::Debug for PathBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("PathBuilder")
-            .field("turning_radius", &self.turning_radius.map(|(radius, _)| radius))
-            .finish_non_exhaustive()
+        f.debug_struct("PathBuilder").field("turning_radius", &self.turning_radius).finish_non_exhaustive()
     }
 }

@@ -5,13 +5,11 @@ use alloc::string::String;
 use super::segment::{Kind, Segment};
 use super::track::{half_turns, heading_between};
 use super::{Hint, Path, PathBuilder};
-use crate::format::{DROP, LeapRow, NONE, TELEPORT};
+use crate::format::{DROP, NONE, TELEPORT};
 use crate::geometry::{Vec2, between};
-use crate::map::Stamped;
+use crate::map::{Stamped, Tables};
 use crate::{BadInput, Map, Portal, PortalId, SectorId};
 
-/// The default gravity, in agent heights per second squared: 9.81 m/s² for a person of 1.8 m.
-const GRAVITY: f32 = 5.45;
 /// Two headings are as good as the same when their cosine is at least this: a quarter of a degree.
 const ALIGNED: f32 = 0.99999;
 
@@ -25,6 +23,37 @@ pub struct Crossing<'m> {
     pub from: [f32; 3],
     /// Where it is left.
     pub to: [f32; 3],
+    /// In a crowd, the least number that no other unit in the portal has, so that each can stand apart. Otherwise 0.
+    pub seat: u32,
+}
+
+/// What it takes to cross a jump, a drop or a custom portal, even once that has left the map.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Leap {
+    pub portal: Stamped<PortalId>,
+    /// The one that it leaves, and the one that it enters.
+    pub sectors: [Stamped<SectorId>; 2],
+    pub is_custom: bool,
+    pub is_teleport: bool,
+    pub is_drop: bool,
+    pub clearance: f32,
+    /// The fraction of the way that is walked before the arc begins.
+    pub step_off: f32,
+}
+
+impl Leap {
+    pub(super) fn new(tables: &Tables<'_>, portal: PortalId) -> Self {
+        let row = tables.leap(portal);
+        Self {
+            portal: tables.stamped_portal(portal),
+            sectors: [row.leaves(), row.enters()].map(|sector| tables.stamped_sector(sector)),
+            is_custom: row.name != NONE,
+            is_teleport: tables.action(row.action.into()) == TELEPORT,
+            is_drop: u32::from(row.action) == DROP,
+            clearance: row.clearance,
+            step_off: tables.step_off(portal),
+        }
+    }
 }
 
 /// The game's own way through some custom portals. It is a trait, so that a game with none links none of this.
@@ -59,6 +88,7 @@ pub(super) struct Laying<'a> {
     pub half_turn: Option<f32>,
     /// The heading so far, unless the unit may set off any way.
     pub facing: Option<Vec2>,
+    pub seat: u32,
 }
 
 impl Laying<'_> {
@@ -81,35 +111,38 @@ impl Laying<'_> {
     }
 
     /// Adds a leap that leads from the path's end to a point.
-    pub(super) fn cross(&mut self, id: PortalId, to: [f32; 3]) -> Result<(), BadInput> {
+    pub(super) fn cross(&mut self, leap: &Leap, to: [f32; 3]) -> Result<(), BadInput> {
         let map = self.map;
-        let tables = map.tables();
-        let leap = tables.leap(id);
-        let [leaves, enters] = [leap.leaves(), leap.enters()].map(|sector| Some(tables.stamped_sector(sector)));
-        let crossing = Crossing { portal: Portal { map, id }, from: self.path.end(), to };
+        let from = self.path.end();
+        let id = leap.portal.id;
+        let [leaves, enters] = leap.sectors.map(Some);
+        let crossing = Crossing { portal: Portal { map, id }, from, to, seat: self.seat };
         let mut first = self.path.segments.len();
-        if leap.name == NONE || !self.ask_factories(&crossing)? {
-            let is_teleport = tables.action(leap.action.into()) == TELEPORT;
-            let toward = heading_between(crossing.from, to, map.up()).filter(|_| !is_teleport);
+        // The crossing ends with a pause on the far side, if only one of no length.
+        let mut pause = Kind::Pause { hint: Hint::Wait, seconds: 0.0 };
+        if !leap.is_custom || !self.ask_factories(&crossing)? {
+            let toward = heading_between(from, to, map.up()).filter(|_| !leap.is_teleport);
             if let Some(turn) = self.facing.zip(toward) {
                 self.turn_on_the_spot(turn.into(), leaves)?;
             }
             first = self.path.segments.len();
-            match leap.name {
-                NONE => self.fly(&crossing, &leap, tables.step_off(id))?,
-                _ if is_teleport => self.add(Kind::Teleport(to), None)?,
-                _ => self.add(Kind::Line { via: None, to, hint: Hint::Portal(id) }, None)?,
+            if !leap.is_custom {
+                self.fly(leap, [from, to])?;
+                let fall = map.up().to_y_up(from)[1] - map.up().to_y_up(to)[1];
+                pause = Kind::Pause { hint: Hint::Land, seconds: self.builder.flying.landing_after(fall, map) };
+            } else if leap.is_teleport {
+                self.add(Kind::Teleport(to), None)?;
+            } else {
+                self.add(Kind::Line { via: None, to, hint: Hint::Portal(id) }, None)?;
             }
         }
-        // The crossing ends with a pause on the far side, if only one of no length.
-        let (hint, seconds) = if leap.name == NONE { (Hint::Land, self.builder.landing) } else { (Hint::Wait, 0.0) };
-        self.add(Kind::Pause { hint, seconds }, None)?;
+        self.add(pause, None)?;
         let last = self.path.segments.len() - 1;
         for (index, segment) in self.path.segments.iter_mut().enumerate().skip(first.min(last)) {
             segment.sector = if index == last { enters } else { leaves };
             segment.portal = if index == last { Some(id) } else { segment.portal };
             segment.is_binding = true;
-            segment.leap = Some(tables.stamped_portal(id));
+            segment.leap = Some(leap.portal);
             segment.map = Some(map.identity());
             segment.track.knots.iter_mut().for_each(|knot| knot.sector = leaves);
             self.facing = Some(segment.end.heading);
@@ -127,16 +160,16 @@ impl Laying<'_> {
         Ok(false)
     }
 
-    /// `step_off` is the fraction of the way that is walked.
-    fn fly(&mut self, crossing: &Crossing<'_>, leap: &LeapRow, step_off: f32) -> Result<(), BadInput> {
+    fn fly(&mut self, leap: &Leap, [from, to]: [[f32; 3]; 2]) -> Result<(), BadInput> {
         let up = self.map.up();
+        let Leap { clearance, step_off, is_drop, .. } = *leap;
         if step_off > 0.0 {
-            let [start, end] = [crossing.from, crossing.to].map(|end| up.to_y_up(end));
+            let [start, end] = [from, to].map(|end| up.to_y_up(end));
             self.walk_to(up.from_y_up(between(start, [end[0], start[1], end[2]], step_off)))?;
         }
-        let gravity = self.builder.gravity.unwrap_or(GRAVITY * self.map.meta.height);
-        let is_drop = u32::from(leap.action) == DROP;
-        self.add(Kind::Flight { to: crossing.to, clearance: leap.clearance, gravity, is_drop }, None)
+        let flying = &self.builder.flying;
+        let gravity = flying.gravity_on(self.map);
+        self.add(Kind::Flight { to, clearance, gravity, is_drop, is_at_a_run: flying.is_at_a_run }, None)
     }
 
     fn walk_to(&mut self, to: [f32; 3]) -> Result<(), BadInput> {

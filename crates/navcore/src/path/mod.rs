@@ -3,6 +3,7 @@
 mod builder;
 mod crossing;
 mod custom;
+mod flying;
 mod handling;
 mod iterator;
 mod piece;
@@ -17,6 +18,7 @@ use core::ops::Range;
 pub use builder::PathBuilder;
 pub use crossing::Crossing;
 pub use custom::CustomSegment;
+pub(crate) use flying::Flying;
 pub use handling::Handling;
 pub use iterator::PathIterator;
 pub use pose::{Event, Hint, Pose};

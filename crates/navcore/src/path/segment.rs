@@ -6,7 +6,7 @@ use core::fmt;
 use super::custom::{CustomSegment, Play};
 use super::track::{Cursor, Track, heading_between, turned};
 use crate::format::arc_height;
-use crate::geometry::{Vec2, between, distance, sqrt};
+use crate::geometry::{Vec2, between, distance, greater, lesser, sqrt};
 use crate::map::MapId;
 use crate::map::Stamped;
 use crate::{BadInput, Hint, PortalId, SectorId, Up};
@@ -15,6 +15,8 @@ use crate::{BadInput, Hint, PortalId, SectorId, Up};
 const CURVE_CHORDS: u32 = 32;
 /// A flight's length is measured along this many.
 const FLIGHT_CHORDS: u32 = 8;
+/// A flight at a run is at most this many times as quick as gravity makes it. Any quicker looks thrown.
+const QUICKEST_FLIGHT: f32 = 1.5;
 
 /// A piece of a [`Path`](crate::Path). It starts wherever the piece before it ends, so segments always join.
 ///
@@ -65,6 +67,8 @@ pub(super) enum Kind {
         gravity: f32,
         /// Whether any rise is only a hop off a ledge, and so a part of the fall.
         is_drop: bool,
+        /// Whether it is played more quickly for a unit that comes to it fast.
+        is_at_a_run: bool,
     },
     Turn {
         to: [f32; 3],
@@ -119,7 +123,7 @@ impl Segment {
     /// A ballistic jump that peaks `clearance` above its higher end. `gravity`, in units per second squared, sets
     /// how long it takes: the unit's speed does not.
     pub fn jump(to: [f32; 3], clearance: f32, gravity: f32) -> Self {
-        Self::new(Kind::Flight { to, clearance, gravity, is_drop: false })
+        Self::new(Kind::Flight { to, clearance, gravity, is_drop: false, is_at_a_run: false })
     }
 
     /// A fall with no hop.
@@ -252,6 +256,12 @@ impl Segment {
         }
     }
 
+    /// How many of its seconds pass in one, for a unit that comes to it at `speed`. It takes `whole` in all.
+    pub(super) fn tempo(&self, whole: f32, speed: f32, up: Up) -> f32 {
+        let Kind::Flight { is_at_a_run: true, .. } = self.kind else { return 1.0 };
+        tempo(whole, up.horizontal(self.start.position).distance(up.horizontal(self.end.position)), speed)
+    }
+
     /// The square roots of how far a flight rises and falls. The times that those take are in proportion to them.
     fn roots(&self, clearance: f32, up: Up) -> [f32; 2] {
         let [from, to] = [self.start, self.end].map(|end| up.to_y_up(end.position)[1]);
@@ -312,6 +322,12 @@ impl Segment {
     pub(super) fn gait(&self) -> Option<Hint> {
         if let Kind::Line { hint, .. } | Kind::Laid(hint) = self.kind { Some(hint) } else { None }
     }
+}
+
+/// How much more quickly a flight of some seconds and level length is played at a run. Its arc stays the one that was
+/// tested for room.
+pub(super) fn tempo(seconds: f32, length: f32, speed: f32) -> f32 {
+    lesser(greater(speed * seconds / length, 1.0), QUICKEST_FLIGHT)
 }
 
 fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Option<Stamped<SectorId>>) -> Track {

@@ -3,10 +3,10 @@
 //! A taut line touches what it goes round, so a curve cannot cut its corners. It swings wide instead, like a belt over
 //! wheels: each wheel just holds some corners, and shrinks until the belt stays on the sectors.
 
-use alloc::borrow::Cow;
 use alloc::vec::Vec;
 
 use super::{Corner, Exit, Passage, Route};
+use crate::format::NONE;
 use crate::geometry::{Span, Vec2, sqrt};
 use crate::map::{Link, Stamp, Tables};
 use crate::{BadInput, Map, SectorId};
@@ -26,31 +26,46 @@ impl Route {
     /// With `facing`, the curve sets off in that direction. It stays on the sectors, and enters no named area that the
     /// route did not. A corner with no room at all stays as it is. Curving a route a second time does nothing.
     pub fn curve(&mut self, map: &Map<'_>, radius: f32, facing: Option<[f32; 3]>) -> Result<(), BadInput> {
+        self.curve_with(map, radius, facing, false)
+    }
+
+    /// If it `lines_up`, it also comes to each jump, and leaves it, in line with the flight.
+    pub(crate) fn curve_with(
+        &mut self,
+        map: &Map<'_>,
+        radius: f32,
+        facing: Option<[f32; 3]>,
+        lines_up: bool,
+    ) -> Result<(), BadInput> {
         self.check_map(map)?;
         BadInput::check_amount("turning radius", radius)?;
         facing.map_or(Ok(()), |facing| BadInput::check_point("facing", facing))?;
-        if let Cow::Owned(relaid) = self.on(map)? {
+        if let Some(relaid) = self.relaid_if_stale(map)? {
             *self = relaid;
         }
         if core::mem::replace(&mut self.is_curved, true) {
             return Ok(());
         }
-        let tables = map.tables();
-        let sectors = self.corridor.iter().map(|passage| passage.sector);
-        let in_areas = sectors.filter(|&sector| tables.sector(sector).zone != 0).collect();
-        let least = LEAST_CELLS * map.meta.cell;
-        let mut belt = Belt { tables, in_areas, least, corridor: Vec::new(), corners: Vec::new() };
+        let mut belt = Belt::new(map, self);
         let mut facing = facing.and_then(|facing| map.up().horizontal(facing).unit());
         for walk in self.corners.split_inclusive(|corner| corner.takes_off) {
             let longest = walk.windows(2).map(|pair| pair[0].point.distance(pair[1].point)).sum::<f32>();
-            if belt.lay(&self.corridor, walk, radius.min(longest), facing.take()).is_none() {
+            let flight = walk.last().filter(|_| lines_up).and_then(|end| self.flight_from(&belt.tables, end));
+            if belt.lay(&self.corridor, walk, radius.min(longest), [facing, flight]).is_none() {
                 return Ok(());
             }
+            facing = flight;
         }
-        self.corridor = belt.corridor;
-        self.corners = belt.corners;
-        self.stamp(&tables);
+        belt.replace(self);
         Ok(())
+    }
+
+    /// The heading of the jump or drop that takes off where a walk ends.
+    fn flight_from(&self, tables: &Tables<'_>, end: &Corner) -> Option<Vec2> {
+        let Passage { exit, landing, .. } = self.corridor[end.passage];
+        (landing? - end.point.at)
+            .unit()
+            .filter(|_| exit.is_some_and(|exit| tables.leap(exit.link.portal()).name == NONE))
     }
 }
 
@@ -123,9 +138,9 @@ struct Stage {
     corners: usize,
 }
 
-/// The curved route, as it is laid.
-struct Belt<'a> {
-    tables: Tables<'a>,
+/// The new line of a route, as it is laid.
+pub(super) struct Belt<'a> {
+    pub tables: Tables<'a>,
     /// The sectors of the taut line that are in areas. It may enter those areas, and plain ground.
     in_areas: Vec<SectorId>,
     least: f32,
@@ -133,9 +148,33 @@ struct Belt<'a> {
     corners: Vec<Corner>,
 }
 
-impl Belt<'_> {
-    /// Adds one walk. `None` if even its plain corners cannot be followed, as in a damaged map.
-    fn lay(&mut self, taut: &[Passage], walk: &[Corner], radius: f32, facing: Option<Vec2>) -> Option<()> {
+impl<'a> Belt<'a> {
+    pub(super) fn new(map: &'a Map<'_>, route: &Route) -> Self {
+        let tables = map.tables();
+        let in_areas = route.sectors().filter(|&sector| tables.sector(sector).zone != 0).collect();
+        Self { tables, in_areas, least: LEAST_CELLS * map.meta.cell, corridor: Vec::new(), corners: Vec::new() }
+    }
+
+    pub(super) fn may_enter(&self, sector: SectorId) -> bool {
+        self.tables.is_plain_or_like(sector, self.in_areas.iter().copied())
+    }
+
+    pub(super) fn replace(self, route: &mut Route) {
+        route.corridor = self.corridor;
+        route.corners = self.corners;
+        route.stamp(&self.tables);
+    }
+
+    /// Adds one walk, which may have a heading to start with and one to end with.
+    ///
+    /// `None` if even its plain corners cannot be followed, as in a damaged map.
+    pub(super) fn lay(
+        &mut self,
+        taut: &[Passage],
+        walk: &[Corner],
+        radius: f32,
+        [facing, leaving]: [Option<Vec2>; 2],
+    ) -> Option<()> {
         let start = *walk.first()?;
         let end = *walk.last()?;
         let mut radii = alloc::vec![radius; walk.len()];
@@ -149,12 +188,17 @@ impl Belt<'_> {
             self.corridor.truncate(passages);
             self.corners.truncate(corners);
             self.corridor.last_mut()?.exit = None;
-            let next = Wheel::holding(walk, &radii, wheel.corners[1] + 1, slack);
+            let mut next = Wheel::holding(walk, &radii, wheel.corners[1] + 1, slack);
             if let (1, Some(facing), Some(toward)) = (stages.len(), facing, wheel.tangent(&next)) {
                 let radius = radii[0].copysign(facing.cross(toward));
                 wheel = Wheel { centre: wheel.centre + facing.left() * radius, radius, ..wheel };
             }
-            match self.join(wheel, heading, next) {
+            let leaving = leaving.filter(|_| next.corners[1] + 1 == walk.len());
+            if let Some((leaving, toward)) = leaving.zip(wheel.tangent(&next)) {
+                let radius = radii[next.corners[1]].copysign(toward.cross(leaving));
+                next = Wheel { centre: next.centre + leaving.left() * radius, radius, ..next };
+            }
+            match self.join(wheel, heading, next).and_then(|heading| self.leave(next, heading, leaving)) {
                 Ok(heading) => stages.push(self.stage(next, heading)),
                 Err(blame) => {
                     let blames_next = next.radius != 0.0 && (blame == Blame::Next || wheel.radius == 0.0);
@@ -196,6 +240,15 @@ impl Belt<'_> {
         self.line_to(next.rim(leaving))
             .map(|()| Some(leaving))
             .map_err(|t| if t > 0.5 { Blame::Next } else { Blame::This })
+    }
+
+    /// Goes round the last wheel to the heading that the walk must end with, if it has one. It never loops.
+    fn leave(&mut self, wheel: Wheel, arriving: Option<Vec2>, leaving: Option<Vec2>) -> Result<Option<Vec2>, Blame> {
+        let Some((from, to)) = arriving.zip(leaving).filter(|_| wheel.radius != 0.0) else { return Ok(arriving) };
+        if from.cross(to) * wheel.radius < 0.0 && from.dot(to) < CHORD_TURN {
+            return Err(Blame::Next);
+        }
+        self.arc(&wheel, [from, to]).map(|()| leaving).map_err(|_| Blame::Next)
     }
 
     fn arc(&mut self, wheel: &Wheel, [from, to]: [Vec2; 2]) -> Result<(), f32> {

@@ -43,7 +43,7 @@ impl Route {
     ///
     /// Fails if `map` is not the route's, or has changed so that the route is blocked.
     pub fn legs<'m>(&self, map: &'m Map<'_>) -> Result<Vec<Leg<'m>>, PathError> {
-        Ok(self.on(map)?.fresh_legs(map))
+        Ok(self.relaid_if_stale(map)?.as_ref().unwrap_or(self).fresh_legs(map))
     }
 
     fn fresh_legs<'m>(&self, map: &'m Map<'_>) -> Vec<Leg<'m>> {

@@ -3,6 +3,7 @@
 mod curve;
 mod funnel;
 mod legs;
+mod margin;
 mod trace;
 mod validity;
 

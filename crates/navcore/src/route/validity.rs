@@ -1,7 +1,5 @@
 //! Whether a route can still be followed, now that the filter or the map may have changed.
 
-use alloc::borrow::Cow;
-
 use super::{Passage, Route};
 use crate::filter::Rules;
 use crate::map::{Stamp, Tables};
@@ -56,13 +54,13 @@ impl Route {
         (map.changes.recovery?.relay)(self, map)
     }
 
-    /// Itself, or else a copy that is laid on the map as it now is. Fails if the map is another, or the way is blocked.
-    pub(crate) fn on(&self, map: &Map<'_>) -> Result<Cow<'_, Self>, BadInput> {
+    /// A copy that is laid on the map as it now is, if it needs one. Fails if the map is another, or the way is blocked.
+    pub(crate) fn relaid_if_stale(&self, map: &Map<'_>) -> Result<Option<Self>, BadInput> {
         self.check_map(map)?;
         if self.is_fresh(&map.tables(), 0) {
-            return Ok(Cow::Borrowed(self));
+            return Ok(None);
         }
-        self.relaid(map).map(Cow::Owned).ok_or(BadInput::Stale("route"))
+        self.relaid(map).map(Some).ok_or(BadInput::Stale("route"))
     }
 
     fn is_open(&self, rules: &Rules<'_>, first: usize) -> bool {

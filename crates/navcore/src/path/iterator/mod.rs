@@ -292,7 +292,7 @@ impl PathIterator {
             }
             let Some(segment) = segment else { return };
             let (whole, (until, rate)) = match segment.seconds(self.path.up) {
-                Some(whole) => (whole, (whole, 1.0)),
+                Some(whole) => (whole, (whole, segment.tempo(whole, speed, self.path.up))),
                 None => (segment.length, segment.track.pace(self.cursor, speed)),
             };
             let until = until.min(whole);
