@@ -9,10 +9,12 @@ use core::fmt;
 
 pub(crate) use rules::Rules;
 
-use crate::format::NONE;
+use crate::format::{LeapRow, NONE};
 use crate::geometry::Vec2;
-use crate::map::MapId;
-use crate::{BadInput, Map, Portal, Sector, SectorId};
+use crate::live::mix;
+use crate::map::{MapId, Tables};
+use crate::path::Flying;
+use crate::{BadInput, Map, PathBuilder, Portal, Sector, SectorId};
 
 type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
 
@@ -38,6 +40,15 @@ pub struct Filter {
     added_changes: Vec<(String, Change)>,
     added_forbidden: Vec<String>,
     cost_function: Option<Arc<CostFunction>>,
+    leap_timing: Option<LeapTiming>,
+}
+
+#[derive(Clone, Copy)]
+struct LeapTiming {
+    flying: Flying,
+    speed: f32,
+    /// Held as a function, so that a game which does not time leaps does not link it.
+    seconds: fn(&Flying, &Map<'_>, &Tables<'_>, &LeapRow, f32) -> f32,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -88,6 +99,7 @@ impl Filter {
             added_changes: Vec::new(),
             added_forbidden: Vec::new(),
             cost_function: None,
+            leap_timing: None,
         }
     }
 
@@ -140,15 +152,69 @@ impl Filter {
         self
     }
 
+    /// Prices each jump and drop by the time that it takes: as the distance that a unit of this `speed` walks meanwhile.
+    ///
+    /// The time is that of a path from `builder`, with its pause on landing. A leap never costs less than it was baked
+    /// to. Fails if the speed, or the builder's gravity or landing, is out of range.
+    pub fn time_leaps(&mut self, builder: &PathBuilder, speed: f32) -> Result<&mut Self, BadInput> {
+        BadInput::check_size("speed", speed)?;
+        builder.flying.check()?;
+        self.leap_timing = Some(LeapTiming { flying: builder.flying, speed, seconds: Flying::seconds });
+        Ok(self)
+    }
+
+    /// The names that it closes. Fails if the map is not this filter's.
+    pub fn closed<'a>(&'a self, map: &'a Map<'_>) -> Result<impl Iterator<Item = &'a str>, BadInput> {
+        Ok(self.named_changes(map)?.filter(|(_, change)| change.closed).map(|(name, _)| name))
+    }
+
+    /// The names that it gives a cost of its own, each with that cost. Fails if the map is not this filter's.
+    pub fn costs<'a>(&'a self, map: &'a Map<'_>) -> Result<impl Iterator<Item = (&'a str, f32)>, BadInput> {
+        Ok(self.named_changes(map)?.filter_map(|(name, change)| Some((name, change.cost?))))
+    }
+
+    /// The actions that it forbids. Fails if the map is not this filter's.
+    pub fn forbidden<'a>(&'a self, map: &'a Map<'_>) -> Result<impl Iterator<Item = &'a str>, BadInput> {
+        let tables = self.on(map)?.tables;
+        let baked = (0..map.changes.baked_actions).filter(|row| self.forbidden >> row & 1 != 0);
+        Ok(baked.map(move |row| tables.action(row)).chain(self.added_forbidden.iter().map(String::as_str)))
+    }
+
+    fn named_changes<'a>(&'a self, map: &'a Map<'_>) -> Result<impl Iterator<Item = (&'a str, Change)>, BadInput> {
+        let tables = self.on(map)?.tables;
+        let baked = (0..).zip(&self.changes).map(move |(row, change)| (tables.name(row), *change));
+        Ok(baked.chain(self.added_changes.iter().map(|(name, change)| (name.as_str(), *change))))
+    }
+
     /// A number that changes when what it allows does. `None` with a cost function, which may change its mind unseen.
-    pub(crate) fn fingerprint(&self) -> Option<u64> {
-        /// The multiplier of the 64-bit FNV hash.
-        const PRIME: u64 = 0x100_0000_01B3;
-        let mix = |hash: u64, byte: u8| (hash ^ u64::from(byte)).wrapping_mul(PRIME).wrapping_add(1);
-        let closed = self.added_changes.iter().filter(|(_, change)| change.closed).map(|(name, _)| name);
-        let added = closed.chain(&self.added_forbidden).flat_map(|text| text.bytes().chain([0]));
-        let bytes = self.changes.iter().map(|change| u8::from(change.closed)).chain(added);
-        self.cost_function.is_none().then(|| bytes.fold(self.forbidden.wrapping_mul(PRIME).rotate_left(32), mix))
+    #[doc(hidden)]
+    pub fn fingerprint(&self) -> Option<u64> {
+        self.cost_function.is_none().then(|| self.hash(|change| change.closed.then_some(0)))
+    }
+
+    /// A number that changes when any of its values does. Fails if the map is not this filter's.
+    #[doc(hidden)]
+    pub fn digest(&self, map: &Map<'_>) -> Result<u64, BadInput> {
+        self.on(map)?;
+        let timing = self.leap_timing.iter().flat_map(|LeapTiming { flying, speed, .. }| {
+            [flying.gravity.unwrap_or(0.0), flying.landing, u8::from(flying.is_at_a_run).into(), *speed]
+        });
+        let cost = |change: &Change| change.cost.map_or(u32::MAX, f32::to_bits);
+        let changes = self.hash(|change| Some(u64::from(cost(change)) << 1 | u64::from(change.closed)));
+        Ok(timing.map(|value| value.to_bits().into()).fold(mix(changes, self.cost_function.is_some().into()), mix))
+    }
+
+    /// Of what it forbids, and of the changes that `word` gives a value for.
+    fn hash(&self, word: impl Fn(&Change) -> Option<u64>) -> u64 {
+        let text = |hash: u64, text: &str| text.bytes().chain([0]).map(u64::from).fold(hash, mix);
+        let mut hash = self.added_forbidden.iter().fold(mix(0, self.forbidden), |hash, action| text(hash, action));
+        for (row, change) in (0..).zip(&self.changes) {
+            hash = word(change).map_or(hash, |word| mix(mix(hash, row), word));
+        }
+        for (name, change) in &self.added_changes {
+            hash = word(change).map_or(hash, |word| mix(text(hash, name), word));
+        }
+        hash
     }
 
     fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {

@@ -1,8 +1,8 @@
 //! What a filter makes of each sector and leap of a map.
 
-use super::{Change, CostFunction, Filter, Stretch};
+use super::{Change, CostFunction, Filter, LeapTiming, Stretch};
 use crate::format::{LeapRow, NONE, NameRow, Table};
-use crate::geometry::Vec2;
+use crate::geometry::{Vec2, greater};
 use crate::map::Tables;
 use crate::{Map, Portal, PortalId, Sector, SectorId};
 
@@ -65,7 +65,9 @@ impl Rules<'_> {
         match leap.name {
             _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
             _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
-            NONE => leap.cost,
+            NONE => self.filter.leap_timing.map_or(leap.cost, |LeapTiming { flying, speed, seconds }| {
+                greater(speed * seconds(&flying, self.map, &self.tables, leap, speed), leap.cost)
+            }),
             _ if self.filter.added_forbidden.iter().any(|known| known == self.tables.action(leap.action.into())) => {
                 f32::INFINITY
             }

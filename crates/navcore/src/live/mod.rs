@@ -24,7 +24,8 @@ pub use error::ChangeError;
 use layer::Layer;
 pub use link::OffMeshLink;
 use names::Named;
-use pool::{Slab, mix};
+use pool::Slab;
+pub(crate) use pool::mix;
 use volume::Solid;
 pub use volume::Volume;
 
