@@ -36,6 +36,8 @@ mod recovery;
 #[doc(hidden)]
 pub mod replanner;
 mod route;
+#[doc(hidden)]
+pub mod saved;
 mod search;
 
 pub use body::{Advice, Cast, Edge, Steer, Steering};
@@ -45,6 +47,8 @@ pub use geometry::{ParseUpError, Up};
 pub use live::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use locate::Location;
 pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
+#[doc(hidden)]
+pub use path::Transit;
 pub use path::{Crossing, CustomSegment, Event, Handling, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
 pub use planner::{Planner, Ticket};
 pub use route::{Leg, Route};

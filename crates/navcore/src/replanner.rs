@@ -50,7 +50,30 @@ pub struct Replanner {
     may_do_better: bool,
     /// The seconds until it may ask for that reason.
     until_review: f32,
+    /// Whether it asks to go as near as it can, and whether its last route does only that.
+    pub allows_partial: bool,
+    pub is_partial: bool,
 }
+
+crate::saved!(
+    enum Stage {
+        Ready,
+        Needed,
+        Asked,
+        Failed,
+    }
+);
+crate::saved!(Replanner {
+    stage,
+    ticket,
+    abandoned,
+    will_retry,
+    version,
+    may_do_better,
+    until_review,
+    allows_partial,
+    is_partial
+});
 
 impl Replanner {
     #[inline]
@@ -61,6 +84,7 @@ impl Replanner {
     /// Moves to a stage, and gives up any request. Only [`ask`](Self::ask) leads to `Asked`.
     pub fn set_stage(&mut self, stage: Stage) {
         self.stage = stage;
+        self.is_partial &= stage == Stage::Ready;
         self.will_retry = false;
         self.abandoned = self.ticket.take().or(self.abandoned);
     }
@@ -68,7 +92,13 @@ impl Replanner {
     /// Makes it ready, with no wish to ask again until something else changes: for a unit that has arrived.
     pub fn rest(&mut self) {
         self.set_stage(Stage::Ready);
-        self.may_do_better = false;
+        self.may_do_better &= self.is_partial;
+    }
+
+    /// Whether its last search did not reach the goal, so that any change may help.
+    #[inline]
+    pub fn is_refused(&self) -> bool {
+        self.stage == Stage::Failed || self.is_partial
     }
 
     /// Has it ask again, unless it is waiting for an answer.
@@ -86,9 +116,14 @@ impl Replanner {
         core::mem::replace(&mut self.version, map.changes.version) != map.changes.version
     }
 
+    /// Makes the next [`watch`](Self::watch) say that the map has changed.
+    pub fn forget_map(&mut self) {
+        self.version = Version(u64::MAX);
+    }
+
     /// Takes note of how the unit's way stands after a change. Returns whether the unit must stop.
     pub fn review(&mut self, validity: Validity) -> bool {
-        self.may_do_better |= validity == Validity::Stale || self.stage == Stage::Failed || self.ticket.is_some();
+        self.may_do_better |= validity == Validity::Stale || self.is_refused() || self.ticket.is_some();
         validity == Validity::Blocked
     }
 
@@ -111,7 +146,8 @@ impl Replanner {
         self.tidy(planner);
         self.may_do_better = false;
         self.until_review = REVIEW_SECONDS;
-        self.ticket = Some(planner.request(from, goal, filter));
+        let request = if self.allows_partial { Planner::request_partial } else { Planner::request };
+        self.ticket = Some(request(planner, from, goal, filter));
     }
 
     /// Takes the answer to its request. Fails if the request was wrong.
@@ -127,6 +163,7 @@ impl Replanner {
         };
         self.ticket = None;
         self.set_stage(if answer.is_ok() { Stage::Ready } else { Stage::Failed });
+        self.is_partial = answer.as_ref().is_ok_and(Route::is_partial);
         match answer {
             Ok(route) => Ok(Answer::Found(route)),
             Err(PathError::BadInput(cause)) => Err(cause),

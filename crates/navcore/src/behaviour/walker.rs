@@ -22,8 +22,9 @@ pub struct Walker {
     /// The filter's fingerprint when the plan was last checked, and the seconds since.
     fingerprint: Option<u64>,
     unchecked: f32,
-    /// Whether it is walking out from under an obstacle.
+    /// Whether it is walking out from under an obstacle or off closed ground, and whether it may do the second.
     is_leaving: bool,
+    escapes: bool,
 }
 
 impl Walker {
@@ -40,6 +41,7 @@ impl Walker {
             fingerprint: None,
             unchecked: 0.0,
             is_leaving: map.way_out(position)?.is_some(),
+            escapes: false,
         })
     }
 
@@ -49,6 +51,7 @@ impl Walker {
         self.path.handling().map_or(Ok(()), |handling| path.set_handling(handling))?;
         self.path = path;
         self.is_leaving = map.way_out(position)?.is_some();
+        self.fingerprint = None;
         self.replan();
         Ok(())
     }
@@ -68,6 +71,19 @@ impl Walker {
         self.path.set_handling(handling)
     }
 
+    /// Whether it goes as near as it can to a goal that is unreachable or off the map. It is blocked once it is there.
+    pub fn set_partial(&mut self, allows_partial: bool) {
+        if core::mem::replace(&mut self.plan.allows_partial, allows_partial) != allows_partial && self.goal.is_some() {
+            self.replan();
+        }
+    }
+
+    /// Whether it [walks off](Map::way_out_of_closed) ground that closes under it. By default it stays, and is blocked.
+    pub fn set_escaping(&mut self, escapes: bool) {
+        self.escapes = escapes;
+        self.fingerprint = None;
+    }
+
     /// Ends the wait that it is in, as [`PathIterator::release`] does.
     pub fn release(&mut self) {
         self.path.release();
@@ -77,6 +93,7 @@ impl Walker {
     pub fn status(&self) -> Status {
         match self.plan.stage() {
             Stage::Failed => Status::Blocked,
+            Stage::Ready if self.path.has_arrived() && self.plan.is_partial => Status::Blocked,
             Stage::Ready if self.path.has_arrived() => Status::Arrived,
             _ => Status::Moving,
         }
@@ -114,7 +131,10 @@ impl Walker {
         }
         self.watch_filter(map, filter, seconds)?;
         self.plan.tidy(planner);
-        if self.plan.is_due() && !self.is_leaving && !self.is_off_map(map) {
+        let is_getting_clear = self.is_leaving || self.is_off_map(map);
+        if is_getting_clear {
+            self.path.go_all_the_way();
+        } else if self.plan.is_due() {
             match self.goal {
                 Some(goal) => self.plan.ask(planner, self.next_stop(), goal, filter),
                 None => {
@@ -137,18 +157,29 @@ impl Walker {
         if !(has_changed || self.is_leaving && self.path.has_arrived()) {
             return Ok(());
         }
-        let waypoint = map.way_out(self.next_stop())?;
+        if !self.lead_out(map, filter)? && self.plan.review(self.path.validity(map, filter)) {
+            self.halt(map, Stage::Needed)?;
+        }
+        Ok(())
+    }
+
+    /// Sets it on the next stretch of any way out. Returns whether it has a new path.
+    fn lead_out(&mut self, map: &Map<'_>, filter: &Filter) -> Result<bool, BadInput> {
+        let feet = self.next_stop();
+        let mut waypoint = map.way_out(feet)?;
+        if self.escapes && waypoint.is_none() {
+            waypoint = map.way_out_of_closed(feet, filter)?;
+        }
         let was_leaving = core::mem::replace(&mut self.is_leaving, waypoint.is_some());
         if let Some(waypoint) = waypoint {
-            let mut path = Path::new(self.next_stop(), map.up())?;
+            let mut path = Path::new(feet, map.up())?;
             path.push(Segment::line(waypoint))?;
             self.replan();
-            self.path.change_course(path)
-        } else if was_leaving || self.plan.review(self.path.validity(map, filter)) {
-            self.halt(map, Stage::Needed)
-        } else {
-            Ok(())
+            self.path.change_course(path)?;
+        } else if was_leaving {
+            self.halt(map, Stage::Needed)?;
         }
+        Ok(was_leaving || self.is_leaving)
     }
 
     /// Looks at its way again if the filter may have changed.
@@ -161,10 +192,15 @@ impl Walker {
         }
         self.fingerprint = fingerprint;
         self.unchecked = 0.0;
+        if self.escapes && self.lead_out(map, filter)? {
+            return Ok(());
+        }
         if !self.path.is_valid(map, filter) {
             self.halt(map, Stage::Needed)?;
         } else if self.plan.stage() == Stage::Failed || (is_new && self.plan.stage() == Stage::Asked) {
             self.replan();
+        } else if self.plan.is_partial {
+            self.plan.retry();
         }
         Ok(())
     }

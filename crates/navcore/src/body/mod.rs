@@ -15,5 +15,5 @@ use crate::filter::Rules;
 
 /// Which sectors a body in `start` may enter. One that a door has closed on can still walk out of the doorway.
 fn open_from<'a>(rules: &'a Rules<'a>, start: SectorId) -> impl Fn(SectorId) -> bool + 'a {
-    move |sector| rules.is_open(sector) || rules.tables.sector(sector).zone == rules.tables.sector(start).zone
+    move |sector| rules.is_open(sector) || rules.is_as_open_as(sector, start)
 }

@@ -48,6 +48,12 @@ impl Rules<'_> {
         self.rate(sector) < f32::INFINITY
     }
 
+    /// Whether every closed area that a sector is in also holds `start`.
+    pub(crate) fn is_as_open_as(&self, sector: SectorId, start: SectorId) -> bool {
+        let areas = |sector: SectorId| self.tables.areas_of_zone(self.tables.sector(sector).zone);
+        areas(sector).all(|area| self.named_cost(area) < f32::INFINITY || areas(start).any(|own| own == area))
+    }
+
     /// Whether it closes or forbids anything, apart from what a cost function may.
     pub(crate) fn closes_anything(&self) -> bool {
         let Filter { changes, forbidden, added_changes, added_forbidden, .. } = self.filter;

@@ -36,6 +36,8 @@ pub(crate) struct SectorPoint {
     pub height: f32,
 }
 
+crate::saved!(Location { position, local, map, stamp });
+
 impl Default for SectorPoint {
     fn default() -> Self {
         Self { sector: SectorId::NONE, at: Vec2::ZERO, height: 0.0 }
@@ -81,6 +83,15 @@ impl Map<'_> {
         BadInput::check_point("point", point)?;
         let found = self.best_place(&self.tables(), point, reach, [reach; 2], &|_| true);
         Ok(self.location(found.ok_or(PathError::OffMap { point })?))
+    }
+
+    /// Fails unless a location is one that this map could have given.
+    #[doc(hidden)]
+    pub fn check_location(&self, location: &Location) -> Result<(), BadInput> {
+        self.check_owns("location", location.map)?;
+        BadInput::check_place("location", location.position)?;
+        BadInput::check_place("location", location.local.at.at_height(location.local.height))?;
+        if location.stamp == Stamp::GONE { Err(BadInput::Stale("location")) } else { Ok(()) }
     }
 
     pub(crate) fn location(&self, place: SectorPoint) -> Location {

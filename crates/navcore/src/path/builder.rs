@@ -24,7 +24,7 @@ type Reshape = fn(&PathBuilder, &Route, &Map<'_>, Option<[f32; 3]>) -> Result<Ro
 /// How one kind of unit moves: it turns [routes](Route) into [paths](Path). Values are checked when it builds.
 #[derive(Clone)]
 pub struct PathBuilder {
-    turning_radius: Option<f32>,
+    pub(super) turning_radius: Option<f32>,
     margin: Option<f32>,
     /// Applies those two. It is held as a function, so that a game with neither does not link it.
     reshape: Option<Reshape>,

@@ -41,6 +41,8 @@ pub(super) struct Leap {
     pub step_off: f32,
 }
 
+crate::saved!(Leap { portal, sectors, is_custom, is_teleport, is_drop, clearance, step_off });
+
 impl Leap {
     pub(super) fn new(tables: &Tables<'_>, portal: PortalId) -> Self {
         let row = tables.leap(portal);
@@ -172,7 +174,7 @@ impl Laying<'_> {
         self.add(Kind::Flight { to, clearance, gravity, is_drop, is_at_a_run: flying.is_at_a_run }, None)
     }
 
-    fn walk_to(&mut self, to: [f32; 3]) -> Result<(), BadInput> {
+    pub(super) fn walk_to(&mut self, to: [f32; 3]) -> Result<(), BadInput> {
         if self.path.end() == to { Ok(()) } else { self.add(Kind::Line { via: None, to, hint: Hint::Walk }, None) }
     }
 

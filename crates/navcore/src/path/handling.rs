@@ -19,6 +19,8 @@ pub struct Handling {
     stopping_distance: f32,
 }
 
+crate::saved!(Handling { acceleration, braking, turn_rate, stopping_distance });
+
 impl Default for Handling {
     fn default() -> Self {
         Self::new()

@@ -10,6 +10,7 @@ mod piece;
 mod pose;
 mod segment;
 mod track;
+mod transit;
 mod validity;
 
 use alloc::vec::Vec;
@@ -24,6 +25,7 @@ pub use iterator::PathIterator;
 pub use pose::{Event, Hint, Pose};
 pub use segment::Segment;
 use segment::{Kind, Stance};
+pub use transit::Transit;
 
 use crate::geometry::Vec2;
 use crate::{BadInput, Up};

@@ -2,6 +2,7 @@
 //!
 //! The ground under an obstacle keeps its sectors and their borders, so the way is found by walking, and respects walls.
 
+use super::IsOpen;
 use crate::geometry::{LocalPoint, Vec2};
 use crate::locate::{DEEPEST, LEVEL, Neighbourhood, SectorPoint};
 use crate::map::Tables;
@@ -41,13 +42,23 @@ pub(super) fn covered_at(tables: &Tables<'_>, place: SectorPoint) -> Covered {
     // A body was clear of all obstacles that are older than the one on it, and they are walls to it.
     let own = tables.cover(place.sector);
     let is_open = |sector: SectorId| !tables.is_covered(sector) || tables.cover(sector).wrapping_sub(own) as i32 >= 0;
+    nearest_exit(tables, place, &is_open, &|sector| !tables.is_covered(sector))
+}
+
+/// The way from a place, through sectors that are open to it, to the nearest that is free.
+pub(super) fn nearest_exit(
+    tables: &Tables<'_>,
+    place: SectorPoint,
+    is_open: &IsOpen<'_>,
+    is_free: &IsOpen<'_>,
+) -> Covered {
     let mut around = Neighbourhood::<NEIGHBOURHOOD>::new(place.sector, place.at);
-    let mut visits = core::iter::from_fn(|| around.next(tables, f32::INFINITY, &is_open));
-    let Some((visit, sector)) = visits.find(|&(_, sector)| !tables.is_covered(sector)) else {
+    let mut visits = core::iter::from_fn(|| around.next(tables, f32::INFINITY, is_open));
+    let Some((visit, sector)) = visits.find(|&(_, sector)| is_free(sector)) else {
         return Covered { exit: None, waypoint: place.at, waypoint_height: place.height };
     };
     let exit = SectorPoint::new(tables, sector, tables.ground(sector).nearest(around.entry(tables, visit)));
-    let waypoint = around.waypoint(tables, visit, exit.at, &is_open).unwrap_or(exit.at);
-    let end = tables.reach(place.sector, crate::geometry::Span::new(place.at, waypoint), &is_open).sector;
+    let waypoint = around.waypoint(tables, visit, exit.at, is_open).unwrap_or(exit.at);
+    let end = tables.reach(place.sector, crate::geometry::Span::new(place.at, waypoint), is_open).sector;
     Covered { exit: Some(exit), waypoint, waypoint_height: tables.ground(end).height(waypoint) }
 }

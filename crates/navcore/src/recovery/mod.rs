@@ -10,7 +10,7 @@ pub(crate) use covered::Covered;
 use crate::geometry::LocalPoint;
 use crate::locate::SectorPoint;
 use crate::map::Tables;
-use crate::{BadInput, Location, Map, PortalId, Route, SectorId};
+use crate::{BadInput, Filter, Location, Map, PortalId, Route, SectorId};
 
 /// A point that was on a sector's side is within this many slacks of whatever has replaced that sector.
 const NEAR_SLACKS: f32 = 2.0;
@@ -43,11 +43,27 @@ impl Map<'_> {
     pub fn way_out(&self, point: [f32; 3]) -> Result<Option<[f32; 3]>, BadInput> {
         BadInput::check_point("point", point)?;
         let local = self.frame.local(point);
-        let is_inside = |covered: &Covered| {
-            covered.exit.is_some_and(|exit| exit.at.distance(local.at) > self.nearness(&self.tables(), local))
-        };
-        let waypoint = |covered: Covered| self.frame.game(LocalPoint::new(covered.waypoint, covered.waypoint_height));
-        Ok(self.covered(local).filter(is_inside).map(waypoint))
+        Ok(self.covered(local).and_then(|covered| self.waypoint(local, covered)))
+    }
+
+    /// As [`way_out`](Self::way_out), for ground that `filter` closes, such as a door that has shut on a unit.
+    ///
+    /// It leads to the nearest open ground, wherever the unit was going, and through no other area that is closed. Also
+    /// fails if the filter is from another map.
+    pub fn way_out_of_closed(&self, point: [f32; 3], filter: &Filter) -> Result<Option<[f32; 3]>, BadInput> {
+        BadInput::check_point("point", point)?;
+        let rules = filter.on(self)?;
+        let place = self.place_under(&rules.tables, point, self.snap, &|_| true).ok();
+        let Some(place) = place.filter(|place| !rules.is_open(place.sector)) else { return Ok(None) };
+        let is_open = |sector| rules.is_as_open_as(sector, place.sector);
+        let way = covered::nearest_exit(&rules.tables, place, &is_open, &|sector| rules.is_open(sector));
+        Ok(self.waypoint(place.point(), way))
+    }
+
+    /// Where to head from a point, unless it has no way out or is as good as there.
+    fn waypoint(&self, from: LocalPoint, way: Covered) -> Option<[f32; 3]> {
+        let is_inside = way.exit?.at.distance(from.at) > self.nearness(&self.tables(), from);
+        is_inside.then(|| self.frame.game(LocalPoint::new(way.waypoint, way.waypoint_height)))
     }
 
     /// Whether an obstacle covers the floor under a point.

@@ -5,6 +5,7 @@ mod exact;
 mod heap;
 mod nearest;
 mod quick;
+mod sliced;
 mod stamped;
 mod surroundings;
 
@@ -12,12 +13,13 @@ use alloc::vec::Vec;
 
 use exact::Exact;
 use quick::Quick;
+pub(crate) use sliced::Sliced;
 pub use surroundings::Surroundings;
 pub(crate) use surroundings::random_fraction;
 
 use crate::filter::Rules;
 use crate::locate::SectorPoint;
-use crate::map::{MapId, Version};
+use crate::map::MapId;
 use crate::{BadInput, Filter, Location, Map, PathError, Route, SectorId};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
@@ -39,17 +41,9 @@ pub struct Search {
     method: Option<&'static Method>,
     fallback: Option<fn(&Search, &Rules<'_>, &Task) -> SectorPoint>,
     task: Option<Task>,
-    sliced: Sliced,
+    pub(crate) sliced: Sliced,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
     goals: Vec<(f32, usize, SectorPoint)>,
-}
-
-/// What it takes to begin a sliced search again, if the map changes under it.
-#[derive(Clone, Copy, Debug, Default)]
-struct Sliced {
-    ends: [[f32; 3]; 2],
-    version: Version,
-    has_begun_again: bool,
 }
 
 /// A search that has begun.
@@ -125,43 +119,6 @@ impl Search {
         self.work(&rules, &mut { u32::MAX }, route).map(drop)
     }
 
-    /// Begins a search that [`resume`](Self::resume) carries on, in place of any other that was under way.
-    pub fn begin(&mut self, map: &Map<'_>, from: [f32; 3], to: [f32; 3], filter: &Filter) -> Result<(), PathError> {
-        self.task = None;
-        self.sliced = Sliced { ends: [from, to], version: map.changes.version, has_begun_again: false };
-        self.set_task(&filter.on(map)?, from, to)
-    }
-
-    /// Carries on a search, taking 1 from `budget` for each sector that it crosses. Returns whether `route` is filled.
-    ///
-    /// However it is sliced, the answer is the one that [`find`](Self::find) gives. If the filter changes on the way,
-    /// check the route with [`Route::is_valid`]. With no search under way, this is an error.
-    ///
-    /// If the map has changed since the last call, it begins again. The second time, it also goes on to the end whatever
-    /// the budget, so that a map which changes every frame cannot keep it from ever answering.
-    pub fn resume(
-        &mut self,
-        map: &Map<'_>,
-        filter: &Filter,
-        budget: &mut u32,
-        route: &mut Route,
-    ) -> Result<bool, PathError> {
-        route.clear();
-        let rules = filter.on(map)?;
-        let Sliced { ends: [from, to], version, has_begun_again } = self.sliced;
-        if version != map.changes.version && self.task.is_some_and(|task| task.map == map.identity()) {
-            self.sliced = Sliced { version: map.changes.version, has_begun_again: true, ..self.sliced };
-            self.set_task(&rules, from, to)?;
-            if has_begun_again {
-                let mut left = u32::MAX;
-                let outcome = self.work(&rules, &mut left, route);
-                *budget = budget.saturating_sub(u32::MAX - left);
-                return outcome;
-            }
-        }
-        self.work(&rules, budget, route)
-    }
-
     /// Whether any open way leads from one point to another. For a quicker answer, see [`Map::connects`].
     pub fn is_reachable(
         &mut self,
@@ -194,7 +151,9 @@ impl Search {
         let goal = match goal.and_then(|goal| {
             rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
         }) {
-            Err(PathError::Unreachable | PathError::OffMap { .. }) if self.fallback.is_some() => {
+            Err(PathError::Unreachable | PathError::OffMap { .. })
+                if self.fallback.is_some() || self.sliced.takes_any_goal =>
+            {
                 BadInput::check_place("goal", to)?;
                 let local = rules.map.frame.local(to);
                 SectorPoint { sector: SectorId::NONE, at: local.at, height: local.height }
@@ -236,7 +195,10 @@ impl Search {
                 (Task { is_partial: false, .. }, Some(nearest)) => {
                     Task { goal: nearest(self, rules, &task), method: self.method, is_partial: true, ..task }
                 }
-                _ => return Err(PathError::Unreachable),
+                _ => {
+                    self.sliced.exhausted_from = Some(task.start.sector);
+                    return Err(PathError::Unreachable);
+                }
             };
             self.start_task(rules, next);
         }
@@ -280,6 +242,13 @@ impl Map<'_> {
         let mut route = Route::new();
         Search::new().find(self, from, to, &Filter::new(), &mut route)?;
         Ok(route)
+    }
+
+    /// As [`connects`](Self::connects) would say with every obstacle gone. It never searches.
+    #[doc(hidden)]
+    pub fn may_connect(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
+        let tables = self.tables();
+        Ok(tables.leads(self.place_of(&tables, from)?.sector, self.place_of(&tables, to)?.sector))
     }
 
     /// Whether any way leads from one place to another with everything open.

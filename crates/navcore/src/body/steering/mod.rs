@@ -2,6 +2,7 @@
 
 mod beside;
 mod changes;
+mod saved;
 
 use changes::Footing;
 
@@ -137,6 +138,25 @@ impl Steering {
         &self.route
     }
 
+    /// The turn, take-off or goal that the body was heading for when it was last steered.
+    pub fn next_corner(&self) -> [f32; 3] {
+        self.route.frame.game(self.next_turn.map_or(self.route.corners[self.last_corner].point, |turn| turn.point))
+    }
+
+    /// Where the present walk ends, if that is at a jump, drop or custom portal.
+    #[doc(hidden)]
+    pub fn take_off(&self) -> Option<[f32; 3]> {
+        let corner = &self.route.corners[self.last_corner];
+        corner.takes_off.then(|| self.route.frame.game(corner.point))
+    }
+
+    /// Counts the body as at that take-off, and returns the advice from there.
+    #[doc(hidden)]
+    pub fn reach_take_off(&mut self, map: &Map<'_>) -> Advice {
+        self.is_crossing = self.take_off().is_some();
+        self.end_of_walk(map).advice
+    }
+
     /// Whether what is left of the route uses nothing that `filter` closes or forbids, and has had nothing put in
     /// its way. A door behind does not count.
     pub fn is_valid(&self, map: &Map<'_>, filter: &Filter) -> bool {
@@ -238,6 +258,7 @@ impl Steering {
     fn look_ahead(&mut self, map: &Map<'_>, tables: &Tables<'_>, entry: (usize, Vec2)) -> (Vec2, f32) {
         let end = self.route.corners[self.last_corner].point;
         let Some((Some(passage), turn)) = self.turns(tables, entry).next() else {
+            self.next_turn = None;
             return (end.at, self.here.point().distance(end));
         };
         let known = self.next_turn.filter(|known| known.passage == passage && known.point == turn);

@@ -20,6 +20,8 @@ pub(super) struct Inertia {
     pub heading: Vec2,
     /// What it is doing in place of its segment: turning before it walks, or standing at its stopping distance.
     pub hint: Option<Hint>,
+    /// Whether the stopping distance does not count on this path.
+    pub goes_all_the_way: bool,
 }
 
 impl PathIterator {
@@ -30,9 +32,15 @@ impl PathIterator {
         handling.check()?;
         let heading = self.path.up.horizontal(self.pose().heading);
         let speed = self.inertia.as_ref().map_or(0.0, |inertia| inertia.speed);
-        self.inertia = Some(Box::new(Inertia { advance, handling, speed, heading, hint: None }));
+        let goes_all_the_way = self.inertia.as_ref().is_some_and(|inertia| inertia.goes_all_the_way);
+        self.inertia = Some(Box::new(Inertia { advance, handling, speed, heading, hint: None, goes_all_the_way }));
         self.stride.until = 0.0;
         Ok(())
+    }
+
+    /// Says that the end of this path is not its goal, so that it does not stop short.
+    pub(crate) fn go_all_the_way(&mut self) {
+        self.inertia.iter_mut().for_each(|inertia| inertia.goes_all_the_way = true);
     }
 
     pub(crate) fn handling(&self) -> Option<Handling> {
@@ -79,7 +87,8 @@ impl PathIterator {
         if inertia.hint == Some(Hint::Wait) {
             return;
         }
-        let to_go = if self.path.loop_start.is_some() { f32::INFINITY } else { handling.to_go(pose.distance_left) };
+        let is_endless = self.path.loop_start.is_some() || inertia.goes_all_the_way;
+        let to_go = if is_endless { f32::INFINITY } else { handling.to_go(pose.distance_left) };
         let stops_short = to_go < pose.distance_left && self.bound_until() == self.index;
         let mut is_there = stops_short && to_go == 0.0;
         inertia.hint = None;

@@ -3,6 +3,7 @@
 mod inertia;
 
 use alloc::boxed::Box;
+use alloc::vec::Vec;
 
 use inertia::Inertia;
 
@@ -13,6 +14,7 @@ use super::validity::validity;
 use super::{Event, Hint, Path, Pose};
 use crate::map::Stamped;
 use crate::replanner::Validity;
+use crate::saved::Saved;
 use crate::{BadInput, Filter, Map, PortalId, SectorId};
 
 /// One step goes round a loop at most this many times. The rest of a longer step is dropped.
@@ -243,13 +245,32 @@ impl PathIterator {
         self.path = Path { start, segments, loop_start, ..path };
         self.path.snap_from(0);
         self.stride = Stride::none();
-        self.inertia.iter_mut().for_each(|inertia| inertia.hint = None);
+        if let Some(inertia) = &mut self.inertia {
+            inertia.hint = None;
+            inertia.goes_all_the_way = false;
+        }
         if is_bound {
             self.index = 0;
         } else {
             self.begin(0);
         }
         Ok(())
+    }
+
+    pub(super) fn save_progress(&self, out: &mut Vec<u8>) {
+        ((self.index, self.done), [self.is_announced, self.is_released]).save(out);
+    }
+
+    /// Moves a unit at the start of a path to where one on the same path was.
+    pub(super) fn load_progress(&mut self, input: &mut &[u8]) -> Option<()> {
+        let ((index, done), flags): ((usize, f64), [bool; 2]) = Saved::load(input)?;
+        self.index = index.min(self.path.segments.len());
+        self.done = Some(done).filter(|done| (0.0..f64::from(f32::MAX)).contains(done))?;
+        [self.is_announced, self.is_released] = flags;
+        if let Some(segment) = self.path.segments.get(self.index).filter(|_| self.is_announced) {
+            segment.track.seek(&mut self.cursor, done as f32, |_| ());
+        }
+        Some(())
     }
 
     /// The index after the segments that it must finish.
