@@ -18,11 +18,26 @@ pub enum CrowdError {
     },
     /// A value is wrong.
     BadInput(BadInput),
+    /// A unit has this profile, and the list is shorter.
+    NoProfile(u8),
+    /// The bytes are not a saved crowd, or are cut short or altered. The text says which part.
+    Damaged(&'static str),
+    /// The crowd was saved in this version of the format, which is a later one.
+    TooNew(u32),
+}
+
+/// The squares of greater values would not be finite.
+const GREATEST: f32 = 1e12;
+
+pub(crate) fn check_vector(what: &'static str, vector: [f32; 3]) -> Result<(), BadInput> {
+    match vector {
+        _ if !vector.iter().all(|along| along.is_finite()) => Err(BadInput::NotFinite(what)),
+        _ if vector.iter().any(|along| along.abs() >= GREATEST) => Err(BadInput::OutOfRange(what)),
+        _ => Ok(()),
+    }
 }
 
 pub(crate) fn check_positive(what: &'static str, value: f32) -> Result<(), BadInput> {
-    /// The squares of greater values would not be finite.
-    const GREATEST: f32 = 1e12;
     match value {
         _ if !value.is_finite() => Err(BadInput::NotFinite(what)),
         _ if value <= 0.0 || value >= GREATEST => Err(BadInput::OutOfRange(what)),
@@ -32,10 +47,14 @@ pub(crate) fn check_positive(what: &'static str, value: f32) -> Result<(), BadIn
 
 /// The ground that a unit at a point stands on.
 pub(crate) fn ground_at(map: &Map<'_>, point: [f32; 3]) -> Result<Location, CrowdError> {
-    map.locate(point).map_err(|error| match error {
+    map.locate(point).map_err(|error| off_map(error, point))
+}
+
+pub(crate) fn off_map(error: PathError, point: [f32; 3]) -> CrowdError {
+    match error {
         PathError::BadInput(cause) => CrowdError::BadInput(cause),
         _ => CrowdError::OffMap { point },
-    })
+    }
 }
 
 impl From<BadInput> for CrowdError {
@@ -52,6 +71,11 @@ impl fmt::Display for CrowdError {
                 write!(f, "a unit cannot stand at ({x}, {y}, {z}), which is off the map")
             }
             Self::BadInput(cause) => cause.fmt(f),
+            Self::NoProfile(profile) => write!(f, "a unit has profile {profile}, but the list of profiles is shorter"),
+            Self::Damaged(part) => write!(f, "these bytes are not a whole saved crowd ({part})"),
+            Self::TooNew(version) => {
+                write!(f, "this crowd was saved in format {version}, by a later version of navcrowd")
+            }
         }
     }
 }

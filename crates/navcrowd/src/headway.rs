@@ -1,41 +1,90 @@
 //! Notices a unit that is getting nowhere, and says how it should press on.
+//!
+//! Only a gain on the nearest that a unit has ever been to its goal counts. There are only so many of those, so no jam can
+//! go on for ever.
 
-/// A unit is held up while it makes less than this share of its speed along its way.
+/// A unit is held up while it makes less than this share of the speed that it would alone.
 const SLOW: f32 = 0.3;
-/// After this many seconds held up, a unit stops avoiding others and takes its turn.
+/// After this many seconds held up, a unit stops avoiding others and takes its turn, for up to this many more once free.
 const PATIENCE: f32 = 0.5;
+const PERSISTENCE: f32 = 1.75;
 /// After this many seconds in which nobody in its jam has got nearer to a goal, turns have failed, and it squeezes past.
 const DEADLOCK: f32 = 6.0;
+/// It also does after this many in which only others have.
+const STARVATION: f32 = 30.0;
 /// It has got nearer once it has gained this many of its radii, which is also enough to pass another.
 const GAIN_RADII: f32 = 4.0;
+/// Word of a queue holds for this many seconds.
+const NEWS: f32 = 1.0;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Headway {
     /// How long it has been slow, in seconds.
     pub held_up: f32,
-    /// The distance that was left when it last got nearer, and the seconds since anyone in its jam did.
+    is_trying: bool,
+    is_squeezing: bool,
+    /// The distance that was left when it last got nearer.
     mark: f32,
-    since_mark: f32,
+    /// The seconds since then, since anyone in its jam got nearer, and since anyone there had reason to wait.
+    since_own_gain: f32,
+    since_any_gain: f32,
+    since_excuse: f32,
 }
 
-impl Headway {
-    pub(crate) const FRESH: Self = Self { held_up: 0.0, mark: f32::INFINITY, since_mark: 0.0 };
+navcore::saved!(Headway { held_up, is_trying, is_squeezing, mark, since_own_gain, since_any_gain, since_excuse });
 
-    /// Counts a step in which it made `share` of its speed along its way, and came to have `radii_left` to go.
-    pub(crate) fn count(&mut self, share: f32, radii_left: f32, seconds: f32) {
-        let eased = (self.held_up.min(2.0 * PATIENCE) - seconds).max(0.0);
-        self.held_up = if share < SLOW { self.held_up + seconds } else { eased };
-        self.since_mark += seconds;
-        if radii_left < self.mark - GAIN_RADII {
+impl Headway {
+    pub(crate) const FRESH: Self = Self {
+        held_up: 0.0,
+        is_trying: false,
+        is_squeezing: false,
+        mark: f32::INFINITY,
+        since_own_gain: 0.0,
+        since_any_gain: 0.0,
+        since_excuse: NEWS,
+    };
+
+    /// Counts a step in which it made some speed along its way, where alone it would have made `free`.
+    pub(crate) fn count(&mut self, [speed, free]: [f32; 2], radii_left: f32, seconds: f32) {
+        let eased = (self.held_up.min(PATIENCE + PERSISTENCE) - seconds).max(0.0);
+        self.held_up = if free > 0.0 && speed < SLOW * free { self.held_up + seconds } else { eased };
+        self.is_trying = true;
+        self.since_own_gain += seconds;
+        self.since_any_gain += seconds;
+        self.since_excuse += seconds;
+        let has_gained = radii_left < self.mark - GAIN_RADII || radii_left == f32::INFINITY;
+        if has_gained {
             self.mark = radii_left;
-            self.since_mark = 0.0;
         }
+        if has_gained || self.since_excuse < NEWS {
+            self.since_own_gain = 0.0;
+            self.since_any_gain = 0.0;
+        }
+        self.is_squeezing |= self.is_stuck();
     }
 
-    /// A queue that moves at the front is no deadlock, so news of headway passes from each unit to those that it touches.
+    /// Counts a step in which it was not trying. It keeps its mark, so that walking back to where it was is no gain.
+    pub(crate) fn rest(&mut self) {
+        *self = Self { mark: self.mark, ..Self::FRESH };
+    }
+
+    /// Counts a step in which it waited for its turn at a portal.
+    pub(crate) fn queue(&mut self) {
+        self.rest();
+        self.excuse();
+    }
+
+    /// Notes that it is waiting for something other than a jam. Squeezing would not help it, or those behind it.
+    pub(crate) fn excuse(&mut self) {
+        self.is_trying = true;
+        self.since_excuse = 0.0;
+    }
+
+    /// A queue that moves at the front is no deadlock, so news passes from each unit to those that it touches.
     pub(crate) fn hear_of(&mut self, other: &Self) {
-        if other.mark.is_finite() {
-            self.since_mark = self.since_mark.min(other.since_mark);
+        if other.is_trying {
+            self.since_any_gain = self.since_any_gain.min(other.since_any_gain);
+            self.since_excuse = self.since_excuse.min(other.since_excuse);
         }
     }
 
@@ -44,6 +93,15 @@ impl Headway {
     }
 
     pub(crate) fn is_squeezing(&self) -> bool {
-        self.since_mark > DEADLOCK
+        self.is_squeezing
+    }
+
+    /// Notes that it touches nobody. A unit that squeezes goes on till then, or it would stop in the thick of the jam.
+    pub(crate) fn come_clear(&mut self) {
+        self.is_squeezing &= self.is_stuck();
+    }
+
+    pub(crate) fn is_stuck(&self) -> bool {
+        self.since_any_gain > DEADLOCK || self.since_own_gain > STARVATION
     }
 }

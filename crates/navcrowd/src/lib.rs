@@ -19,23 +19,23 @@
 
 extern crate alloc;
 
-mod avoidance;
 mod crowd;
-mod disc;
 mod error;
-mod grid;
+mod event;
 mod headway;
 mod member;
 mod motion;
-mod orca;
+mod planning;
+mod profile;
 mod roster;
+mod seats;
 mod settle;
-mod transit;
-mod turns;
 mod unit;
 
 pub use crowd::Crowd;
 pub use error::CrowdError;
+pub use event::{Blockage, CrowdEvent};
 pub use member::Member;
+pub use profile::Profile;
 pub use roster::MemberId;
 pub use unit::Unit;

@@ -2,9 +2,10 @@
 
 use alloc::vec::Vec;
 
-use navcore::SectorId;
+use navcore::saved::Saved;
+use navcore::{BadInput, SectorId};
 
-use crate::{CrowdError, Member};
+use crate::{CrowdError, Member, Profile};
 
 /// Stands for one unit of the [`Crowd`](crate::Crowd) that gave it, until that unit is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -13,11 +14,28 @@ pub struct MemberId {
     serial: u64,
 }
 
+/// An id's slot has this many of its bits, and its serial has the rest.
+const SLOT_BITS: u32 = 24;
+
+navcore::saved!(MemberId { slot, serial });
+
+impl MemberId {
+    /// A number for a game to store. It stands for the same unit once the crowd has been saved and loaded.
+    pub fn to_bits(self) -> u64 {
+        self.serial << SLOT_BITS | self.slot as u64
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Any other number gives an id that is stale.
+    pub fn from_bits(bits: u64) -> Self {
+        Self { slot: (bits & ((1 << SLOT_BITS) - 1)) as usize, serial: bits >> SLOT_BITS }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Roster {
     /// With no gaps, so that a step runs straight through them.
     pub members: Vec<Member>,
-    ids: Vec<MemberId>,
+    pub ids: Vec<MemberId>,
     /// For each slot, the place in `members` of the unit that was last in it.
     places: Vec<usize>,
     free_slots: Vec<usize>,
@@ -27,7 +45,10 @@ pub(crate) struct Roster {
 }
 
 impl Roster {
-    pub(crate) fn add(&mut self, member: Member) -> MemberId {
+    pub(crate) fn add(&mut self, member: Member) -> Result<MemberId, BadInput> {
+        if self.members.len() >> SLOT_BITS > 0 || self.added >= u64::MAX >> SLOT_BITS {
+            return Err(BadInput::OutOfRange("number of units"));
+        }
         let slot = self.free_slots.pop().unwrap_or(self.places.len());
         self.places.resize(self.places.len().max(slot + 1), 0);
         self.places[slot] = self.members.len();
@@ -35,7 +56,7 @@ impl Roster {
         let id = MemberId { slot, serial: self.added };
         self.members.push(member);
         self.ids.push(id);
-        id
+        Ok(id)
     }
 
     pub(crate) fn remove(&mut self, id: MemberId) -> Result<Member, CrowdError> {
@@ -59,6 +80,30 @@ impl Roster {
         places.filter_map(|(slot, &place)| {
             self.ids.get(place).filter(|id| id.slot == slot).map(|&id| (id, &self.members[place]))
         })
+    }
+
+    pub(crate) fn save(&self, out: &mut Vec<u8>) {
+        self.ids.save(out);
+        self.free_slots.save(out);
+        self.added.save(out);
+        self.members.iter().for_each(|member| member.save(out));
+    }
+
+    pub(crate) fn load(input: &mut &[u8], profiles: &[Profile<'_>]) -> Result<Self, CrowdError> {
+        let mut roster = Self::load_ids(input).ok_or(CrowdError::Damaged("the ids"))?;
+        roster.members = roster.ids.iter().map(|_| Member::load(input, profiles)).collect::<Result<_, _>>()?;
+        Ok(roster)
+    }
+
+    fn load_ids(input: &mut &[u8]) -> Option<Self> {
+        let ids: Vec<MemberId> = Saved::load(input)?;
+        let free_slots: Vec<usize> = Saved::load(input)?;
+        let mut slots =
+            Vec::from_iter(ids.iter().map(|id| id.slot).zip(0..).chain(free_slots.iter().map(|&slot| (slot, 0))));
+        slots.sort_unstable();
+        let places = slots.iter().map(|&(_, place)| place).collect();
+        let has_each_once = slots.iter().map(|&(slot, _)| slot).eq(0..slots.len());
+        Some(Self { ids, places, free_slots, added: Saved::load(input)?, ..Self::default() }).filter(|_| has_each_once)
     }
 
     /// Puts members that are near each other together, so that a step finds their sectors and discs in the cache.

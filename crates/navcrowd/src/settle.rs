@@ -1,9 +1,11 @@
 //! Lets units that share a goal come to rest round it, and brings back those who are pushed away.
 
 use alloc::collections::BTreeMap;
+use alloc::vec::Vec;
 
 use navcore::geometry::{Vec2, distance, sqrt};
 use navcore::replanner::Stage;
+use navcore::saved::Saved;
 
 use crate::Member;
 
@@ -13,6 +15,9 @@ const LOOSENESS: f32 = 1.5;
 const RESIGNATION: f32 = 3.0;
 /// A unit walks back once it is pushed this many of its radii beyond both the circle and where it settled.
 const LEEWAY_RADII: f32 = 3.0;
+/// That doubles each time, or those who walk back to a full place would push each other out of it for ever. It is back to
+/// normal after this many seconds at rest.
+const CALM_SECONDS: f32 = 10.0;
 
 /// The bits of a goal.
 type Key = [u32; 3];
@@ -23,35 +28,61 @@ pub(crate) struct Settled {
     goal: Key,
     /// How far from the goal it stopped.
     distance: f32,
+    /// Its radius then.
+    radius: f32,
+    /// The seconds since it last moved.
+    at_rest: f32,
 }
+
+navcore::saved!(Settled { goal, distance, radius, at_rest });
 
 /// For each goal that units are at: how many, and the sum of the squares of their radii.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Groups(BTreeMap<Key, (usize, f64)>);
 
+impl Saved for Groups {
+    fn save(&self, out: &mut Vec<u8>) {
+        Vec::from_iter(self.0.iter().map(|(&goal, &group)| (goal, group))).save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        Some(Self(Vec::load(input)?.into_iter().collect()))
+    }
+}
+
 impl Groups {
     /// Counts a unit in or out of its group, and sends it back there if it has been pushed away.
-    pub(crate) fn review(&mut self, member: &mut Member) {
+    #[inline]
+    pub(crate) fn review(&mut self, member: &mut Member, seconds: f32) {
         let goal = member.goal.filter(|_| member.is_standing());
         if member.settled.map(|settled| settled.goal) != goal.map(key) {
             self.leave(member);
             member.settled = goal.map(|goal| {
+                let radius = member.unit.radius;
                 let group = self.0.entry(key(goal)).or_default();
-                *group = (group.0 + 1, group.1 + size(member));
-                Settled { goal: key(goal), distance: distance(member.place.position(), goal) }
+                *group = (group.0.saturating_add(1), group.1 + size(radius));
+                Settled { goal: key(goal), distance: distance(member.place.position(), goal), radius, at_rest: 0.0 }
             });
-        } else if let Some((goal, settled)) = goal.zip(member.settled).filter(|_| member.velocity != Vec2::ZERO) {
-            let beyond = distance(member.place.position(), goal) - LEEWAY_RADII * member.unit.radius;
-            if beyond > settled.distance && beyond > self.radius(goal) {
-                member.halt(Stage::Needed);
-            }
+        }
+        let Some((goal, settled)) = goal.zip(member.settled.as_mut()) else { return };
+        if member.velocity == Vec2::ZERO {
+            settled.at_rest += seconds;
+            member.returns = if settled.at_rest > CALM_SECONDS { 0 } else { member.returns };
+            return;
+        }
+        settled.at_rest = 0.0;
+        let leeway = (0..member.returns).fold(LEEWAY_RADII * member.unit.radius, |leeway, _| 2.0 * leeway);
+        let beyond = distance(member.place.position(), goal) - leeway;
+        if beyond > settled.distance && beyond > self.radius(goal) {
+            member.returns = member.returns.saturating_add(1);
+            member.halt(Stage::Needed);
         }
     }
 
     pub(crate) fn leave(&mut self, member: &mut Member) {
-        let Some(Settled { goal, .. }) = member.settled.take() else { return };
+        let Some(Settled { goal, radius, .. }) = member.settled.take() else { return };
         if let Some((count, sum)) = self.0.remove(&goal).filter(|group| group.0 > 1) {
-            self.0.insert(goal, (count - 1, sum - size(member)));
+            self.0.insert(goal, (count - 1, sum - size(radius)));
         }
     }
 
@@ -70,7 +101,8 @@ impl Groups {
     fn may_join(&self, member: &Member, other: &Member) -> bool {
         let shared = member.goal.filter(|_| other.is_standing() && other.goal == member.goal);
         shared.is_some_and(|goal| {
-            member.headway.held_up > RESIGNATION || member.distance_left - 2.0 * member.unit.radius <= self.radius(goal)
+            member.headway.held_up > RESIGNATION
+                || member.unit.handling.to_go(member.distance_left) - 2.0 * member.unit.radius <= self.radius(goal)
         })
     }
 
@@ -83,6 +115,6 @@ fn key(goal: [f32; 3]) -> Key {
     goal.map(f32::to_bits)
 }
 
-fn size(member: &Member) -> f64 {
-    f64::from(member.unit.radius * member.unit.radius)
+fn size(radius: f32) -> f64 {
+    f64::from(radius * radius)
 }

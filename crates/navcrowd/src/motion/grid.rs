@@ -5,19 +5,25 @@ use core::ops::Range;
 
 use navcore::geometry::{Vec2, floor};
 
-use crate::disc::Disc;
+use super::Disc;
 
 /// There are at least this many buckets, so that three in a row are all different.
 const LEAST_BUCKETS: usize = 4;
 
 /// Discs hashed by the square that they are in. Squares that are side by side in a row have buckets that are too.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Grid {
+pub(super) struct Grid {
     side: f32,
     /// Where each bucket's entries start. Its length is a power of two, and two more.
     starts: Vec<u32>,
     entries: Vec<Entry>,
-    /// The discs that one search has come across.
+}
+
+/// The answer to one search, and its scratch memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Near {
+    /// The gap to each disc, and its number.
+    pub found: Vec<(f32, u32)>,
     candidates: Vec<u32>,
 }
 
@@ -46,12 +52,11 @@ impl Grid {
     }
 
     /// `side` is the furthest that anything will be looked for.
-    pub(crate) fn fill(&mut self, discs: &[Disc], side: f32) {
+    pub(super) fn fill(&mut self, discs: &[Disc], side: f32) {
         self.side = side;
         self.starts.clear();
         self.starts.resize((4 * discs.len()).next_power_of_two().max(LEAST_BUCKETS) + 2, 0);
         self.entries.resize(discs.len(), Entry::default());
-        self.candidates.resize(discs.len() + 1, 0);
         for disc in discs {
             let bucket = self.bucket(self.square(disc));
             self.starts[bucket + 2] += 1;
@@ -78,31 +83,28 @@ impl Grid {
         [entries(first, buckets.min(first + 3)), entries(0, (first + 3).saturating_sub(buckets))]
     }
 
-    /// Lists up to `most` other discs within `storey` of its height, nearest first, each with the gap between them.
-    pub(crate) fn nearest(
-        &mut self,
-        discs: &[Disc],
-        index: usize,
-        (storey, most): (f32, usize),
-        found: &mut Vec<(f32, u32)>,
-    ) {
+    /// Lists up to `most` other discs on its floor, nearest first, each with the gap between them.
+    pub(super) fn nearest(&self, discs: &[Disc], index: usize, most: usize, Near { found, candidates }: &mut Near) {
         let own = &discs[index];
         let [x, z] = self.square(&discs[index]);
         let mut count = 0;
         for row in [z.wrapping_sub(1), z, z.wrapping_add(1)] {
             for entries in self.three_from([x.wrapping_sub(1), row]) {
+                if candidates.len() <= count + entries.len() {
+                    candidates.resize(count + entries.len() + 1, 0);
+                }
                 for entry in &self.entries[entries] {
                     // Whether an entry is near cannot be foreseen, so it is cheaper to write each than to branch.
-                    self.candidates[count] = entry.disc;
+                    candidates[count] = entry.disc;
                     let is_near = (entry.at - own.at).length_squared() <= self.side * self.side;
-                    let is_level = (entry.height - own.height).abs() < storey;
+                    let is_level = (entry.height - own.height).abs() < own.storey;
                     count += usize::from(is_near & is_level & (entry.row == row) & (entry.disc as usize != index));
                 }
             }
         }
         let gap = |other: &Disc| other.at.distance(own.at) - other.radius - own.radius;
         found.clear();
-        found.extend(self.candidates[..count].iter().map(|&other| (gap(&discs[other as usize]), other)));
+        found.extend(candidates[..count].iter().map(|&other| (gap(&discs[other as usize]), other)));
         let order = |a: &(f32, u32), b: &(f32, u32)| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1));
         if found.len() > most {
             found.select_nth_unstable_by(most, order);
@@ -120,7 +122,7 @@ mod tests {
     fn the_neighbours_are_those_that_a_look_at_every_disc_finds() {
         let mut state = 1_u64;
         let mut grid = Grid::default();
-        let mut found = Vec::new();
+        let mut near = Near::default();
         // A linear congruential generator, since the packaged crate has no navfixtures.
         let mut between = |low: f32, high: f32| {
             state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
@@ -128,7 +130,8 @@ mod tests {
         };
         for count in [1, 2, 3, 17, 300] {
             let mut feet = || [between(-9.0, 9.0), between(0.0, 3.0), between(-9.0, 9.0)];
-            let discs: Vec<Disc> = (0..count).map(|_| Disc::new(feet(), Vec2::ZERO, 0.3, 1.0)).collect();
+            let discs: Vec<Disc> =
+                (0..count).map(|_| Disc { storey: 1.0, ..Disc::new(feet(), Vec2::ZERO, 0.3, 1.0) }).collect();
             grid.fill(&discs, 3.0);
             for (index, own) in discs.iter().enumerate() {
                 let apart = |other: u32| discs[other as usize].at.distance(own.at);
@@ -136,8 +139,8 @@ mod tests {
                 let mut all: Vec<u32> = (0..count).filter(|&other| other as usize != index).collect();
                 all.retain(|&other| apart(other) <= 3.0 && is_level(other));
                 all.sort_by(|&a, &b| apart(a).total_cmp(&apart(b)));
-                grid.nearest(&discs, index, (1.0, 8), &mut found);
-                assert!(found.iter().map(|near| near.1).eq(all.into_iter().take(8)));
+                grid.nearest(&discs, index, 8, &mut near);
+                assert!(near.found.iter().map(|near| near.1).eq(all.into_iter().take(8)));
             }
         }
     }

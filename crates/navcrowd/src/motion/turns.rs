@@ -7,11 +7,11 @@ use alloc::vec::Vec;
 
 use navcore::geometry::Vec2;
 
-use crate::disc::Disc;
+use super::Disc;
 
 /// Scratch memory.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Turns {
+pub(super) struct Turns {
     is_queued: Vec<bool>,
     is_decided: Vec<bool>,
     queue: Vec<usize>,
@@ -21,7 +21,7 @@ impl Turns {
     /// Changes `velocities`, one for each disc that is a unit, so that each of `leaders` in turn gets through.
     ///
     /// `contacts` are the pairs of discs that may touch, sorted by the first.
-    pub(crate) fn take(
+    pub(super) fn take(
         &mut self,
         leaders: impl Iterator<Item = usize>,
         discs: &[Disc],
@@ -41,7 +41,7 @@ impl Turns {
             while let Some(&unit) = queue.get(next) {
                 let own = &contacts[contacts.partition_point(|pair| (pair[0] as usize) < unit)..];
                 let others = own.iter().take_while(|pair| pair[0] as usize == unit).map(|pair| pair[1] as usize);
-                let others = others.filter(|&other| other < is_decided.len());
+                let others = others.filter(|&other| !discs[other].is_obstacle());
                 let speed = velocities[unit].length();
                 // How fast the two would run into each other, and along which line.
                 let closing = |velocities: &[Vec2], other: usize| {

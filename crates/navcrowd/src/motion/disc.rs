@@ -6,7 +6,11 @@ use navcore::geometry::Vec2;
 pub(crate) struct Disc {
     pub at: Vec2,
     pub height: f32,
+    /// Others are on its floor if their heights are within this of its own.
+    pub storey: f32,
     pub velocity: Vec2,
+    /// The direction that it is trying to go in, or zero.
+    pub way: Vec2,
     pub radius: f32,
     /// How hard it is to turn aside. Infinite for what never gives way.
     pub weight: f32,
@@ -17,7 +21,16 @@ pub(crate) struct Disc {
 impl Disc {
     /// `feet` has Y up.
     pub(crate) fn new(feet: [f32; 3], velocity: Vec2, radius: f32, weight: f32) -> Self {
-        Self { at: Vec2::of(feet), height: feet[1], velocity, radius, weight, is_solid: true }
+        Self {
+            at: Vec2::of(feet),
+            height: feet[1],
+            storey: 0.0,
+            way: Vec2::ZERO,
+            velocity,
+            radius,
+            weight,
+            is_solid: true,
+        }
     }
 
     pub(crate) fn is_obstacle(&self) -> bool {
@@ -26,7 +39,7 @@ impl Disc {
 
     /// Whether this unit must keep clear of another disc.
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        other.is_obstacle() || (self.is_solid && other.is_solid)
+        !self.is_obstacle() && (other.is_obstacle() || (self.is_solid && other.is_solid))
     }
 
     /// The share of keeping clear of another that falls to this one.

@@ -2,20 +2,20 @@
 
 use navcore::geometry::{Vec2, sqrt};
 
-use crate::disc::Disc;
+use super::Disc;
 
 /// When no velocity meets every limit, the least easing that lets one is found by halving this many times.
 const HALVINGS: usize = 6;
 
 /// The velocities `v` with `normal · v >= offset`.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Limit {
+pub(super) struct Limit {
     pub normal: Vec2,
     pub offset: f32,
 }
 
 /// What keeps `own` from touching `other` for `horizon` seconds, if the other does its share.
-pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
+pub(super) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
     let apart = other.at - own.at;
     let closing = own.velocity - other.velocity;
     let radii = own.radius + other.radius;
@@ -37,7 +37,7 @@ pub(crate) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
 }
 
 /// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.
-pub(crate) fn velocity(limits: &[Limit], wanted: Vec2, speed: f32) -> Vec2 {
+pub(super) fn velocity(limits: &[Limit], wanted: Vec2, speed: f32) -> Vec2 {
     nearest(limits, 0.0, wanted, speed).unwrap_or_else(|| {
         let mut range = [0.0, limits.iter().fold(0.0, |most, limit| limit.offset.max(most))];
         let mut best = Vec2::ZERO;

@@ -1,0 +1,40 @@
+//! What a crowd tells the game of its units.
+
+use navcore::PortalId;
+
+/// Something that happened to a unit in an update. See [`Crowd::events`](crate::Crowd::events).
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CrowdEvent {
+    /// It has come to its goal, or to rest among others who share that.
+    Arrived,
+    /// It has no way to its goal, and has gone as near as it will.
+    Blocked,
+    /// It has begun a jump, a drop or a custom portal.
+    EnteredPortal(PortalId),
+    /// It is out of one.
+    LeftPortal(PortalId),
+}
+
+/// Why a unit has no way to its goal.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Blockage {
+    /// There is no ground near the goal, or an obstacle covers it.
+    GoalOffMap,
+    /// Nothing would lead there even with every door open and every obstacle gone.
+    NoWay,
+    /// Its filter or an obstacle closes every way.
+    Closed,
+    /// It stands on ground that its filter closes. See [`Member::set_escaping`](crate::Member::set_escaping).
+    Enclosed,
+}
+
+navcore::saved!(
+    enum Blockage {
+        GoalOffMap,
+        NoWay,
+        Closed,
+        Enclosed,
+    }
+);

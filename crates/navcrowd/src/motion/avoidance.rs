@@ -1,0 +1,78 @@
+//! Picks a velocity that keeps a unit clear of its neighbours. It changes nothing.
+
+use alloc::vec::Vec;
+
+use navcore::geometry::Vec2;
+
+use super::Disc;
+use super::orca::{self, Limit};
+use crate::Member;
+
+/// Units look this many seconds ahead.
+pub(super) const HORIZON: f32 = 1.0;
+/// A unit with room round it keeps a velocity for up to this many seconds.
+const REACTION: f32 = 0.2;
+/// Among units that it touches, it looks only this far, or it could not move at all.
+const CLOSE_HORIZON: f32 = 0.4;
+/// A shorter step than this many seconds counts as many neighbours as touching, so that the frame rate matters little.
+const LEAST_STEP: f32 = 1.0 / 30.0;
+/// A unit that is held up bears this far to its right, so that two who meet head on pass.
+const BEAR: f32 = 0.25;
+/// One that meets a stream of others bears this far, so that lanes form before a jam can.
+const BEAR_FROM_STREAM: f32 = 1.1;
+/// A stream is this many of its neighbours, whose ways have at most this cosine with its own: 120 degrees.
+const STREAM: usize = 2;
+const ONCOMING: f32 = -0.5;
+
+/// The discs round one unit.
+pub(super) struct Neighbours<'a> {
+    pub discs: &'a [Disc],
+    /// The gap to each, and its place in `discs`, nearest first.
+    pub near: &'a [(f32, u32)],
+    /// The greatest speed of any disc.
+    pub fastest: f32,
+}
+
+pub(super) struct Choice {
+    pub velocity: Vec2,
+    /// The seconds until it must choose again, which is before anything could touch it.
+    pub holds_for: f32,
+    /// How many of the nearest may touch it in this step.
+    pub touching: usize,
+}
+
+impl Neighbours<'_> {
+    /// `limits` is scratch memory.
+    pub(super) fn avoid(
+        &self,
+        own: &Disc,
+        member: &Member,
+        wanted: Vec2,
+        seconds: f32,
+        limits: &mut Vec<Limit>,
+    ) -> Choice {
+        let speed = member.unit.speed;
+        let headway = member.headway;
+        let others = self.near.iter().map(|&(_, other)| &self.discs[other as usize]);
+        // Both may move, and either may be pushed as far again.
+        let reach = 3.0 * speed * seconds.max(LEAST_STEP) + own.radius / 2.0;
+        let touching = self.near.iter().take_while(|(gap, _)| *gap < reach).count();
+
+        let heeded = others.clone().filter(|other| !headway.is_pushing() || other.is_obstacle());
+        let horizon = |other: &Disc| if touching > 0 && !other.is_obstacle() { CLOSE_HORIZON } else { HORIZON };
+        limits.clear();
+        limits.extend(heeded.filter_map(|other| orca::limit(own, other, horizon(other))));
+
+        let is_oncoming = |other: &&Disc| {
+            other.way.dot(own.way) < ONCOMING && (other.at - own.at).dot(own.way) > 0.0 && other.weight >= own.weight
+        };
+        let bearing = match others.filter(is_oncoming).count() {
+            STREAM.. => BEAR_FROM_STREAM,
+            _ if headway.held_up > 0.0 && !self.near.is_empty() => BEAR,
+            _ => 0.0,
+        };
+        let velocity = orca::velocity(limits, wanted - wanted.left() * bearing, speed);
+        let room = self.near.first().map_or(f32::INFINITY, |&(gap, _)| gap / (speed + self.fastest));
+        Choice { velocity, holds_for: room.min(REACTION), touching }
+    }
+}
