@@ -11,7 +11,7 @@ const PERSISTENCE: f32 = 1.75;
 /// After this many seconds in which nobody in its jam has got nearer to a goal, turns have failed, and it squeezes past.
 const DEADLOCK: f32 = 6.0;
 /// It also does after this many in which only others have.
-const STARVATION: f32 = 30.0;
+const STARVATION: f32 = 60.0;
 /// It has got nearer once it has gained this many of its radii, which is also enough to pass another.
 const GAIN_RADII: f32 = 4.0;
 /// Word of a queue holds for this many seconds.

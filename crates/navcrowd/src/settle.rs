@@ -99,9 +99,11 @@ impl Groups {
 
     /// Whether a unit that is held up against `other` can get no nearer to a goal that they share.
     fn may_join(&self, member: &Member, other: &Member) -> bool {
-        let shared = member.goal.filter(|_| other.is_standing() && other.goal == member.goal);
+        let shared = member.goal.filter(|_| other.is_standing() && other.goal == member.goal && !member.is_leaving());
         shared.is_some_and(|goal| {
-            member.headway.held_up > RESIGNATION
+            // One that shoved its way back would push others out, who would do the same.
+            member.returns > 0
+                || member.headway.held_up > RESIGNATION
                 || member.unit.handling.to_go(member.distance_left) - 2.0 * member.unit.radius <= self.radius(goal)
         })
     }

@@ -1,14 +1,14 @@
 //! Long simulations give the same bits in every build. `.ci/golden` also runs this optimised, and without `std`.
 
-use navcore::behaviour::Mover;
+use navcore::behaviour::{Mover, Status};
 use navcore::{Filter, LiveMaps, Map, OffMeshLink, Volume};
-use navcrowd::{Crowd, MemberId, Unit};
+use navcrowd::{Crowd, MemberId, Profile, Unit};
 
 /// Two rooms, each 15 by 16, with a door 2 wide at the origin. It is stored, so that the baker has no say in the hash.
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
-const HASH: u64 = 0xA563C5252C91A1FD;
-const CHANGING_HASH: u64 = 0xA3B76E8B69DB908B;
+const HASH: u64 = 0xFFAEEAF6F45301CF;
+const CHANGING_HASH: u64 = 0x146E476D29D63609;
 
 /// Two groups of 50, each sent through the door to behind where the other started.
 fn groups(map: &Map<'_>, crowd: &mut Crowd) -> Vec<MemberId> {
@@ -68,4 +68,19 @@ fn a_simulation_among_changing_obstacles_has_one_hash() {
         hash = play(&maps[0], &mut crowd, &ids, hash);
     }
     assert_eq!(hash, CHANGING_HASH, "{hash:#X}");
+}
+
+/// The groups of the first simulation after 100 frames, as version 1 of the saved bytes. It is never regenerated.
+const SAVED: &[u8] = include_bytes!("data/crowd-1.saved");
+
+#[test]
+fn a_crowd_that_an_earlier_version_saved_loads_and_arrives() {
+    let map = Map::from_bytes(ROOMS).unwrap();
+    let filter = Filter::new();
+    let mut crowd = Crowd::from_bytes(SAVED, &[Profile::new(&map, &filter)]).unwrap();
+    assert_eq!(crowd.members().filter(|(_, member)| member.route().is_some()).count(), 100);
+    (0..120).for_each(|_| crowd.update(&map, &filter, 1.0).unwrap());
+    for (index, (_, member)) in crowd.members().enumerate() {
+        assert!(member.status() == Status::Arrived && (member.position()[0] > 0.0) == (index < 50));
+    }
 }

@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::crossing::Leap;
 use super::{PathBuilder, PathIterator};
+use crate::format::NONE;
 use crate::geometry::Vec2;
 use crate::saved::Saved;
 use crate::{BadInput, Map, PortalId};
@@ -62,10 +63,15 @@ impl Transit {
         let mut now = recipe;
         let mut builder = builder.clone();
         let tables = map.tables();
-        let portal = recipe.leap.portal;
-        if recipe.leap.is_custom && (map.portal(portal.id).is_none() || tables.stamped_portal(portal.id) != portal) {
+        let id = recipe.leap.portal.id;
+        let ends = [recipe.points[1], recipe.points[2]].map(|end| map.frame.local(end));
+        // A portal that an obstacle has closed keeps its row.
+        let is_same = id.0 < tables.portal_count() && tables.leap_index(id).is_some() && {
+            let leap = tables.leap(id);
+            leap.name != NONE && tables.span(leap.spans[1]).from.distance(ends[1].at) <= map.meta.radius
+        };
+        if recipe.leap.is_custom && !is_same {
             // A factory must be shown a portal that the map has.
-            let ends = [recipe.points[1], recipe.points[2]].map(|end| map.frame.local(end));
             match map.changes.recovery.and_then(|recovery| (recovery.leap_between)(map, ends)) {
                 Some(found) => now.leap.portal.id = found,
                 None => builder.factories.clear(),

@@ -14,10 +14,11 @@ use crate::seats::{Seats, Vehicle};
 
 /// A unit takes off from where it is, if that is within this many agent radii of the route's take-off.
 const TAKE_OFF_RADII: f32 = 0.51;
-/// One that stands over a take-off holds another up for this many seconds. Then that one slips past it, if it is within
-/// this many of its own radii.
+/// A unit is held up near a take-off for this many seconds, and then slips past the others.
 const COURTESY: f32 = 0.25;
+/// It must be within this many of its own radii: of one that someone stands over, or that others are pressing toward.
 const SLIP_RADII: f32 = 5.0;
+const THRONG_RADII: f32 = 2.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Crossing {
@@ -47,11 +48,16 @@ impl Member {
         self.crossing.as_ref().and_then(|crossing| Some((crossing.vehicle?, crossing.transit.seat())))
     }
 
-    /// Whether it is kept from a take-off that is in plain sight by someone who stands there.
+    /// Whether others keep it from a take-off that is in plain sight.
     pub(super) fn may_take_off_early(&self, profile: &Profile<'_>) -> Result<bool, BadInput> {
-        let is_held_up = self.hindrance == Hindrance::Bystander && self.headway.held_up > COURTESY;
-        let take_off = self.followed().filter(|_| is_held_up).and_then(|steering| steering.take_off());
-        let is_near = |take_off: &[f32; 3]| distance(self.place.position(), *take_off) <= SLIP_RADII * self.unit.radius;
+        let radii = match self.hindrance {
+            _ if self.headway.held_up <= COURTESY => return Ok(false),
+            Hindrance::Guard => return Ok(false),
+            Hindrance::Bystander => SLIP_RADII,
+            Hindrance::None => THRONG_RADII,
+        };
+        let take_off = self.followed().and_then(|steering| steering.take_off());
+        let is_near = |take_off: &[f32; 3]| distance(self.place.position(), *take_off) <= radii * self.unit.radius;
         take_off.filter(is_near).map_or(Ok(false), |take_off| self.can_walk_to(profile, take_off))
     }
 
@@ -74,11 +80,12 @@ impl Member {
         let map = profile.map;
         let feet = self.place.position();
         let mut take_off = self.followed().and_then(|steering| steering.take_off()).unwrap_or(feet);
-        if self.up.horizontal(feet).distance(self.up.horizontal(take_off)) <= TAKE_OFF_RADII * map.agent_radius() {
+        let radii_away = self.up.horizontal(feet).distance(self.up.horizontal(take_off)) / map.agent_radius();
+        if radii_away <= TAKE_OFF_RADII {
             take_off = feet;
         }
-        // While it waits, it may be pushed round a corner.
-        let is_in_sight = take_off == feet || self.can_walk_to(profile, take_off)?;
+        // While it waits, it may be pushed round a corner. Steering measures from the route, which may be as far again.
+        let is_in_sight = radii_away <= 2.0 * TAKE_OFF_RADII || self.can_walk_to(profile, take_off)?;
         let (Some(portal), Ok(ground), true) = (map.portal(id), map.locate(landing), is_in_sight) else {
             self.halt(Stage::Needed);
             return Ok(());

@@ -12,7 +12,7 @@ use crate::planning::Queue;
 use crate::seats::Seats;
 use crate::{Blockage, Profile, Unit};
 
-/// A cost function may open a way unseen, so a unit that it blocks asks again after this many seconds.
+/// A blocked unit asks again after this many seconds if it has been pushed, or a cost function may have opened a way.
 const RETRY_SECONDS: f32 = 1.0;
 /// A unit near a turn looks along its route each time that it could have walked this many of its radii.
 const LOOK_RADII: f32 = 0.7;
@@ -41,9 +41,14 @@ impl Member {
         }
     }
 
+    pub(crate) fn is_leaving(&self) -> bool {
+        self.is_leaving
+    }
+
     fn begin(&mut self, is_walking: bool) {
         self.is_walking = is_walking;
-        self.way = Vec2::ZERO;
+        self.way = if self.is_leaving { self.way } else { Vec2::ZERO };
+        self.strayed = 0.0;
         self.until_choice = 0.0;
         self.until_look = if self.plan.is_refused() && !is_walking { RETRY_SECONDS } else { 0.0 };
     }
@@ -68,7 +73,8 @@ impl Member {
             self.meet_change(profile)?;
             self.plan.tidy(&mut queue.planner);
         }
-        if self.plan.is_refused() && !self.is_walking && self.until_look <= 0.0 && queue.has_cost_function() {
+        let may_have_way = queue.has_cost_function() || self.strayed > 0.0;
+        if self.plan.is_refused() && !self.is_walking && self.until_look <= 0.0 && may_have_way {
             self.plan.retry();
         }
         if let Some(goal) = self.goal.filter(|_| self.plan.is_due() && !self.is_leaving) {

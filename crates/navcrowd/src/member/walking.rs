@@ -77,8 +77,12 @@ impl Member {
         let facing =
             if self.stride.dot(toward) > 0.0 { self.stride + toward * (self.unit.speed / 4.0) } else { toward };
         self.heading = self.unit.handling.turn(self.heading, facing.unit().unwrap_or(toward), seconds);
-        let radii_left = if self.is_walking { self.distance_left / self.unit.radius } else { f32::INFINITY };
-        self.headway.count([self.velocity.dot(toward), free.dot(toward)], radii_left, seconds);
+        let left = match (self.is_leaving, self.is_walking) {
+            (true, _) => self.straight,
+            (false, true) => self.distance_left,
+            (false, false) => f32::INFINITY,
+        };
+        self.headway.count([self.velocity.dot(toward), free.dot(toward)], left / self.unit.radius, seconds);
     }
 
     pub(super) fn advance_along(&mut self, by: Vec2) {

@@ -58,7 +58,10 @@ impl Neighbours<'_> {
         let reach = 3.0 * speed * seconds.max(LEAST_STEP) + own.radius / 2.0;
         let touching = self.near.iter().take_while(|(gap, _)| *gap < reach).count();
 
-        let heeded = others.clone().filter(|other| !headway.is_pushing() || other.is_obstacle());
+        // Two who stand need not avoid each other. If they did, a push would go on drifting through a group at rest.
+        let is_heeded =
+            |other: &&Disc| other.is_obstacle() || !headway.is_pushing() && (own.is_going || other.is_going);
+        let heeded = others.clone().filter(is_heeded);
         let horizon = |other: &Disc| if touching > 0 && !other.is_obstacle() { CLOSE_HORIZON } else { HORIZON };
         limits.clear();
         limits.extend(heeded.filter_map(|other| orca::limit(own, other, horizon(other))));

@@ -11,6 +11,8 @@ pub(crate) struct Disc {
     pub velocity: Vec2,
     /// The direction that it is trying to go in, or zero.
     pub way: Vec2,
+    /// Whether it is trying to get anywhere. What the game moves counts as doing so.
+    pub is_going: bool,
     pub radius: f32,
     /// How hard it is to turn aside. Infinite for what never gives way.
     pub weight: f32,
@@ -26,6 +28,7 @@ impl Disc {
             height: feet[1],
             storey: 0.0,
             way: Vec2::ZERO,
+            is_going: true,
             velocity,
             radius,
             weight,

@@ -118,6 +118,7 @@ impl Motion {
                 is_solid: !member.headway.is_squeezing(),
                 storey: map.agent_height() / 2.0,
                 way: if member.is_going() { member.way } else { Vec2::ZERO },
+                is_going: member.is_going(),
                 ..disc
             });
             self.walkers.push(Walker { member: index, id: step.ids[index], start: disc.at, is_crowded: false });

@@ -33,7 +33,9 @@ pub(super) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
         let normal = (apart * sqrt(tangent) + apart.left() * (side * radii)).unit()?.left() * side;
         (normal, -closing.dot(normal))
     };
-    Some(Limit { normal, offset: normal.dot(own.velocity) + own.share(other) * depth })
+    // The one that gives way less also has more of any slack, or it would have to keep up whatever speed it has.
+    let share = if depth > 0.0 || other.is_obstacle() { own.share(other) } else { other.share(own) };
+    Some(Limit { normal, offset: normal.dot(own.velocity) + share * depth })
 }
 
 /// The velocity nearest to `wanted`, of at most `speed`, that meets the limits. If none does, they are all eased alike.

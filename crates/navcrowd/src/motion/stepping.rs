@@ -70,12 +70,12 @@ impl Motion {
         Ok(())
     }
 
-    /// Moves a disc's unit, as far as the ground and its own speed let it.
-    fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Vec2) -> Result<(), BadInput> {
-        let Some(&Walker { member, start, .. }) = self.walkers.get(disc) else { return Ok(()) };
+    /// Moves a disc's unit, as far as the ground and its own speed let it. Returns what the ground has refused.
+    fn shift(&mut self, step: &mut Step<'_>, disc: usize, by: Vec2) -> Result<Vec2, BadInput> {
+        let Some(&Walker { member, start, .. }) = self.walkers.get(disc) else { return Ok(by) };
         let disc = &mut self.discs[disc];
         if by == Vec2::ZERO || disc.is_obstacle() {
-            return Ok(());
+            return Ok(by);
         }
         let member = &mut step.members[member];
         let Profile { map, filter, .. } = step.profiles[usize::from(member.unit.profile)];
@@ -88,7 +88,7 @@ impl Motion {
             member.place = place;
             disc.at = at;
         }
-        Ok(())
+        Ok(target - disc.at)
     }
 
     /// Returns whether any discs overlapped.
@@ -104,9 +104,9 @@ impl Motion {
                 // Two on one point part in a direction that their numbers give.
                 let by_number = || Vec2::new(1.0 + (one % 3) as f32, (other % 5) as f32 - 2.0).unit();
                 let away = (own.at - its.at).unit().or_else(by_number).unwrap_or_default();
-                self.shift(step, other, away * (-overlap * (1.0 - own.share(&its))))?;
+                let refused = self.shift(step, other, away * (-overlap * (1.0 - own.share(&its))))?;
                 // Whatever a wall keeps the other from giving, this one must.
-                self.shift(step, one, away * (apart - own.at.distance(self.discs[other].at)).max(0.0))?;
+                self.shift(step, one, away * (overlap * own.share(&its) - refused.dot(away).min(0.0)))?;
                 any = true;
             }
         }
