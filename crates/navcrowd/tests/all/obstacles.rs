@@ -4,16 +4,10 @@ use navcore::behaviour::{Mover, Status};
 use navcore::{Filter, LiveMaps, Map, OffMeshLink, Volume};
 use navcrowd::{Crowd, MemberId, Unit};
 
+use crate::scene::{FRAME, Point, RADIUS, apart};
+
 /// Two rooms, each 15 by 16, with a door 2 wide at the origin.
-const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
-const FRAME: f32 = 1.0 / 30.0;
-const RADIUS: f32 = 0.3;
-
-type Point = [f32; 3];
-
-fn apart(a: Point, b: Point) -> f32 {
-    (a[0] - b[0]).hypot(a[2] - b[2])
-}
+const ROOMS: &[u8] = include_bytes!("../data/rooms.nav");
 
 struct Scene {
     maps: LiveMaps<'static>,
@@ -109,4 +103,18 @@ fn a_crowd_arrives_while_a_cart_drives_through_it_and_searches_are_short_of_budg
         scene.play(FRAME);
     }
     assert!(scene.all_are(Status::Arrived));
+}
+
+#[test]
+fn units_that_an_obstacle_lands_on_all_get_out_through_their_own_group() {
+    use crate::scene::{Scene, person};
+    let mut scene = Scene::field();
+    (0..60u8).for_each(|n| scene.send(person(), [f32::from(n % 10) - 5.0, 0.0, f32::from(n / 10) - 3.0], [0.0; 3]));
+    scene.arrive(20.0);
+    let mut maps = LiveMaps::new([scene.map]).unwrap();
+    maps.add_obstacle(&Volume::cylinder([1.5, 0.0, 0.0], 0.9, 2.0)).unwrap();
+    (0..1200).for_each(|_| scene.crowd.update(&maps[0], &scene.filter, FRAME).unwrap());
+    for (_, member) in scene.crowd.members() {
+        assert!(member.status() == Status::Arrived && apart(member.position(), [1.5, 0.0, 0.0]) > 1.19);
+    }
 }

@@ -1,98 +1,12 @@
 //! Crowds in the places where they jam.
 
-use navbake::{Agent, Area, CustomPortal, Level, Settings};
+use navbake::{Agent, Level, Settings};
 use navcore::behaviour::{Mover, Status};
 use navcore::{Filter, Map};
-use navcrowd::{Crowd, CrowdError, MemberId, Unit};
+use navcrowd::{Crowd, CrowdError, Unit};
 use navfixtures::{Builder, turn};
 
-const FRAME: f32 = 1.0 / 30.0;
-const RADIUS: f32 = 0.3;
-/// An overlap that lasts this many seconds is a lasting one.
-const LASTING: f32 = 0.25;
-
-type Point = [f32; 3];
-
-fn apart(a: Point, b: Point) -> f32 {
-    (a[0] - b[0]).hypot(a[2] - b[2])
-}
-
-struct Scene {
-    map: Map<'static>,
-    filter: Filter,
-    crowd: Crowd,
-    ids: Vec<MemberId>,
-}
-
-impl Scene {
-    fn new(level: Builder, settings: impl FnOnce(Settings) -> Settings) -> Self {
-        let settings = settings(Settings::new(Agent::new().walking_only()).seed([-5.0, 0.0, 0.0]));
-        let baked = navbake::bake(&Level::from_triangles(&level.triangles()).unwrap(), &settings).unwrap();
-        Self {
-            map: Map::from_bytes(baked.bytes().to_vec()).unwrap(),
-            filter: Filter::new(),
-            crowd: Crowd::new(),
-            ids: Vec::new(),
-        }
-    }
-
-    fn field() -> Self {
-        Self::new(Builder::new().floor([-25.0; 2], [25.0; 2], 0.0), |settings| settings)
-    }
-
-    /// Two rooms, with a door 2 m wide at the origin.
-    fn rooms() -> Self {
-        let rooms = Builder::new().floor([-15.0, -8.0], [15.0, 8.0], 0.0).doorway(
-            [-0.1, 0.0, -9.0],
-            [0.1, 3.0, 9.0],
-            [-1.0, 1.0],
-            2.5,
-        );
-        Self::new(rooms, |settings| settings.area(Area::in_box("door", [-0.1, -1.0, -1.0], [0.1, 2.0, 1.0])))
-    }
-
-    fn send(&mut self, unit: Unit, from: Point, to: Point) {
-        self.ids.push(self.crowd.add(&self.map, from, unit).unwrap());
-        self.crowd.member_mut(self.ids[self.ids.len() - 1]).unwrap().go_to(to).unwrap();
-    }
-
-    /// Sends two groups of 50 through the door, each to behind where the other started.
-    fn send_groups(&mut self) {
-        for index in 0..100u8 {
-            let (side, x, z) =
-                (if index < 50 { -1.0 } else { 1.0 }, f32::from(4 + index % 50 / 10), f32::from(index % 10) - 4.5);
-            self.send(Unit::new(RADIUS, 2.0), [side * x, 0.0, z], [-side * (x + 4.0), 0.0, z]);
-        }
-    }
-
-    fn step(&mut self) -> Vec<Point> {
-        self.crowd.update(&self.map, &self.filter, FRAME).unwrap();
-        self.ids.iter().map(|&id| self.crowd.member(id).unwrap().position()).collect()
-    }
-
-    fn all_are(&self, status: Status) -> bool {
-        self.ids.iter().all(|&id| self.crowd.member(id).unwrap().status() == status)
-    }
-
-    /// Runs until all have arrived. Nobody may leave the sectors, or overlap another for long by a tenth of a radius.
-    fn finish(&mut self, seconds: f32) -> Vec<Point> {
-        let mut overlapped = vec![vec![0.0; self.ids.len()]; self.ids.len()];
-        for _ in 0..(seconds / FRAME) as u32 {
-            let feet = self.step();
-            for (one, &at) in feet.iter().enumerate() {
-                assert!(apart(self.map.locate(at).unwrap().position(), at) < 0.005, "{at:?} is off the sectors");
-                for (other, time) in feet[..one].iter().zip(&mut overlapped[one]) {
-                    *time = if apart(at, *other) < 1.9 * RADIUS { *time + FRAME } else { 0.0 };
-                    assert!(*time < LASTING, "{at:?} overlaps {other:?}");
-                }
-            }
-            if self.all_are(Status::Arrived) {
-                return feet;
-            }
-        }
-        panic!("some are still on their way after {seconds} s");
-    }
-}
+use crate::scene::{FRAME, RADIUS, Scene, apart};
 
 #[test]
 fn a_hundred_units_on_a_circle_swap_sides() {
@@ -148,16 +62,9 @@ fn units_steer_round_a_moving_obstacle() {
     assert!(scene.all_are(Status::Arrived));
 }
 
-fn two_floors() -> Scene {
-    let floors = Builder::new().floor([-8.0; 2], [8.0; 2], 0.0).floor([-8.0; 2], [8.0; 2], 2.0);
-    Scene::new(floors, |settings| {
-        settings.portal(CustomPortal::new("ladder", "ladder", [0.0, 0.0, 6.0], [0.0, 2.0, 6.0]))
-    })
-}
-
 #[test]
 fn units_on_different_floors_ignore_each_other() {
-    let mut scene = two_floors();
+    let mut scene = Scene::two_floors();
     scene.send(Unit::new(RADIUS, 2.0), [-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]);
     scene.send(Unit::new(RADIUS, 2.0), [5.0, 2.0, 0.0], [-5.0, 2.0, 0.0]);
     assert!((0..180).all(|_| scene.step().iter().all(|at| at[2].abs() < 0.001)) && scene.all_are(Status::Arrived));
@@ -165,7 +72,7 @@ fn units_on_different_floors_ignore_each_other() {
 
 #[test]
 fn units_climb_a_ladder_one_at_a_time() {
-    let mut scene = two_floors();
+    let mut scene = Scene::two_floors();
     (0..8u8).for_each(|n| {
         scene.send(Unit::new(RADIUS, 2.0), [f32::from(n) - 4.0, 0.0, 0.0], [f32::from(n) - 4.0, 2.0, 0.0])
     });
@@ -191,7 +98,7 @@ fn a_unit_is_blocked_by_a_door_that_closes_and_goes_on_when_it_opens() {
 fn two_units_spawned_on_one_point_move_apart() {
     let mut scene = Scene::field();
     scene.ids = [0; 2].map(|_| scene.crowd.add(&scene.map, [1.0, 0.0, 1.0], Unit::new(RADIUS, 2.0)).unwrap()).into();
-    let feet = scene.step();
+    let feet = scene.play(0.3).pop().unwrap();
     assert!(apart(feet[0], feet[1]) > 1.9 * RADIUS);
 }
 
