@@ -76,7 +76,7 @@ impl Tables<'_> {
         Stamped { id, stamp: self.slot(id).map_or(baked, |slot| Stamp(slot.stamp)) }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn stamped_portal(&self, id: PortalId) -> Stamped<PortalId> {
         let baked = if id.0 < self.portal_count() { Stamp::default() } else { Stamp::GONE };
         let row = self.bytes(Table::PortalStamps).as_chunks::<4>().0.get(id.index());

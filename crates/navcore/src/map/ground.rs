@@ -32,7 +32,7 @@ impl<'a> Tables<'a> {
         self.ground(sector).lift(point)
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn ground(&self, sector: SectorId) -> Ground<'a> {
         self.ground_inlined(sector)
     }

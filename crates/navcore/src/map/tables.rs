@@ -24,8 +24,14 @@ pub(crate) struct Tables<'a> {
 }
 
 impl Map<'_> {
-    #[inline]
+    #[inline(never)]
     pub(crate) fn tables(&self) -> Tables<'_> {
+        self.tables_inlined()
+    }
+
+    /// For the start of a query, which then slices only what it reads.
+    #[inline]
+    pub(crate) fn tables_inlined(&self) -> Tables<'_> {
         let file = self.bytes.get();
         let layout = &self.layout;
         Tables {
@@ -123,7 +129,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The row of a portal that is not a border.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn leap(&self, portal: PortalId) -> LeapRow {
         self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
     }

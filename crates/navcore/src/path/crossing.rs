@@ -94,8 +94,18 @@ pub(super) struct Laying<'a> {
 }
 
 impl Laying<'_> {
-    pub(super) fn push(&mut self, segment: Segment, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
-        self.path.push(Segment { sector, map: Some(self.map.identity()), ..segment }).map(drop)
+    #[inline(never)]
+    pub(super) fn push(&mut self, mut segment: Segment, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
+        let Path { up, length, .. } = self.path;
+        let start = self.path.stance_before(self.path.segments.len());
+        segment.check(start.position)?;
+        segment.sector = sector;
+        segment.map = Some(self.map.identity());
+        segment.before = length;
+        segment.lay(start, up);
+        self.path.length += segment.length;
+        self.path.segments.push(segment);
+        Ok(())
     }
 
     #[inline(never)]
@@ -103,6 +113,7 @@ impl Laying<'_> {
         self.push(Segment::new(kind), sector)
     }
 
+    #[inline(never)]
     pub(super) fn turn_on_the_spot(
         &mut self,
         [from, to]: [Vec2; 2],
@@ -174,6 +185,7 @@ impl Laying<'_> {
         self.add(Kind::Flight { to, clearance, gravity, is_drop, is_at_a_run: flying.is_at_a_run }, None)
     }
 
+    #[inline(never)]
     pub(super) fn walk_to(&mut self, to: [f32; 3]) -> Result<(), BadInput> {
         if self.path.end() == to { Ok(()) } else { self.add(Kind::Line { via: None, to, hint: Hint::Walk }, None) }
     }

@@ -161,6 +161,7 @@ impl Path {
         self
     }
 
+    #[inline(never)]
     fn stance_before(&self, index: usize) -> Stance {
         self.segments[..index].last().map_or(self.start, |segment| segment.end)
     }

@@ -221,13 +221,19 @@ impl Segment {
 
     /// Joins it to the end of the segment before.
     pub(super) fn snap(&mut self, start: Stance, up: Up) {
-        let from = start.position;
+        if let Kind::Laid(_) = self.kind {
+            self.track.start_at(start.position, up);
+        }
+        self.lay(start, up);
+    }
+
+    /// The same, where any track that it has already starts there. A game that edits no path links only this.
+    pub(super) fn lay(&mut self, start: Stance, up: Up) {
         let toward = |to: [f32; 3]| heading_between(start.position, to, up);
         self.start = start;
         self.end = start;
         match self.kind {
             Kind::Line { via, to, .. } => self.track = bezier(start, via, to, up, self.sector),
-            Kind::Laid(_) => self.track.start_at(from, up),
             Kind::Flight { to, .. } => self.end = Stance { position: to, heading: toward(to).unwrap_or(start.heading) },
             Kind::Turn { to, .. } => self.end.heading = up.horizontal(to).unit().unwrap_or(start.heading),
             Kind::Teleport(to) => self.end.position = to,
@@ -263,6 +269,7 @@ impl Segment {
     }
 
     /// The square roots of how far a flight rises and falls. The times that those take are in proportion to them.
+    #[inline(never)]
     fn roots(&self, clearance: f32, up: Up) -> [f32; 2] {
         let [from, to] = [self.start, self.end].map(|end| up.to_y_up(end.position)[1]);
         [from, to].map(|end| sqrt(from.max(to) - end + clearance))
@@ -335,17 +342,20 @@ fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Op
     let chords = if via.is_some() { CURVE_CHORDS } else { 1 };
     let via = via.unwrap_or(between(start.position, to, 0.5));
     let mut heading = start.heading;
-    for t in (0..=chords).map(|chord| chord as f32 / chords as f32) {
+    for chord in 0..chords + 1 {
+        let t = chord as f32 / chords as f32;
         let near = between(start.position, via, t);
         let far = between(via, to, t);
-        heading = (up.horizontal(far) - up.horizontal(near))
-            .unit()
-            .or((up.horizontal(to) - up.horizontal(start.position)).unit())
-            .unwrap_or(heading);
+        heading = direction(near, far, up).or_else(|| direction(start.position, to, up)).unwrap_or(heading);
         track.push(between(near, far, t), sector);
         track.headings.push((track.length(), heading));
     }
     track
+}
+
+#[inline(never)]
+fn direction(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Vec2> {
+    (up.horizontal(to) - up.horizontal(from)).unit()
 }
 
 impl fmt::Debug for Segment {

@@ -42,6 +42,7 @@ impl Track {
         self.knots.last().map_or(0.0, |knot| knot.distance)
     }
 
+    #[inline(never)]
     pub(super) fn push(&mut self, position: [f32; 3], sector: Option<Stamped<SectorId>>) {
         let distance = self.knots.last().map_or(0.0, |last| last.distance + distance(last.position, position));
         self.knots.push(Knot { position, distance, sector, portal: None });
@@ -92,6 +93,7 @@ impl Track {
     }
 
     /// The position, heading and sector at `distance`, which the cursor has been moved to.
+    #[inline(never)]
     pub(super) fn at(&self, cursor: Cursor, distance: f32) -> ([f32; 3], Vec2, Option<Stamped<SectorId>>) {
         let piece = self.piece(cursor);
         let stance = piece.at(distance);
@@ -150,6 +152,7 @@ impl Track {
 }
 
 /// The way from one game point to another, unless they are one place as seen from above.
+#[inline(never)]
 pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Vec2> {
     /// Locating a point on a map may move it this many game units, and a few roundings more.
     const SAME_PLACE: f32 = 0.003;
@@ -159,6 +162,7 @@ pub(super) fn heading_between(from: [f32; 3], to: [f32; 3], up: Up) -> Option<Ve
 }
 
 /// The heading half-way through the shorter turn from one to another.
+#[inline(never)]
 pub(super) fn halfway(from: Vec2, to: Vec2) -> Vec2 {
     match from.dot(to) > 0.0 {
         true => (from + to).unit(),

@@ -100,6 +100,7 @@ impl Passage {
         self.stamp_now(tables) == Some(self.stamp)
     }
 
+    #[inline(never)]
     fn stamp_now(&self, tables: &Tables<'_>) -> Option<Stamp> {
         let sector = tables.stamped_sector(self.sector).stamp;
         let portal = self.exit.map_or(Stamp::default(), |exit| tables.stamped_portal(exit.link.portal()).stamp);
