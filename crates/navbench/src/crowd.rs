@@ -47,6 +47,7 @@ struct Figures {
     units: usize,
     /// The mean over the whole play, planning included.
     update_ms: f64,
+    median_update_ms: f64,
     longest_update_ms: f64,
     full_paths_after_a_second: usize,
     /// How far a unit gets from its start on average, as seen from above.
@@ -59,10 +60,11 @@ pub(crate) fn report(folder: Option<&Path>, json: bool) -> Result<()> {
         println!("{}", serde_json::to_string(&row)?);
         return Ok(());
     }
-    println!("              units  update, ms  longest, ms  full paths after 1 s  mean distance");
+    println!("              units  update, ms  median, ms  longest, ms  full paths after 1 s  mean distance");
     for (name, side) in [("navcrowd", row.ours), ("DetourCrowd", row.recast), ("navcrowd", row.tenfold)] {
-        let Figures { units, update_ms, longest_update_ms, full_paths_after_a_second: paths, mean_distance } = side;
-        println!("{name:<12}{units:>7}{update_ms:>12.3}{longest_update_ms:>13.2}{paths:>22}{mean_distance:>15.1}");
+        let Figures { units, update_ms, median_update_ms, longest_update_ms, .. } = side;
+        print!("{name:<12}{units:>7}{update_ms:>12.3}{median_update_ms:>12.3}{longest_update_ms:>13.2}");
+        println!("{:>22}{:>15.1}", side.full_paths_after_a_second, side.mean_distance);
     }
     let [speed, growth] = [row.recast, row.tenfold].map(|other| other.update_ms / row.ours.update_ms);
     println!("\nnavcrowd is {speed:.2} times as fast, and ten times the units cost {growth:.1} times as much");
@@ -106,10 +108,12 @@ fn play(simulation: &mut dyn Simulation) -> Result<Figures> {
         }
     }
     let distances = starts.iter().zip(simulation.feet()).map(|(&start, end)| trips::plan_distance(start, end));
+    times.sort_by(f64::total_cmp);
     Ok(Figures {
         units: starts.len(),
         update_ms: times.iter().sum::<f64>() / times.len() as f64,
-        longest_update_ms: times.into_iter().fold(0.0, f64::max),
+        median_update_ms: times[times.len() / 2],
+        longest_update_ms: times[times.len() - 1],
         full_paths_after_a_second,
         mean_distance: distances.sum::<f32>() / starts.len() as f32,
     })
