@@ -11,7 +11,7 @@ const DEADLINE: f32 = 0.95;
 /// But this many sectors a second are searched if there is the need, so a short queue is answered at once.
 const LEAST_SECTORS: f32 = 45_000.0;
 /// And each unit has at most this many a second: a route across a large, winding city.
-const MOST_SECTORS: f32 = 1500.0;
+const MOST_SECTORS: f32 = 2500.0;
 /// A small crowd may search as much as one of this many, so that a long route does not keep it waiting.
 const LEAST_SEARCHERS: usize = 200;
 
