@@ -22,7 +22,7 @@ pub(crate) struct Unit {
 }
 
 impl Unit {
-    pub(crate) fn new(name: &'static str, world: &World<'_>, place: [f32; 3]) -> Result<Self> {
+    pub(crate) fn new(name: &'static str, world: &World, place: [f32; 3]) -> Result<Self> {
         let builder = PathBuilder::new()
             .turning_radius(TURNING_RADIUS)
             .on_action("lift", lift::segments)
@@ -41,7 +41,7 @@ impl Unit {
     }
 
     /// Works at any moment: a jump or a ride that has begun is finished first.
-    pub(crate) fn send_to(&mut self, world: &mut World<'_>, goal: [f32; 3]) -> Result<()> {
+    pub(crate) fn send_to(&mut self, world: &mut World, goal: [f32; 3]) -> Result<()> {
         let stop = self.motion.next_stop();
         world.search.find(&world.maps[0], stop.position, goal, &world.filter, &mut self.route)?;
         self.motion.change_course(self.builder.build_facing(&world.maps[0], &self.route, stop.heading)?)?;
@@ -51,7 +51,7 @@ impl Unit {
     }
 
     /// Plays one frame.
-    pub(crate) fn update(&mut self, world: &mut World<'_>) -> Result<()> {
+    pub(crate) fn update(&mut self, world: &mut World) -> Result<()> {
         if !self.motion.is_valid(&world.maps[0], &world.filter) {
             self.report(world, "finds the way shut");
             self.send_to(world, self.goal)?;
@@ -81,7 +81,7 @@ impl Unit {
         }
     }
 
-    fn report(&self, world: &World<'_>, doing: &str) {
+    fn report(&self, world: &World, doing: &str) {
         let [x, y, z] = self.pose().position;
         world.say(format_args!("{} {doing} at ({x:.1}, {y:.1}, {z:.1})", self.name));
     }

@@ -12,9 +12,9 @@ pub(crate) const FRAME: f32 = 1.0 / 60.0;
 /// Every scene is over well within this many seconds, unless a unit is stuck.
 const LONGEST_SCENE: f32 = 600.0;
 
-pub(crate) struct World<'m> {
+pub(crate) struct World {
     /// There is one kind of body, so one map.
-    pub(crate) maps: LiveMaps<'m>,
+    pub(crate) maps: LiveMaps,
     /// What is shut.
     pub(crate) filter: Filter,
     /// Scratch memory that every unit shares.
@@ -23,8 +23,8 @@ pub(crate) struct World<'m> {
     seconds: f32,
 }
 
-impl<'m> World<'m> {
-    pub(crate) fn new(maps: LiveMaps<'m>) -> Self {
+impl World {
+    pub(crate) fn new(maps: LiveMaps) -> Self {
         Self { maps, filter: Filter::new(), search: Search::new(), lift: Lift::new(), seconds: 0.0 }
     }
 

@@ -22,7 +22,7 @@ struct Line {
 }
 
 /// Makes the changes of a file, in order.
-pub(crate) fn apply(file: &Path, maps: &mut LiveMaps<'_>) -> Result<(), Failure> {
+pub(crate) fn apply(file: &Path, maps: &mut LiveMaps) -> Result<(), Failure> {
     let text = std::fs::read_to_string(file).map_err(|error| Failure::in_file(file, error))?;
     let mut added = HashMap::new();
     for (line, number) in text.trim_start_matches('\u{FEFF}').lines().zip(1..) {
@@ -34,7 +34,7 @@ pub(crate) fn apply(file: &Path, maps: &mut LiveMaps<'_>) -> Result<(), Failure>
     Ok(())
 }
 
-fn change(line: &str, maps: &mut LiveMaps<'_>, added: &mut HashMap<String, ChangeId>) -> Result<(), String> {
+fn change(line: &str, maps: &mut LiveMaps, added: &mut HashMap<String, ChangeId>) -> Result<(), String> {
     // The parser is given one line, so its own count of lines would mislead.
     let unreadable = |error: serde_json::Error| format!("{}\n  {FORMS}", error.to_string().replace("line 1 ", ""));
     match serde_json::from_str(line).map_err(unreadable)? {

@@ -154,7 +154,7 @@ fn a_warm_query_of_any_kind_allocates_nothing() {
 }
 
 /// Makes a number of seeded changes, with at most 30 there at once, and then removes them all.
-fn churn(maps: &mut LiveMaps<'_>, places: &[[f32; 3]], seed: u64, changes: usize) {
+fn churn(maps: &mut LiveMaps, places: &[[f32; 3]], seed: u64, changes: usize) {
     let mut random = Random::new(seed);
     let mut slots = [None; 30];
     for change in 0..changes {
@@ -176,7 +176,7 @@ fn churn(maps: &mut LiveMaps<'_>, places: &[[f32; 3]], seed: u64, changes: usize
     slots.into_iter().flatten().for_each(|id| maps.remove(id).unwrap());
 }
 
-fn live_keep() -> (LiveMaps<'static>, Vec<[f32; 3]>) {
+fn live_keep() -> (LiveMaps, Vec<[f32; 3]>) {
     let map = keep_with_lift();
     let places = map.sectors().flat_map(|sector| sector.outline()).collect();
     (LiveMaps::new([map]).unwrap(), places)

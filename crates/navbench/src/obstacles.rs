@@ -39,7 +39,7 @@ pub(crate) trait Carver {
 }
 
 struct Live<'a> {
-    maps: LiveMaps<'a>,
+    maps: LiveMaps,
     added: VecDeque<ChangeId>,
 }
 

@@ -19,19 +19,19 @@ const GATEWAY: [f32; 3] = [-10.0, 0.0, 2.8];
 const CART: [f32; 2] = [2.4, 1.2];
 const CART_HEIGHT: f32 = 1.5;
 
-pub(super) fn gap(world: &mut World<'_>) -> Result<()> {
+pub(super) fn gap(world: &mut World) -> Result<()> {
     run(world, BRIDGE, PINNACLE)
 }
 
-pub(super) fn lift(world: &mut World<'_>) -> Result<()> {
+pub(super) fn lift(world: &mut World) -> Result<()> {
     run(world, COURTYARD, GALLERY)
 }
 
-pub(super) fn door(world: &mut World<'_>) -> Result<()> {
+pub(super) fn door(world: &mut World) -> Result<()> {
     run(world, COURTYARD, ARMOURY)
 }
 
-pub(super) fn gate(world: &mut World<'_>) -> Result<()> {
+pub(super) fn gate(world: &mut World) -> Result<()> {
     let mut page = send(world, COURTYARD, LANE)?;
     play_until(world, &mut page, |page| page.pose().position[2] > NEAR_GATE)?;
     world.filter.close(&world.maps[0], "gate")?;
@@ -39,7 +39,7 @@ pub(super) fn gate(world: &mut World<'_>) -> Result<()> {
     play_until(world, &mut page, Unit::has_arrived)
 }
 
-pub(super) fn cart(world: &mut World<'_>) -> Result<()> {
+pub(super) fn cart(world: &mut World) -> Result<()> {
     let mut page = send(world, COURTYARD, LANE)?;
     play_until(world, &mut page, |page| page.pose().position[2] > NEAR_GATE)?;
     let cart = world.maps.add_obstacle(&Volume::cuboid(GATEWAY, [1.0, 0.0, 0.0], CART, CART_HEIGHT))?;
@@ -51,18 +51,18 @@ pub(super) fn cart(world: &mut World<'_>) -> Result<()> {
     play_until(world, &mut page, Unit::has_arrived)
 }
 
-fn run(world: &mut World<'_>, from: [f32; 3], to: [f32; 3]) -> Result<()> {
+fn run(world: &mut World, from: [f32; 3], to: [f32; 3]) -> Result<()> {
     let mut page = send(world, from, to)?;
     play_until(world, &mut page, Unit::has_arrived)
 }
 
-fn send(world: &mut World<'_>, from: [f32; 3], to: [f32; 3]) -> Result<Unit> {
+fn send(world: &mut World, from: [f32; 3], to: [f32; 3]) -> Result<Unit> {
     let mut page = Unit::new("the page", world, from)?;
     page.send_to(world, to)?;
     Ok(page)
 }
 
-fn play_until(world: &mut World<'_>, page: &mut Unit, is_over: impl Fn(&Unit) -> bool) -> Result<()> {
+fn play_until(world: &mut World, page: &mut Unit, is_over: impl Fn(&Unit) -> bool) -> Result<()> {
     while !is_over(page) {
         world.tick()?;
         page.update(world)?;

@@ -24,7 +24,7 @@ enum Mind {
     Searching(Hunt),
 }
 
-pub(super) fn play(world: &mut World<'_>) -> Result<()> {
+pub(super) fn play(world: &mut World) -> Result<()> {
     let mut planner = Planner::new();
     let mut patrol = Patrol::new(ROUND.map(|point| Waypoint::new(point).wait(1.0)))?;
     let map = &world.maps[0];
@@ -70,7 +70,7 @@ pub(super) fn play(world: &mut World<'_>) -> Result<()> {
 }
 
 /// Where the thief is, if that is near the guard with only open ground between.
-fn sighting(world: &World<'_>, [guard, thief]: [[f32; 3]; 2], range: f32) -> Result<Option<[f32; 3]>> {
+fn sighting(world: &World, [guard, thief]: [[f32; 3]; 2], range: f32) -> Result<Option<[f32; 3]>> {
     let is_near = (guard[0] - thief[0]).hypot(guard[2] - thief[2]) <= range;
     let is_seen = is_near && !world.maps[0].cast_ray(&world.maps[0].locate(guard)?, thief, &world.filter)?.is_blocked();
     Ok(is_seen.then_some(thief))

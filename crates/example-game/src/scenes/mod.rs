@@ -6,7 +6,7 @@ mod guard;
 use crate::Result;
 use crate::world::World;
 
-type Scene = fn(&mut World<'_>) -> Result<()>;
+type Scene = fn(&mut World) -> Result<()>;
 
 /// Each scene with its title, in the order of play.
 pub(crate) const ALL: &[(&str, Scene)] = &[

@@ -13,7 +13,7 @@ const SIDE_RADII: f32 = 4.0;
 const HEIGHTS: f32 = 0.7;
 
 pub(super) struct Crates {
-    maps: LiveMaps<'static>,
+    maps: LiveMaps,
     /// Each with the middle of its underside, in the page's axes.
     placed: Vec<(Point, ChangeId)>,
 }

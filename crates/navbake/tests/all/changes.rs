@@ -89,7 +89,7 @@ enum Kind {
 
 /// Maps, and what has been put in them.
 struct World {
-    maps: LiveMaps<'static>,
+    maps: LiveMaps,
     places: Vec<[f32; 3]>,
     changes: Vec<(ChangeId, Kind)>,
     random: Random,

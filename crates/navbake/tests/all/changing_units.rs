@@ -11,13 +11,13 @@ const FRAME: f32 = 1.0 / 30.0;
 const SPEED: f32 = 3.0;
 
 struct Game {
-    maps: LiveMaps<'static>,
+    maps: LiveMaps,
     planner: Planner,
     unit: Walker,
 }
 
 impl Game {
-    fn new(maps: LiveMaps<'static>) -> Self {
+    fn new(maps: LiveMaps) -> Self {
         let mut unit = Walker::new(&maps[0], WEST, SPEED, PathBuilder::new()).unwrap();
         unit.go_to(EAST).unwrap();
         Self { maps, planner: Planner::new(), unit }
@@ -104,7 +104,7 @@ fn a_walker_in_a_jump_finishes_it() {
 }
 
 /// Steers a body for some frames, and returns the last advice.
-fn steer(maps: &LiveMaps<'_>, steering: &mut Steering, feet: &mut [f32; 3], frames: usize) -> Advice {
+fn steer(maps: &LiveMaps, steering: &mut Steering, feet: &mut [f32; 3], frames: usize) -> Advice {
     let mut advice = Advice::Walk;
     for _ in 0..frames {
         let steer = steering.steer(&maps[0], *feet).unwrap();

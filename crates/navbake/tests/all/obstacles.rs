@@ -13,11 +13,11 @@ fn floor() -> Builder {
     Builder::new().floor([0.0; 2], [20.0, 6.0], 0.0)
 }
 
-pub(crate) fn live(builder: &Builder, settings: Settings) -> LiveMaps<'static> {
+pub(crate) fn live(builder: &Builder, settings: Settings) -> LiveMaps {
     LiveMaps::new([map(&level(builder), &settings.seed(WEST))]).unwrap()
 }
 
-pub(crate) fn yard() -> LiveMaps<'static> {
+pub(crate) fn yard() -> LiveMaps {
     live(&floor(), walker())
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn barrier([bottom, top]: [f32; 2]) -> Volume<'static> {
     block([9.95, bottom, -1.0], [10.05, top, 7.0])
 }
 
-fn passes(maps: &LiveMaps<'_>, volume: &Volume<'_>) -> bool {
+fn passes(maps: &LiveMaps, volume: &Volume<'_>) -> bool {
     let mut maps = maps.clone();
     maps.add_obstacle(volume).unwrap();
     maps[0].route(WEST, EAST).is_ok()

@@ -39,7 +39,10 @@ pub enum Table {
     /// This and those after it are only in the memory of a map that can change.
     Slots,
     PortalStamps,
-    AddedLeaps,
+    /// The rows of the leaps table that have names.
+    CustomLeaps,
+    /// Pairs of islands, where a new way leads from the first to the second.
+    Joins,
 }
 
 const KNOWN: [(&[u8; 4], usize); 17] = [
@@ -63,7 +66,7 @@ const KNOWN: [(&[u8; 4], usize); 17] = [
 ];
 
 impl Table {
-    pub(crate) const COUNT: usize = Self::AddedLeaps as usize + 1;
+    pub(crate) const COUNT: usize = Self::Joins as usize + 1;
 
     pub fn tag(self) -> [u8; 4] {
         *KNOWN[self as usize].0

@@ -1,69 +1,79 @@
 //! Puts a link in one body's map, and takes it out.
 
 use super::layer::Layer;
-use super::link::OffMeshLink;
+use super::leaps::Origin;
 use super::plane::Point;
-use crate::SectorId;
-use crate::format::{LANDMARKS, LandmarkRow, LeapRow, NONE, NameRow, Row, SpanRow, Table};
+use crate::format::{LANDMARKS, LandmarkRow, LeapRow, NONE, NameRow, SectorRow, SpanRow, Table};
 use crate::locate::SectorPoint;
 
-impl Layer<'_> {
-    /// The baked ground at a link's ends, whatever covers it now. The error is an end that has none.
-    pub(super) fn anchors(&self, link: &OffMeshLink<'_>) -> Result<[SectorPoint; 2], [f32; 3]> {
-        let [from, to] = link.ends.map(|end| self.baked.locate(end).map(|found| found.local).map_err(|_| end));
-        Ok([from?, to?])
-    }
+/// A link as it was given, and what it is in one map.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct AddedLink {
+    pub change: u32,
+    pub ends: [[f32; 3]; 2],
+    two_way: bool,
+    /// Its row of the leaps table each way, or `NONE`.
+    leaps: [u32; 2],
+    /// A way uses it at most once, and so gains no more on a landmark's bound than its two ends differ by.
+    gain: [i16; LANDMARKS],
+}
 
-    pub(super) fn put_link(&mut self, change: u32, link: &OffMeshLink<'_>) {
-        let Ok(mut ends) = self.anchors(link) else { return };
-        let name = self.changes[change as usize].name;
-        let action = self.store.get::<NameRow>(Table::Names, name).action as u16;
-        let per_unit = 1.0 / f64::from(self.baked.tick);
-        for way in 0..1 + usize::from(link.two_way) {
-            let starts = ends.map(|end| (Point::new(end.at.x.into(), end.at.z.into()) * per_unit).rounded());
-            let spans = starts.map(|start| SpanRow { start, offset: [0; 2] });
-            let sectors = ends.map(|end| end.sector.0);
-            let row = LeapRow { spans, sectors, action, zone: 0, name, cost: link.cost, clearance: 0.0 };
-            let landmarks = LandmarkRow { ends: [self.distances(&row, 1); 2] };
-            let leap = self.add_leap(row, 0.0, landmarks);
-            self.touch_leap(leap);
-            self.changes[change as usize].leaps[way] = leap;
-            self.store.set(Table::AddedLeaps, (self.store.len(Table::AddedLeaps) / u32::BYTES) as u32, leap);
-            ends.reverse();
-        }
-        self.count_short_cut(change, 1);
+impl Layer {
+    pub(super) fn put_link(&mut self, change: u32, ends: [[f32; 3]; 2], two_way: bool) {
+        self.links.push(AddedLink { change, ends, two_way, leaps: [NONE; 2], gain: [0; LANDMARKS] });
+        self.anchor_link(self.links.len() - 1);
     }
 
     pub(super) fn take_link(&mut self, change: u32) {
-        self.count_short_cut(change, -1);
-        for leap in self.changes[change as usize].leaps.into_iter().filter(|&leap| leap != NONE) {
+        if let Some(link) = self.links.iter().position(|link| link.change == change) {
+            self.lift_link(link);
+            self.links.swap_remove(link);
+        }
+    }
+
+    /// Gives a link its leaps, if there is baked ground at both its ends.
+    pub(super) fn anchor_link(&mut self, link: usize) {
+        let AddedLink { change, ends, two_way, .. } = self.links[link];
+        let [Some(from), Some(to)] = ends.map(|end| self.store.map().baked_place(end)) else { return };
+        let name = self.changes[change as usize].name;
+        let NameRow { action, cost, .. } = self.store.get(Table::Names, name);
+        let mut ends = [from, to].map(|end| {
+            let span = self.point_span(end);
+            (end.sector.0, span, self.distances(end.sector.0, Point::of_ticks(span.start)))
+        });
+        let gain = core::array::from_fn(|n| ends[0].2[n].saturating_sub(ends[1].2[n]).saturating_abs());
+        for way in 0..1 + usize::from(two_way) {
+            let sectors = ends.map(|(sector, ..)| sector);
+            let spans = ends.map(|(_, span, _)| span);
+            let row = LeapRow { spans, sectors, action: action as u16, zone: 0, name, cost, clearance: 0.0 };
+            let [_, (.., distances)] = ends;
+            let leap = self.add_leap(row, 0.0, LandmarkRow { ends: [distances; 2] }, Origin::Link);
+            self.touch_leap(leap);
+            self.links[link].leaps[way] = leap;
+            self.store.push(Table::Joins, self.islands_of(sectors));
+            ends.reverse();
+        }
+        self.links[link].gain = gain;
+        self.count_short_cut(gain, 1);
+    }
+
+    /// Takes away a link's leaps.
+    pub(super) fn lift_link(&mut self, link: usize) {
+        let gain = core::mem::take(&mut self.links[link].gain);
+        self.count_short_cut(gain, -1);
+        for leap in core::mem::replace(&mut self.links[link].leaps, [NONE; 2]).into_iter().filter(|&leap| leap != NONE)
+        {
+            self.store.remove(Table::Joins, self.islands_of(self.leaps[leap].row.sectors));
             self.remove_leap(leap);
-            let last = (self.store.len(Table::AddedLeaps) / u32::BYTES) as u32 - 1;
-            let place =
-                (0..last).find(|&place| self.store.get::<u32>(Table::AddedLeaps, place) == leap).unwrap_or(last);
-            self.store.set(Table::AddedLeaps, place, self.store.get::<u32>(Table::AddedLeaps, last));
-            self.store.resize(Table::AddedLeaps, last as usize * u32::BYTES);
         }
     }
 
-    /// From the landmarks to one end of a link.
-    fn distances(&mut self, link: &LeapRow, end: usize) -> [i16; LANDMARKS] {
-        let leaps = self.numbers.get(self.roots[link.sectors[end] as usize].leaps);
-        self.scratch.waves.distances(
-            &self.baked,
-            SectorId(link.sectors[end]),
-            leaps,
-            Point::of_ticks(link.spans[end].start),
-        )
+    pub(super) fn islands_of(&self, roots: [u32; 2]) -> [u32; 2] {
+        roots.map(|root| self.store.get::<SectorRow>(Table::Sectors, root).island)
     }
 
-    /// A way uses a link at most once, and so gains no more on a landmark's bound than its two ends differ by.
-    fn count_short_cut(&mut self, change: u32, sign: i64) {
-        let Some(link) = self.leaps.get(self.changes[change as usize].leaps[0]).map(|leap| leap.row) else { return };
-        let [from, to] = [0, 1].map(|end| self.distances(&link, end));
-        for n in 0..LANDMARKS {
-            self.short_cuts[n] += sign * (i64::from(from[n]) - i64::from(to[n])).abs();
-        }
-        self.store.changes().short_cuts = self.short_cuts.map(|sum| sum.min(i16::MAX.into()) as i16);
+    fn point_span(&self, place: SectorPoint) -> SpanRow {
+        let ticks = Point::new(place.at.x.into(), place.at.z.into()) * (1.0 / f64::from(self.store.map().tick));
+        SpanRow { start: ticks.rounded(), offset: [0; 2] }
     }
 }

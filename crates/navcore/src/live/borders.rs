@@ -3,11 +3,13 @@
 //! They are divided along with their pieces, and never matched by position, so rounding cannot part two pieces that
 //! touch or join two that do not.
 
+use alloc::vec::Vec;
+
 use super::layer::Layer;
 use super::plane::{Line, Point, ends_of, range};
-use crate::format::{BorderRow, LandmarkRow, NONE, Row, Table};
+use crate::PortalId;
+use crate::format::{BorderRow, LandmarkRow, NONE, Table};
 use crate::map::{Link, Tables};
-use crate::{PortalId, SectorId};
 
 /// What a portal is a part of.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,6 +34,16 @@ pub(super) struct Portal {
     pub next: [Option<Link>; 2],
 }
 
+/// A baked border, whole.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Border {
+    /// Between baked sectors.
+    pub row: BorderRow,
+    pub landmarks: LandmarkRow,
+    /// Whether it is in the file that the map was made from.
+    pub is_original: bool,
+}
+
 /// A straight cut across a piece. Leaving its inside, it starts on the right.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Chord {
@@ -40,24 +52,60 @@ pub(super) struct Chord {
     pub landmarks: LandmarkRow,
 }
 
-impl Layer<'_> {
+impl Layer {
     pub(super) fn take_baked_borders(&mut self, baked: &Tables<'_>) {
         for (index, row) in (0..).zip(baked.rows::<BorderRow>(Table::Borders)) {
-            let portal =
-                Portal { source: Source::Border(index), part: [0.0, 1.0], sectors: row.sectors, next: [None; 2] };
-            self.portals.add(portal);
-            // Only a damaged file has a border from a sector to itself.
-            if row.sectors[0] != row.sectors[1] {
-                (0..2).for_each(|side| self.attach(Link::new(PortalId(index), side), row.sectors[side]));
-            }
+            self.add_border(Border {
+                row,
+                landmarks: super::landmarks::row(baked, PortalId(index)),
+                is_original: true,
+            });
         }
+    }
+
+    /// Joins two baked sectors, which must both be leaves.
+    pub(super) fn add_border(&mut self, border: Border) -> u32 {
+        let sectors = border.row.sectors;
+        let id = self.add_portal(Portal { source: Source::Idle, part: [0.0, 1.0], sectors, next: [None; 2] });
+        self.portals[id.0].source = Source::Border(id.0);
+        self.borders.resize(self.borders.len().max(id.index() + 1), Border::default());
+        self.borders[id.index()] = border;
+        // Only a damaged file has a border from a sector to itself.
+        if sectors[0] != sectors[1] {
+            (0..2).for_each(|side| self.attach(Link::new(id, side), sectors[side]));
+        }
+        id.0
+    }
+
+    /// Brings a baked sector's list of whole borders up to date. Once it is cut, they cannot change.
+    pub(super) fn list_borders(&mut self, root: u32) {
+        if self.pieces[root].is_leaf() {
+            let mut wholes = core::mem::take(&mut self.scratch.wholes);
+            self.whole_borders(root, &mut wholes);
+            self.numbers.set(&mut self.roots[root as usize].borders, &wholes);
+            self.scratch.wholes = wholes;
+        }
+    }
+
+    /// Puts the whole borders of a baked sector in a list, in order.
+    pub(super) fn whole_borders(&self, root: u32, wholes: &mut Vec<u32>) {
+        wholes.clear();
+        if !self.pieces[root].is_leaf() {
+            return wholes.extend(self.numbers.get(self.roots[root as usize].borders));
+        }
+        wholes.extend(self.borders_of(root).filter_map(|link| match self.portals[link.portal().0].source {
+            Source::Border(border) => Some(border),
+            _ => None,
+        }));
+        wholes.sort_unstable();
+        wholes.dedup();
     }
 
     /// The ends of what a border is a part of.
     pub(super) fn ends_of_source(&self, source: Source) -> [Point; 2] {
         match source {
             Source::Chord(chord) => self.chords[chord].ends,
-            Source::Border(border) => ends_of(BorderRow::read(&self.baked.tables().borders[border as usize]).span),
+            Source::Border(border) => ends_of(self.borders[border as usize].row.span),
             Source::Idle | Source::Leap(_) => Default::default(),
         }
     }
@@ -78,7 +126,7 @@ impl Layer<'_> {
         portal.next[link.side()] = self.pieces[piece].first_border.replace(link);
     }
 
-    fn detach(&mut self, link: Link) {
+    pub(super) fn detach(&mut self, link: Link) {
         let piece = self.portals[link.portal().0].sectors[link.side()];
         let after = self.next(link);
         let before = self.borders_of(piece).take_while(|&other| other != link).last();
@@ -139,8 +187,7 @@ impl Layer<'_> {
         let crossed = sides.filter(|&(&from, &to)| (line.beyond(from) > 0.0) != (line.beyond(to) > 0.0));
         let [least, most] = range(crossed.map(|(&from, &to)| along.dot(line.crossing(from, to))));
         let ends = [least, most].map(|place| line.normal * line.offset + along * place);
-        let leaps = self.numbers.get(self.roots[root as usize].leaps);
-        let distances = ends.map(|end| self.scratch.waves.distances(&self.baked, SectorId(root), leaps, end));
+        let distances = ends.map(|end| self.distances(root, end));
         self.chords.add(Chord { line: *line, ends, landmarks: LandmarkRow { ends: distances } })
     }
 

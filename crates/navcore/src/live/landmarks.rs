@@ -4,11 +4,13 @@
 
 use alloc::vec::Vec;
 
+use super::layer::{Layer, Root};
+use super::leaps::Origin;
 use super::plane::{Point, ends_of};
-use crate::format::{BorderRow, LANDMARKS, LandmarkRow, Row, SpanRow};
+use crate::format::{LANDMARKS, LandmarkRow, NONE, Row, SpanRow};
 use crate::geometry::{Vec2, greater, lesser, sqrt};
 use crate::map::Tables;
-use crate::{Map, PortalId, SectorId};
+use crate::{PortalId, SectorId};
 
 /// A wave that runs along a portal would have no direction across it.
 const STEEPEST: f32 = 0.9999;
@@ -31,25 +33,58 @@ struct Wave {
 /// The waves into the baked sector that was last asked about.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Waves {
-    sector: Option<SectorId>,
+    pub root: Option<u32>,
     origin: Point,
     /// The table's units in a tick.
     scale: f64,
     waves: Vec<Wave>,
 }
 
-impl Waves {
-    /// `leaps` are the rows of those that leave or enter the sector.
-    pub(super) fn distances(
-        &mut self,
-        baked: &Map<'_>,
-        sector: SectorId,
-        leaps: &[u32],
-        point: Point,
-    ) -> [i16; LANDMARKS] {
-        if self.sector.replace(sector) != Some(sector) {
-            self.gather(baked, sector, leaps);
+impl Layer {
+    /// From the landmarks to a point of a baked sector.
+    pub(super) fn distances(&mut self, root: u32, point: Point) -> [i16; LANDMARKS] {
+        if self.scratch.waves.root.replace(root) != Some(root) {
+            self.gather_waves(root);
         }
+        self.scratch.waves.distances(point)
+    }
+
+    fn gather_waves(&mut self, root: u32) {
+        self.scratch.waves.waves.clear();
+        let unit = self.store.map().meta.landmark_unit;
+        if !self.has_landmarks || unit == 0.0 {
+            return;
+        }
+        self.list_borders(root);
+        let tables = self.store.map().tables();
+        let waves = &mut self.scratch.waves;
+        waves.origin = Point::of_ticks(tables.ground(SectorId(root)).tile());
+        waves.scale = f64::from(tables.tick / unit);
+        let Root { borders, leaps, .. } = self.roots[root as usize];
+        for border in self.numbers.get(borders).iter().map(|&border| &self.borders[border as usize]) {
+            waves.add(border.row.span, border.landmarks, 0.0);
+        }
+        let leaps = self.numbers.get(leaps).iter().map(|&leap| &self.leaps[leap]);
+        for leap in leaps.filter(|leap| leap.origin != Origin::Link) {
+            // A leap's row is for where it lands. Landmarks count it as two-way, and as free if it has a name.
+            let cost = if leap.row.name == NONE { leap.row.cost / unit } else { 0.0 };
+            for side in (0..2).filter(|&side| leap.row.sectors[side] == root) {
+                waves.add(leap.row.spans[side], leap.landmarks, if side == 0 { cost } else { 0.0 });
+            }
+        }
+    }
+
+    /// Adds to what new ways can shorten a route by, or with a `sign` of -1 takes away.
+    pub(super) fn count_short_cut(&mut self, gain: [i16; LANDMARKS], sign: i64) {
+        for (sum, gain) in self.short_cuts.iter_mut().zip(gain) {
+            *sum += sign * i64::from(gain);
+        }
+        self.store.changes().short_cuts = self.short_cuts.map(|sum| sum.min(i16::MAX.into()) as i16);
+    }
+}
+
+impl Waves {
+    fn distances(&self, point: Point) -> [i16; LANDMARKS] {
         let point = self.scaled(point);
         let mut least = [f32::MAX; LANDMARKS];
         for wave in &self.waves {
@@ -66,28 +101,6 @@ impl Waves {
 
     fn scaled(&self, point: Point) -> Vec2 {
         ((point - self.origin) * self.scale).local(1.0)
-    }
-
-    fn gather(&mut self, baked: &Map<'_>, sector: SectorId, leaps: &[u32]) {
-        let tables = baked.tables();
-        self.waves.clear();
-        if tables.landmarks.is_empty() || baked.meta.landmark_unit == 0.0 {
-            return;
-        }
-        self.origin = Point::of_ticks(tables.ground(sector).tile());
-        self.scale = f64::from(baked.tick / baked.meta.landmark_unit);
-        for (link, ..) in tables.borders_of(sector) {
-            self.add(BorderRow::read(&tables.borders[link.portal().index()]).span, row(&tables, link.portal()), 0.0);
-        }
-        let portals = leaps.iter().map(|&leap| PortalId(tables.borders.len() as u32 + leap));
-        for portal in portals.filter(|portal| portal.0 < tables.portal_count()) {
-            let leap = tables.leap(portal);
-            // A leap's row is for where it lands. Landmarks count it as two-way, and as free if it has a name.
-            let cost = if leap.name == crate::format::NONE { leap.cost / baked.meta.landmark_unit } else { 0.0 };
-            for side in (0..2).filter(|&side| leap.sectors[side] == sector.0) {
-                self.add(leap.spans[side], row(&tables, portal), if side == 0 { cost } else { 0.0 });
-            }
-        }
     }
 
     fn add(&mut self, span: SpanRow, LandmarkRow { ends: [near, far] }: LandmarkRow, extra: f32) {

@@ -4,10 +4,10 @@
 //! them again and cuts in whatever came later. So the pieces depend only on the volumes that are there, in their order.
 //! A change works on the trees, noting what it touches, and then those rows are written.
 
-use alloc::sync::Arc;
 use alloc::vec::Vec;
 
-use super::borders::{Chord, Portal};
+use super::added_links::AddedLink;
+use super::borders::{Border, Chord, Portal};
 use super::footprint::Footprint;
 use super::landmarks::Waves;
 use super::leaps::Leap;
@@ -23,17 +23,18 @@ use crate::recovery::RECOVERY;
 use crate::{Map, SectorId};
 
 #[derive(Clone)]
-pub(super) struct Layer<'a> {
-    /// Clones share it.
-    pub baked: Arc<Map<'a>>,
+pub(super) struct Layer {
     pub store: Store,
     pub names: Names,
     /// By handle.
     pub changes: Vec<Change>,
     /// How many volumes have ever been put in.
     pub placed: u64,
-    /// By baked sector.
+    pub links: Vec<AddedLink>,
+    /// By sector, for those that are baked.
     pub roots: Vec<Root>,
+    /// By the portal of their first part.
+    pub borders: Vec<Border>,
     /// By sector, by portal, and by row of the leaps table.
     pub pieces: Slab<Piece>,
     pub portals: Slab<Portal>,
@@ -49,6 +50,7 @@ pub(super) struct Layer<'a> {
     pub longest_jump: f64,
     /// The sums that [`Changes::short_cuts`](crate::map::Changes) is cut down from.
     pub short_cuts: [i64; LANDMARKS],
+    pub has_landmarks: bool,
     pub touched: Touched,
     pub scratch: Scratch,
 }
@@ -62,8 +64,6 @@ pub(super) struct Change {
     pub order: u64,
     pub footprint: Footprint,
     pub lines: Run,
-    /// For a link: its row of the leaps table each way, or `NONE`.
-    pub leaps: [u32; 2],
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -72,6 +72,10 @@ pub(super) struct Root {
     pub volumes: Run,
     /// The leaps that leave or enter it.
     pub leaps: Run,
+    /// Its whole borders, as they were when it was last a leaf. See [`Layer::list_borders`].
+    pub borders: Run,
+    /// Its links in the file that the map was made from.
+    pub first_links: Run,
 }
 
 /// What must be written before the map is used again.
@@ -85,7 +89,7 @@ pub(super) struct Touched {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Scratch {
     pub roots: Vec<u32>,
-
+    pub wholes: Vec<u32>,
     pub doomed: Vec<u32>,
     pub lines: Vec<Line>,
     pub outlines: [Vec<Point>; 3],
@@ -106,28 +110,35 @@ impl Change {
             is_obstacle: false,
         },
         lines: Run { start: 0, length: 0 },
-        leaps: [NONE; 2],
     };
 }
 
-impl<'a> Layer<'a> {
-    pub(super) fn new(map: Map<'a>) -> Self {
-        let baked = Arc::new(map);
-        let tables = baked.tables();
+impl Layer {
+    pub(super) fn new(map: &Map<'_>) -> Self {
+        let tables = map.tables();
         let sectors = (0..tables.sectors.len() as u32).map(SectorId);
-        let mut store = Store::new(&baked);
+        let mut store = Store::new(map);
+        let mut names = Names::new(&store);
+        let mut roots = Vec::with_capacity(sectors.len());
         for sector in sectors.clone() {
-            let links_end = tables.sector(sector).first_link + tables.links(sector).len() as u32;
+            let row = tables.sector(sector);
+            let first_links = Run { start: row.first_link, length: tables.links(sector).len() as u32 };
+            let links_end = first_links.range().end as u32;
             let slot = SlotRow { links_end, stamp: Stamp::default().0, first_piece: NONE, after: NONE, cover: 0 };
             store.set(Table::Slots, sector.0, slot);
+            names.hold_zone(row.zone);
+            roots.push(Root { first_links, ..Root::default() });
         }
+        store.resize(Table::StepOffs, tables.count(Table::Leaps) as usize * f32::BYTES);
         store.resize(Table::PortalStamps, tables.portal_count() as usize * u32::BYTES);
         store.changes().recovery = Some(&RECOVERY);
         let mut layer = Self {
-            names: Names::new(&store),
+            names,
             changes: Vec::new(),
             placed: 0,
-            roots: alloc::vec![Root::default(); sectors.len()],
+            links: Vec::new(),
+            roots,
+            borders: Vec::new(),
             pieces: Slab::new(sectors.map(|sector| Piece::baked(&tables, sector)).collect()),
             portals: Slab::default(),
             leaps: Slab::default(),
@@ -139,10 +150,10 @@ impl<'a> Layer<'a> {
             shape_runs: Runs::after(tables.shapes.len()),
             longest_jump: 0.0,
             short_cuts: [0; LANDMARKS],
+            has_landmarks: !tables.landmarks.is_empty(),
             touched: Touched::default(),
             scratch: Scratch::default(),
             store,
-            baked: Arc::clone(&baked),
         };
         layer.take_baked_borders(&tables);
         layer.take_baked_leaps(&tables);
@@ -170,7 +181,7 @@ impl<'a> Layer<'a> {
         self.placed += 1;
         let own = &mut self.changes[change as usize];
         own.order = self.placed;
-        own.footprint = Footprint::new(solid, own.name == NONE, &self.baked, &mut self.scratch.lines);
+        own.footprint = Footprint::new(solid, own.name == NONE, self.store.map(), &mut self.scratch.lines);
         self.lines.set(&mut own.lines, &self.scratch.lines);
         self.near(
             change,
@@ -219,7 +230,7 @@ impl<'a> Layer<'a> {
         self.scratch.roots = roots;
     }
 
-    fn find_roots(&self, bounds: &Bounds, roots: &mut Vec<u32>) {
+    pub(super) fn find_roots(&self, bounds: &Bounds, roots: &mut Vec<u32>) {
         /// Keeps a vast volume within what the index can count.
         const FURTHEST: f64 = i32::MAX as f64 / 2.0;
         roots.clear();
@@ -227,7 +238,7 @@ impl<'a> Layer<'a> {
         if !bounds.meets(&world) {
             return;
         }
-        let tables = self.baked.tables();
+        let tables = self.store.map().tables().uncut();
         let [low, high] =
             [bounds.within(&world).low, bounds.within(&world).high].map(|corner| corner.local(tables.tick));
         let slack = tables.slack(low).max(tables.slack(high));

@@ -24,12 +24,22 @@ pub(super) struct Leap {
     pub row: LeapRow,
     pub step_off: f32,
     pub landmarks: LandmarkRow,
+    pub origin: Origin,
     /// That of its first part, which it keeps even when it has none.
     pub portal: u32,
     /// The volumes whose bounds meet its flight.
     pub volumes: Run,
     /// The zone that the part in this row holds, if it is open.
     pub zone: Option<u16>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Origin {
+    /// The file that the map was made from.
+    Original,
+    /// A chunk, a patch, or the division of another leap.
+    Later,
+    Link,
 }
 
 /// A range of `t`, and the piece or the volume that is there.
@@ -62,39 +72,57 @@ impl Leap {
     }
 }
 
-impl Layer<'_> {
+impl Layer {
     pub(super) fn take_baked_leaps(&mut self, baked: &Tables<'_>) {
         for portal in (baked.borders.len() as u32..baked.portal_count()).map(PortalId) {
             let row = baked.leap(portal);
-            let index = self.add_leap(row, baked.step_off(portal), super::landmarks::row(baked, portal));
+            let index =
+                self.add_leap(row, baked.step_off(portal), super::landmarks::row(baked, portal), Origin::Original);
             self.leaps[index].zone = Some(self.names.hold_zone(row.zone));
             self.store.set(Table::Borders, portal.0, BorderRow { sectors: [NONE, index], ..BorderRow::default() });
-            if row.name == NONE {
-                let [take_off, landing] = row.spans.map(ends_of);
-                let furthest = (0..2).map(|end| (landing[end] - take_off[end]).length()).fold(0.0, f64::max);
-                self.longest_jump = self.longest_jump.max(furthest + NARROWEST);
-            }
         }
         self.touched.portals.clear();
     }
 
-    pub(super) fn add_leap(&mut self, row: LeapRow, step_off: f32, landmarks: LandmarkRow) -> u32 {
-        let index = self.add_part(Leap { row, step_off, landmarks, portal: NONE, volumes: Run::default(), zone: None });
+    /// It has no parts until it is touched.
+    pub(super) fn add_leap(&mut self, row: LeapRow, step_off: f32, landmarks: LandmarkRow, origin: Origin) -> u32 {
+        let volumes = Run::default();
+        let index = self.add_part(Leap { row, step_off, landmarks, origin, portal: NONE, volumes, zone: None });
+        self.names.hold_zone(row.zone);
         self.numbers.push(&mut self.roots[row.sectors[0] as usize].leaps, index);
         if row.sectors[1] != row.sectors[0] {
             self.numbers.push(&mut self.roots[row.sectors[1] as usize].leaps, index);
         }
+        if row.name == NONE {
+            let [take_off, landing] = row.spans.map(ends_of);
+            let furthest = (0..2).map(|end| (landing[end] - take_off[end]).length()).fold(0.0, f64::max);
+            self.longest_jump = self.longest_jump.max(furthest + NARROWEST);
+        } else {
+            self.store.push(Table::CustomLeaps, index);
+        }
         index
     }
 
-    /// Takes out an added link, which is one point wide and so has no later part.
+    /// Takes out a whole leap, which must not be waiting to be divided.
     pub(super) fn remove_leap(&mut self, index: u32) {
-        for root in self.leaps[index].row.sectors {
+        let row = self.leaps[index].row;
+        for root in row.sectors {
             self.numbers.remove(&mut self.roots[root as usize].leaps, index);
         }
-        self.close_part(index);
-        self.remove_portal(self.leaps[index].portal);
-        self.leaps.remove(index);
+        if row.name != NONE {
+            self.store.remove(Table::CustomLeaps, index);
+        }
+        self.numbers.release(&mut self.leaps[index].volumes);
+        let mut doomed = core::mem::take(&mut self.scratch.doomed);
+        doomed.clear();
+        doomed.extend(self.parts_of(index).map(|(_, part)| part));
+        for &part in &doomed {
+            self.close_part(part);
+            self.remove_portal(self.leaps[part].portal);
+            self.leaps.remove(part);
+        }
+        self.scratch.doomed = doomed;
+        self.names.release_zone(&mut self.store, row.zone);
     }
 
     fn add_part(&mut self, leap: Leap) -> u32 {
@@ -153,8 +181,10 @@ impl Layer<'_> {
             Portal { source: Source::Leap(leap), part: [0.0, 1.0], sectors: whole.row.sectors, next: [None; 2] };
         let mut last = whole.portal;
         for (place, part) in scratch.parts.iter().enumerate() {
-            let row =
-                doomed.get(place).copied().unwrap_or_else(|| self.add_part(Leap { volumes: Run::default(), ..whole }));
+            let row = doomed
+                .get(place)
+                .copied()
+                .unwrap_or_else(|| self.add_part(Leap { volumes: Run::default(), origin: Origin::Later, ..whole }));
             let portal = self.leaps[row].portal;
             self.leaps[row].zone = Some(part.zone);
             self.portals[last].next[0] = Some(Link::new(PortalId(portal), 0));
@@ -253,15 +283,15 @@ impl Layer<'_> {
         if volumes.length == 0 {
             return;
         }
-        let tables = self.baked.tables();
+        let tables = self.store.map().tables();
         let flight = Flight {
             spans: row.spans.map(ends_of),
             grounds: row.sectors.map(|sector| tables.ground(SectorId(sector))),
             clearance: row.clearance,
             step_off,
             tick: tables.tick,
-            height: self.baked.meta.height,
-            step: self.baked.meta.step,
+            height: self.store.map().meta.height,
+            step: self.store.map().meta.step,
         };
         for &owner in self.numbers.get(volumes) {
             let change = &self.changes[owner as usize];

@@ -48,8 +48,8 @@ use crate::{BadInput, Map, Up};
 /// # Ok(()) }
 /// ```
 #[derive(Clone)]
-pub struct LiveMaps<'a> {
-    layers: Vec<Layer<'a>>,
+pub struct LiveMaps {
+    layers: Vec<Layer>,
     up: Up,
     handles: Slab<Handle>,
     /// A hash of the maps' identities and of every change so far.
@@ -72,15 +72,15 @@ struct Handle {
     is_link: bool,
 }
 
-impl<'a> LiveMaps<'a> {
+impl LiveMaps {
     /// Takes the baked maps, and copies their tables. Fails if there are none, or their up axes differ.
-    pub fn new(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
-        let layers: Vec<_> = maps.into_iter().map(Layer::new).collect();
-        let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.baked.up();
-        if layers.iter().any(|layer| layer.baked.up() != up) {
+    pub fn new<'a>(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
+        let layers: Vec<_> = maps.into_iter().map(|map| Layer::new(&map)).collect();
+        let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.store.map().up();
+        if layers.iter().any(|layer| layer.store.map().up() != up) {
             return Err(ChangeError::OtherUp);
         }
-        let history = layers.iter().map(|layer| layer.baked.identity().0.into()).fold(0, mix);
+        let history = layers.iter().map(|layer| layer.store.map().identity().0.into()).fold(0, mix);
         Ok(Self { layers, up, handles: Slab::default(), history, solid: Solid::default() })
     }
 
@@ -113,15 +113,16 @@ impl<'a> LiveMaps<'a> {
     /// at both, if a value is wrong, or if the name is that of something with another cost, action or data.
     pub fn add_link(&mut self, link: &OffMeshLink<'_>) -> Result<ChangeId, ChangeError> {
         link.check()?;
-        if let Err(point) = self.layers[0].anchors(link)
-            && self.layers[1..].iter().all(|layer| layer.anchors(link).is_err())
+        let off_map = |map: &Map<'_>| link.ends.into_iter().find(|&end| map.baked_place(end).is_none());
+        if let Some(point) = off_map(&self[0])
+            && self.iter().skip(1).all(|map| off_map(map).is_some())
         {
             return Err(ChangeError::OffMap { point });
         }
         let named = Named { name: link.name, action: Some(link.action), cost: link.cost, data: link.data };
         let ends = link.ends.as_flattened().iter().map(|along| along.to_bits().into());
         let id = self.open(Some(&named), ends.fold(link.two_way.into(), mix))?;
-        self.apply(|layer| layer.put_link(id.slot, link));
+        self.apply(|layer| layer.put_link(id.slot, link.ends, link.two_way));
         Ok(id)
     }
 
@@ -179,7 +180,7 @@ impl<'a> LiveMaps<'a> {
         Ok(ChangeId { slot, serial: self.history })
     }
 
-    fn apply(&mut self, change: impl Fn(&mut Layer<'a>)) {
+    fn apply(&mut self, change: impl Fn(&mut Layer)) {
         for layer in &mut self.layers {
             change(layer);
             layer.write_rows(Version(self.history));
@@ -192,7 +193,7 @@ impl<'a> LiveMaps<'a> {
 }
 
 /// The map of one body, by its place among those given. Like a slice, this panics past the last.
-impl Index<usize> for LiveMaps<'_> {
+impl Index<usize> for LiveMaps {
     type Output = Map<'static>;
 
     fn index(&self, body: usize) -> &Map<'static> {
@@ -200,7 +201,7 @@ impl Index<usize> for LiveMaps<'_> {
     }
 }
 
-impl fmt::Debug for LiveMaps<'_> {
+impl fmt::Debug for LiveMaps {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("LiveMaps").field("maps", &self.layers.len()).field("changes", &self.handles.len()).finish()
     }

@@ -75,7 +75,7 @@ impl Piece {
     }
 }
 
-impl Layer<'_> {
+impl Layer {
     /// Cuts a volume into the leaves under a piece.
     pub(super) fn cut_under(&mut self, top: u32, change: u32) {
         let own = self.changes[change as usize];
@@ -83,8 +83,8 @@ impl Layer<'_> {
         let mut lines = core::mem::take(&mut self.scratch.lines);
         lines.clear();
         lines.extend(self.lines.get(own.lines));
-        let ground = self.baked.tables().ground(SectorId(root));
-        if own.footprint.narrow(&self.baked, &ground, &self.pieces[root].bounds, &mut lines) {
+        let ground = self.store.map().tables().ground(SectorId(root));
+        if own.footprint.narrow(self.store.map(), &ground, &self.pieces[root].bounds, &mut lines) {
             let end = self.pieces[top].after;
             let mut next = top;
             while next != end {
@@ -119,7 +119,7 @@ impl Layer<'_> {
     }
 
     /// Cuts every volume that came after `order` into a piece.
-    fn cut_later(&mut self, piece: u32, order: u64) {
+    pub(super) fn cut_later(&mut self, piece: u32, order: u64) {
         let Piece { root, bounds, .. } = self.pieces[piece];
         let list = self.roots[root as usize].volumes;
         let first = self.numbers.get(list).partition_point(|&other| self.changes[other as usize].order < order);
@@ -162,6 +162,7 @@ impl Layer<'_> {
         spare: &mut Vec<Point>,
     ) {
         let parent = self.pieces[leaf];
+        self.list_borders(parent.root);
         let inner = self.add_inner(&parent, change);
         self.move_borders(leaf, inner);
         let mut last = None;
@@ -204,7 +205,7 @@ impl Layer<'_> {
         corners.clear();
         corners.extend(self.outlines.get(self.pieces[piece].outline));
         if piece == self.pieces[piece].root {
-            let ground = self.baked.tables().ground(SectorId(piece));
+            let ground = self.store.map().tables().ground(SectorId(piece));
             corners.extend((0..ground.corner_count()).map(|corner| Point::of_ticks(ground.corner_ticks(corner))));
         }
     }
@@ -217,7 +218,7 @@ impl Layer<'_> {
     }
 
     /// Makes a piece a leaf again.
-    fn uncut(&mut self, top: u32) {
+    pub(super) fn uncut(&mut self, top: u32) {
         let mut doomed = core::mem::take(&mut self.scratch.doomed);
         doomed.clear();
         let mut next = self.pieces[top].first_piece;

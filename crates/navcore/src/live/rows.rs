@@ -1,9 +1,9 @@
 //! Writes the rows of all that a change has touched. Whatever is back as it was baked gets its baked row and stamp.
 
-use super::borders::{Portal, Source};
+use super::borders::{Border, Portal, Source};
 use super::landmarks;
 use super::layer::Layer;
-use super::leaps::is_wide_enough;
+use super::leaps::{Origin, is_wide_enough};
 use super::plane::span_row;
 use super::pool::{Run, mix};
 use crate::format::{BorderRow, LandmarkRow, NONE, Row, SectorRow, SlotRow, SpanRow, Table, write_piece};
@@ -14,12 +14,16 @@ use crate::{PortalId, SectorId};
 /// A shape counts its corners in a byte.
 const MOST_CORNERS: usize = u8::MAX as usize;
 
-impl Layer<'_> {
+impl Layer {
     pub(super) fn write_rows(&mut self, version: Version) {
-        self.drain(|layer| &mut layer.touched.leaps, Self::divide_leap);
+        self.divide_touched_leaps();
         self.drain(|layer| &mut layer.touched.portals, Self::write_portal);
         self.drain(|layer| &mut layer.touched.sectors, Self::write_sector);
         self.store.changes().version = version;
+    }
+
+    pub(super) fn divide_touched_leaps(&mut self) {
+        self.drain(|layer| &mut layer.touched.leaps, Self::divide_leap);
     }
 
     /// Does a job once for each number in a list, in order, so that a table grows by one row at a time.
@@ -38,7 +42,7 @@ impl Layer<'_> {
             Source::Leap(leap) => (
                 BorderRow { sectors: [NONE, leap], ..BorderRow::default() },
                 self.leaps[leap].landmarks,
-                self.write_leap(index, leap),
+                self.write_leap(leap),
             ),
             Source::Border(_) | Source::Chord(_) => {
                 self.touched.sectors.extend(portal.sectors);
@@ -51,7 +55,7 @@ impl Layer<'_> {
         changes.idle_portals = changes.idle_portals + u32::from(stamp == Stamp::GONE) - u32::from(was_idle);
         self.store.set(Table::PortalStamps, index, stamp.0);
         self.store.set(Table::Borders, index, row);
-        if self.store.len(Table::Landmarks) > 0 {
+        if self.has_landmarks {
             self.store.set(Table::Landmarks, index, landmarks::part(whole, portal.part));
         }
     }
@@ -60,16 +64,16 @@ impl Layer<'_> {
     fn border(&self, index: u32, portal: &Portal) -> (BorderRow, LandmarkRow, Stamp) {
         let ends = self.ends_of_source(portal.source);
         let row = BorderRow { span: span_row(ends, portal.part), sectors: portal.sectors };
-        let baked = self.baked.tables();
+        let is_as_first = |border: &Border| border.is_original && border.row == row;
         let whole = match portal.source {
-            Source::Border(border) => landmarks::row(&baked, PortalId(border)),
+            Source::Border(border) => self.borders[border as usize].landmarks,
             Source::Chord(chord) => self.chords[chord].landmarks,
             Source::Idle | Source::Leap(_) => LandmarkRow::default(),
         };
         let is_covered = portal.sectors.iter().any(|&sector| self.pieces[sector].cover != 0);
         let stamp = if is_covered || !is_wide_enough((ends[1] - ends[0]).length(), portal.part) {
             Stamp::GONE
-        } else if baked.borders.get(index as usize).is_some_and(|known| BorderRow::read(known) == row) {
+        } else if portal.source == Source::Border(index) && is_as_first(&self.borders[index as usize]) {
             Stamp::default()
         } else {
             stamp(hash_of_side(hash_of_side(0, row.span, row.sectors[0]), row.span, row.sectors[1]))
@@ -77,16 +81,14 @@ impl Layer<'_> {
         (row, whole, stamp)
     }
 
-    fn write_leap(&mut self, portal: u32, index: u32) -> Stamp {
+    fn write_leap(&mut self, index: u32) -> Stamp {
         let row = self.leap_row(index);
         self.store.set(Table::Leaps, index, row);
-        if self.store.len(Table::StepOffs) > 0 {
-            self.store.set(Table::StepOffs, index, self.leaps[index].step_off);
-        }
+        self.store.set(Table::StepOffs, index, self.leaps[index].step_off);
         if self.leaps[index].zone.is_none() {
             return Stamp::GONE;
         }
-        if portal < self.baked.tables().portal_count() && row == self.leaps[index].row {
+        if self.leaps[index].origin == Origin::Original && row == self.leaps[index].row {
             return Stamp::default();
         }
         let kind = mix(row.name.into(), u64::from(row.action) << 16 | u64::from(row.zone));
@@ -101,11 +103,10 @@ impl Layer<'_> {
             let slot: SlotRow = self.store.get(Table::Slots, index);
             slot.stamp == Stamp::GONE.0 || slot.cover != 0
         };
-        let baked = self.baked.tables().sector(SectorId(piece.root));
-        let mut row = match piece.is_used && !is_baked {
-            true if piece.shape.length == 0 => self.write_shape(index, baked),
+        let mut row = match piece.is_used {
+            true if !is_baked && piece.shape.length == 0 => self.write_shape(index),
             true => self.store.get(Table::Sectors, index),
-            false => baked,
+            false => SectorRow::default(),
         };
         let links = self.write_links(index);
         row.first_link = links.start;
@@ -125,9 +126,12 @@ impl Layer<'_> {
     }
 
     /// Rounds a new piece's outline, stamps it, and returns its row but for its links.
-    fn write_shape(&mut self, index: u32, baked: SectorRow) -> SectorRow {
+    fn write_shape(&mut self, index: u32) -> SectorRow {
+        let root = self.pieces[index].root;
+        let whole = u64::from(self.pieces[root].stamp) << 32 | u64::from(root);
         let piece = &mut self.pieces[index];
-        let tables = self.baked.tables();
+        let tables = self.store.map().tables();
+        let baked = tables.sector(SectorId(root));
         let tile = tables.ground(SectorId(piece.root)).tile();
         let local = |ticks: [i32; 2]| [0, 1].map(|axis| ticks[axis].wrapping_sub(tile[axis]) as i16);
         let [points, corners] = &mut self.scratch.corners;
@@ -139,10 +143,8 @@ impl Layer<'_> {
         corners.truncate(MOST_CORNERS);
         let bounds = [piece.bounds.low, piece.bounds.high].map(|corner| local(corner.rounded()));
         let words = corners.iter().map(|&[x, z]| u64::from(x as u16) << 16 | u64::from(z as u16));
-        piece.stamp = stamp(
-            words.fold(mix(piece.root.into(), u64::from(piece.cover != 0) << 48 | u64::from(piece.zone) << 32), mix),
-        )
-        .0;
+        piece.stamp =
+            stamp(words.fold(mix(whole, u64::from(piece.cover != 0) << 48 | u64::from(piece.zone) << 32), mix)).0;
 
         let bytes = &mut self.scratch.bytes;
         bytes.clear();
@@ -168,12 +170,13 @@ impl Layer<'_> {
                 links.extend(leaving.map(|(portal, _)| Link::new(PortalId(portal), 0)));
             }
         }
-        let baked = self.baked.tables();
-        let is_as_baked = index == piece.root && baked.links(SectorId(index)).eq(links.iter().copied());
+        let first = if index == piece.root { self.roots[index as usize].first_links } else { Run::default() };
+        let first_links = first.range().map(|row| Link(self.store.get(Table::Links, row as u32)));
+        let is_as_baked = first_links.eq(links.iter().copied());
         let mut run = self.link_runs.exchange(piece.links, if is_as_baked { 0 } else { links.len() });
         self.pieces[index].links = run;
         if is_as_baked {
-            run = Run { start: baked.sector(SectorId(index)).first_link, length: links.len() as u32 };
+            run = first;
         } else {
             (run.start..).zip(&links).for_each(|(row, link)| self.store.set(Table::Links, row, link.0));
         }
@@ -193,6 +196,6 @@ fn hash_of_side(hash: u64, SpanRow { start, offset }: SpanRow, sector: u32) -> u
 }
 
 /// Neither that of something baked, nor [`Stamp::GONE`].
-fn stamp(hash: u64) -> Stamp {
+pub(super) fn stamp(hash: u64) -> Stamp {
     Stamp(((mix(hash, 0) >> 32) as u32).clamp(1, Stamp::GONE.0 - 1))
 }

@@ -120,6 +120,14 @@ impl Map<'_> {
         found.ok_or(PathError::OffMap { point })
     }
 
+    /// As [`locate`](Self::locate), on the baked ground of a map that can change, whatever is cut into it.
+    pub(crate) fn baked_place(&self, point: [f32; 3]) -> Option<SectorPoint> {
+        let tables = self.tables().uncut();
+        let vertical = [DEEPEST * self.meta.height, self.meta.step + self.snap];
+        self.level_place(&tables, self.frame.local(point))
+            .or_else(|| self.best_place(&tables, point, self.snap, vertical, &|_| true))
+    }
+
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
     pub(crate) fn level_place(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
         let at = local.at;

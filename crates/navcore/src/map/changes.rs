@@ -49,6 +49,13 @@ pub(crate) struct Changes {
 }
 
 impl Tables<'_> {
+    /// A view in which a search by position finds whole baked sectors, and no pieces. Its links must not be read.
+    pub(crate) fn uncut(self) -> Self {
+        let mut view = self;
+        view.slots = &[];
+        view
+    }
+
     #[inline]
     pub(crate) fn slot(&self, sector: SectorId) -> Option<SlotRow> {
         self.slots.get(sector.index()).map(|row| SlotRow::read(row))

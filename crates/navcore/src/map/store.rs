@@ -55,6 +55,23 @@ impl Store {
         row.put(self.bytes_mut(table, index as usize * R::BYTES, R::BYTES));
     }
 
+    pub(crate) fn count<R: Row>(&self, table: Table) -> u32 {
+        (self.len(table) / R::BYTES) as u32
+    }
+
+    pub(crate) fn push<R: Row>(&mut self, table: Table, row: R) {
+        self.set(table, self.count::<R>(table), row);
+    }
+
+    /// Takes out one row that equals another, and puts the last in its place.
+    pub(crate) fn remove<R: Row + PartialEq>(&mut self, table: Table, row: R) {
+        let count = self.count::<R>(table);
+        if let Some(place) = (0..count).rfind(|&place| self.get::<R>(table, place) == row) {
+            self.set(table, place, self.get::<R>(table, count - 1));
+            self.resize(table, (count as usize - 1) * R::BYTES);
+        }
+    }
+
     /// Some bytes of a table, which grows to hold them.
     #[inline]
     pub(crate) fn bytes_mut(&mut self, table: Table, offset: usize, length: usize) -> &mut [u8] {

@@ -134,15 +134,11 @@ impl<'a> Tables<'a> {
         self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
     }
 
-    /// The baked custom portals, which are stored before the jumps, and the added links. Some may be blocked.
+    /// The custom portals, some of which may be blocked. A file has them before its jumps, and a changed map lists them.
     #[inline]
     pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = LeapRow> {
-        let is_baked = |leap: &LeapRow| leap.name < self.changes.baked_names;
-        self.rows(Table::Leaps).take_while(is_baked).chain(self.added_leaps())
-    }
-
-    fn added_leaps(&self) -> impl Iterator<Item = LeapRow> {
-        self.rows(Table::AddedLeaps).map(|index| self.row(Table::Leaps, index))
+        let in_file = self.rows(Table::Leaps).take_while(|leap: &LeapRow| leap.name != NONE && self.slots.is_empty());
+        in_file.chain(self.rows(Table::CustomLeaps).map(|index| self.row(Table::Leaps, index)))
     }
 
     /// The fraction of the way that a leap stays level, before its arc begins.
@@ -175,16 +171,18 @@ impl<'a> Tables<'a> {
 
     #[inline(never)]
     fn leads_between_islands(&self, from: SectorId, to: SectorId) -> bool {
-        // Any new way starts with a baked way to some link, and ends with a baked way from one.
+        let [from, to] = [from, to].map(|sector| self.sector(sector).island);
+        let joins = self.rows::<[u32; 2]>(Table::Joins);
+        // Any new way starts with a baked way to some join, and ends with a baked way from one.
         self.baked_way_leads(from, to)
-            || self.added_leaps().any(|leap| self.baked_way_leads(from, leap.leaves()))
-                && self.added_leaps().any(|leap| self.baked_way_leads(leap.enters(), to))
+            || joins.clone().any(|[start, _]| self.baked_way_leads(from, start))
+                && joins.clone().any(|[_, end]| self.baked_way_leads(end, to))
     }
 
+    /// Between two islands. A streamed map has no table of them.
     #[inline(never)]
-    fn baked_way_leads(&self, from: SectorId, to: SectorId) -> bool {
-        let [from, to] = [from, to].map(|sector| self.sector(sector).island);
-        from == to || {
+    pub(crate) fn baked_way_leads(&self, from: u32, to: u32) -> bool {
+        from == to || self.bytes(Table::Islands).is_empty() || {
             let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
             let runs = self.row::<RunRow>(Table::Islands, from).of(reaches).unwrap_or_default();
             let before = &runs[..runs.partition_point(|run| RunRow::read(run).start <= to)];

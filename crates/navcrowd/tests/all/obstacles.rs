@@ -10,7 +10,7 @@ use crate::scene::{FRAME, Point, RADIUS, apart};
 const ROOMS: &[u8] = include_bytes!("../data/rooms.nav");
 
 struct Scene {
-    maps: LiveMaps<'static>,
+    maps: LiveMaps,
     crowd: Crowd,
     ids: Vec<MemberId>,
 }

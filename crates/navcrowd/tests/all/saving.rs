@@ -12,7 +12,7 @@ use crate::scene::{FRAME, Point, RADIUS, Scene, bake};
 /// The keep, with units that get new orders while its gate shuts and barrels come and go.
 #[derive(Clone)]
 struct Game {
-    maps: LiveMaps<'static>,
+    maps: LiveMaps,
     filter: Filter,
     builder: PathBuilder,
     places: Vec<Point>,
