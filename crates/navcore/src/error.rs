@@ -3,6 +3,8 @@
 use alloc::string::String;
 use core::fmt;
 
+use crate::ChunkId;
+
 /// Why a `.nav` file could not be opened.
 #[derive(Debug)]
 #[non_exhaustive]
@@ -22,6 +24,8 @@ pub enum OpenError {
     TooNew,
     /// The file is cut short, altered or inconsistent. The text says which part.
     Damaged(&'static str),
+    /// The bytes are a patch, for [`LiveMaps::apply`](crate::LiveMaps::apply).
+    Patch,
 }
 
 impl fmt::Display for OpenError {
@@ -34,6 +38,7 @@ impl fmt::Display for OpenError {
             }
             Self::TooNew => f.write_str("this .nav file needs a later version of navcore"),
             Self::Damaged(part) => write!(f, "this .nav file is damaged ({part}); bake it again"),
+            Self::Patch => f.write_str("this is a patch, not a map; apply it to the map that it was made for"),
         }
     }
 }
@@ -54,6 +59,8 @@ pub enum PathError {
     },
     /// The question itself is wrong.
     BadInput(BadInput),
+    /// The answer depends on ground of a streamed world that is not loaded. Load this chunk, and ask again.
+    NotLoaded(ChunkId),
 }
 
 /// What is wrong with a question.
@@ -76,6 +83,8 @@ pub enum BadInput {
     Stale(&'static str),
     /// The map has no area or portal of this name.
     UnknownName(String),
+    /// The answer depends on a chunk that is not loaded.
+    NotLoaded(ChunkId),
 }
 
 impl BadInput {
@@ -119,6 +128,7 @@ impl fmt::Display for PathError {
             Self::Unreachable => f.write_str("no open way joins the two points"),
             Self::OffMap { point: [x, y, z] } => write!(f, "({x}, {y}, {z}) is not near any baked ground"),
             Self::BadInput(cause) => cause.fmt(f),
+            Self::NotLoaded(chunk) => BadInput::NotLoaded(*chunk).fmt(f),
         }
     }
 }
@@ -133,6 +143,7 @@ impl fmt::Display for BadInput {
             Self::OtherUp => f.write_str("the two paths have different up axes"),
             Self::OtherMap(what) => write!(f, "the {what} belongs to another map"),
             Self::Stale(what) => write!(f, "the map has changed under the {what}; find it again"),
+            Self::NotLoaded(chunk) => write!(f, "chunk {chunk} is not loaded"),
             Self::UnknownName(name) => write!(f, "the map has no area or portal named \"{name}\""),
         }
     }

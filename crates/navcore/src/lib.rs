@@ -46,7 +46,7 @@ pub use filter::{Filter, Stretch};
 pub use geometry::{ParseUpError, Up};
 pub use live::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use locate::Location;
-pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
+pub use map::{Area, ChunkId, Map, Portal, PortalId, Sector, SectorId};
 #[doc(hidden)]
 pub use path::Transit;
 pub use path::{Crossing, CustomSegment, Event, Handling, Hint, Path, PathBuilder, PathIterator, Pose, Segment};

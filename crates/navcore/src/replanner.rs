@@ -4,8 +4,11 @@
 
 #![allow(missing_docs)]
 
+use alloc::vec::Vec;
+
 use crate::map::Version;
-use crate::{BadInput, Filter, Map, PathError, Planner, Route, Ticket};
+use crate::saved::Saved;
+use crate::{BadInput, ChunkId, Filter, Map, PathError, Planner, Route, Ticket};
 
 /// While the map keeps changing, a unit that need not stop asks again at most this many seconds apart.
 const REVIEW_SECONDS: f32 = 0.5;
@@ -50,9 +53,42 @@ pub struct Replanner {
     may_do_better: bool,
     /// The seconds until it may ask for that reason.
     until_review: f32,
-    /// Whether it asks to go as near as it can, and whether its last route does only that.
+    /// Whether it asks to go as near as it can.
     pub allows_partial: bool,
-    pub is_partial: bool,
+    reach: Reach,
+}
+
+/// How far its last answer takes it.
+#[derive(Clone, Debug, Default, PartialEq)]
+enum Reach {
+    #[default]
+    Goal,
+    Nearest,
+    /// As far as is loaded. The rest of the way needs these chunks.
+    Edge(Vec<ChunkId>),
+}
+
+impl Saved for Reach {
+    fn save(&self, out: &mut Vec<u8>) {
+        match self {
+            Self::Goal => out.push(0),
+            Self::Nearest => out.push(1),
+            Self::Edge(chunks) => {
+                out.push(2);
+                Vec::from_iter(chunks.iter().map(|chunk| chunk.square().map(u32::from))).save(out);
+            }
+        }
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        let chunk = |square: [u32; 2]| ChunkId::new(square.map(|along| along as u16));
+        match u8::load(input)? {
+            0 => Some(Self::Goal),
+            1 => Some(Self::Nearest),
+            2 => Some(Self::Edge(Vec::load(input)?.into_iter().map(chunk).collect())),
+            _ => None,
+        }
+    }
 }
 
 crate::saved!(
@@ -72,7 +108,7 @@ crate::saved!(Replanner {
     may_do_better,
     until_review,
     allows_partial,
-    is_partial
+    reach
 });
 
 impl Replanner {
@@ -84,7 +120,10 @@ impl Replanner {
     /// Moves to a stage, and gives up any request. Only [`ask`](Self::ask) leads to `Asked`.
     pub fn set_stage(&mut self, stage: Stage) {
         self.stage = stage;
-        self.is_partial &= stage == Stage::Ready;
+        // It goes on needing its chunks while it asks again.
+        if stage != Stage::Ready && self.reach == Reach::Nearest {
+            self.reach = Reach::Goal;
+        }
         self.will_retry = false;
         self.abandoned = self.ticket.take().or(self.abandoned);
     }
@@ -92,13 +131,30 @@ impl Replanner {
     /// Makes it ready, with no wish to ask again until something else changes: for a unit that has arrived.
     pub fn rest(&mut self) {
         self.set_stage(Stage::Ready);
-        self.may_do_better &= self.is_partial;
+        self.may_do_better &= self.is_partial();
     }
 
     /// Whether its last search did not reach the goal, so that any change may help.
     #[inline]
     pub fn is_refused(&self) -> bool {
-        self.stage == Stage::Failed || self.is_partial
+        self.stage == Stage::Failed || self.is_partial()
+    }
+
+    /// Whether its last route ends short of the goal.
+    #[inline]
+    pub fn is_partial(&self) -> bool {
+        self.reach != Reach::Goal
+    }
+
+    /// The chunks that its last search was short of.
+    #[inline]
+    pub fn chunks_ahead(&self) -> &[ChunkId] {
+        if let Reach::Edge(chunks) = &self.reach { chunks } else { &[] }
+    }
+
+    /// For a unit that has no goal now.
+    pub fn forget_chunks(&mut self) {
+        self.reach = Reach::Goal;
     }
 
     /// Has it ask again, unless it is waiting for an answer.
@@ -163,7 +219,12 @@ impl Replanner {
         };
         self.ticket = None;
         self.set_stage(if answer.is_ok() { Stage::Ready } else { Stage::Failed });
-        self.is_partial = answer.as_ref().is_ok_and(Route::is_partial);
+        self.reach = match &answer {
+            Ok(route) if !route.chunks_ahead.is_empty() => Reach::Edge(route.chunks_ahead.clone()),
+            Ok(route) if route.is_partial => Reach::Nearest,
+            Err(PathError::NotLoaded(chunk)) => Reach::Edge(alloc::vec![*chunk]),
+            _ => Reach::Goal,
+        };
         match answer {
             Ok(route) => Ok(Answer::Found(route)),
             Err(PathError::BadInput(cause)) => Err(cause),

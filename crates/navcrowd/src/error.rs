@@ -53,6 +53,7 @@ pub(crate) fn ground_at(map: &Map<'_>, point: [f32; 3]) -> Result<Location, Crow
 pub(crate) fn off_map(error: PathError, point: [f32; 3]) -> CrowdError {
     match error {
         PathError::BadInput(cause) => CrowdError::BadInput(cause),
+        PathError::NotLoaded(chunk) => BadInput::NotLoaded(chunk).into(),
         _ => CrowdError::OffMap { point },
     }
 }

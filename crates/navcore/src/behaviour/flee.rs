@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::places::{nearest_ground, places_around, surroundings};
+use super::places::{loaded_ground, places_around, surroundings};
 use super::{Context, Mover, Status};
 use crate::BadInput;
 
@@ -65,7 +65,7 @@ impl Flee {
     fn choose(&self, position: [f32; 3], context: &mut Context<'_>, threats: &[[f32; 3]]) -> Result<Choice, BadInput> {
         let map = context.map;
         let reach = FORESIGHT * self.safe;
-        let here = nearest_ground(map, position)?;
+        let Some(here) = loaded_ground(map, position)? else { return Ok(Choice::Stay(Status::Moving)) };
         let mut danger = f32::INFINITY;
         for &threat in threats {
             let around = surroundings(context, threat, self.safe)?;

@@ -1,6 +1,6 @@
 //! Keeping up with a moving target.
 
-use super::places::nearest_ground;
+use super::places::loaded_ground;
 use super::{Context, Mover, Status};
 use crate::BadInput;
 use crate::geometry::distance;
@@ -37,9 +37,12 @@ impl Follow {
         BadInput::check_place("target", target)?;
         let apart = distance(mover.next_stop(), target);
         self.is_close = apart <= self.distance * if self.is_close { LEEWAY } else { 1.0 } && {
-            let from = nearest_ground(map, mover.next_stop())?;
-            let to = nearest_ground(map, target)?.position();
-            distance(map.cast_ray(&from, to, filter)?.end().position(), to) <= map.agent_radius()
+            match loaded_ground(map, mover.next_stop())?.zip(loaded_ground(map, target)?.map(|to| to.position())) {
+                Some((from, to)) => {
+                    distance(map.cast_ray(&from, to, filter)?.end().position(), to) <= map.agent_radius()
+                }
+                None => false,
+            }
         };
         if self.is_close {
             self.sent = None;
@@ -49,7 +52,7 @@ impl Follow {
         let sent =
             match self.sent.filter(|[seen, _]| distance(*seen, target) <= (DRIFT * apart).max(map.agent_radius())) {
                 Some(sent) => sent,
-                None => [target, nearest_ground(map, target)?.position()],
+                None => [target, loaded_ground(map, target)?.map_or(target, |ground| ground.position())],
             };
         mover.go_to(self.sent.insert(sent)[1])
     }

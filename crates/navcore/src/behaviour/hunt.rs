@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::places::{nearest_ground, places_around};
+use super::places::{loaded_ground, places_around};
 use super::{Context, Mover, Status};
 use crate::geometry::distance;
 use crate::{BadInput, Location};
@@ -35,7 +35,8 @@ impl Hunt {
         let unseen = match &mut self.unseen {
             Some(unseen) => unseen,
             None => {
-                self.goal = Some(nearest_ground(map, self.last_seen)?.position());
+                let Some(ground) = loaded_ground(map, self.last_seen)? else { return mover.go_to(self.last_seen) };
+                self.goal = Some(ground.position());
                 self.unseen.insert(places_around(context, self.last_seen, [self.radius, self.sight])?)
             }
         };
@@ -47,7 +48,7 @@ impl Hunt {
             Status::Arrived => self.has_looked = true,
             Status::Blocked => {}
         }
-        let here = nearest_ground(map, mover.next_stop())?;
+        let Some(here) = loaded_ground(map, mover.next_stop())? else { return Ok(Status::Moving) };
         let is_seen = |point: [f32; 3]| {
             let ends_there = |cast: crate::Cast| distance(cast.end().position(), point) <= map.agent_radius();
             point == goal

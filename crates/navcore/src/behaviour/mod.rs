@@ -31,6 +31,7 @@ pub use flee::Flee;
 pub use follow::Follow;
 pub use hunt::Hunt;
 pub use patrol::{Patrol, Waypoint};
+pub(crate) use places::nearest_ground;
 pub use walker::Walker;
 pub use wander::Wander;
 

@@ -32,14 +32,16 @@ fn places(
     }
 }
 
-/// The open ground within a walking distance of a point, or `None` if the point is deep in closed ground.
+/// The open ground within a walking distance of a point, or `None` if the point is deep in closed ground or
+/// is not loaded.
 pub(super) fn surroundings<'a>(
     context: &'a mut Context<'_>,
     centre: [f32; 3],
     reach: f32,
 ) -> Result<Option<Surroundings<'a>>, BadInput> {
     let Context { map, filter, search, .. } = context;
-    match search.surroundings(map, nearest_ground(map, centre)?.position(), reach, filter) {
+    let Some(centre) = loaded_ground(map, centre)? else { return Ok(None) };
+    match search.surroundings(map, centre.position(), reach, filter) {
         Err(PathError::BadInput(cause)) => Err(cause),
         found => Ok(found.ok()),
     }
@@ -63,15 +65,25 @@ pub(super) fn places_around(
     Ok(found)
 }
 
+/// As [`nearest_ground`], or `None` if the point's chunk is not loaded.
+pub(super) fn loaded_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Option<Location>, BadInput> {
+    match nearest_ground(map, point) {
+        Err(BadInput::NotLoaded(_)) => Ok(None),
+        ground => ground.map(Some),
+    }
+}
+
 /// The ground that a point stands for, or else the nearest there is.
-pub(super) fn nearest_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Location, BadInput> {
+pub(crate) fn nearest_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Location, BadInput> {
     /// Each look is this many times as far as the last.
     const WIDER: f32 = 4.0;
     BadInput::check_place("position", point)?;
     let reaches = core::iter::successors(Some(map.meta.height.max(map.meta.cell)), |reach| {
         Some(reach * WIDER).filter(|reach| reach.is_finite())
     });
-    let found =
-        map.locate(point).ok().or_else(|| reaches.into_iter().find_map(|reach| map.locate_within(point, reach).ok()));
+    let found = match map.locate(point) {
+        Err(PathError::NotLoaded(chunk)) => return Err(BadInput::NotLoaded(chunk)),
+        found => found.ok().or_else(|| reaches.into_iter().find_map(|reach| map.locate_within(point, reach).ok())),
+    };
     found.ok_or(BadInput::OutOfRange("position"))
 }

@@ -4,7 +4,10 @@ use super::places::nearest_ground;
 use super::{Mover, Status};
 use crate::geometry::distance;
 use crate::replanner::{Answer, Replanner, Stage};
-use crate::{BadInput, Event, Filter, Handling, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route, Segment};
+use crate::{
+    BadInput, ChunkId, Event, Filter, Handling, Map, Path, PathBuilder, PathError, PathIterator, Planner, Pose, Route,
+    Segment,
+};
 
 /// With a cost function, which can close a way unseen, a path is checked this many seconds apart.
 const CHECK_SECONDS: f32 = 0.5;
@@ -92,11 +95,17 @@ impl Walker {
     /// How it is getting on. With no goal, it has arrived once it stands.
     pub fn status(&self) -> Status {
         match self.plan.stage() {
+            _ if !self.chunks_ahead().is_empty() => Status::Moving,
             Stage::Failed => Status::Blocked,
-            Stage::Ready if self.path.has_arrived() && self.plan.is_partial => Status::Blocked,
+            Stage::Ready if self.path.has_arrived() && self.plan.is_partial() => Status::Blocked,
             Stage::Ready if self.path.has_arrived() => Status::Arrived,
             _ => Status::Moving,
         }
+    }
+
+    /// The chunks that it needs to go on, as [`Route::chunks_ahead`] gives them. It waits for them, and is not blocked.
+    pub fn chunks_ahead(&self) -> &[ChunkId] {
+        self.plan.chunks_ahead()
     }
 
     /// Moves it on by a time in seconds. Give it the same planner each time.
@@ -170,6 +179,10 @@ impl Walker {
         if self.escapes && waypoint.is_none() {
             waypoint = map.way_out_of_closed(feet, filter)?;
         }
+        // A patch may have taken its ground away.
+        if waypoint.is_none() && map.changes.is_patched && matches!(map.locate(feet), Err(PathError::OffMap { .. })) {
+            waypoint = nearest_ground(map, feet).ok().map(|ground| ground.position());
+        }
         let was_leaving = core::mem::replace(&mut self.is_leaving, waypoint.is_some());
         if let Some(waypoint) = waypoint {
             let mut path = Path::new(feet, map.up())?;
@@ -199,7 +212,7 @@ impl Walker {
             self.halt(map, Stage::Needed)?;
         } else if self.plan.stage() == Stage::Failed || (is_new && self.plan.stage() == Stage::Asked) {
             self.replan();
-        } else if self.plan.is_partial {
+        } else if self.plan.is_partial() {
             self.plan.retry();
         }
         Ok(())
@@ -255,6 +268,7 @@ impl Mover for Walker {
 
     fn stop(&mut self) {
         if self.goal.take().is_some() {
+            self.plan.forget_chunks();
             self.replan();
         }
     }

@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::places::{nearest_ground, surroundings};
+use super::places::{loaded_ground, surroundings};
 use super::{Context, Mover, Status};
 use crate::search::random_fraction;
 use crate::{BadInput, Map};
@@ -64,7 +64,9 @@ impl Wander {
 
     fn choose(&mut self, context: &mut Context<'_>) -> Result<Option<[f32; 3]>, BadInput> {
         let map = context.map;
-        let home = nearest_ground(context.map, self.centre)?.local.sector;
+        let Some(home) = loaded_ground(context.map, self.centre)?.map(|home| home.local.sector) else {
+            return Ok(None);
+        };
         let Some(around) = surroundings(context, self.centre, self.radius)? else { return Ok(None) };
         let mut places = (0..MOST_DRAWS).map(|_| around.random_place(&mut self.seed));
         let is_inside = |place: &crate::Location| {

@@ -32,10 +32,12 @@ impl Rules<'_> {
     /// What a unit of distance costs in a sector. Where areas overlap, the dearest counts.
     #[inline]
     pub(crate) fn rate(&self, sector: SectorId) -> f32 {
-        match self.tables.sector(sector).zone {
-            0 => 1.0,
-            zone => self.rate_of_zone(zone),
-        }
+        self.rate_in(self.tables.sector(sector).zone)
+    }
+
+    #[inline]
+    pub(crate) fn rate_in(&self, zone: u16) -> f32 {
+        if zone == 0 { 1.0 } else { self.rate_of_zone(zone) }
     }
 
     #[inline(never)]
@@ -68,10 +70,20 @@ impl Rules<'_> {
     /// The cost of a leap before the cost function has its say.
     #[inline]
     pub(crate) fn leap_cost(&self, leap: &LeapRow) -> f32 {
+        self.leap_cost_with(leap, self.filter.leap_timing.as_ref())
+    }
+
+    /// The same for one whose ground is not loaded, and so cannot be timed.
+    pub(crate) fn far_leap_cost(&self, leap: &LeapRow) -> f32 {
+        self.leap_cost_with(leap, None)
+    }
+
+    #[inline]
+    fn leap_cost_with(&self, leap: &LeapRow, timing: Option<&LeapTiming>) -> f32 {
         match leap.name {
             _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
             _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
-            NONE => self.filter.leap_timing.map_or(leap.cost, |LeapTiming { flying, speed, seconds }| {
+            NONE => timing.map_or(leap.cost, |&LeapTiming { flying, speed, seconds }| {
                 greater(speed * seconds(&flying, self.map, &self.tables, leap, speed), leap.cost)
             }),
             _ if self.filter.added_forbidden.iter().any(|known| known == self.tables.action(leap.action.into())) => {

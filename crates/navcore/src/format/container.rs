@@ -5,6 +5,7 @@ use core::ops::Range;
 
 use super::crc32;
 use super::rows::*;
+use super::world::*;
 use crate::OpenError;
 
 const MAGIC: [u8; 4] = *b"NAV\x1a";
@@ -36,16 +37,35 @@ pub enum Table {
     Reaches,
     Landmarks,
     StepOffs,
+    Recipe,
+    World,
+    Seams,
+    Stubs,
+    SectorClusters,
+    Clusters,
+    Nodes,
+    Edges,
+    NamedNodes,
+    Patch,
+    Anchors,
     /// This and those after it are only in the memory of a map that can change.
     Slots,
     PortalStamps,
     /// The rows of the leaps table that have names.
     CustomLeaps,
+    /// The tiles that have ground, in order, each with its first place in the strips. In a file, this is the tiles.
+    Index,
+    /// For each of those, where its places end.
+    IndexEnds,
+    /// For each place in the strips, its sector.
+    IndexSectors,
+    /// The chunks that are loaded, in order.
+    Loaded,
     /// Pairs of islands, where a new way leads from the first to the second.
     Joins,
 }
 
-const KNOWN: [(&[u8; 4], usize); 17] = [
+const KNOWN: [(&[u8; 4], usize); 28] = [
     (b"META", MetaRow::BYTES),
     (b"TILE", TileRow::BYTES),
     (b"SECT", SectorRow::BYTES),
@@ -63,6 +83,17 @@ const KNOWN: [(&[u8; 4], usize); 17] = [
     (b"RECH", RunRow::BYTES),
     (b"MARK", LandmarkRow::BYTES),
     (b"STEP", 4),
+    (b"SETS", 8),
+    (b"WRLD", WorldRow::BYTES),
+    (b"SEAM", PortalRow::BYTES),
+    (b"STUB", StubRow::BYTES),
+    (b"SCLU", 4),
+    (b"CLUS", ClusterRow::BYTES),
+    (b"NODE", NodeRow::BYTES),
+    (b"EDGE", EdgeRow::BYTES),
+    (b"PORT", 4),
+    (b"PTCH", PatchRow::BYTES),
+    (b"ANCH", AnchorRow::BYTES),
 ];
 
 impl Table {
@@ -72,9 +103,10 @@ impl Table {
         *KNOWN[self as usize].0
     }
 
-    /// The flags of its entry. A release that skipped the step-offs would fly a body through the edge of a cliff.
+    /// The flags of its entry. A release that skipped the step-offs would fly a body through the edge of a cliff,
+    /// or take a patch for a map.
     pub fn flags(self) -> u32 {
-        if self == Self::StepOffs { REQUIRED } else { 0 }
+        if matches!(self, Self::StepOffs | Self::Clusters | Self::Patch) { REQUIRED } else { 0 }
     }
 
     /// Bytes in a row.
@@ -84,7 +116,7 @@ impl Table {
 }
 
 /// Where each known table lies in a file. One that is absent is empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(crate) struct Layout {
     pub tables: [Range<usize>; Table::COUNT],
     /// Covers the tables' own checksums, so it tells one map from another.
@@ -152,7 +184,7 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
     }
     let bad_list = || OpenError::Damaged("the list of tables");
 
-    let mut layout = Layout { checksum: word(4), ..Layout::default() };
+    let mut layout = Layout { checksum: word(4), tables: [const { 0..0 }; Table::COUNT] };
     let mut end = HEADER_BYTES;
     let mut too_new = false;
     for entry in entries(file).ok_or_else(bad_list)? {
@@ -178,6 +210,7 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
     if crc32(crc32(0, &file[8..HEADER_BYTES]), &file[end..]) != layout.checksum || word(8) == 0 {
         return Err(OpenError::Damaged("the header's checksum"));
     }
+    layout.tables[Table::Index as usize] = layout.tables[Table::Tiles as usize].clone();
     if too_new { Err(OpenError::TooNew) } else { Ok(layout) }
 }
 

@@ -7,18 +7,24 @@
 
 mod checksum;
 mod container;
+mod draft;
 mod islands;
+mod name_list;
 mod rows;
 mod shape;
+mod world;
 
 pub use crate::geometry::Frame;
 pub use checksum::crc32;
 pub use container::{HEADER_BYTES, REQUIRED, Table, entries, header};
 pub(crate) use container::{Layout, read_layout, write_file};
+pub use draft::{Draft, DraftSector, Excerpt, table};
 pub use islands::Islands;
+pub use name_list::NameList;
 pub use rows::*;
 pub(crate) use shape::{Heights, ShapeView, write_piece};
 pub use shape::{Patch, Shape, Surface};
+pub use world::*;
 
 /// Cells along each side of a tile.
 pub const TILE_CELLS: i32 = 255;

@@ -81,6 +81,7 @@ macro_rules! rows {
         }
     )*};
 }
+pub(super) use rows;
 
 rows! {
     /// A table in the archive's root, as rkyv lays it out.

@@ -10,6 +10,8 @@ const NARROW_PATCH: u8 = 2;
 const WIDE_PATCH: u8 = 3;
 /// Only in a map that can change: the heights are those of the shape whose offset follows.
 const INHERITED: u8 = 4;
+/// The bytes of a patch's quantum and its two counts.
+const PATCH_HEAD: usize = 6;
 
 /// A shape on its way into a file.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -159,6 +161,23 @@ impl<'a> ShapeView<'a> {
         shapes.get(offset as usize + 1) == Some(&FLAT)
     }
 
+    pub(crate) fn is_inherited_at(shapes: &[u8], offset: u32) -> bool {
+        shapes.get(offset as usize + 1) == Some(&INHERITED)
+    }
+
+    /// The bytes of a baked sector's shape.
+    pub(crate) fn bytes_at(shapes: &[u8], offset: u32) -> &[u8] {
+        let shape = ShapeView::read(shapes, offset).unwrap_or_default();
+        let heights = match shape.heights() {
+            Some(Heights::Patch { knots: [along_x, along_z], samples, .. }) => {
+                PATCH_HEAD + along_x.len() + along_z.len() + samples.len()
+            }
+            _ if shape.is_flat() => 0,
+            _ => <[f32; 2]>::BYTES,
+        };
+        &shapes[offset as usize..shapes.len() - shape.rest.len() + heights]
+    }
+
     /// The height above the base at a point, given in cells from the tile's corner.
     #[inline(never)]
     pub(crate) fn height_at(&self, cells: [f32; 2]) -> f32 {
@@ -172,7 +191,7 @@ impl<'a> ShapeView<'a> {
             FLAT => Some(Heights::Plane([0.0; 2])),
             PLANE => Some(Heights::Plane(Row::read(self.rest.get(..8)?))),
             NARROW_PATCH | WIDE_PATCH => {
-                let (head, rest) = self.rest.split_first_chunk::<6>()?;
+                let (head, rest) = self.rest.split_first_chunk::<PATCH_HEAD>()?;
                 let (along_x, rest) = rest.split_at_checked(usize::from(head[4]) + 1)?;
                 let (along_z, rest) = rest.split_at_checked(usize::from(head[5]) + 1)?;
                 let wide = self.kind == WIDE_PATCH;

@@ -3,7 +3,7 @@
 use alloc::string::String;
 use core::fmt;
 
-use crate::BadInput;
+use crate::{BadInput, ChunkId, OpenError};
 
 /// Why a change to [`LiveMaps`](crate::LiveMaps) was refused. The maps are as they were.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +29,32 @@ pub enum ChangeError {
     Full(&'static str),
     /// The maps have different up axes.
     OtherUp,
+    /// The map is a whole one or an overview, where a chunk is needed.
+    NotAChunk,
+    /// The bytes are a map, where a patch is needed.
+    NotAPatch,
+    /// The chunk or patch was made for another level, body or split.
+    OtherWorld,
+    /// The patch was made when the ground there was different: an earlier one is missing, or this one is in already.
+    OtherState,
+    /// The chunk is loaded already.
+    AlreadyLoaded(ChunkId),
+    /// The call needs this chunk to be loaded.
+    NotLoaded(ChunkId),
+    /// The patch needs a later version of this crate.
+    TooNew,
+    /// The chunk, overview or patch is cut short, altered or inconsistent. The text says which part.
+    Damaged(&'static str),
+}
+
+impl From<OpenError> for ChangeError {
+    fn from(cause: OpenError) -> Self {
+        match cause {
+            OpenError::TooNew => Self::TooNew,
+            OpenError::Damaged(part) => Self::Damaged(part),
+            _ => Self::NotAPatch,
+        }
+    }
 }
 
 impl From<BadInput> for ChangeError {
@@ -52,6 +78,16 @@ impl fmt::Display for ChangeError {
             Self::NameTaken(name) => write!(f, "\"{name}\" is the name of something with another cost, action or data"),
             Self::Full(what) => write!(f, "the map can hold no more {what}"),
             Self::OtherUp => f.write_str("the maps have different up axes"),
+            Self::NotAChunk => f.write_str("this is not a chunk; make chunks with `navbake split`"),
+            Self::NotAPatch => f.write_str("this is not a patch; make one with `navbake::rebake`"),
+            Self::OtherWorld => f.write_str("this chunk or patch is of another level, body or split"),
+            Self::OtherState => {
+                f.write_str("this patch is for another state of the map; apply each once, in the order made")
+            }
+            Self::AlreadyLoaded(chunk) => write!(f, "chunk {chunk} is already loaded"),
+            Self::NotLoaded(chunk) => BadInput::NotLoaded(*chunk).fmt(f),
+            Self::TooNew => OpenError::TooNew.fmt(f),
+            Self::Damaged(part) => OpenError::Damaged(part).fmt(f),
         }
     }
 }

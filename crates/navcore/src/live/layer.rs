@@ -4,11 +4,14 @@
 //! them again and cuts in whatever came later. So the pieces depend only on the volumes that are there, in their order.
 //! A change works on the trees, noting what it touches, and then those rows are written.
 
+use alloc::collections::BTreeSet;
 use alloc::vec::Vec;
 
 use super::added_links::AddedLink;
 use super::borders::{Border, Chord, Portal};
+use super::chunks::Chunks;
 use super::footprint::Footprint;
+use super::index::Index;
 use super::landmarks::Waves;
 use super::leaps::Leap;
 use super::names::{Named, Names};
@@ -26,6 +29,10 @@ use crate::{Map, SectorId};
 pub(super) struct Layer {
     pub store: Store,
     pub names: Names,
+    pub index: Index,
+    pub chunks: Chunks,
+    /// The pairs of islands that patches have joined.
+    pub joins: BTreeSet<[u32; 2]>,
     /// By handle.
     pub changes: Vec<Change>,
     /// How many volumes have ever been put in.
@@ -46,6 +53,8 @@ pub(super) struct Layer {
     /// The parts of the tables of links and shapes that are not baked.
     pub link_runs: Runs,
     pub shape_runs: Runs,
+    /// The offset of the shape of a flat rectangle.
+    pub flat_shape: u32,
     /// How far a jump goes from its sector at most, in ticks.
     pub longest_jump: f64,
     /// The sums that [`Changes::short_cuts`](crate::map::Changes) is cut down from.
@@ -62,6 +71,8 @@ pub(super) struct Change {
     pub name: u32,
     /// A volume that was put in or moved later has a greater one.
     pub order: u64,
+    /// Whether it is a volume, and is in the map.
+    pub is_placed: bool,
     pub footprint: Footprint,
     pub lines: Run,
 }
@@ -76,6 +87,8 @@ pub(super) struct Root {
     pub borders: Run,
     /// Its links in the file that the map was made from.
     pub first_links: Run,
+    /// See [`Layer::measure_gain`].
+    pub gain: [i16; LANDMARKS],
 }
 
 /// What must be written before the map is used again.
@@ -104,6 +117,7 @@ impl Change {
     pub(super) const NOTHING: Self = Self {
         name: NONE,
         order: 0,
+        is_placed: false,
         footprint: Footprint {
             bounds: Bounds { low: Point::new(0.0, 0.0), high: Point::new(0.0, 0.0) },
             heights: [0.0; 2],
@@ -132,8 +146,13 @@ impl Layer {
         store.resize(Table::StepOffs, tables.count(Table::Leaps) as usize * f32::BYTES);
         store.resize(Table::PortalStamps, tables.portal_count() as usize * u32::BYTES);
         store.changes().recovery = Some(&RECOVERY);
+        let flat_shape = tables.shapes.len();
+        store.set_bytes(Table::Shapes, flat_shape, &[0, 0]);
         let mut layer = Self {
             names,
+            index: Index::new(&mut store),
+            chunks: Chunks::default(),
+            joins: BTreeSet::new(),
             changes: Vec::new(),
             placed: 0,
             links: Vec::new(),
@@ -147,7 +166,8 @@ impl Layer {
             lines: Lists::default(),
             numbers: Lists::default(),
             link_runs: Runs::after(tables.links.len()),
-            shape_runs: Runs::after(tables.shapes.len()),
+            shape_runs: Runs::after(store.len(Table::Shapes)),
+            flat_shape: flat_shape as u32,
             longest_jump: 0.0,
             short_cuts: [0; LANDMARKS],
             has_landmarks: !tables.landmarks.is_empty(),
@@ -181,6 +201,7 @@ impl Layer {
         self.placed += 1;
         let own = &mut self.changes[change as usize];
         own.order = self.placed;
+        own.is_placed = true;
         own.footprint = Footprint::new(solid, own.name == NONE, self.store.map(), &mut self.scratch.lines);
         self.lines.set(&mut own.lines, &self.scratch.lines);
         self.near(
@@ -207,6 +228,21 @@ impl Layer {
             },
         );
         self.lines.release(&mut self.changes[change as usize].lines);
+        self.changes[change as usize].is_placed = false;
+    }
+
+    /// Puts a volume in the lists of the baked sectors and jumps that have come since it did.
+    pub(super) fn list_volume(&mut self, change: u32) {
+        let list = |numbers: &mut Lists<u32>, list: &mut Run| {
+            if !numbers.get(*list).contains(&change) {
+                numbers.push(list, change);
+            }
+        };
+        self.near(
+            change,
+            |layer, root| list(&mut layer.numbers, &mut layer.roots[root as usize].volumes),
+            |layer, leap| list(&mut layer.numbers, &mut layer.leaps[leap].volumes),
+        );
     }
 
     /// Visits the baked sectors and the jumps that a volume's bounds meet, and touches those jumps.

@@ -2,17 +2,24 @@
 
 mod added_links;
 mod borders;
+mod chunks;
 mod error;
+mod excerpt;
 mod flight;
 mod footprint;
+mod ground;
+mod index;
 mod landmarks;
 mod layer;
 mod leaps;
 mod link;
 mod names;
+mod patch;
+mod patch_landmarks;
 mod pieces;
 mod plane;
 mod pool;
+mod replace;
 mod rows;
 mod volume;
 
@@ -73,15 +80,23 @@ struct Handle {
 }
 
 impl LiveMaps {
-    /// Takes the baked maps, and copies their tables. Fails if there are none, or their up axes differ.
+    /// Takes the baked maps, and copies their tables. Fails if there are none, their up axes differ, or one is damaged.
+    ///
+    /// For a streamed world, give its overview, or else any one of its chunks, and [`load`](Self::load) the rest. That map
+    /// has the world's identity, so make its filters with `&maps[n]`.
     pub fn new<'a>(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
-        let layers: Vec<_> = maps.into_iter().map(|map| Layer::new(&map)).collect();
+        let layers = maps.into_iter().map(|map| Layer::of(&map)).collect::<Result<Vec<_>, _>>()?;
         let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.store.map().up();
         if layers.iter().any(|layer| layer.store.map().up() != up) {
             return Err(ChangeError::OtherUp);
         }
         let history = layers.iter().map(|layer| layer.store.map().identity().0.into()).fold(0, mix);
-        Ok(Self { layers, up, handles: Slab::default(), history, solid: Solid::default() })
+        let mut maps = Self { layers, up, handles: Slab::default(), history, solid: Solid::default() };
+        for body in 0..maps.layers.len() {
+            let first = maps[body].loaded_chunks().next();
+            first.into_iter().for_each(|chunk| maps.note_chunk(body, chunk));
+        }
+        Ok(maps)
     }
 
     /// The maps as they now are, in the order given.
@@ -113,7 +128,11 @@ impl LiveMaps {
     /// at both, if a value is wrong, or if the name is that of something with another cost, action or data.
     pub fn add_link(&mut self, link: &OffMeshLink<'_>) -> Result<ChangeId, ChangeError> {
         link.check()?;
-        let off_map = |map: &Map<'_>| link.ends.into_iter().find(|&end| map.baked_place(end).is_none());
+        let off_map = |map: &Map<'_>| {
+            let is_off =
+                |end: [f32; 3]| map.baked_place(end).is_none() && map.unloaded_at(map.frame.local(end).at).is_none();
+            link.ends.into_iter().find(|&end| is_off(end))
+        };
         if let Some(point) = off_map(&self[0])
             && self.iter().skip(1).all(|map| off_map(map).is_some())
         {
@@ -122,7 +141,7 @@ impl LiveMaps {
         let named = Named { name: link.name, action: Some(link.action), cost: link.cost, data: link.data };
         let ends = link.ends.as_flattened().iter().map(|along| along.to_bits().into());
         let id = self.open(Some(&named), ends.fold(link.two_way.into(), mix))?;
-        self.apply(|layer| layer.put_link(id.slot, link.ends, link.two_way));
+        self.each(|layer| layer.put_link(id.slot, link.ends, link.two_way));
         Ok(id)
     }
 
@@ -147,7 +166,7 @@ impl LiveMaps {
         self.handles[id.slot].serial = None;
         self.handles.remove(id.slot);
         self.history = mix(self.history, !id.serial);
-        self.apply(|layer| if is_link { layer.take_link(id.slot) } else { layer.take_volume(id.slot) });
+        self.each(|layer| if is_link { layer.take_link(id.slot) } else { layer.take_volume(id.slot) });
         self.layers.iter_mut().for_each(|layer| layer.close(id.slot));
         Ok(())
     }
@@ -180,7 +199,7 @@ impl LiveMaps {
         Ok(ChangeId { slot, serial: self.history })
     }
 
-    fn apply(&mut self, change: impl Fn(&mut Layer)) {
+    fn each(&mut self, change: impl Fn(&mut Layer)) {
         for layer in &mut self.layers {
             change(layer);
             layer.write_rows(Version(self.history));

@@ -5,7 +5,7 @@ use alloc::vec::Vec;
 use super::ChangeError;
 use super::pool::{Run, Runs, Slab, mix};
 use crate::format::{MAX_ACTIONS, NONE, NameRow, RunRow, Table};
-use crate::map::Store;
+use crate::map::{Store, Tables};
 
 /// One more area can double the zones, and they must still fit a `u16`.
 const MOST_ZONES: usize = 1 << 15;
@@ -68,6 +68,25 @@ impl Names {
         }
     }
 
+    /// Whether the actions and zones of a file can all be added.
+    pub(super) fn check_room(&self, store: &Store, file: &Tables<'_>) -> Result<(), ChangeError> {
+        let own = store.map().tables();
+        let new = (0..file.count(Table::Actions)).filter(|&row| own.find_action(file.action(row)).is_none());
+        if own.count(Table::Actions) as usize + new.count() > MAX_ACTIONS {
+            return Err(ChangeError::Full("actions"));
+        }
+        let has_room = self.zones.len() + (file.count(Table::Zones) as usize) < u16::MAX.into();
+        if has_room { Ok(()) } else { Err(ChangeError::Full("sets of overlapping areas")) }
+    }
+
+    /// As [`hold`](Self::hold), for good.
+    pub(super) fn keep(&mut self, store: &mut Store, named: &Named<'_>) -> u32 {
+        const FOR_GOOD: u32 = 1 << 31;
+        let name = self.hold(store, named);
+        self.users[name] = (self.users[name] - 1) | FOR_GOOD;
+        name
+    }
+
     /// The row of a name, which is added if it is new.
     pub(super) fn hold(&mut self, store: &mut Store, named: &Named<'_>) -> u32 {
         if let Some(name) = store.map().tables().find_name(named.name) {
@@ -98,7 +117,7 @@ impl Names {
     }
 
     /// An action keeps its row for good.
-    fn action(&mut self, store: &mut Store, action: &str) -> u32 {
+    pub(super) fn action(&mut self, store: &mut Store, action: &str) -> u32 {
         store.map().tables().find_action(action).unwrap_or_else(|| {
             let row = store.map().tables().count(Table::Actions);
             let text = self.add_text(store, action);

@@ -229,21 +229,24 @@ impl Layer {
             next = if piece.first_piece == NONE { piece.after } else { piece.first_piece };
         }
         self.join_borders(top, &doomed);
-        for &index in &doomed {
-            let piece = &mut self.pieces[index];
-            self.outlines.release(&mut piece.outline);
-            self.link_runs.release(&mut piece.links);
-            self.shape_runs.release(&mut piece.shape);
-            self.names.release_zone(&mut self.store, piece.zone);
-            if piece.chord != NONE {
-                self.chords.remove(piece.chord);
-            }
-            self.pieces.remove(index);
-        }
+        doomed.iter().for_each(|&index| self.free_piece(index));
         self.touched.sectors.extend(doomed.iter().chain([&top]));
         self.scratch.doomed = doomed;
         self.pieces[top].first_piece = NONE;
         self.pieces[top].cut_by = NONE;
         self.touch_leaps_of(top);
+    }
+
+    pub(super) fn free_piece(&mut self, index: u32) {
+        let piece = &mut self.pieces[index];
+        piece.is_used = false;
+        self.outlines.release(&mut piece.outline);
+        self.link_runs.release(&mut piece.links);
+        self.shape_runs.release(&mut piece.shape);
+        self.names.release_zone(&mut self.store, piece.zone);
+        if piece.chord != NONE {
+            self.chords.remove(piece.chord);
+        }
+        self.pieces.remove(index);
     }
 }

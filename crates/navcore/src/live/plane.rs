@@ -173,6 +173,11 @@ impl Bounds {
             & (other.low.z <= self.high.z)
     }
 
+    /// The box round both.
+    pub(super) fn with(&self, other: &Self) -> Self {
+        Self::of(&[self.low, self.high, other.low, other.high])
+    }
+
     /// The part that is also in another, which it must meet.
     pub(super) fn within(&self, other: &Self) -> Self {
         let low = Point::new(self.low.x.max(other.low.x), self.low.z.max(other.low.z));

@@ -106,7 +106,7 @@ impl Layer {
         let mut row = match piece.is_used {
             true if !is_baked && piece.shape.length == 0 => self.write_shape(index),
             true => self.store.get(Table::Sectors, index),
-            false => SectorRow::default(),
+            false => SectorRow { shape: self.flat_shape, ..SectorRow::default() },
         };
         let links = self.write_links(index);
         row.first_link = links.start;

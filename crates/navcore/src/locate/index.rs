@@ -21,12 +21,12 @@ impl Tables<'_> {
         };
         let (x, column) = split(at.x);
         let (z, row) = split(at.z);
-        let sectors = self.sectors_of_tile(self.tiles.binary_search_by_key(&(z, x), place).ok()?);
+        let sectors = self.places_of_tile(self.index().binary_search_by_key(&(z, x), place).ok()?);
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let masks = &self.strips()[group as usize];
             let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
-            for baked in members(group, mask, &sectors) {
-                for sector in self.pieces(baked, [at; 2]) {
+            for place in members(group, mask, &sectors) {
+                for sector in self.pieces(self.sector_at(place), [at; 2]) {
                     if let Some(found) = test(sector) {
                         return Some(found);
                     }
@@ -34,6 +34,35 @@ impl Tables<'_> {
             }
         }
         None
+    }
+
+    /// Every baked sector, by tile.
+    pub(crate) fn baked_sectors(&self) -> impl Iterator<Item = SectorId> {
+        (0..self.index().len()).flat_map(|tile| self.places_of_tile(tile)).map(|place| self.sector_at(place))
+    }
+
+    #[inline(always)]
+    fn index(&self) -> &[[u8; TileRow::BYTES]] {
+        self.bytes(Table::Index).as_chunks().0
+    }
+
+    /// The bits of the strips that stand for the sectors of a tile of the index. In a file they are the sectors' ids.
+    #[inline]
+    pub(crate) fn places_of_tile(&self, tile: usize) -> Range<u32> {
+        let first = |tile: usize| {
+            self.index().get(tile).map_or(self.sectors.len() as u32, |row| TileRow::read(row).first_sector)
+        };
+        first(tile)..self.word(Table::IndexEnds, tile).unwrap_or_else(|| first(tile + 1))
+    }
+
+    #[inline(always)]
+    pub(crate) fn sector_at(&self, place: u32) -> SectorId {
+        SectorId(self.word(Table::IndexSectors, place as usize).unwrap_or(place))
+    }
+
+    #[inline(always)]
+    fn word(&self, table: Table, index: usize) -> Option<u32> {
+        self.bytes(table).as_chunks().0.get(index).map(|word| u32::from_le_bytes(*word))
     }
 
     #[inline(always)]
@@ -52,15 +81,16 @@ impl Tables<'_> {
     /// The same for a box, given by its least and greatest corners.
     #[inline]
     pub(crate) fn find_in_box<T>(&self, near: [Vec2; 2], mut test: impl FnMut(SectorId) -> Option<T>) -> Option<T> {
-        let mut test = |baked| self.pieces(baked, near).find_map(&mut test);
+        let mut test = |place| self.pieces(self.sector_at(place), near).find_map(&mut test);
         let [low, high] = near.map(|corner| [corner.x, corner.z].map(|along| floor(along / self.tick)));
         let [first, last] = [low, high].map(|corner| corner.map(|ticks| ticks.div_euclid(TILE_TICKS)));
 
-        let mut tile = self.tiles.partition_point(|row| place(row) < (first[1], first[0]));
-        while let Some((z, x)) = self.tiles.get(tile).map(place).filter(|&here| here <= (last[1], last[0])) {
+        let index = self.index();
+        let mut tile = index.partition_point(|row| place(row) < (first[1], first[0]));
+        while let Some((z, x)) = index.get(tile).map(place).filter(|&here| here <= (last[1], last[0])) {
             if x < first[0] || x > last[0] {
                 let next = (z + i32::from(x > last[0]), first[0]);
-                tile += self.tiles[tile..].partition_point(|row| place(row) < next);
+                tile += index[tile..].partition_point(|row| place(row) < next);
                 continue;
             }
             let strips = |axis: usize, tile: i32| {
@@ -79,9 +109,9 @@ impl Tables<'_> {
         &self,
         tile: usize,
         strips: [RangeInclusive<usize>; 2],
-        test: &mut impl FnMut(SectorId) -> Option<T>,
+        test: &mut impl FnMut(u32) -> Option<T>,
     ) -> Option<T> {
-        let sectors = self.sectors_of_tile(tile);
+        let sectors = self.places_of_tile(tile);
 
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let union = |axis: usize| {
@@ -103,15 +133,15 @@ fn place(row: &[u8; TileRow::BYTES]) -> (i32, i32) {
     (row.z.into(), row.x.into())
 }
 
-/// The sectors that a mask picks from a group. It may hold those of other tiles too, so only those in `sectors` count.
+/// The places that a mask picks from a group. It may hold those of other tiles too, so only those in `sectors` count.
 #[inline(always)]
-fn members(group: u32, mut mask: u32, sectors: &Range<u32>) -> impl Iterator<Item = SectorId> {
+fn members(group: u32, mut mask: u32, sectors: &Range<u32>) -> impl Iterator<Item = u32> {
     core::iter::from_fn(move || {
         while mask != 0 {
             let sector = group * GROUP + mask.trailing_zeros();
             mask &= mask - 1;
             if sectors.contains(&sector) {
-                return Some(SectorId(sector));
+                return Some(sector);
             }
         }
         None

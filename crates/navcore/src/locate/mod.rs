@@ -72,7 +72,8 @@ impl Map<'_> {
     /// The place on the ground that `point` stands for, preferring the floor under it to a nearer one above.
     ///
     /// The ground may be up to the [snap distance](Self::set_snap) to the side, and one and a half agent heights
-    /// below. Otherwise the point is [`PathError::OffMap`]. For a unit that moves, use [`track`](Self::track).
+    /// below. Otherwise the point is [`PathError::OffMap`] or [`PathError::NotLoaded`].
+    /// For a unit that moves, use [`track`](Self::track).
     pub fn locate(&self, point: [f32; 3]) -> Result<Location, PathError> {
         Ok(self.location(self.place_under(&self.tables(), point, self.snap, &|_| true)?))
     }
@@ -117,7 +118,7 @@ impl Map<'_> {
             Some(covered) => covered.exit.filter(|exit| exit.at.distance(local.at) <= reach && is_open(exit.sector)),
             None => self.best_place(tables, point, reach, vertical, is_open),
         });
-        found.ok_or(PathError::OffMap { point })
+        found.ok_or_else(|| self.awaited_at(local.at).map_or(PathError::OffMap { point }, PathError::NotLoaded))
     }
 
     /// As [`locate`](Self::locate), on the baked ground of a map that can change, whatever is cut into it.

@@ -33,16 +33,18 @@ pub(crate) struct Stamped<Id> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Changes {
     pub version: Version,
-    /// The obstacles, areas and links that are in the map.
+    /// The obstacles, areas and links that are in the map, and 1 more for good once chunks or patches are.
     pub count: u32,
+    /// The chunks of its world that are not loaded.
+    pub unloaded: u32,
+    pub is_patched: bool,
     /// The slots that hold no ground, and those that hold no portal which can be used.
     pub idle_sectors: u32,
     pub idle_portals: u32,
-    /// The rows of the tables of sectors, names and actions that are from the file. They come first.
-    pub baked_sectors: u32,
+    /// The rows of the tables of names and actions that are from the file. They come first.
     pub baked_names: u32,
     pub baked_actions: u32,
-    /// The most that added links can shorten a way by, as each landmark sees it.
+    /// The most that added links and patches can shorten a way by, as each landmark sees it.
     pub short_cuts: [i16; LANDMARKS],
     /// Held as functions, so that a game which never changes a map does not link them.
     pub recovery: Option<&'static Recovery>,

@@ -9,7 +9,8 @@ mod ids;
 mod parts;
 mod store;
 mod tables;
-mod validate;
+pub(crate) mod validate;
+mod world;
 mod write;
 
 use alloc::boxed::Box;
@@ -24,6 +25,7 @@ pub use ids::{PortalId, SectorId};
 pub use parts::{Area, Portal, Sector};
 pub(crate) use store::Store;
 pub(crate) use tables::Tables;
+pub use world::ChunkId;
 
 use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, Table, read_layout};
 use crate::{BadInput, OpenError, Up};
@@ -76,17 +78,18 @@ impl<'a> Map<'a> {
     }
 
     fn from_boxed(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
+        let map = Self::map_or_patch(bytes)?;
+        if map.layout.tables[Table::Patch as usize].is_empty() { Ok(map) } else { Err(OpenError::Patch) }
+    }
+
+    pub(crate) fn map_or_patch(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
         let file = (*bytes).as_ref();
         let layout = read_layout(file)?;
         let (meta, frame) = validate::meta(file, &layout)?;
         let snap = LEAST_SNAP.max(meta.height / 4.0).max(meta.radius);
         let count = |table: Table| (layout.bytes(file, table).len() / table.stride()) as u32;
-        let changes = Changes {
-            baked_sectors: count(Table::Sectors),
-            baked_names: count(Table::Names),
-            baked_actions: count(Table::Actions),
-            ..Changes::default()
-        };
+        let changes =
+            Changes { baked_names: count(Table::Names), baked_actions: count(Table::Actions), ..Changes::default() };
         let map = Self {
             bytes: Bytes::File(bytes),
             layout,

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Bytes, Changes, Map};
+use super::{Bytes, Changes, Map, MapId};
 use crate::format::{Row, Table};
 
 pub(crate) struct Store {
@@ -39,6 +39,14 @@ impl Store {
         &mut self.map.changes
     }
 
+    pub(crate) fn set_identity(&mut self, identity: MapId) {
+        self.map.layout.checksum = identity.0;
+    }
+
+    pub(crate) fn bounds(&mut self) -> &mut [[f32; 3]; 2] {
+        &mut self.map.meta.bounds
+    }
+
     #[inline]
     pub(crate) fn len(&self, table: Table) -> usize {
         self.map.layout.tables[table as usize].len()
@@ -61,6 +69,21 @@ impl Store {
 
     pub(crate) fn push<R: Row>(&mut self, table: Table, row: R) {
         self.set(table, self.count::<R>(table), row);
+    }
+
+    /// Puts a row in before another, in a table that is kept in order.
+    pub(crate) fn insert<R: Row>(&mut self, table: Table, index: usize, row: R) {
+        let start = index * R::BYTES;
+        let rest = self.bytes_mut(table, start, self.len(table) - start + R::BYTES);
+        rest.rotate_right(R::BYTES);
+        row.put(rest);
+    }
+
+    /// Takes a row out of such a table.
+    pub(crate) fn delete<R: Row>(&mut self, table: Table, index: usize) {
+        let start = index * R::BYTES;
+        self.bytes_mut(table, start, self.len(table) - start).rotate_left(R::BYTES);
+        self.resize(table, self.len(table) - R::BYTES);
     }
 
     /// Takes out one row that equals another, and puts the last in its place.

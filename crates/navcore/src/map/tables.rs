@@ -1,7 +1,5 @@
 //! Typed access to a map's rows. Opening has checked every index that a row holds.
 
-use core::ops::Range;
-
 use super::{Changes, Link, Map, PortalId, SectorId};
 use crate::format::*;
 use crate::geometry::{Span, Vec2};
@@ -80,12 +78,6 @@ impl<'a> Tables<'a> {
     #[inline]
     pub(crate) fn sector(&self, sector: SectorId) -> SectorRow {
         SectorRow::read(&self.sectors[sector.index()])
-    }
-
-    #[inline]
-    pub(crate) fn sectors_of_tile(&self, tile: usize) -> Range<u32> {
-        let end = self.tiles.get(tile + 1).map_or(self.changes.baked_sectors, |next| TileRow::read(next).first_sector);
-        TileRow::read(&self.tiles[tile]).first_sector..end
     }
 
     #[inline]

@@ -9,11 +9,11 @@ const LONGEST: f32 = 1e12;
 /// No cell is smaller, so that dividing by one stays finite.
 const LEAST_CELL: f32 = 1e-9;
 
-fn require(holds: bool, part: &'static str) -> Result<(), OpenError> {
+pub(crate) fn require(holds: bool, part: &'static str) -> Result<(), OpenError> {
     if holds { Ok(()) } else { Err(OpenError::Damaged(part)) }
 }
 
-fn is_amount(value: f32) -> bool {
+pub(crate) fn is_amount(value: f32) -> bool {
     (0.0..LONGEST).contains(&value)
 }
 
@@ -44,7 +44,8 @@ pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
 fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
     let rows = tables.rows::<TileRow>(Table::Tiles);
     let sectors = tables.sectors.len();
-    let sound = rows.clone().next().is_some_and(|first| first.first_sector == 0)
+    let may_be_bare = tables.count(Table::Clusters) + tables.count(Table::Patch) > 0;
+    let sound = rows.clone().next().map_or(may_be_bare, |first| first.first_sector == 0)
         && rows.clone().is_sorted_by(|a, b| (a.z, a.x) < (b.z, b.x) && a.first_sector < b.first_sector)
         && rows.clone().all(|row| (row.first_sector as usize) < sectors)
         && tables.count(Table::Strips) as usize == sectors.div_ceil(SECTORS_PER_GROUP);
@@ -58,7 +59,7 @@ fn sectors(tables: &Tables<'_>) -> Result<(), OpenError> {
         let tile = usize::from(row.tile);
         let sound = (first_link..=tables.links.len()).contains(&(row.first_link as usize))
             && tile < tables.tiles.len()
-            && tables.sectors_of_tile(tile).contains(&index)
+            && tables.places_of_tile(tile).contains(&index)
             && low[0] <= high[0]
             && low[1] <= high[1]
             && is_amount(row.base.abs())
@@ -75,13 +76,7 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
     let joins_sectors = |pair: [u32; 2]| pair.iter().all(|&sector| (sector as usize) < tables.sectors.len());
     require(tables.rows::<BorderRow>(Table::Borders).all(|row| joins_sectors(row.sectors)), "a portal")?;
     for leap in tables.rows::<LeapRow>(Table::Leaps) {
-        let sound = joins_sectors(leap.sectors)
-            && u32::from(leap.action) < tables.count(Table::Actions)
-            && u32::from(leap.zone) <= tables.count(Table::Zones)
-            && (leap.name == NONE || leap.name < tables.count(Table::Names))
-            && is_amount(leap.cost)
-            && is_amount(leap.clearance);
-        require(sound, "a jump or custom portal")?;
+        require(joins_sectors(leap.sectors) && is_sound_leap(tables, &leap), "a jump or custom portal")?;
     }
     let sound = [0, tables.count(Table::Leaps)].contains(&tables.count(Table::StepOffs))
         && tables.rows::<f32>(Table::StepOffs).all(|t| (0.0..1.0).contains(&t));
@@ -99,6 +94,15 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
         }
     }
     Ok(())
+}
+
+/// But for its sectors.
+pub(crate) fn is_sound_leap(tables: &Tables<'_>, leap: &LeapRow) -> bool {
+    u32::from(leap.action) < tables.count(Table::Actions)
+        && u32::from(leap.zone) <= tables.count(Table::Zones)
+        && (leap.name == NONE || leap.name < tables.count(Table::Names))
+        && is_amount(leap.cost)
+        && is_amount(leap.clearance)
 }
 
 fn guides(tables: &Tables<'_>) -> Result<(), OpenError> {

@@ -134,7 +134,8 @@ impl Planner {
         if let Err(error) = lane.search.begin_for(map, [from, stand_in.unwrap_or(to)], filter, is_exploring) {
             return self.fail(map, lane, error, None);
         }
-        let may_borrow = !(self.refusals.is_empty() || is_exploring && has_borrowed);
+        // Beyond the loaded ground, there may be a way to one goal and none to another.
+        let may_borrow = !(self.refusals.is_empty() || is_exploring && has_borrowed) && map.changes.unloaded == 0;
         let known = lane.search.end_sectors().filter(|_| may_borrow).and_then(|ends| {
             let terms = Terms::new(map, filter);
             self.refusals.iter().position(|refusal| refusal.refuses(terms, ends))
@@ -155,7 +156,7 @@ impl Planner {
         match replayed.and_then(|()| lane.search.resume(map, filter, &mut left, &mut self.route)) {
             Ok(false) => self.lanes.push_back(lane),
             Ok(true) => {
-                self.route.is_partial = lane.request.stand_in.is_some();
+                self.route.is_partial |= lane.request.stand_in.is_some();
                 self.finish(lane, Ok(self.route.clone()));
             }
             Err(error) => {

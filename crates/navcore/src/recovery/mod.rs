@@ -7,10 +7,11 @@ mod relay;
 
 pub(crate) use covered::Covered;
 
-use crate::geometry::LocalPoint;
+use crate::filter::Rules;
+use crate::geometry::{LocalPoint, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
-use crate::{BadInput, Filter, Location, Map, PortalId, Route, SectorId};
+use crate::{BadInput, ChunkId, Filter, Location, Map, PortalId, Route, Search, SectorId};
 
 /// A point that was on a sector's side is within this many slacks of whatever has replaced that sector.
 const NEAR_SLACKS: f32 = 2.0;
@@ -24,6 +25,8 @@ pub(crate) struct Recovery {
     pub relay: fn(&Route, &Map<'_>) -> Option<Route>,
     pub is_clear: fn(&Map<'_>, [LocalPoint; 2], &IsOpen<'_>) -> bool,
     pub leap_between: fn(&Map<'_>, [LocalPoint; 2]) -> Option<PortalId>,
+    pub unloaded_at: fn(&Map<'_>, Vec2) -> Option<ChunkId>,
+    pub look_beyond: fn(&mut Search, &Rules<'_>, [SectorPoint; 2]) -> Option<SectorPoint>,
 }
 
 pub(crate) static RECOVERY: Recovery = Recovery {
@@ -32,6 +35,8 @@ pub(crate) static RECOVERY: Recovery = Recovery {
     relay: relay::relay,
     is_clear: relay::is_clear,
     leap_between: relay::leap_between,
+    unloaded_at: |map, at| map.unloaded_at(at),
+    look_beyond: Search::look_beyond,
 };
 
 impl Map<'_> {
@@ -85,7 +90,28 @@ impl Map<'_> {
         if tables.stamped_sector(location.local.sector).stamp == location.stamp {
             return Ok(location.local);
         }
-        self.find_again(tables, location.local.point()).ok_or(BadInput::Stale("location"))
+        let point = location.local.point();
+        let lost = || self.awaited_at(point.at).map_or(BadInput::Stale("location"), BadInput::NotLoaded);
+        self.find_again(tables, point).ok_or_else(lost)
+    }
+
+    /// The chunk that must be loaded before anything can be said of a point.
+    #[inline]
+    pub(crate) fn awaited_at(&self, at: Vec2) -> Option<ChunkId> {
+        (self.changes.recovery?.unloaded_at)(self, at)
+    }
+
+    /// Where a unit is now that was at a location. If a patch has taken its ground away, that is the nearest there is.
+    ///
+    /// `None` if its chunk is not loaded, or the map has no ground. `navcrowd` shares this.
+    #[doc(hidden)]
+    pub fn footing(&self, location: &Location) -> Result<Option<Location>, BadInput> {
+        match self.place_of(&self.tables(), location) {
+            Ok(_) => Ok(Some(*location)),
+            Err(BadInput::NotLoaded(_)) => Ok(None),
+            Err(BadInput::Stale(_)) => Ok(crate::behaviour::nearest_ground(self, location.position()).ok()),
+            Err(cause) => Err(cause),
+        }
     }
 
     /// The place of a point that was on the ground. It is under an obstacle only if it is not also beside it.

@@ -61,7 +61,12 @@ pub(super) fn relay(old: &Route, map: &Map<'_>) -> Option<Route> {
         true => old.corridor[0].sector,
         false => map.find_again(&tables, first.point).filter(|start| !tables.is_covered(start.sector))?.sector,
     };
-    let route = Route { corridor: vec![ending_at(start, first.point.at)], corners: vec![first], ..*old };
+    let route = Route {
+        corridor: vec![ending_at(start, first.point.at)],
+        corners: vec![first],
+        chunks_ahead: old.chunks_ahead.clone(),
+        ..*old
+    };
     let mut relay = Relay { map, tables, old, route };
     let mut is_clear = true;
     old.walks(|passage, walk, corner| is_clear = is_clear && relay.walk(passage, walk, corner).is_some());

@@ -19,7 +19,7 @@ use crate::format::Frame;
 use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::{Link, MapId, Stamp, Tables, Version};
-use crate::{BadInput, Map, PortalId, SectorId};
+use crate::{BadInput, ChunkId, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
 const LEAP_PASSES: usize = 2;
@@ -36,6 +36,7 @@ pub struct Route {
     /// Whether its corners are the many small turns of a curve.
     pub(crate) is_curved: bool,
     pub(crate) is_partial: bool,
+    pub(crate) chunks_ahead: Vec<ChunkId>,
 }
 
 /// A portal that a search has chosen, and how far along it the search crossed.
@@ -87,6 +88,13 @@ impl Route {
         self.is_partial
     }
 
+    /// In a streamed world: the chunks that were not loaded and that the rest of the way needs, the nearest first.
+    ///
+    /// If there are any, the route is [partial](Self::is_partial). Load the first few, and search again.
+    pub fn chunks_ahead(&self) -> &[ChunkId] {
+        &self.chunks_ahead
+    }
+
     /// The start, each turn, take-off and landing, and the goal.
     ///
     /// The ground may rise and fall between them: [`legs`](Self::legs) follows it.
@@ -133,6 +141,7 @@ impl Route {
         self.corners.clear();
         self.is_curved = false;
         self.is_partial = false;
+        self.chunks_ahead.clear();
     }
 
     /// Fills the route from the portals that a search chose, last first.

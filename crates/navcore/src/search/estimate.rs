@@ -15,7 +15,7 @@ type Distances = [i16; LANDMARKS];
 pub(super) struct Estimate {
     pub goal: Vec2,
     /// The least that a unit of distance costs anywhere.
-    rate: f32,
+    pub rate: f32,
     /// No way to the goal that uses a short cut costs less than this.
     pub by_short_cut: f32,
     /// The square of the same, as a distance at the least rate.

@@ -2,6 +2,7 @@
 
 mod estimate;
 mod exact;
+mod far;
 mod heap;
 mod nearest;
 mod quick;
@@ -20,7 +21,7 @@ pub(crate) use surroundings::random_fraction;
 use crate::filter::Rules;
 use crate::locate::SectorPoint;
 use crate::map::MapId;
-use crate::{BadInput, Filter, Location, Map, PathError, Route, SectorId};
+use crate::{BadInput, ChunkId, Filter, Location, Map, PathError, Route, SectorId};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
 ///
@@ -44,6 +45,8 @@ pub struct Search {
     pub(crate) sliced: Sliced,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
     goals: Vec<(f32, usize, SectorPoint)>,
+    /// The chunks that the way may go on through, once it has been looked for in vain on the loaded ground.
+    ahead: Vec<ChunkId>,
 }
 
 /// A search that has begun.
@@ -104,7 +107,8 @@ impl Search {
     ///
     /// The points are [located](Map::locate) on ground that the filter leaves open. A goal that nothing connects to
     /// the start is refused with no search. The [error](PathError) says whether a point is off the map, the goal is
-    /// unreachable, or the question is wrong.
+    /// unreachable, or the question is wrong. In a streamed world, the route may end where the loaded ground does: see
+    /// [`Route::chunks_ahead`].
     pub fn find(
         &mut self,
         map: &Map<'_>,
@@ -133,7 +137,22 @@ impl Search {
             ends => ends?,
         };
         Ok(rules.tables.leads(start.sector, goal.sector)
-            && self.cost_between(&rules, start, goal, f32::INFINITY).is_some())
+            && self.joins(&rules, start, goal).map_err(PathError::NotLoaded)?)
+    }
+
+    /// The error is a chunk that the answer depends on.
+    fn joins(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint) -> Result<bool, ChunkId> {
+        if self.cost_between(rules, start, goal, f32::INFINITY).is_some() {
+            return Ok(true);
+        }
+        self.edge_toward(rules, [start, goal]);
+        self.ahead.first().map_or(Ok(false), |&chunk| Err(chunk))
+    }
+
+    /// After a quick search in vain: where to leave the loaded ground, if an overview has a way on from there.
+    fn edge_toward(&mut self, rules: &Rules<'_>, ends: [SectorPoint; 2]) -> Option<SectorPoint> {
+        self.ahead.clear();
+        (rules.map.changes.recovery?.look_beyond)(self, rules, ends)
     }
 
     fn cost_between(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, limit: f32) -> Option<f32> {
@@ -151,8 +170,11 @@ impl Search {
         let goal = match goal.and_then(|goal| {
             rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
         }) {
-            Err(PathError::Unreachable | PathError::OffMap { .. })
-                if self.fallback.is_some() || self.sliced.takes_any_goal =>
+            Err(error @ PathError::BadInput(_)) => return Err(error),
+            Err(error)
+                if self.fallback.is_some()
+                    || self.sliced.takes_any_goal
+                    || matches!(error, PathError::NotLoaded(_)) =>
             {
                 BadInput::check_place("goal", to)?;
                 let local = rules.map.frame.local(to);
@@ -187,21 +209,31 @@ impl Search {
             self.task = None;
             if !route.is_empty() {
                 route.is_partial = task.is_partial;
+                if task.is_partial {
+                    core::mem::swap(&mut route.chunks_ahead, &mut self.ahead);
+                }
                 return Ok(true);
             }
             // Only the quick search is sure to have visited all that can be reached.
-            let next = match (task, self.fallback) {
-                (Task { method: Some(_), .. }, _) => Task { method: None, ..task },
-                (Task { is_partial: false, .. }, Some(nearest)) => {
-                    Task { goal: nearest(self, rules, &task), method: self.method, is_partial: true, ..task }
-                }
-                _ => {
-                    self.sliced.exhausted_from = Some(task.start.sector);
-                    return Err(PathError::Unreachable);
-                }
+            let next = match task.method {
+                Some(_) => Task { method: None, ..task },
+                None => Task { goal: self.stand_in(rules, &task)?, method: self.method, is_partial: true, ..task },
             };
             self.start_task(rules, next);
         }
+    }
+
+    /// Where to go instead of a goal that the quick search has not found.
+    #[inline(never)]
+    fn stand_in(&mut self, rules: &Rules<'_>, task: &Task) -> Result<SectorPoint, PathError> {
+        if !task.is_partial {
+            let edge = self.edge_toward(rules, [task.start, task.goal]);
+            if let Some(place) = edge.or_else(|| Some(self.fallback?(self, rules, task))) {
+                return Ok(place);
+            }
+        }
+        self.sliced.exhausted_from = Some(task.start.sector);
+        Err(self.ahead.first().map_or(PathError::Unreachable, |&chunk| PathError::NotLoaded(chunk)))
     }
 
     fn run_quick(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
@@ -253,8 +285,8 @@ impl Map<'_> {
 
     /// Whether any way leads from one place to another with everything open.
     ///
-    /// It is a look-up, not a search. But while a map holds obstacles, areas or added links, it takes a search to be sure
-    /// of a yes, and that allocates.
+    /// It is a look-up, not a search. But while a map holds anything but its file, it takes a search to be sure of a
+    /// yes, and that allocates. Fails if the answer depends on a chunk that is not loaded.
     pub fn connects(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
         let tables = self.tables();
         let from = self.place_of(&tables, from)?;
@@ -265,6 +297,6 @@ impl Map<'_> {
         }
         let filter = Filter::new();
         let is_free = !tables.is_covered(from.sector) && !tables.is_covered(to.sector);
-        Ok(is_free && Search::new().cost_between(&filter.on(self)?, from, to, f32::INFINITY).is_some())
+        Ok(is_free && Search::new().joins(&filter.on(self)?, from, to).map_err(BadInput::NotLoaded)?)
     }
 }

@@ -8,7 +8,7 @@ impl Search {
     /// Finds the way to whichever goal costs least to reach, and returns that goal's place in the list.
     ///
     /// Goals that are off the map or unreachable are passed over. If all are, the error is
-    /// [`Unreachable`](PathError::Unreachable).
+    /// [`Unreachable`](PathError::Unreachable). So are those that need a chunk to be loaded, but then the error says so.
     pub fn find_nearest(
         &mut self,
         map: &Map<'_>,
@@ -21,12 +21,14 @@ impl Search {
         let rules = filter.on(map)?;
         let start = open_place(&rules, from)?;
         self.goals.clear();
+        let mut refusal = PathError::Unreachable;
         for (index, &goal) in goals.iter().enumerate() {
             match open_place(&rules, goal) {
                 Ok(goal) if rules.tables.leads(start.sector, goal.sector) => {
                     self.goals.push((Estimate::new(&rules, goal.at, true).from(start.at), index, goal));
                 }
                 Err(error @ PathError::BadInput(_)) => return Err(error),
+                Err(error @ PathError::NotLoaded(_)) => refusal = error,
                 _ => {}
             }
         }
@@ -37,16 +39,20 @@ impl Search {
             match self.cost_between(&rules, start, goal, best.0) {
                 Some(cost) => best = (cost, Some((index, goal))),
                 None if best.1.is_none() => {
+                    self.edge_toward(&rules, [start, goal]);
+                    refusal = self.ahead.first().map_or(refusal, |&chunk| PathError::NotLoaded(chunk));
                     let is_visited = |sector: SectorId| {
                         sector == start.sector || self.quick.sectors(&rules).any(|other| other == sector)
                     };
-                    self.goals.retain(|(_, _, goal)| is_visited(goal.sector));
+                    // A goal that it has not visited may still lie beyond ground that is not loaded.
+                    let is_settled = map.changes.unloaded == 0 || refusal != PathError::Unreachable;
+                    self.goals.retain(|(_, _, goal)| !is_settled || is_visited(goal.sector));
                 }
                 None => {}
             }
             self.goals.retain(|&(least, ..)| least < best.0);
         }
-        let (index, goal) = best.1.ok_or(PathError::Unreachable)?;
+        let (index, goal) = best.1.ok_or(refusal)?;
         self.start_task(&rules, Task { map: map.identity(), start, goal, method: self.method, is_partial: false });
         self.work(&rules, &mut { u32::MAX }, route).map(|_| index)
     }

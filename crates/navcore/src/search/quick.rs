@@ -163,6 +163,11 @@ impl Quick {
         self.nodes.iter().map(|node| node.end.sector).filter(|&sector| rules.is_open(sector))
     }
 
+    /// Each place that it has come to, and at what cost.
+    pub(super) fn arrivals(&self) -> impl Iterator<Item = (SectorId, Vec2, f32)> {
+        self.nodes.iter().map(|node| (node.end.sector, node.end.at, node.end.cost))
+    }
+
     /// Crosses the sector that a way has entered by `parent`, to each of its ways out.
     ///
     /// The most promising is returned and not pushed. It is often the very next node, and so need never be in the heap.

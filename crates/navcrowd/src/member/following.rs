@@ -97,6 +97,12 @@ impl Member {
     /// Looks at its way again now that the map has changed, and leads it out from under any obstacle.
     #[cold]
     fn meet_change(&mut self, Profile { map, filter, .. }: &Profile<'_>) -> Result<(), BadInput> {
+        let footing = map.footing(&self.place)?;
+        let was_stranded = core::mem::replace(&mut self.is_stranded, footing.is_none());
+        if was_stranded != self.is_stranded || footing.is_some_and(|place| place != self.place) {
+            self.place = footing.unwrap_or(self.place);
+            self.start_again();
+        }
         let feet = self.place.position();
         let mut waypoint = map.way_out(feet)?;
         if self.escapes && waypoint.is_none() {
@@ -109,7 +115,7 @@ impl Member {
             let way = self.up.horizontal(waypoint) - self.up.horizontal(feet);
             self.way = way.unit().unwrap_or_default();
             self.straight = way.length();
-        } else if !self.is_standing() || self.plan.is_partial {
+        } else if !self.is_standing() || self.plan.is_partial() {
             let validity = self.followed().map_or(Validity::Fresh, |steering| steering.validity(map, filter));
             if self.plan.review(validity) {
                 self.start_again();
@@ -140,7 +146,11 @@ impl Member {
     }
 
     fn set_off(&mut self, profile: &Profile<'_>, route: Route) -> Result<(), BadInput> {
-        if route.is_partial() {
+        if self.is_stranded {
+            self.halt(Stage::Needed);
+            return Ok(());
+        }
+        if route.is_partial() && route.chunks_ahead().is_empty() {
             self.blockage = Some(self.find_blockage(profile)?);
             let ends = self.steering.as_ref().and_then(|old| old.route().corners().last()).zip(route.corners().last());
             if self.settled.is_some() && ends.is_some_and(|(old, new)| distance(old, new) <= self.unit.radius) {
@@ -156,7 +166,7 @@ impl Member {
 
     fn find_blockage(&self, Profile { map, filter, .. }: &Profile<'_>) -> Result<Blockage, BadInput> {
         let Some(goal) = self.goal.and_then(|goal| map.locate(goal).ok()) else { return Ok(Blockage::GoalOffMap) };
-        if !map.may_connect(&self.place, &goal)? {
+        if self.is_stranded || !map.may_connect(&self.place, &goal)? {
             return Ok(Blockage::NoWay);
         }
         Ok(if map.way_out_of_closed(self.place.position(), filter)?.is_some() {

@@ -13,7 +13,7 @@ use navcore::behaviour::Status;
 use navcore::geometry::Vec2;
 use navcore::replanner::{Replanner, Stage};
 use navcore::saved::Saved;
-use navcore::{Hint, Location, PathIterator, PortalId, Route, Steering, Up};
+use navcore::{ChunkId, Hint, Location, PathIterator, PortalId, Route, Steering, Up};
 pub(crate) use walking::Hindrance;
 
 use crate::headway::Headway;
@@ -52,6 +52,8 @@ pub struct Member {
     is_walking: bool,
     /// Whether it is walking out from under an obstacle or off closed ground, and whether it may do the second.
     is_leaving: bool,
+    /// Whether its own ground is not loaded. Nothing moves it then.
+    is_stranded: bool,
     escapes: bool,
     is_paused: bool,
     is_holding: bool,
@@ -107,6 +109,7 @@ impl Member {
             blockage: None,
             is_walking: false,
             is_leaving: false,
+            is_stranded: false,
             escapes: false,
             is_paused: false,
             is_holding: false,
@@ -189,7 +192,12 @@ impl Member {
 
     /// Why it has no way to its goal. It may still be on its way to the [nearest point](Self::set_partial).
     pub fn blockage(&self) -> Option<Blockage> {
-        self.blockage.filter(|_| self.plan.is_refused())
+        self.blockage.filter(|_| self.plan.is_refused() && self.chunks_ahead().is_empty())
+    }
+
+    /// The chunks that it needs to go on, as [`Route::chunks_ahead`] gives them. It waits for them, and is not blocked.
+    pub fn chunks_ahead(&self) -> &[ChunkId] {
+        self.plan.chunks_ahead()
     }
 
     /// Whether it has a goal but no route yet.
@@ -201,8 +209,9 @@ impl Member {
     pub fn status(&self) -> Status {
         let is_at_rest = self.is_standing() && self.crossing.is_none();
         match self.plan.stage() {
+            _ if !self.chunks_ahead().is_empty() => Status::Moving,
             Stage::Failed => Status::Blocked,
-            _ if is_at_rest && self.plan.is_partial => Status::Blocked,
+            _ if is_at_rest && self.plan.is_partial() => Status::Blocked,
             _ if is_at_rest => Status::Arrived,
             _ => Status::Moving,
         }
@@ -256,7 +265,7 @@ macro_rules! saved_member {
             }
 
             fn load_fields(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: Saved::load(input)?,)* crossing: None, disc: 0 })
+                Some(Self { $($field: Saved::load(input)?,)* crossing: None, is_stranded: false, disc: 0 })
             }
         }
     };
@@ -275,6 +284,7 @@ impl Member {
             Self::load_fields(input).filter(|member| member.unit.check().is_ok()).ok_or(damaged.clone())?;
         let profile = member.profile(profiles)?;
         profile.map.check_location(&member.place)?;
+        member.is_stranded = profile.map.footing(&member.place)?.is_none();
         if bool::load(input).ok_or(damaged.clone())? {
             member.crossing = Some(Box::new(Crossing::load(input, profile).ok_or(damaged.clone())?));
         }

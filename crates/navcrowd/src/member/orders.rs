@@ -51,7 +51,7 @@ impl Member {
     pub fn set_partial(&mut self, allows_partial: bool) {
         if core::mem::replace(&mut self.plan.allows_partial, allows_partial) != allows_partial
             && self.plan.stage() != Stage::Ready
-            || !allows_partial && self.plan.is_partial
+            || !allows_partial && self.plan.is_partial()
         {
             self.start_again();
         }
@@ -133,6 +133,7 @@ impl Mover for Member {
 
     fn stop(&mut self) {
         self.goal = None;
+        self.plan.forget_chunks();
         self.start_again();
     }
 }

@@ -31,7 +31,7 @@ impl Member {
 
     /// Whether nothing may move it.
     pub(crate) fn is_rooted(&self) -> bool {
-        self.is_holding && !self.is_going()
+        self.is_stranded || self.is_holding && !self.is_going()
     }
 
     pub(super) fn alignment(&self) -> f32 {

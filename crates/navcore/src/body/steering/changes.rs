@@ -78,6 +78,6 @@ impl Steering {
         }
         let later = self.route.corners[self.last_corner..].iter();
         corners.extend(later.map(|corner| Corner { passage: corner.passage - self.passage, ..*corner }));
-        Route { corridor, corners, ..self.route }.relaid(map)
+        Route { corridor, corners, chunks_ahead: self.route.chunks_ahead.clone(), ..self.route }.relaid(map)
     }
 }

@@ -8,7 +8,7 @@ use crate::saved::Saved;
 use crate::{BadInput, Map, Route};
 
 crate::saved!(KnownTurn { point, passage, rest });
-crate::saved!(Route { map, version, frame, corridor, corners, is_curved, is_partial });
+crate::saved!(Route { map, version, frame, corridor, corners, is_curved, is_partial, .. });
 crate::saved!(Passage { sector, exit, span, landing, stamp });
 crate::saved!(Exit { link, t });
 crate::saved!(Corner { point, passage, takes_off, on_border });

@@ -1,0 +1,130 @@
+//! What a map knows of the chunks of its world.
+
+use core::fmt;
+use core::ops::Range;
+
+use super::{Map, Tables};
+use crate::BadInput;
+use crate::format::{ClusterRow, LoadedRow, NodeRow, Row, Table, WorldRow};
+use crate::geometry::{Vec2, floor};
+
+/// Names one square chunk of a world. It is shown as `x_z`, which is the stem of the file that `navbake split` writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ChunkId {
+    z: u16,
+    x: u16,
+}
+
+impl ChunkId {
+    /// The chunk in a column and a row of a world's squares.
+    pub fn new([x, z]: [u16; 2]) -> Self {
+        Self { z, x }
+    }
+
+    /// Its column and row.
+    pub fn square(self) -> [u16; 2] {
+        [self.x, self.z]
+    }
+}
+
+impl fmt::Display for ChunkId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}_{}", self.x, self.z)
+    }
+}
+
+impl Map<'_> {
+    /// Which chunk this is, if it was opened from one.
+    pub fn chunk_id(&self) -> Option<ChunkId> {
+        let tables = self.tables();
+        let is_chunk = self.changes.recovery.is_none() && !tables.has_overview();
+        tables.world().filter(|_| is_chunk).map(|world| ChunkId::new(world.square))
+    }
+
+    /// The chunks that come within `reach` of a point along each axis, as seen from above, whether loaded or not.
+    ///
+    /// Only an overview knows them, so other maps list none. Fails if a value is not finite or `reach` is negative.
+    pub fn chunks_near(&self, point: [f32; 3], reach: f32) -> Result<impl Iterator<Item = ChunkId>, BadInput> {
+        BadInput::check_point("point", point)?;
+        BadInput::check_amount("reach", reach)?;
+        let tables = self.tables();
+        let squares = tables.squares_in(tables.ticks_round(self.frame.local(point).at, reach));
+        Ok(squares.filter(move |&chunk| !tables.clusters_of(chunk).is_empty()))
+    }
+
+    /// The chunks that are [loaded](crate::LiveMaps::load), in order.
+    pub fn loaded_chunks(&self) -> impl ExactSizeIterator<Item = ChunkId> {
+        self.tables().rows::<LoadedRow>(Table::Loaded).map(|row| ChunkId::new(row.square))
+    }
+
+    /// A chunk that is not loaded, and may have ground that a point stands for.
+    pub(crate) fn unloaded_at(&self, at: Vec2) -> Option<ChunkId> {
+        let tables = self.tables();
+        [0.0, self.snap].into_iter().find_map(|reach| tables.unloaded_in(tables.ticks_round(at, reach)))
+    }
+}
+
+impl<'a> Tables<'a> {
+    pub(crate) fn world(&self) -> Option<WorldRow> {
+        self.rows(Table::World).next()
+    }
+
+    pub(crate) fn has_overview(&self) -> bool {
+        !self.bytes(Table::Clusters).is_empty()
+    }
+
+    /// Its place among the loaded chunks, or else the place that it would take.
+    pub(crate) fn find_loaded(&self, chunk: ChunkId) -> Result<usize, usize> {
+        let rows = self.bytes(Table::Loaded).as_chunks::<{ LoadedRow::BYTES }>().0;
+        rows.binary_search_by_key(&chunk, |row| ChunkId::new(LoadedRow::read(row).square))
+    }
+
+    pub(crate) fn is_patched(&self, chunk: ChunkId) -> bool {
+        self.find_loaded(chunk).is_ok_and(|place| self.row::<LoadedRow>(Table::Loaded, place as u32).is_patched != 0)
+    }
+
+    /// A chunk that meets a box of ticks and is not loaded. With no overview, any square of the world may be one.
+    pub(crate) fn unloaded_in(&self, window: [[i32; 2]; 2]) -> Option<ChunkId> {
+        if self.changes.unloaded == 0 {
+            return None;
+        }
+        let exists = |chunk: ChunkId| !self.has_overview() || !self.clusters_of(chunk).is_empty();
+        self.squares_in(window).find(|&chunk| self.find_loaded(chunk).is_err() && exists(chunk))
+    }
+
+    /// The squares of the world that meet a box of ticks.
+    pub(crate) fn squares_in(&self, [low, high]: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<> {
+        let tick = self.tick;
+        self.world().into_iter().flat_map(move |world| {
+            let [columns, rows] = [0, 1].map(|axis| {
+                let edge = floor(world.bounds[1][2 * axis] / tick);
+                let last = world.place_of(axis, high[axis].min(edge)).min(u16::MAX.into());
+                world.place_of(axis, low[axis]).max(0)..=last
+            });
+            rows.flat_map(move |z| columns.clone().map(move |x| ChunkId::new([x as u16, z as u16])))
+        })
+    }
+
+    pub(crate) fn ticks_round(&self, at: Vec2, reach: f32) -> [[i32; 2]; 2] {
+        [-reach, reach].map(|by| [at.x, at.z].map(|along| floor((along + by) / self.tick)))
+    }
+
+    pub(crate) fn cluster(&self, cluster: u32) -> ClusterRow {
+        self.row(Table::Clusters, cluster)
+    }
+
+    pub(crate) fn clusters_of(&self, chunk: ChunkId) -> Range<u32> {
+        let rows = self.bytes(Table::Clusters).as_chunks::<{ ClusterRow::BYTES }>().0;
+        let of = |row: &[u8; ClusterRow::BYTES]| ChunkId::new(ClusterRow::read(row).square);
+        rows.partition_point(|row| of(row) < chunk) as u32..rows.partition_point(|row| of(row) <= chunk) as u32
+    }
+
+    pub(crate) fn node(&self, node: u32) -> NodeRow {
+        self.row(Table::Nodes, node)
+    }
+
+    pub(crate) fn edges_of(&self, node: u32) -> Range<u32> {
+        let is_last = node + 1 == self.count(Table::Nodes);
+        self.node(node).first_edge..if is_last { self.count(Table::Edges) } else { self.node(node + 1).first_edge }
+    }
+}
