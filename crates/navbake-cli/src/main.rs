@@ -11,6 +11,7 @@ mod path;
 mod queries;
 mod render;
 mod source;
+mod split;
 mod values;
 mod verify;
 mod view;
@@ -33,6 +34,8 @@ enum Command {
     Init(init::Arguments),
     /// Bake one level, or every level of a manifest
     Bake(bake::Arguments),
+    /// Split a .nav file into square chunks, for streaming
+    Split(split::Arguments),
     /// Find paths in a .nav file
     Path(path::Arguments),
     /// Describe a level or a .nav file
@@ -54,6 +57,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Init(arguments) => init::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
+        Command::Split(arguments) => split::run(&arguments),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),
         Command::Why(arguments) => why::run(&arguments, out),

@@ -17,8 +17,9 @@ const TURNING_RADII: f32 = 3.0;
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("question").args(["from", "queries"]).required(true))]
 pub(crate) struct Arguments {
-    /// The .nav file
-    file: PathBuf,
+    /// The .nav file, or any chunks of one world, with or without its overview
+    #[arg(value_name = "FILE", required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     trip: Trip,
     /// Answer each line of a file: six numbers, the start and then the goal
@@ -79,6 +80,9 @@ impl<'m> Finder<'m> {
 
     pub(crate) fn legs(&mut self, [from, to]: [Point; 2]) -> Result<Vec<Leg<'m>>, PathError> {
         self.search.find(self.map, from, to, &self.filter, &mut self.route)?;
+        if let Some(&chunk) = self.route.chunks_ahead().first() {
+            return Err(PathError::NotLoaded(chunk));
+        }
         if self.is_curved {
             self.route.curve(self.map, TURNING_RADII * self.map.agent_radius(), None)?;
         }
@@ -122,6 +126,7 @@ enum Answer<'a> {
     Reached { length: f32, legs: Vec<AnswerLeg<'a>> },
     Unreachable,
     OffMap,
+    NotLoaded { chunk: String },
 }
 
 #[derive(Serialize)]
@@ -131,10 +136,20 @@ struct AnswerLeg<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let map = values::open_map(&arguments.file)?;
-    let Some(obstacles) = &arguments.obstacles else { return answer(&map, arguments, out) };
-    let mut maps = LiveMaps::new([map]).map_err(|error| Failure::in_file(&arguments.file, error))?;
-    obstacles::apply(obstacles, &mut maps)?;
+    let mut files =
+        arguments.files.iter().map(|file| Ok((values::open_map(file)?, file))).collect::<Result<Vec<_>, Failure>>()?;
+    // An overview comes first.
+    files.sort_by_key(|(map, _)| map.chunk_id().is_some());
+    let (map, file) = files.remove(0);
+    let is_whole = map.chunk_id().is_none() && map.sectors().len() > 0;
+    if is_whole && files.is_empty() && arguments.obstacles.is_none() {
+        return answer(&map, arguments, out);
+    }
+    let mut maps = LiveMaps::new([map]).map_err(|error| Failure::in_file(file, error))?;
+    for (chunk, file) in files {
+        maps.load(0, &chunk).map_err(|error| Failure::in_file(file, error))?;
+    }
+    arguments.obstacles.iter().try_for_each(|obstacles| obstacles::apply(obstacles, &mut maps))?;
     answer(&maps[0], arguments, out)
 }
 
@@ -169,6 +184,7 @@ impl<'a> Answer<'a> {
             }),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
             Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
+            Err(PathError::NotLoaded(chunk)) => Ok(Answer::NotLoaded { chunk: chunk.to_string() }),
             Err(other) => Err(other.clone()),
         }
     }
@@ -177,6 +193,7 @@ impl<'a> Answer<'a> {
         match self {
             Answer::Unreachable => writeln!(out, "unreachable"),
             Answer::OffMap => writeln!(out, "off-map"),
+            Answer::NotLoaded { chunk } => writeln!(out, "not-loaded, chunk {chunk}"),
             Answer::Reached { length, legs } => {
                 writeln!(out, "reached, length {length:.2}")?;
                 for leg in legs.iter().filter(|_| with_points) {

@@ -41,6 +41,8 @@ pub enum BakeErrorKind {
     Cancelled,
     /// The threads could not be started.
     Threads,
+    /// A map cannot be split or rebaked: it has other settings, or is not all there.
+    Map,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -79,6 +81,16 @@ pub(crate) enum Refusal {
     UnknownDoor(String),
     #[error("cannot start the threads: {0}")]
     Threads(String),
+    #[error("the map was baked with {0}\n  give the settings that it was baked with, or bake it all again")]
+    OtherSettings(String),
+    #[error("the map cannot be rebaked: {0}")]
+    Map(#[from] navcore::ChangeError),
+    #[error("the changed box from {} to {} is inside out\n  give its least corner first", Shown(*min), Shown(*max))]
+    Changed { min: [f32; 3], max: [f32; 3] },
+    #[error("this is a chunk or an overview\n  give the whole map")]
+    NotWhole,
+    #[error("{0}")]
+    Scene(String),
 }
 
 impl From<Refusal> for BakeError {
@@ -98,7 +110,9 @@ impl BakeError {
     /// What kind of failure it is.
     pub fn kind(&self) -> BakeErrorKind {
         match self.refusal {
-            Refusal::Setting { .. } | Refusal::NotFinite { .. } | Refusal::Bounds { .. } => BakeErrorKind::Setting,
+            Refusal::Setting { .. } | Refusal::NotFinite { .. } | Refusal::Bounds { .. } | Refusal::Changed { .. } => {
+                BakeErrorKind::Setting
+            }
             Refusal::UpAxis { .. } => BakeErrorKind::UpAxis,
             Refusal::NoSeed => BakeErrorKind::NoSeed,
             Refusal::Name { .. } | Refusal::UnknownDoor(_) => BakeErrorKind::Name,
@@ -107,7 +121,8 @@ impl BakeError {
             Refusal::Portal { .. } => BakeErrorKind::Portal,
             Refusal::Empty => BakeErrorKind::Empty,
             Refusal::TooLarge { .. } => BakeErrorKind::TooLarge,
-            Refusal::Checker { .. } | Refusal::CheckerFailed { .. } => BakeErrorKind::Checker,
+            Refusal::Checker { .. } | Refusal::CheckerFailed { .. } | Refusal::Scene(_) => BakeErrorKind::Checker,
+            Refusal::OtherSettings(_) | Refusal::Map(_) | Refusal::NotWhole => BakeErrorKind::Map,
             Refusal::Cancelled => BakeErrorKind::Cancelled,
             Refusal::Threads(_) => BakeErrorKind::Threads,
         }

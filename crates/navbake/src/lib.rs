@@ -7,6 +7,7 @@
 //! what is given   error > warning > level > rapier > settings
 //! the stages      checker > flood > sectors > network > portals > region > areas > jumps > prune > tables
 //! a bake          write > baked > driver > diagnosis > bake
+//! a map           rebake > split
 //! many bakes      manifest
 //! ```
 //!
@@ -27,9 +28,11 @@ mod network;
 mod portals;
 mod prune;
 pub mod rapier;
+mod rebake;
 mod region;
 mod sectors;
 mod settings;
+mod split;
 mod tables;
 mod warning;
 mod write;
@@ -47,7 +50,9 @@ pub use error::{BakeError, BakeErrorKind};
 pub use level::{Composition, Import, Level, LevelError, Node, Part};
 pub use manifest::{Batch, FailedOutput, Job, Manifest, ManifestError, Output};
 pub use navcore::Up;
+pub use rebake::Rebake;
 pub use settings::{Agent, Area, CustomPortal, Progress, Settings};
+pub use split::{Split, split};
 pub use warning::Warning;
 pub use write::WriteError;
 
@@ -55,5 +60,6 @@ pub use write::WriteError;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::settings::keys::{AgentKeys, set};
+    pub use crate::tables::with_fresh_landmarks;
     pub use crate::write::{check_nav_path, write_atomically};
 }

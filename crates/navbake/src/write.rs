@@ -42,6 +42,19 @@ pub(crate) fn write_nav(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     write_atomically(path, bytes)
 }
 
+/// Removes each `.nav` file of a folder that opens, and that `is_doomed` picks.
+pub(crate) fn remove_maps(folder: &Path, is_doomed: impl Fn(&Path, &Map<'_>) -> bool) -> Result<(), WriteError> {
+    let failure = |path: &Path, error: io::Error| WriteError { path: path.to_owned(), cause: error.into() };
+    for entry in fs::read_dir(folder).map_err(|error| failure(folder, error))? {
+        let path = entry.map_err(|error| failure(folder, error))?.path();
+        let is_map = path.is_file() && path.extension().is_some_and(|extension| extension == "nav");
+        if is_map && Map::open(&path).is_ok_and(|map| is_doomed(&path, &map)) {
+            fs::remove_file(&path).map_err(|error| failure(&path, error))?;
+        }
+    }
+    Ok(())
+}
+
 /// Refuses a path that is named as a level is, or is a link to one.
 pub fn check_nav_path(path: &Path) -> Result<(), WriteError> {
     if has_level_extension(path) || fs::canonicalize(path).is_ok_and(|target| has_level_extension(&target)) {

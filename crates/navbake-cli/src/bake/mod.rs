@@ -7,12 +7,14 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use navbake::internal::check_nav_path;
-use navbake::{BakeErrorKind, Batch, Level, Manifest};
+use navbake::internal::{check_nav_path, with_fresh_landmarks};
+use navbake::{BakeError, BakeErrorKind, Batch, Level, Manifest, Rebake};
+use navcore::LiveMaps;
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
 use crate::source::manifest_path;
+use crate::values;
 use reporter::Reporter;
 use summary::Summary;
 
@@ -26,6 +28,13 @@ pub(crate) struct Arguments {
     /// The .nav file to write
     #[arg(short, long, value_name = "FILE.nav", requires = "source", conflicts_with_all = ["manifest", "levels"])]
     output: Option<PathBuf>,
+    /// Rebake only the box that --changed gives, and keep the rest of this map
+    #[arg(long, value_name = "OLD.nav", requires_all = ["source", "changed"])]
+    update: Option<PathBuf>,
+    /// The box round the triangles that were added or removed, least corner first
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::comma_separated::<6>, allow_hyphen_values = true)]
+    #[arg(requires = "update")]
+    changed: Option<[f32; 6]>,
     /// The manifest to bake [default: navbake.toml]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
@@ -72,12 +81,31 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
         settings = settings.threads(threads);
     }
     let began = Instant::now();
-    let baked = navbake::bake(&level, &settings).map_err(|error| match error.kind() {
+    let blame = |error: BakeError| match error.kind() {
+        BakeErrorKind::Map => Failure::in_file(arguments.update.as_deref().unwrap_or(source), error),
         BakeErrorKind::NoSeed => {
             Failure::Usage(format!("{error}\n  the flags are --seed X,Y,Z, --seed NAME and --everywhere"))
         }
         _ => Failure::in_file(source, error),
-    })?;
+    };
+    let baked = match arguments.update.as_deref().zip(arguments.changed) {
+        Some((old, [x, y, z, far_x, far_y, far_z])) => {
+            let map = values::open_map(old)?;
+            if map.chunk_id().is_some() || map.sectors().len() == 0 {
+                return Err(Failure::in_file(
+                    old,
+                    "this is a chunk or an overview\n  update the whole map, and split it again",
+                ));
+            }
+            let mut maps = LiveMaps::new([map]).map_err(|error| Failure::in_file(old, error))?;
+            let rebake = Rebake::new(&maps, 0, &settings, [x, y, z], [far_x, far_y, far_z]);
+            let patch = rebake.levels(&[&level]).map_err(blame)?;
+            maps.apply(0, patch.bytes()).map_err(|error| Failure::in_file(old, error))?;
+            with_fresh_landmarks(&maps[0])
+        }
+        None => navbake::bake(&level, &settings),
+    };
+    let baked = baked.map_err(blame)?;
     baked.write(output)?;
     reporter.finished(&Summary::of_bake(output, &baked, began.elapsed()));
     Ok(())

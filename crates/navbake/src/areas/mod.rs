@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 
 use rapier3d::parry::glamx::DVec2;
 
-use crate::flood::Context;
+use crate::flood::{Context, Window};
 use crate::network::{Network, Ticks};
 use crate::sectors::{Sector, height_tolerance};
 use crate::settings::{Extent, Label};
@@ -25,7 +25,10 @@ use volume::Volume;
 /// An error lists at most this many of the names that a level does have.
 const MOST_NAMES_SHOWN: usize = 20;
 
+type Triangle = [[f32; 3]; 3];
+
 /// The areas of a bake, in the map's coordinates.
+#[derive(Default)]
 pub(crate) struct Areas {
     placed: Vec<Placed>,
     index: Index,
@@ -63,6 +66,25 @@ impl Region {
 impl Areas {
     /// Places the areas of the settings. Those that name parts need the level.
     pub(crate) fn new(context: &Context<'_>, level: Option<&Level>) -> Result<Self, BakeError> {
+        Self::of_parts(context, |label, name| Ok(triangles_named(level, label, name)?.collect()))
+    }
+
+    /// For a rebake: only the parts that meet a window are placed, and a name need not be in any level.
+    pub(crate) fn within(context: &Context<'_>, levels: Option<&[&Level]>, window: Window) -> Result<Self, BakeError> {
+        let ticks = Ticks { frame: context.frame, cell: context.body.cell };
+        let is_near = |triangle: &Triangle| window.meets(cut::bounds(&triangle.map(|corner| ticks.of(corner).0)));
+        Self::of_parts(context, |label, name| match levels {
+            Some(levels) => {
+                Ok(levels.iter().flat_map(|level| parts_named(level, label, name)).filter(is_near).collect())
+            }
+            None => Ok(triangles_named(None, label, name)?.collect()),
+        })
+    }
+
+    fn of_parts(
+        context: &Context<'_>,
+        triangles: impl Fn(Label, &str) -> Result<Vec<Triangle>, String>,
+    ) -> Result<Self, BakeError> {
         let (ticks, mut placed) = (Ticks { frame: context.frame, cell: context.body.cell }, Vec::new());
         for area in &context.settings.areas {
             let region = match &area.extent {
@@ -70,7 +92,7 @@ impl Areas {
                     Region::Volume(Volume::new(corners, area.degrees, ticks, height_tolerance(&context.body)))
                 }
                 Extent::Parts(label, name) => {
-                    let triangles = triangles_named(level, *label, name).map_err(|cause| area.fault(cause))?;
+                    let triangles = triangles(*label, name).map_err(|cause| area.fault(cause))?.into_iter();
                     Region::Sheet(Box::new(Sheet::new(triangles, ticks, context.body.climb)))
                 }
             };
@@ -113,18 +135,21 @@ impl Areas {
     }
 }
 
+fn parts_named<'a>(level: &'a Level, label: Label, name: &'a str) -> impl Iterator<Item = Triangle> + 'a {
+    let parts = level.parts_named(name).filter(move |part| label.names(part).any(|known| known == name));
+    parts.flat_map(Part::triangles).map(|index| level.triangle(index))
+}
+
 fn triangles_named<'a>(
     level: Option<&'a Level>,
     label: Label,
     name: &'a str,
-) -> Result<impl Iterator<Item = [[f32; 3]; 3]> + 'a, String> {
+) -> Result<impl Iterator<Item = Triangle> + 'a, String> {
     let noun = label.noun();
     let level =
         level.ok_or(format!("a step checker has no {noun} names\n  give the area as a box, or bake a Level"))?;
-    let is_named = move |part: &&Part| label.names(part).any(|known| known == name);
-    if level.parts_named(name).any(|part| is_named(&part)) {
-        let parts = level.parts_named(name).filter(is_named);
-        return Ok(parts.flat_map(Part::triangles).map(|index| level.triangle(index)));
+    if level.parts_named(name).any(|part| label.names(part).any(|known| known == name)) {
+        return Ok(parts_named(level, label, name));
     }
     let known: BTreeSet<&str> = level.parts().flat_map(|part| label.names(part)).collect();
     let more = if known.len() > MOST_NAMES_SHOWN { ", ..." } else { "" };

@@ -109,7 +109,7 @@ fn sectors_connect_exactly_what_the_grid_connects() {
         let checker = MeshChecker::new(&level);
         let context = Context::new(&checker, &settings).unwrap();
         let (places, mut in_grid) = grid_islands(&context);
-        let mut driver = Driver::new(context, None).unwrap();
+        let mut driver = Driver::new(context, Default::default());
         driver.start_everywhere().unwrap();
         driver.walk().unwrap();
         let network = driver.network;

@@ -7,13 +7,14 @@ mod tiles;
 
 use std::collections::BTreeMap;
 
-use navcore::format::TICKS_PER_CELL;
+use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
+use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use crate::areas::Areas;
 use crate::error::Refusal;
 use crate::flood::{Context, Entry, TileIndex};
 use crate::jumps::{self, Ledge};
-use crate::network::Network;
+use crate::network::{Leap, Network};
 use crate::portals::{self, passages};
 use crate::region::{Region, Starts};
 use crate::sectors::{Border, Narrows, Opening};
@@ -30,7 +31,17 @@ pub(crate) fn run_on_threads(
 ) -> Result<Baked, BakeError> {
     level.iter().try_for_each(|level| settings.check_up_axis(level))?;
     settings.validate()?;
-    let run = || Driver::new(Context::new(checker, settings)?, level)?.run();
+    on_threads(settings, || {
+        let context = Context::new(checker, settings)?;
+        Driver::new(context, Areas::new(&context, level)?).run()
+    })
+}
+
+/// Does a job in a pool of as many threads as the settings ask for.
+pub(crate) fn on_threads<T: Send>(
+    settings: &Settings,
+    run: impl FnOnce() -> Result<T, BakeError> + Send,
+) -> Result<T, BakeError> {
     if settings.threads <= 1 {
         return run();
     }
@@ -40,26 +51,20 @@ pub(crate) fn run_on_threads(
 
 /// Regions are baked in rounds, and pass each other entries only between rounds, in a fixed order. The result is
 /// therefore the same on any number of threads.
-struct Driver<'a> {
+pub(crate) struct Driver<'a> {
     context: Context<'a>,
     tiles: Tiles<'a>,
     /// The regions of the next round.
     queue: BTreeMap<TileIndex, Starts>,
-    network: Network,
-    areas: Areas,
+    pub network: Network,
+    pub areas: Areas,
     ledges: BTreeMap<TileIndex, Vec<Ledge>>,
 }
 
 impl<'a> Driver<'a> {
-    fn new(context: Context<'a>, level: Option<&Level>) -> Result<Self, BakeError> {
-        Ok(Self {
-            context,
-            tiles: Tiles::new(context),
-            queue: BTreeMap::new(),
-            network: Network::default(),
-            areas: Areas::new(&context, level)?,
-            ledges: BTreeMap::new(),
-        })
+    pub(crate) fn new(context: Context<'a>, areas: Areas) -> Self {
+        let tiles = Tiles::new(context);
+        Self { context, tiles, queue: BTreeMap::new(), network: Network::default(), areas, ledges: BTreeMap::new() }
     }
 
     fn run(mut self) -> Result<Baked, BakeError> {
@@ -80,9 +85,11 @@ impl<'a> Driver<'a> {
         while !self.queue.is_empty() {
             let first_sector = self.network.sectors.len();
             self.walk()?;
-            self.scout(first_sector)?;
+            for (index, landing) in self.scout(first_sector..self.network.sectors.len())? {
+                self.enter(index, landing, None);
+            }
         }
-        self.leap()?;
+        self.leap(Vec::new())?;
         portals::join_custom_portals(&mut self.network, &self.context, &portal_ends)?;
 
         let anchor = |(&seed, ground)| self.network.anchor("seed", seed, ground, &body).map(|(sector, _)| sector);
@@ -92,16 +99,38 @@ impl<'a> Driver<'a> {
 
     /// Queues the ground at a game point, and returns it with the tile that it was found from.
     fn start_at(&mut self, what: &str, point: [f32; 3]) -> Result<(TileIndex, Entry), BakeError> {
-        if let Some(index) = self.context.tile_of(point)
-            && let Some(entry) = self.tiles.ask(index, |tile| tile.nearest_ground(point))?
-        {
-            self.enter(index, entry, None);
-            return Ok((index, entry));
-        }
-        Err(self.context.no_ground(what, point))
+        self.try_start_at(point)?.ok_or_else(|| self.context.no_ground(what, point))
     }
 
-    fn start_everywhere(&mut self) -> Result<(), BakeError> {
+    pub(crate) fn try_start_at(&mut self, point: [f32; 3]) -> Result<Option<(TileIndex, Entry)>, BakeError> {
+        let Some(index) = self.context.tile_of(point) else { return Ok(None) };
+        let entry = self.tiles.ask(index, |tile| tile.nearest_ground(point))?;
+        Ok(entry.inspect(|&entry| self.enter(index, entry, None)).map(|entry| (index, entry)))
+    }
+
+    /// Queues the first of the four nodes round a place where the body stands near a height.
+    pub(crate) fn start_near(&mut self, ticks: DVec2, height: f32) -> Result<(), BakeError> {
+        let cells = ticks / f64::from(TICKS_PER_CELL);
+        let nearest = cells.round().as_ivec2();
+        let other = nearest + (cells - cells.round()).signum().as_ivec2();
+        for node in [nearest, nearest.with_x(other.x), nearest.with_y(other.y), other] {
+            let index = node.div_euclid(IVec2::splat(TILE_CELLS));
+            if let Some(entry) =
+                self.tiles.ask(index.into(), |tile| tile.stand((node - index * TILE_CELLS).into(), height))?
+            {
+                self.enter(index.into(), entry, None);
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the flood has been to a place that was found from a tile.
+    pub(crate) fn holds(&self, from: TileIndex, entry: Entry) -> bool {
+        entry.owners(from).any(|(index, entry)| self.tiles.holds(index, &entry))
+    }
+
+    pub(crate) fn start_everywhere(&mut self) -> Result<(), BakeError> {
         if self.context.tile_count() > MOST_TILES as f64 {
             return Err(tiles::too_many());
         }
@@ -113,7 +142,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Queues a place that was found from a tile, for each tile that it lies in but one that has it already.
-    fn enter(&mut self, from: TileIndex, entry: Entry, has_it: Option<TileIndex>) {
+    pub(crate) fn enter(&mut self, from: TileIndex, entry: Entry, has_it: Option<TileIndex>) {
         for (index, entry) in entry.owners(from) {
             if Some(index) != has_it && !self.tiles.holds(index, &entry) {
                 self.queue.entry(index).or_default().entries.push(entry);
@@ -122,7 +151,7 @@ impl<'a> Driver<'a> {
     }
 
     /// Adds all the ground that the queue leads to on foot. No walk joins it to earlier ground.
-    fn walk(&mut self) -> Result<(), BakeError> {
+    pub(crate) fn walk(&mut self) -> Result<(), BakeError> {
         let (first_sector, first_border) = (self.network.sectors.len(), self.network.borders.len());
         let mut openings = Vec::new();
         let mut narrows = Narrows::default();
@@ -162,14 +191,15 @@ impl<'a> Driver<'a> {
         graphs.into_iter().try_for_each(|graph| passages::thread(&mut self.network, graph, &body, &mut walker))
     }
 
-    /// Finds the ledges of the sectors from `first` on, and queues the new ground that those sectors may lead to.
-    fn scout(&mut self, first: usize) -> Result<(), BakeError> {
+    /// Finds the ledges of some sectors. Returns places on new ground that they may lead to, each with its scout's tile.
+    pub(crate) fn scout(&mut self, scouts: impl Iterator<Item = usize>) -> Result<Vec<(TileIndex, Entry)>, BakeError> {
+        let mut all = Vec::new();
         if self.context.settings.agent.jump_reach() == 0.0 {
-            return Ok(());
+            return Ok(all);
         }
         let network = &self.network;
         let mut sectors = BTreeMap::<TileIndex, Vec<usize>>::new();
-        for sector in first..network.sectors.len() {
+        for sector in scouts {
             sectors.entry(network.sectors[sector].tile).or_default().push(sector);
         }
         let found = self.tiles.each("finding jumps", &sectors, |tile, _, own| jumps::scout(tile, network, own))?;
@@ -177,18 +207,18 @@ impl<'a> Driver<'a> {
             if !ledges.is_empty() {
                 self.ledges.entry(index).or_default().extend(ledges);
             }
-            landings.into_iter().for_each(|landing| self.enter(index, landing, None));
+            all.extend(landings.into_iter().map(|landing| (index, landing)));
         }
-        Ok(())
+        Ok(all)
     }
 
-    /// Gives the network its first leaps: one for each run of jumps that is clear and worth having.
-    fn leap(&mut self) -> Result<(), BakeError> {
+    /// Gives the network its leaps: those `settled`, and one for each run of jumps that is clear and worth having.
+    pub(crate) fn leap(&mut self, settled: Vec<Leap>) -> Result<(), BakeError> {
         let (network, body) = (&self.network, self.context.body);
         let found = self.tiles.each("finding jumps", &self.ledges, |tile, _, own| jumps::leaps(tile, network, own))?;
         self.network.leaps = found.concat();
         self.areas.mark_flights(&mut self.network, body.height);
-        self.network.leaps = jumps::distinct(std::mem::take(&mut self.network.leaps), &self.network, &body);
+        self.network.leaps = jumps::distinct(settled, std::mem::take(&mut self.network.leaps), &self.network, &body);
         Ok(())
     }
 

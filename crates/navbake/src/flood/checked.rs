@@ -1,5 +1,8 @@
 //! One tile's step checker, behind checks of all that it answers.
 
+use navcore::format::TILE_CELLS;
+use rapier3d::parry::glamx::IVec2;
+
 use super::grid::flag;
 use super::{Context, Entry, TileIndex};
 use crate::error::{Refusal, significant};
@@ -33,6 +36,14 @@ impl<'a> CheckedTile<'a> {
             let [a, b] = corners.map(|corner| tile.from_game(corner));
             [[0, 1, 2].map(|axis| a[axis].min(b[axis])), [0, 1, 2].map(|axis| a[axis].max(b[axis]))]
         });
+        let in_window = context.flooded.map(|window| {
+            let corner = IVec2::from(index) * TILE_CELLS;
+            let [low, high] = [(0, -1.0), (1, 1.0)]
+                .map(|(end, sign)| ((window.0[end] - corner).as_vec2() + sign * MOST_NUDGE) * context.body.cell);
+            let [least, most] = limits.unwrap_or([[f32::MIN; 3], [f32::MAX; 3]]);
+            [[least[0].max(low.x), least[1], least[2].max(low.y)], [most[0].min(high.x), most[1], most[2].min(high.y)]]
+        });
+        let limits = in_window.or(limits);
         let floor_range = [a.min(b) - slack, a.max(b) + slack];
         Self { index, tile, context: *context, checker: None, limits, floor_range, bad_floor: None }
     }
@@ -87,6 +98,11 @@ impl<'a> CheckedTile<'a> {
     #[inline]
     pub(super) fn has_limits(&self) -> bool {
         self.limits.is_some()
+    }
+
+    /// Whether a column is within those limits, at some height.
+    pub(super) fn allows_column(&self, [x, z]: [f32; 2]) -> bool {
+        self.limits.is_none_or(|[low, _]| self.allows([x, low[1], z]))
     }
 
     /// Whether a point is within the bounds of the settings.

@@ -2,7 +2,7 @@
 
 use navcore::format::{Frame, TILE_CELLS};
 
-use super::TileIndex;
+use super::{TileIndex, Window};
 use crate::{BakeError, Body, Settings, StepChecker, Tile};
 
 /// Within this many tiles of the origin, an `f32` is finer than a stored coordinate.
@@ -15,6 +15,9 @@ pub(crate) struct Context<'a> {
     pub body: Body,
     /// The map's coordinates: Y is up, and the origin is a corner of a tile.
     pub frame: Frame,
+    /// For a rebake: the only ground that is flooded, and the only ground that leaps are looked for from.
+    pub flooded: Option<Window>,
+    pub scouted: Option<Window>,
 }
 
 impl<'a> Context<'a> {
@@ -22,7 +25,7 @@ impl<'a> Context<'a> {
         let bounds = checker.bounds();
         bounds.iter().try_for_each(|&corner| BakeError::check_point("the level's corner", corner))?;
         let body = Body::new(settings);
-        Ok(Self { checker, settings, body, frame: frame(bounds, settings, body.cell) })
+        Ok(Self { checker, settings, body, frame: frame(bounds, settings, body.cell), flooded: None, scouted: None })
     }
 
     /// The length of a tile's side.
@@ -36,6 +39,9 @@ impl<'a> Context<'a> {
 
     /// The first and last tile of the part of the level that may be baked.
     pub(crate) fn tile_range(&self) -> [TileIndex; 2] {
+        if let Some(window) = self.flooded {
+            return window.tiles();
+        }
         let size = f64::from(self.tile_size());
         let corners = extent(self.checker.bounds(), self.settings);
         corners.map(|corner| [0, 2].map(|axis| ((corner[axis] - self.frame.origin[axis]) / size).floor() as i32))

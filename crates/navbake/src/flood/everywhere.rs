@@ -47,6 +47,9 @@ impl Flood<'_, '_> {
         let mut solids: Vec<Inside> = Vec::new();
         for column in (0..TILE_CELLS).step_by(stride) {
             let [x, z] = [column, row].map(|along| along as f32 * body.cell);
+            if context.flooded.is_some() && !self.tile.allows_column([x, z]) {
+                continue;
+            }
             self.tile.floors([x, z], [f32::MIN, f32::MAX], &mut floors);
             floors.sort_unstable_by(f32::total_cmp);
             for (floor, &height) in floors.iter().enumerate() {

@@ -8,6 +8,7 @@ mod fill;
 mod footprint;
 mod grid;
 mod seeds;
+mod window;
 
 pub(crate) use checked::CheckedTile;
 pub(crate) use context::Context;
@@ -15,3 +16,4 @@ pub(crate) use entry::{Entry, TileIndex};
 pub(crate) use fill::Flood;
 pub(crate) use footprint::Footprint;
 pub(crate) use grid::{Grid, Node, Way, flag};
+pub(crate) use window::Window;

@@ -55,7 +55,7 @@ pub(super) fn ledges(site: &mut Site<'_, '_>, sector: usize) -> Vec<Ledge> {
         let mut launches = Vec::new();
         for number in 0..=count as u32 {
             let launch = site.foothold(sector, from + stride * (f64::from(number) + 0.5));
-            if number < count as u32 && is_ledge(site, launch.feet, outward) {
+            if number < count as u32 && site.is_scouted(launch.ticks) && is_ledge(site, launch.feet, outward) {
                 launches.push(launch);
             } else if !launches.is_empty() {
                 ledges.push(Ledge { launches: std::mem::take(&mut launches), stride, outward });

@@ -32,7 +32,7 @@ pub(super) fn look_up(survey: &mut Survey, site: &mut Site<'_, '_>, sector: usiz
         for column in 0..counts.x as u32 {
             let ticks = low + (high - low) * (DVec2::new(column.into(), row.into()) + 0.5) / counts;
             let at = site.local(ticks);
-            if site.floors(at, [lowest + body.height, ceiling]).is_empty() {
+            if !site.is_scouted(ticks) || site.floors(at, [lowest + body.height, ceiling]).is_empty() {
                 continue;
             }
             for floor in survey.floors(site, at, [own.height(ticks) + body.height, ceiling]) {

@@ -46,6 +46,11 @@ impl<'s, 'a> Site<'s, 'a> {
         Self { tile, network, ability: Ability::new(agent, &body), body, girth, corner, tick, floors: Vec::new() }
     }
 
+    /// Whether leaps are looked for from a place, which is in ticks from the map's origin.
+    pub(super) fn is_scouted(&self, ticks: DVec2) -> bool {
+        self.tile.context.scouted.is_none_or(|window| window.holds(ticks))
+    }
+
     pub(super) fn in_ticks(&self, length: f32) -> f64 {
         f64::from(length) / self.tick
     }

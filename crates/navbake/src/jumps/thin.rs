@@ -3,19 +3,23 @@
 use navcore::format::TICKS_PER_CELL;
 
 use crate::Body;
-use crate::network::{Leap, Network};
+use crate::network::{Leap, Motion, Network};
 use crate::sectors::nearest_between;
 
 /// A leap is needless if going by way of another is at most this many agent heights more walking.
 const DETOUR: f32 = 2.0;
 
-pub(crate) fn distinct(mut leaps: Vec<Leap>, network: &Network, body: &Body) -> Vec<Leap> {
+/// The `settled` leaps, and those of the others that are needed.
+pub(crate) fn distinct(settled: Vec<Leap>, mut leaps: Vec<Leap>, network: &Network, body: &Body) -> Vec<Leap> {
     let spans = |leap: &Leap| leap.spans.map(|span| span.map(|end| end.as_dvec2()));
     let width = |leap: &Leap| spans(leap)[0][0].distance(spans(leap)[0][1]);
     let areas = |leap: &Leap| (leap.areas.clone(), leap.sectors.map(|sector| &network.areas_of[sector]));
     leaps.sort_by(|a, b| width(b).total_cmp(&width(a)).then(a.cost.total_cmp(&b.cost)));
     let detour = f64::from(DETOUR * body.height / body.cell * TICKS_PER_CELL as f32);
-    let (mut kept, mut leaving) = (Vec::<Leap>::new(), vec![Vec::new(); network.sectors.len()]);
+    let mut kept = settled;
+    let mut leaving = vec![Vec::new(); network.sectors.len()];
+    let found = kept.iter().enumerate().filter(|(_, leap)| leap.motion <= Motion::Drop);
+    found.for_each(|(number, leap)| leaving[leap.sectors[0]].push(number));
     for leap in leaps {
         let own = spans(&leap);
         // A unit that may not jump must keep its drops.

@@ -10,9 +10,10 @@ use navcore::Map;
 use super::error::{Cause, ManifestError};
 use super::job::Pairing;
 use super::reading::Reading;
+use super::stamp::Staleness;
 use super::trial::Trial;
 use super::{FailedOutput, Manifest, Output};
-use crate::{Progress, Settings, Warning, write};
+use crate::{Progress, Settings, Split, Warning, write};
 
 type OnProgress = dyn Fn(&Progress) + Send + Sync;
 type OnFailure = dyn Fn(&FailedOutput<'_>) + Send + Sync;
@@ -76,6 +77,7 @@ impl<'m> Pairing<'m> {
         match self.up_to_date() {
             Ok((map, warnings)) => {
                 Trial { pairing: self, reading, map: &map }.run()?;
+                self.update_chunks(self.split(&map)?, batch)?;
                 Ok(self.summary(&map, warnings, began))
             }
             Err(staleness) if batch.check => Err(self.fault(Cause::Stale { output: self.output(), staleness })),
@@ -91,8 +93,27 @@ impl<'m> Pairing<'m> {
         let bytes = self.stamped(&baked, files).map_err(|error| self.refusal(error))?;
         let map = write::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
         Trial { pairing: self, reading, map: &map }.run()?;
+        let split = self.split(&map)?;
         write::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        self.update_chunks(split, batch)?;
         Ok(Output { was_up_to_date: false, ..self.summary(&map, baked.warnings().to_vec(), began) })
+    }
+
+    fn split(&self, map: &Map<'_>) -> Result<Option<Split>, ManifestError> {
+        let Some(size) = &self.level.chunk_size else { return Ok(None) };
+        let (level, agent) = (self.level.name.get_ref().clone(), self.agent_name.to_owned());
+        let fault = |error| self.manifest.source.fault(Some(size.span().start), Cause::Bake { level, agent, error });
+        crate::split(map, *size.get_ref()).map(Some).map_err(fault)
+    }
+
+    /// The chunks go in a folder that is named as the output is, without its extension.
+    fn update_chunks(&self, split: Option<Split>, batch: &Batch) -> Result<(), ManifestError> {
+        let folder = self.output().with_extension("");
+        match split.filter(|split| !split.is_in(&folder)) {
+            Some(_) if batch.check => Err(self.fault(Cause::Stale { output: folder, staleness: Staleness::Chunks })),
+            Some(split) => split.write(&folder).map_err(|error| self.fault(Cause::Write(error))),
+            None => Ok(()),
+        }
     }
 
     /// Of a map that was up to date.

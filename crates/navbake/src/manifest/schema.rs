@@ -48,6 +48,8 @@ pub(super) struct LevelEntry {
     #[serde(default, rename = "area")]
     areas: Vec<AreaEntry>,
     /// What is serialised decides whether an output is stale, and these do not change a bake.
+    #[serde(skip_serializing)]
+    pub(super) chunk_size: Option<Spanned<f32>>,
     #[serde(default, rename = "expect", skip_serializing)]
     pub(super) expectations: Vec<Spanned<Expectation>>,
 }

@@ -60,6 +60,8 @@ pub(super) enum Staleness {
     Settings,
     #[error("is stale: {0:?} has changed")]
     File(String),
+    #[error("is stale: it does not hold the chunks of the map beside it")]
+    Chunks,
 }
 
 pub(super) fn digests(level: &Level, manifest: &Source) -> Vec<FileDigest> {

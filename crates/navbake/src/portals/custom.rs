@@ -6,7 +6,7 @@ use rapier3d::parry::glamx::IVec2;
 use crate::flood::{Context, Entry, TileIndex};
 use crate::network::{Leap, Motion, Network, Ticks};
 use crate::settings::ENDS;
-use crate::{BakeError, Settings, Warning};
+use crate::{BakeError, CustomPortal, Settings, Warning};
 
 /// Adds a leap for each way through each portal. `grounds` has what the flood found at the ends of each.
 pub(crate) fn join_custom_portals(
@@ -18,20 +18,29 @@ pub(crate) fn join_custom_portals(
         let place = |end: usize| {
             place(network, context, ENDS[end], portal.ends[end], grounds[end]).map_err(|error| portal.blame(error))
         };
-        let (from, to) = (place(0)?, place(1)?);
-        for ends in std::iter::once([from, to]).chain(portal.two_way.then_some([to, from])) {
-            network.leaps.push(Leap {
-                spans: ends.map(|(_, at)| [at; 2]),
-                sectors: ends.map(|(sector, _)| sector),
-                motion: Motion::Custom(number),
-                cost: portal.cost,
-                clearance: 0.0,
-                step_off: 0.0,
-                areas: Vec::new(),
-            });
-        }
+        add_custom_portal(network, number, portal, [place(0)?, place(1)?]);
     }
     Ok(())
+}
+
+/// Adds a leap for each way through a portal, whose ends are at these points of these sectors.
+pub(crate) fn add_custom_portal(
+    network: &mut Network,
+    number: usize,
+    portal: &CustomPortal,
+    [from, to]: [(usize, IVec2); 2],
+) {
+    for ends in std::iter::once([from, to]).chain(portal.two_way.then_some([to, from])) {
+        network.leaps.push(Leap {
+            spans: ends.map(|(_, at)| [at; 2]),
+            sectors: ends.map(|(sector, _)| sector),
+            motion: Motion::Custom(number),
+            cost: portal.cost,
+            clearance: 0.0,
+            step_off: 0.0,
+            areas: Vec::new(),
+        });
+    }
 }
 
 /// The point of a sector that is nearest to an end: the end itself, where the body can stand there.

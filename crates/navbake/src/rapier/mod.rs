@@ -7,7 +7,7 @@ mod curved;
 mod shapes;
 
 pub use rapier3d;
-use rapier3d::prelude::{Collider, ColliderHandle, ColliderSet, InteractionGroups};
+use rapier3d::prelude::{Aabb, Collider, ColliderHandle, ColliderSet, InteractionGroups};
 
 use crate::{Level, LevelError};
 use shapes::Tessellator;
@@ -105,11 +105,16 @@ impl<'a> Scene<'a> {
     /// If a collider that is kept is a segment, a polyline, a custom shape or an unbounded half-space, or is not
     /// finite; if none is kept; or if the tolerance is not positive.
     pub fn level(&self) -> Result<Level, SceneError> {
+        Level::from_triangles(&self.triangles(None)?).map_err(|error| SceneError::Level { error })
+    }
+
+    /// At least the triangles that meet a box.
+    pub(crate) fn triangles(&self, window: Option<Aabb>) -> Result<Vec<[[f32; 3]; 3]>, SceneError> {
         if !(self.tolerance > 0.0 && self.tolerance.is_finite()) {
             return Err(SceneError::Tolerance { tolerance: self.tolerance });
         }
-        let (tessellator, mut triangles) =
-            (Tessellator { tolerance: self.tolerance, half_space_box: self.half_space_box }, Vec::new());
+        let tessellator = Tessellator { tolerance: self.tolerance, half_space_box: self.half_space_box, window };
+        let mut triangles = Vec::new();
         for (handle, collider) in self.colliders.iter_enabled() {
             let blocks = !collider.is_sensor() && self.groups.is_none_or(|own| own.test(collider.collision_groups()));
             if blocks && (self.filter)(handle, collider) {
@@ -117,6 +122,6 @@ impl<'a> Scene<'a> {
                 added.map_err(|cause| SceneError::Collider { handle, cause })?;
             }
         }
-        Level::from_triangles(&triangles).map_err(|error| SceneError::Level { error })
+        Ok(triangles)
     }
 }

@@ -1,5 +1,6 @@
 //! Turns each of rapier's shapes into triangles.
 
+use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::{Pose, Vec3};
 use rapier3d::parry::shape::{HeightField, Shape, TypedShape};
 
@@ -10,11 +11,20 @@ pub(super) const NOT_FINITE: &str = "its position or its size is not finite";
 pub(super) struct Tessellator {
     pub tolerance: f32,
     pub half_space_box: Option<[[f32; 3]; 2]>,
+    /// If there is one, what does not meet this box may be left out.
+    pub window: Option<Aabb>,
 }
 
 impl Tessellator {
     /// Adds the surface of a shape at `pose`, or says why it cannot.
     pub(super) fn add(&self, shape: &dyn Shape, pose: &Pose, level: &mut Vec<[[f32; 3]; 3]>) -> Result<(), String> {
+        let is_outside = |window: Aabb| {
+            let own = shape.compute_aabb(pose);
+            own.mins.cmpgt(window.maxs).any() || own.maxs.cmplt(window.mins).any()
+        };
+        if self.window.is_some_and(is_outside) {
+            return Ok(());
+        }
         if let Some(compound) = shape.as_compound() {
             return compound
                 .shapes()
@@ -34,6 +44,9 @@ impl Tessellator {
     /// In the shape's own coordinates.
     fn surface(&self, shape: &dyn Shape, pose: &Pose) -> Result<Triangles, String> {
         let circle = |radius: f32| Circle::new(radius, self.tolerance);
+        if let Some(near) = self.window.and_then(|window| triangles_near(shape, pose, window)) {
+            return Ok(near);
+        }
         Ok(match shape.as_typed_shape() {
             TypedShape::Cuboid(cuboid) => unindexed(cuboid.to_trimesh()),
             TypedShape::ConvexPolyhedron(hull) => unindexed(hull.to_trimesh()),
@@ -90,6 +103,24 @@ impl Tessellator {
         let [a, b, c, d] = [u + v, v - u, -u - v, u - v].map(|way| centre + way * (min.distance(max) / 2.0));
         Ok(vec![[a, b, c], [a, c, d]])
     }
+}
+
+/// For a mesh or a height field, which may be a whole level: its triangles near a box.
+fn triangles_near(shape: &dyn Shape, pose: &Pose, window: Aabb) -> Option<Triangles> {
+    let local = || window.intersection(&shape.compute_aabb(pose)).unwrap_or(window).transform_by(&pose.inverse());
+    let mut near = Triangles::new();
+    match shape.as_typed_shape() {
+        TypedShape::TriMesh(mesh) => {
+            let mut faces: Vec<u32> = mesh.bvh().intersect_aabb(&local()).collect();
+            faces.sort_unstable();
+            near.extend(faces.into_iter().map(|face| mesh.triangle(face)).map(|face| [face.a, face.b, face.c]));
+        }
+        TypedShape::HeightField(field) => {
+            field.map_elements_in_local_aabb(&local(), &mut |_, half| near.push([half.a, half.b, half.c]));
+        }
+        _ => return None,
+    }
+    Some(near)
 }
 
 fn remaining_cells(field: &HeightField) -> Triangles {

@@ -1,6 +1,6 @@
 //! A sector as the baker holds it. Its coordinates are ticks from the map's origin.
 
-use navcore::format::{Surface, TICKS_PER_CELL, TILE_TICKS};
+use navcore::format::{DraftSector, Surface, TICKS_PER_CELL, TILE_TICKS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 /// A stored shape counts its corners in a byte.
@@ -24,6 +24,19 @@ pub(crate) struct Border {
 }
 
 impl Sector {
+    pub(crate) fn of_draft(DraftSector { tile, bounds: [low, high], shape, base, .. }: &DraftSector) -> Self {
+        let tile = tile.map(i32::from);
+        let rectangle = [*low, [high[0], low[1]], *high, [low[0], high[1]]];
+        let corners = if shape.corners.is_empty() { &rectangle[..] } else { &shape.corners };
+        let corners = corners.iter().map(|corner| IVec2::from(tile) * TILE_TICKS + IVec2::from(corner.map(i32::from)));
+        Self { tile, corners: corners.collect(), base: *base, surface: shape.surface.clone() }
+    }
+
+    /// The mean of its corners.
+    pub(crate) fn middle(&self) -> DVec2 {
+        self.corners.iter().map(|corner| corner.as_dvec2()).sum::<DVec2>() / self.corners.len() as f64
+    }
+
     pub(crate) fn tile_corner(&self) -> IVec2 {
         IVec2::from(self.tile) * TILE_TICKS
     }

@@ -4,6 +4,7 @@ mod agent;
 mod area;
 mod custom_portal;
 pub(crate) mod keys;
+mod recipe;
 
 use std::collections::BTreeSet;
 use std::fmt;

@@ -94,6 +94,33 @@ pub(super) fn landmarks(
     Ok(((0..borders.len() + leaps.len()).map(row).collect(), unit))
 }
 
+/// Measures walks between some points of some sectors.
+pub(crate) struct Walks {
+    gates: Gates,
+    first_point: usize,
+}
+
+impl Walks {
+    /// Each point is in ticks, and comes with its sector.
+    pub(crate) fn new(
+        sectors: usize,
+        mut borders: Vec<BorderRow>,
+        points: impl Iterator<Item = ([i32; 2], u32)>,
+    ) -> Self {
+        let first_point = borders.len();
+        let gate = |(start, sector)| BorderRow { span: SpanRow { start, offset: [0; 2] }, sectors: [sector, NONE] };
+        borders.extend(points.map(gate));
+        Self { gates: Gates::new(sectors, &borders, &[], 1.0), first_point }
+    }
+
+    /// From one point to each, in ticks.
+    pub(crate) fn from(&self, point: usize) -> Vec<f32> {
+        let mut distances = vec![[f32::MAX; 2]; self.gates.all.len()];
+        self.gates.spread(self.first_point + point, &mut distances);
+        distances[self.first_point..].iter().map(|ends| ends[0]).collect()
+    }
+}
+
 impl Gates {
     /// A portal's number is that of the gate where it is left. The gates where leaps are entered come last.
     fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow], tick: f32) -> Self {

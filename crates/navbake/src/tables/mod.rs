@@ -1,20 +1,20 @@
 //! Lays a network out as the tables of a `.nav` file. Everything is numbered by position.
 
 mod archive;
-
 mod landmarks;
 mod names;
 
-use navcore::Up;
 use navcore::format::*;
+use navcore::{Map, Up};
 use rapier3d::parry::glamx::IVec2;
 
+use crate::error::Refusal;
 use crate::network::Network;
 use crate::sectors::Sector;
-use crate::{BakeError, Settings};
+use crate::{BakeError, Baked, Settings};
 use archive::Archive;
 pub(crate) use archive::{optional_table, with_optional_table};
-
+pub(crate) use landmarks::Walks;
 use names::Names;
 
 /// Reports progress between long steps, and fails if the bake is cancelled.
@@ -77,6 +77,7 @@ pub(crate) fn encode(
         archive.add(Table::Reaches, islands.reaches);
     }
     archive.add(Table::Landmarks, landmarks);
+    archive.add(Table::Recipe, [settings.recipe()]);
     archive.finish()
 }
 
@@ -104,8 +105,43 @@ fn short(ticks: IVec2) -> [i16; 2] {
     ticks.to_array().map(|along| along as i16)
 }
 
-fn span([from, to]: [IVec2; 2]) -> SpanRow {
+pub(crate) fn span([from, to]: [IVec2; 2]) -> SpanRow {
     SpanRow { start: from.into(), offset: short(to - from) }
+}
+
+/// A sector's bounds and shape, as they are stored.
+pub(crate) fn shape_of(sector: &Sector) -> ([[i16; 2]; 2], Shape) {
+    let local = |corner: IVec2| short(corner - sector.tile_corner());
+    let is_rectangle = sector.corners.len() == 4 && sector.sides().all(|[a, b]| a.x == b.x || a.y == b.y);
+    let corners = if is_rectangle { Vec::new() } else { sector.corners.iter().copied().map(local).collect() };
+    (sector.bounds().map(local), Shape { corners, surface: sector.surface.clone() })
+}
+
+pub(crate) fn file_of(draft: Draft) -> Result<Vec<u8>, BakeError> {
+    draft.into_file().ok_or(Refusal::TooLarge { what: "bytes in a file", limit: i32::MAX as u64 }.into())
+}
+
+/// A changed map as a file, with landmarks that are made for it as it now is.
+pub fn with_fresh_landmarks(map: &Map<'_>) -> Result<Baked, BakeError> {
+    let mut draft = map.draft();
+    if draft.sectors.is_empty() {
+        return Err(Refusal::Empty.into());
+    }
+    renew_landmarks(&mut draft)?;
+    let area = map.sectors().map(|sector| f64::from(sector.area())).sum();
+    let (sectors, portals) = (draft.sectors.len(), draft.portals.len());
+    Ok(Baked { bytes: file_of(draft)?, area, sectors, portals, warnings: Vec::new() })
+}
+
+pub(crate) fn renew_landmarks(draft: &mut Draft) -> Result<(), BakeError> {
+    draft.sort();
+    let borders: Vec<_> = draft.portals.iter().map_while(PortalRow::border).collect();
+    let leaps: Vec<_> = draft.portals[borders.len()..].iter().map(|portal| portal.leap).collect();
+    let tick = draft.meta.cell / TICKS_PER_CELL as f32;
+    let (rows, unit) = landmarks::landmarks(draft.sectors.len(), &borders, &leaps, tick, &|| Ok(()))?;
+    draft.portals.iter_mut().zip(rows).for_each(|(portal, row)| portal.landmarks = row);
+    draft.meta.landmark_unit = unit * tick;
+    Ok(())
 }
 
 /// The tiles, the sectors and their shapes.
@@ -118,21 +154,18 @@ fn sector_rows(sectors: &[&Sector]) -> (Vec<TileRow>, Vec<SectorRow>, Vec<u8>) {
         if tiles.last().is_none_or(|tile| (tile.x, tile.z) != (x, z)) {
             tiles.push(TileRow { x, z, first_sector: number });
         }
-        let local = |corner: IVec2| short(corner - sector.tile_corner());
-        let is_rectangle = sector.corners.len() == 4 && sector.sides().all(|[a, b]| a.x == b.x || a.y == b.y);
-        let corners = if is_rectangle { Vec::new() } else { sector.corners.iter().copied().map(local).collect() };
-        let (shape, mut offset) = (Shape { corners, surface: sector.surface.clone() }, 0);
-        if shape != Shape::default() {
-            offset = shapes.len() as u32;
+        let (bounds, shape) = shape_of(sector);
+        let offset = if shape == Shape::default() { 0 } else { shapes.len() as u32 };
+        if offset != 0 {
             shape.write(&mut shapes);
         }
-        let (bounds, tile) = (sector.bounds().map(local), tiles.len() as u16 - 1);
+        let tile = tiles.len() as u16 - 1;
         rows.push(SectorRow { bounds, shape: offset, base: sector.base, tile, ..SectorRow::default() });
     }
     (tiles, rows, shapes)
 }
 
-fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {
+pub(crate) fn meta(sectors: &[&Sector], frame: Frame, settings: &Settings) -> MetaRow {
     let (agent, cell) = (&settings.agent, settings.cell_size());
     let mut bounds = [[f32::MAX; 3], [f32::MIN; 3]];
     for sector in sectors {

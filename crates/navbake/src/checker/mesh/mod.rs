@@ -27,7 +27,7 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 use rayon::prelude::*;
 
-use super::{StepChecker, Tile, TileChecker, faces};
+use super::{Body, StepChecker, Tile, TileChecker, faces};
 use crate::Level;
 use facet::Facet;
 
@@ -36,7 +36,8 @@ const MANY_RUNS: usize = 64;
 
 /// The default [`StepChecker`], for a [`Level`]. Triangles count as two-sided.
 pub struct MeshChecker<'a> {
-    level: &'a Level,
+    /// Their triangles together are the level.
+    levels: Vec<&'a Level>,
     /// A box of the game's that every question is in, as seen from above.
     window: [Vec3; 2],
 }
@@ -45,27 +46,38 @@ impl<'a> MeshChecker<'a> {
     /// Indexes a level. One checker serves any number of agents.
     pub fn new(level: &'a Level) -> Self {
         level.index_places();
-        Self { level, window: [Vec3::MIN, Vec3::MAX] }
+        Self { levels: vec![level], window: [Vec3::MIN, Vec3::MAX] }
     }
 
     /// A checker for a bake with these bounds. It prepares only the triangles near them, not whole tiles.
-    pub(crate) fn within(level: &'a Level, bounds: [[f32; 3]; 2], up: Up) -> Self {
+    pub(crate) fn within(levels: &[&'a Level], bounds: [[f32; 3]; 2], up: Up) -> Self {
         let tall = Vec3::from(up.from_y_up([0.0, f32::MAX / 2.0, 0.0])).abs();
-        Self { window: [Vec3::from(bounds[0]) - tall, Vec3::from(bounds[1]) + tall], ..Self::new(level) }
+        Self { window: [Vec3::from(bounds[0]) - tall, Vec3::from(bounds[1]) + tall], levels: levels.into() }
     }
 
-    /// The triangles that reach within `margin` of a tile, in the level's order and the tile's coordinates.
-    fn facets(&self, tile: &Tile, margin: f32) -> Vec<Facet> {
+    /// How far outside a tile the triangles that bear on it can be.
+    pub(crate) fn reach(tile: &Tile) -> f32 {
+        asked(tile) + tile.body().clearance + faces::reach(tile.body())
+    }
+
+    /// How far from a triangle it can change where a body stands.
+    pub(crate) fn influence(body: &Body) -> f32 {
+        body.clearance + faces::reach(body)
+    }
+
+    /// The triangles of a level that bear on a tile, in the level's order and the tile's coordinates.
+    fn facets(&self, level: &Level, tile: &Tile) -> Vec<Facet> {
+        let margin = Self::reach(tile);
         let (near, far) = (-margin, tile.size() + margin);
         let [a, b] =
             [[near, f32::MIN / 2.0, near], [far, f32::MAX / 2.0, far]].map(|end| Vec3::from(tile.to_game(end)));
         let least = a.min(b).max(self.window[0] - margin);
         let most = a.max(b).min(self.window[1] + margin);
-        let mut runs: Vec<_> = self.level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
+        let mut runs: Vec<_> = level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
         runs.sort_unstable_by_key(|run| run.start);
         let facets_of = |runs: &[Range<usize>]| {
             let mut facets = Vec::with_capacity(runs.iter().map(Range::len).sum());
-            for triangle in runs.iter().cloned().flatten().map(|index| self.level.triangle(index)) {
+            for triangle in runs.iter().cloned().flatten().map(|index| level.triangle(index)) {
                 let [a, b, c] = triangle.map(Vec3::from);
                 if a.max(b).max(c).cmpge(least).all() && a.min(b).min(c).cmple(most).all() {
                     facets.extend(Facet::new(triangle.map(|at| tile.from_game(at).into()), tile.body().gradient));
@@ -82,15 +94,17 @@ impl<'a> MeshChecker<'a> {
 
 impl StepChecker for MeshChecker<'_> {
     fn bounds(&self) -> [[f32; 3]; 2] {
-        self.level.bounds()
+        let boxes = self.levels.iter().map(|level| level.bounds().map(Vec3::from));
+        boxes.reduce(|[low, high], [least, most]| [low.min(least), high.max(most)]).unwrap_or_default().map(Vec3::into)
     }
 
     fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a> {
-        let body = tile.body();
-        // A nudge looks across a passage, and a brink looks beyond itself.
-        let asked = tile.margin() + 2.0 * body.clearance + body.cell;
-        let facets = self.facets(tile, asked + body.clearance + faces::reach(body));
-        Box::new(stand::MeshTile::new(facets, tile, asked))
+        let facets = self.levels.iter().map(|level| self.facets(level, tile));
+        let facets = facets.reduce(|mut all, more| {
+            all.extend(more);
+            all
+        });
+        Box::new(stand::MeshTile::new(facets.unwrap_or_default(), tile, asked(tile)))
     }
 
     fn may_prepare_freely(&self) -> bool {
@@ -98,6 +112,12 @@ impl StepChecker for MeshChecker<'_> {
     }
 
     fn solid_ahead(&self, point: [f32; 3], up: Up, adjoins: bool) -> Option<f32> {
-        solids::solid_ahead(self.level, point, up, adjoins)
+        // The point that it adjoins may have been in a solid of another level.
+        self.levels.iter().find_map(|level| solids::solid_ahead(level, point, up, adjoins && self.levels.len() == 1))
     }
+}
+
+/// How far outside a tile the checker may put the feet. A nudge looks across a passage, and a brink beyond itself.
+fn asked(tile: &Tile) -> f32 {
+    tile.margin() + 2.0 * tile.body().clearance + tile.body().cell
 }

@@ -50,7 +50,7 @@ impl Level {
         let mut settings = settings.clone();
         (settings.seeds, settings.bounds) = (vec![point], None);
         settings.validate().ok()?;
-        let checker = MeshChecker::within(self, [point; 2], settings.up);
+        let checker = MeshChecker::within(&[self], [point; 2], settings.up);
         let context = Context::new(&checker, &settings).ok()?;
         let mut tile = CheckedTile::new(&context, context.tile_of(point)?);
         let entry = tile.nearest_ground(point).ok()??;

@@ -64,7 +64,7 @@ impl<'a> Trials<'a> {
         let min = [0, 1, 2].map(|axis| (seed[axis] - reach).max(least[axis]));
         let max = [0, 1, 2].map(|axis| (seed[axis] + reach).min(most[axis]));
         let trial = Settings::new(agent.clone().walking_only()).up(up).cell(self.settings.cell_size()).threads(1);
-        let checker = MeshChecker::within(self.level, [min, max], up);
+        let checker = MeshChecker::within(&[self.level], [min, max], up);
         run_on_threads(&checker, None, &trial.bounds(min, max).seed(seed)).ok().map(|baked| (seed, baked.area()))
     }
 }

@@ -9,7 +9,6 @@ mod strips;
 use std::collections::BTreeSet;
 
 use navcore::format::TICKS_PER_CELL;
-use rapier3d::parry::glamx::DVec2;
 
 use crate::flood::TileIndex;
 use crate::network::Network;
@@ -214,8 +213,7 @@ impl Threader<'_, '_> {
     /// A point a little way into the sector at a mouth, so that a strip which ends there has a border with it.
     fn inside(&self, mouth: Mouth) -> Waypoint {
         let sector = &self.network.sectors[mouth.sector];
-        let middle = sector.corners.iter().map(|corner| corner.as_dvec2()).sum::<DVec2>() / sector.corners.len() as f64;
-        let at = mouth.at.move_towards(middle, 3.0 * HALF_WIDTH);
+        let at = mouth.at.move_towards(sector.middle(), 3.0 * HALF_WIDTH);
         Waypoint { at, height: sector.height(at), is_on_seam: false }
     }
 

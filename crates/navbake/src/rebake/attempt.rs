@@ -1,0 +1,259 @@
+//! One try at a rebake, with one window. It runs the same stages as a whole bake does.
+
+use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
+use rapier3d::parry::glamx::{DVec2, IVec2};
+
+use super::old::Old;
+use super::old_leaps::OldLeaps;
+use super::quilt::{Origin, Quilt};
+use super::splice::{Crossing, GroundPoint};
+use super::{Task, patch};
+use crate::areas::Areas;
+use crate::driver::Driver;
+use crate::flood::{Context, Entry, TileIndex, Window};
+use crate::network::{Leap, Motion, Network};
+use crate::portals::add_custom_portal;
+use crate::sectors::height_tolerance;
+use crate::{BakeError, Baked, Level, StepChecker, prune};
+
+/// The flood goes this many cells beyond the window, so that the trimming of its own edge stays outside.
+pub(super) const BAND_CELLS: i32 = 3;
+/// Two planes are one if they differ by this share of what a stored height may be out by.
+const SAME_PLANE: f32 = 0.125;
+/// A seed or a portal's end stands for ground from this many agent heights below it to this many above.
+const DEPTHS: [f32; 2] = [1.5, 0.25];
+
+pub(super) struct Attempt<'a> {
+    pub task: &'a Task<'a>,
+    /// The ground that is replaced.
+    pub window: Window,
+    /// For the flood, and for the leaps.
+    pub checkers: [&'a dyn StepChecker; 2],
+    pub levels: Option<&'a [&'a Level]>,
+}
+
+pub(super) enum Outcome {
+    Done(Baked),
+    Short(Shortfall),
+}
+
+/// What the next attempt needs.
+#[derive(Default)]
+pub(super) struct Shortfall {
+    /// Along each axis: whether the window must start earlier, and whether it must end later.
+    pub sides: [[bool; 2]; 2],
+    /// What else it must hold.
+    pub places: Vec<Window>,
+    /// Where else the flood must start.
+    pub landings: Vec<(TileIndex, Entry)>,
+}
+
+/// The old ground outside the window and the new ground inside it, joined.
+struct Spliced {
+    network: Network,
+    origins: Vec<Origin>,
+    leaks: Vec<GroundPoint>,
+    /// A point of each sector that has ground which the map had not, and the sector's window.
+    fresh: Vec<(GroundPoint, Window)>,
+}
+
+impl<'a> Attempt<'a> {
+    pub(super) fn run(&self, landings: &[(TileIndex, Entry)]) -> Result<Outcome, BakeError> {
+        let Task { settings, body, .. } = *self.task;
+        let scouted = self.window.grown(self.task.flight_cells());
+        let read = scouted.grown(self.task.flight_cells() + BAND_CELLS);
+        let is_near = |end: &[f32; 3]| self.window.meets(self.task.window_round(*end).bounds());
+        let portals: Vec<usize> =
+            (0..settings.portals.len()).filter(|&it| settings.portals[it].ends.iter().any(is_near)).collect();
+        let ends = portals.iter().flat_map(|&portal| settings.portals[portal].ends);
+        let old = Old::new(self.task, ends.clone().map(|end| self.task.window_round(end)).chain([read]))?;
+
+        let mut quilt = Quilt::default();
+        let pieces = quilt.add(&old.network, Origin::Kept);
+        let inner = quilt.cut_out(pieces, self.window);
+        let crossings = quilt.tear_out(&inner);
+        let context = self.context(0, Some(self.window.grown(BAND_CELLS)), None);
+        let mut flood = Driver::new(context, Areas::within(&context, self.levels, read)?);
+        self.start(&mut flood, &quilt, &inner, &crossings)?;
+        settings
+            .seeds
+            .iter()
+            .copied()
+            .chain(ends)
+            .filter(is_near)
+            .try_for_each(|point| flood.try_start_at(point).map(drop))?;
+        landings.iter().for_each(|&(tile, entry)| flood.enter(tile, entry, None));
+        flood.walk()?;
+        let Spliced { network, mut origins, leaks, fresh } = match self.splice(quilt, &crossings, &flood.network, &old)
+        {
+            Ok(spliced) => spliced,
+            Err(lost) => return Ok(Outcome::Short(self.beyond(&lost))),
+        };
+
+        let context = self.context(1, None, Some(scouted));
+        let is_remade = |leap: &Leap| matches!(leap.motion, Motion::Custom(portal) if portals.contains(&portal));
+        let OldLeaps { leaps, bereft } =
+            OldLeaps::new(&old.network, (&network, &origins), self.window, &body, is_remade);
+        let settled = leaps.len();
+        let scouts: Vec<usize> = network.meeting(scouted.bounds()).collect();
+        let mut driver = Driver::new(context, std::mem::take(&mut flood.areas));
+        driver.network = network;
+        let mut found = driver.scout(scouts.into_iter())?;
+        found.retain(|&(tile, entry)| !(self.window.holds(ticks_of(tile, entry)) && flood.holds(tile, entry)));
+        let (inside, outside): (Vec<_>, Vec<_>) =
+            found.into_iter().partition(|&(tile, entry)| self.window.holds(ticks_of(tile, entry)));
+        if !inside.is_empty() {
+            return Ok(Outcome::Short(Shortfall { landings: inside, ..Shortfall::default() }));
+        }
+        driver.leap(leaps)?;
+        let mut network = driver.network;
+        let stranded = self.join_portals(&mut network, &portals);
+
+        let seeds =
+            settings.seeds.iter().filter(|seed| is_near(seed)).filter_map(|&seed| Some(self.locate(&network, seed)?.0));
+        let roots: Vec<usize> =
+            (0..origins.len()).filter(|&sector| origins[sector] != Origin::New).chain(seeds).collect();
+        let kept = prune::kept(&network, &roots, &context);
+        for (origin, _) in origins.iter_mut().zip(kept).filter(|(origin, is_kept)| **origin == Origin::New && !is_kept)
+        {
+            *origin = Origin::Gone;
+        }
+        let is_kept = |point: &GroundPoint| {
+            network.within(point.at, 2.0, point.height, body.climb).any(|(sector, _)| origins[sector] != Origin::Gone)
+        };
+        let mut shortfall = self.beyond(&Vec::from_iter(leaks.into_iter().filter(is_kept)));
+        // Scouts also see ground that no leap turns out to reach. Far from the change, the whole bake has judged that.
+        let stirred =
+            fresh.iter().filter(|(point, _)| is_kept(point)).fold(self.task.stirred, |all, &(_, own)| all.with(own));
+        let in_reach = stirred.grown(self.task.flight_cells());
+        shortfall.landings.extend(outside.into_iter().filter(|&(tile, entry)| in_reach.holds(ticks_of(tile, entry))));
+        shortfall.places.extend(
+            shortfall.landings.iter().map(|&(tile, entry)| Window::round([ticks_of(tile, entry); 2]).grown(BAND_CELLS)),
+        );
+        shortfall
+            .places
+            .extend(stranded.into_iter().filter(|&(from, _)| origins[from] != Origin::Gone).map(|(_, to)| to));
+        if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() {
+            return Ok(Outcome::Short(shortfall));
+        }
+
+        // A patch changes the leaps between two old sectors by replacing the one that they leave.
+        let is_old = |sector: usize| matches!(origins[sector], Origin::Kept(_));
+        let gained = network.leaps[settled..].iter().filter(|leap| leap.sectors.into_iter().all(is_old));
+        for sector in Vec::from_iter(gained.map(|leap| leap.sectors[0]).chain(bereft)) {
+            origins[sector] = Origin::Altered;
+        }
+        patch::write(self.task, &old, read, &network, &origins).map(Outcome::Done)
+    }
+
+    fn context(&self, checker: usize, flooded: Option<Window>, scouted: Option<Window>) -> Context<'a> {
+        let Task { settings, body, frame, .. } = *self.task;
+        Context { checker: self.checkers[checker], settings, body, frame, flooded, scouted }
+    }
+
+    /// Starts the flood wherever old ground led into the window, and on the old ground that a leap may have led to.
+    fn start(
+        &self,
+        flood: &mut Driver<'_>,
+        quilt: &Quilt,
+        inner: &[usize],
+        crossings: &[Crossing],
+    ) -> Result<(), BakeError> {
+        for point in crossings.iter().map(|crossing| quilt.point_along(crossing, 0.5)) {
+            flood.start_near(point.at, point.height)?;
+        }
+        if self.task.settings.everywhere {
+            return flood.start_everywhere();
+        }
+        let mut sectors =
+            inner.iter().map(|&piece| &quilt.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
+        sectors.try_for_each(|sector| flood.start_near(sector.middle(), sector.height(sector.middle())))
+    }
+
+    /// The error is where the old ground would lose a way into the window.
+    fn splice(
+        &self,
+        mut quilt: Quilt,
+        old_crossings: &[Crossing],
+        new: &Network,
+        old: &Old,
+    ) -> Result<Spliced, Vec<GroundPoint>> {
+        let body = &self.task.body;
+        let pieces = quilt.add(new, |_| Origin::New);
+        let mut inner = quilt.cut_out(pieces.clone(), self.window);
+        inner.sort_unstable();
+        let outer: Vec<usize> =
+            (pieces.start..quilt.pieces.len()).filter(|piece| inner.binary_search(piece).is_err()).collect();
+        let new_crossings = quilt.tear_out(&outer);
+        let first_seam = quilt.sew(self.window, body);
+        let lost = quilt.lost(old_crossings, first_seam);
+        if !lost.is_empty() {
+            return Err(lost);
+        }
+        let leaks = quilt.leaks(&new_crossings, first_seam, &old.network, body);
+        let reach = self.task.in_ticks(body.snap());
+        let sectors = inner.iter().map(|&piece| &quilt.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
+        let fresh = sectors.filter_map(|sector| {
+            let mut points =
+                sector.corners.iter().map(|at| GroundPoint { at: at.as_dvec2(), height: sector.height(at.as_dvec2()) });
+            let point =
+                points.find(|point| old.network.nearest(point.at, reach, point.height, body.same_floor()).is_none())?;
+            Some((point, Window::round(sector.bounds().map(|corner| corner.as_dvec2()))))
+        });
+        let fresh = fresh.collect();
+        quilt.merge(self.window, SAME_PLANE * height_tolerance(body));
+        let (network, origins) = quilt.into_network();
+        Ok(Spliced { network, origins, leaks, fresh })
+    }
+
+    /// Asks for the sides that some points are on to move out.
+    fn beyond(&self, points: &[GroundPoint]) -> Shortfall {
+        let corners = self.window.bounds();
+        let mut shortfall = Shortfall::default();
+        for point in points {
+            let apart = |(end, axis): (usize, usize)| (point.at[axis] - corners[end][axis]).abs();
+            let sides = [(0, 0), (0, 1), (1, 0), (1, 1)].into_iter();
+            let (end, axis) = sides.min_by(|&a, &b| apart(a).total_cmp(&apart(b))).unwrap_or_default();
+            shortfall.sides[end][axis] = true;
+        }
+        shortfall
+    }
+
+    /// Joins the ends of some custom portals. For each that leads out of the window to ground which the map does not have,
+    /// returns the sector that it leaves and the window round its far end.
+    fn join_portals(&self, network: &mut Network, portals: &[usize]) -> Vec<(usize, Window)> {
+        let mut stranded = Vec::new();
+        for (number, portal) in portals.iter().map(|&number| (number, &self.task.settings.portals[number])) {
+            let (from, to) = match portal.ends.map(|end| self.locate(network, end)) {
+                [Some(from), Some(to)] => {
+                    add_custom_portal(network, number, portal, [from, to]);
+                    continue;
+                }
+                [Some((from, _)), None] => (from, portal.ends[1]),
+                [None, Some((from, _))] if portal.two_way => (from, portal.ends[0]),
+                _ => continue,
+            };
+            let far = self.task.window_round(to);
+            stranded.extend((self.window.with(far) != self.window).then_some((from, far)));
+        }
+        stranded
+    }
+
+    /// The point of a sector that a game point stands for.
+    fn locate(&self, network: &Network, point: [f32; 3]) -> Option<(usize, IVec2)> {
+        let body = &self.task.body;
+        let (at, height) = self.task.place_of(point);
+        let [below, above] = DEPTHS.map(|heights| heights * body.height);
+        let near =
+            network.within(at, self.task.in_ticks(body.snap()), height + (above - below) / 2.0, (above + below) / 2.0);
+        let distance = |&(sector, near): &(usize, DVec2)| {
+            near.distance(at) + self.task.in_ticks((network.sectors[sector].height(near) - height).abs())
+        };
+        near.min_by(|a, b| distance(a).total_cmp(&distance(b))).map(|(sector, at)| (sector, at.round().as_ivec2()))
+    }
+}
+
+/// Where an entry that was found from a tile is.
+fn ticks_of(tile: TileIndex, entry: Entry) -> DVec2 {
+    ((IVec2::from(tile) * TILE_CELLS + IVec2::from(entry.cells)) * TICKS_PER_CELL).as_dvec2()
+}

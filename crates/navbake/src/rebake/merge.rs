@@ -1,0 +1,144 @@
+//! Merges the pieces that a window's sides have parted, so that a map does not crumble as it is rebaked.
+//!
+//! A piece is shared out among its neighbours across one side, if they are in its plane and each stays convex.
+
+use rapier3d::parry::glamx::IVec2;
+
+use super::quilt::{Origin, Piece, Quilt, between, outline, stretch_on};
+use crate::flood::Window;
+use crate::sectors::{Border, Sector, hull, nearest_between};
+
+/// A corner within this many ticks of a straight side was made by rounding.
+const ROUNDING: f64 = 0.75;
+
+/// A neighbour that takes a slice of a piece.
+struct Heir {
+    piece: usize,
+    /// Where its slice ends, along the side.
+    until: i32,
+    corners: Vec<IVec2>,
+}
+
+impl Quilt {
+    /// Merges among the pieces that meet a window. Planes count as one if they are within `tolerance`.
+    pub(super) fn merge(&mut self, window: Window, tolerance: f32) {
+        let is_near =
+            |piece: &Piece| piece.origin != Origin::Gone && window.meets(piece.sector.bounds().map(|at| at.as_dvec2()));
+        let mut is_free: Vec<bool> = self.pieces.iter().map(is_near).collect();
+        let mut pending: Vec<usize> = (0..self.pieces.len()).filter(|&piece| is_free[piece]).collect();
+        // A plain merge of two is tried everywhere first, since it leaves the fewest long, thin pieces.
+        for most_heirs in [1, usize::MAX] {
+            let mut again = pending.clone();
+            while let Some(piece) = again.pop() {
+                let sides = [(1, 0), (1, 1), (0, 0), (0, 1)].into_iter().filter(|_| is_free[piece]);
+                let mut plans =
+                    sides.filter_map(|(axis, end)| Some((axis, self.heirs(piece, axis, end, &is_free, tolerance)?)));
+                let Some((axis, heirs)) = plans.find(|(_, heirs)| heirs.len() <= most_heirs) else { continue };
+                self.share_out(piece, 1 - axis, &heirs);
+                is_free[piece] = false;
+                is_free.resize(self.pieces.len(), false);
+                again.extend(heirs.iter().flat_map(|heir| self.neighbours(heir.piece).chain([heir.piece])));
+            }
+            pending.retain(|&piece| is_free[piece]);
+        }
+    }
+
+    /// Those across the side at one end of an axis, in order along it, if they can take the whole piece.
+    fn heirs(&self, piece: usize, axis: usize, end: usize, is_free: &[bool], tolerance: f32) -> Option<Vec<Heir>> {
+        let own = &self.pieces[piece];
+        let at = own.sector.bounds()[end][axis];
+        let along = 1 - axis;
+        let on_side = own.borders.iter().filter(|&&border| self.borders[border].ends.iter().all(|end| end[axis] == at));
+        let mut across = Vec::new();
+        for other in on_side.map(|&border| self.beyond(piece, border)) {
+            if !is_free[other] || !is_alike(own, &self.pieces[other], tolerance) {
+                return None;
+            }
+            across.push((stretch_on(&self.pieces[other].sector.corners, axis, at)?, other));
+        }
+        across.sort_by_key(|&([from, _], _)| from[along]);
+        let mut from = i32::MIN;
+        let heir = |(place, &(side, other)): (usize, &([IVec2; 2], usize))| {
+            let until = if place + 1 == across.len() { i32::MAX } else { side[1][along] };
+            let slice = between(&outline(&own.sector), along, [std::mem::replace(&mut from, until), until]);
+            let slice: Vec<IVec2> = slice.iter().map(|corner| corner.round().as_ivec2()).collect();
+            let corners = union([&slice, &self.pieces[other].sector.corners], axis, at, side)?;
+            Some(Heir { piece: other, until, corners })
+        };
+        across.iter().enumerate().map(heir).collect::<Option<Vec<_>>>().filter(|heirs| !heirs.is_empty())
+    }
+
+    fn share_out(&mut self, piece: usize, along: usize, heirs: &[Heir]) {
+        let mut rest = Some(piece);
+        for heir in heirs {
+            let Some([Some(slice), after]) = rest.map(|rest| self.cut(rest, along, heir.until)) else { break };
+            rest = after;
+            self.absorb(heir, slice);
+        }
+    }
+
+    fn absorb(&mut self, heir: &Heir, slice: usize) {
+        let mut borders = self.take_borders(slice);
+        borders.extend(self.take_borders(heir.piece));
+        // Each is turned so that the heir is on its left, and then those that follow on are made one.
+        let turned = borders.into_iter().map(|Border { ends: [from, to], sectors }| {
+            match sectors.map(|own| if own == slice { heir.piece } else { own }) {
+                [first, other] if first == heir.piece => Border { ends: [from, to], sectors: [first, other] },
+                [other, second] => Border { ends: [to, from], sectors: [second, other] },
+            }
+        });
+        let mut borders: Vec<Border> = turned.filter(|border| border.sectors[1] != heir.piece).collect();
+        borders.sort_by_key(|Border { ends: [from, to], sectors }| {
+            (sectors[1], from.as_dvec2().dot((to - from).signum().as_dvec2()) as i64)
+        });
+        borders.dedup_by(|next, last| {
+            let goes_on = next.sectors == last.sectors && next.ends[0] == last.ends[1];
+            last.ends[1] = if goes_on { next.ends[1] } else { last.ends[1] };
+            goes_on
+        });
+        borders.into_iter().for_each(|border| self.add_border(border));
+        let origin = std::mem::replace(&mut self.pieces[slice].origin, Origin::Gone);
+        // The newer plane is taken, so that errors cannot add up from one rebake to the next.
+        let plane = if origin == Origin::New { slice } else { heir.piece };
+        let sector = Sector { corners: heir.corners.clone(), ..self.pieces[plane].sector.clone() };
+        let own = &mut self.pieces[heir.piece];
+        own.sector = sector;
+        own.origin = if own.origin == Origin::New && origin == Origin::New { Origin::New } else { Origin::Altered };
+    }
+}
+
+/// Whether two pieces are in one tile, one zone and one plane.
+fn is_alike(a: &Piece, b: &Piece, tolerance: f32) -> bool {
+    let is_level =
+        |corner: &IVec2| (a.sector.height(corner.as_dvec2()) - b.sector.height(corner.as_dvec2())).abs() <= tolerance;
+    let is_plane = |piece: &Piece| {
+        !matches!(piece.sector.surface, navcore::format::Surface::Patch(_)) && piece.sector.corners.len() > 2
+    };
+    a.sector.tile == b.sector.tile
+        && a.areas == b.areas
+        && is_plane(a)
+        && is_plane(b)
+        && a.sector.corners.iter().chain(&b.sector.corners).all(is_level)
+}
+
+/// The outline of two that share the whole of a `side` on a line, if it is convex.
+fn union([a, b]: [&[IVec2]; 2], axis: usize, at: i32, side: [IVec2; 2]) -> Option<Vec<IVec2>> {
+    if stretch_on(a, axis, at)? != side || side[0] == side[1] {
+        return None;
+    }
+    let mut corners = hull([a, b].concat());
+    for joint in side {
+        let count = corners.len();
+        let is_on = |[from, to]: [usize; 2]| {
+            let side = [from, to].map(|corner| corners[corner % count].as_dvec2());
+            nearest_between(side, joint.as_dvec2()).distance(joint.as_dvec2()) <= ROUNDING
+        };
+        match corners.iter().position(|&corner| corner == joint) {
+            Some(corner) if count > 3 && is_on([corner + count - 1, corner + 1]) => _ = corners.remove(corner),
+            Some(_) => {}
+            None if (0..count).any(|corner| is_on([corner, corner + 1])) => {}
+            None => return None,
+        }
+    }
+    Some(corners).filter(|corners| corners.len() <= u8::MAX.into())
+}

@@ -1,0 +1,156 @@
+//! Splits a map into square chunks, and makes the overview that routes across those which are not loaded.
+
+mod clusters;
+mod overview;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use navcore::format::*;
+use navcore::{ChunkId, Map};
+
+use crate::error::Refusal;
+use crate::tables::{file_of, renew_landmarks};
+use crate::{BakeError, WriteError, write};
+use clusters::Clusters;
+use overview::Overview;
+
+/// The name of the overview's file. It does not end in `.nav`, so that those files are the chunks.
+const OVERVIEW: &str = "world.overview";
+
+/// The chunks of a map and their overview, from [`split`].
+#[derive(Clone, Debug)]
+pub struct Split {
+    side: f32,
+    overview: Vec<u8>,
+    chunks: BTreeMap<ChunkId, Vec<u8>>,
+}
+
+/// Splits a map for streaming. A chunk's side is the whole number of tiles that is nearest to `size` game units.
+///
+/// # Errors
+/// If `size` is not positive, the map has no ground, or it is itself a chunk.
+pub fn split(map: &Map<'_>, size: f32) -> Result<Split, BakeError> {
+    BakeError::check_setting("size", size, [f32::MIN_POSITIVE, f32::MAX])?;
+    if map.chunk_id().is_some() || map.sectors().len() == 0 {
+        return Err(Refusal::NotWhole.into());
+    }
+    let mut whole = map.draft();
+    if whole.meta.landmark_unit == 0.0 {
+        renew_landmarks(&mut whole)?;
+    }
+    whole.sort();
+    let tile = whole.meta.cell * TILE_CELLS as f32;
+    let side = (size / tile).round().clamp(1.0, u16::MAX.into()) as u32;
+    let first_tile = [0, 1].map(|axis| whole.sectors.iter().map(|sector| sector.tile[axis]).min().unwrap_or(0));
+    let id = crc32(side, &file_of(whole.clone())?);
+    let mut world = WorldRow { id, chunks: 0, first_tile, side, square: [0; 2], bounds: whole.meta.bounds };
+    let chunk_of = |sector: &DraftSector| ChunkId::new(world.square_of(sector.tile.map(i32::from)).unwrap_or_default());
+    let chunks: Vec<ChunkId> = whole.sectors.iter().map(chunk_of).collect();
+    let clusters = Clusters::new(&whole, &chunks);
+    let overview = Overview::new(&whole, &clusters, side)?;
+    let drafts = chunk_drafts(&whole, &chunks, &clusters, &overview);
+    world.chunks = drafts.len() as u32;
+    let file = |mut draft: Draft, square: [u16; 2]| {
+        draft.more.push(table(Table::World, [WorldRow { square, ..world }]));
+        file_of(draft)
+    };
+    let chunks = drafts.into_iter().map(|(id, draft)| Ok((id, file(draft, id.square())?)));
+    Ok(Split {
+        side: side as f32 * tile,
+        chunks: chunks.collect::<Result<_, BakeError>>()?,
+        overview: file(overview.into_draft(&whole, &clusters), [0; 2])?,
+    })
+}
+
+/// A draft with the settings and actions of another.
+fn bare(whole: &Draft) -> Draft {
+    Draft {
+        meta: whole.meta,
+        names: NameList::new(whole.names.actions.clone()),
+        more: whole.more.clone(),
+        ..Draft::default()
+    }
+}
+
+/// `whole` must be sorted, so that its sectors keep their numbers in their files. `chunks` has that of each.
+fn chunk_drafts(
+    whole: &Draft,
+    chunks: &[ChunkId],
+    clusters: &Clusters,
+    overview: &Overview,
+) -> BTreeMap<ChunkId, Draft> {
+    let mut drafts = BTreeMap::<ChunkId, Draft>::new();
+    let mut numbers = Vec::with_capacity(chunks.len());
+    for ((sector, &chunk), &cluster) in whole.sectors.iter().zip(chunks).zip(&clusters.of_sector) {
+        let draft = drafts
+            .entry(chunk)
+            .or_insert_with(|| Draft { meta: MetaRow { bounds: clusters::NOWHERE, ..whole.meta }, ..bare(whole) });
+        clusters::widen(&mut draft.meta.bounds, clusters.rows[cluster as usize].bounds);
+        numbers.push(draft.sectors.len() as u32);
+        let zone = draft.names.copy_zone(&whole.names, sector.zone);
+        draft.sectors.push(DraftSector { zone, cluster: Some(cluster), ..sector.clone() });
+    }
+    let mut stubs = BTreeMap::<ChunkId, Vec<StubRow>>::new();
+    for ((far, portal), &nodes) in (0..).zip(&whole.portals).zip(&overview.nodes_of_portal) {
+        let [first, second] = portal.leap.sectors.map(|sector| chunks[sector as usize]);
+        let mut sectors = portal.leap.sectors.map(|sector| numbers[sector as usize]);
+        if first != second {
+            let (span, is_border) = (portal.leap.spans[1], portal.border().is_some().into());
+            let sector = std::mem::replace(&mut sectors[1], NONE);
+            stubs.entry(second).or_default().push(StubRow {
+                span,
+                sector,
+                far,
+                far_square: first.square(),
+                nodes,
+                is_border,
+            });
+        }
+        let draft = drafts.entry(first).or_default();
+        let leap = LeapRow { sectors, ..draft.names.copy_leap(&whole.names, portal.leap) };
+        draft.portals.push(PortalRow { leap, far, far_square: second.square(), nodes, ..*portal });
+    }
+    for (chunk, stubs) in stubs {
+        drafts.entry(chunk).or_default().more.push(table(Table::Stubs, stubs));
+    }
+    drafts
+}
+
+impl Split {
+    /// The length of a chunk's side, in game units.
+    pub fn side(&self) -> f32 {
+        self.side
+    }
+
+    /// The bytes of the overview, which [`Map::from_bytes`] opens for [`LiveMaps::new`](navcore::LiveMaps::new).
+    pub fn overview(&self) -> &[u8] {
+        &self.overview
+    }
+
+    /// The bytes of a `.nav` file for each square that has ground.
+    pub fn chunks(&self) -> impl ExactSizeIterator<Item = (ChunkId, &[u8])> {
+        self.chunks.iter().map(|(&id, bytes)| (id, &bytes[..]))
+    }
+
+    /// Writes each chunk as `X_Z.nav` in a folder, and then `world.overview`. Removes the chunks of an earlier split.
+    ///
+    /// # Errors
+    /// If a file cannot be written or removed. Each file is replaced whole or not at all.
+    pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), WriteError> {
+        let folder = folder.as_ref();
+        let name = |id: ChunkId| folder.join(format!("{id}.nav"));
+        self.chunks().try_for_each(|(id, bytes)| write::write_nav(&name(id), bytes))?;
+        write::remove_maps(folder, |path, map| {
+            map.chunk_id().is_some_and(|id| path == name(id) && !self.chunks.contains_key(&id))
+        })?;
+        write::write_nav(&folder.join(OVERVIEW), &self.overview)
+    }
+
+    /// Whether a folder holds all that [`write`](Self::write) would put there.
+    pub(crate) fn is_in(&self, folder: &Path) -> bool {
+        let files =
+            self.chunks().map(|(id, bytes)| (format!("{id}.nav"), bytes)).chain([(OVERVIEW.into(), self.overview())]);
+        files.into_iter().all(|(name, bytes)| std::fs::read(folder.join(name)).is_ok_and(|known| known == bytes))
+    }
+}
