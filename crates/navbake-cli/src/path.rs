@@ -136,8 +136,11 @@ struct AnswerLeg<'a> {
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let mut files =
-        arguments.files.iter().map(|file| Ok((values::open_map(file)?, file))).collect::<Result<Vec<_>, Failure>>()?;
+    let mut files = arguments
+        .files
+        .iter()
+        .map(|file| Ok((values::open_map_or_overview(file)?, file)))
+        .collect::<Result<Vec<_>, Failure>>()?;
     // An overview comes first.
     files.sort_by_key(|(map, _)| map.chunk_id().is_some());
     let (map, file) = files.remove(0);

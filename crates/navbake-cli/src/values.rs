@@ -37,7 +37,19 @@ pub(crate) fn has_extension(file: &Path, extension: &str) -> bool {
     file.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }
 
+/// A whole map or a chunk.
 pub(crate) fn open_map(file: &Path) -> Result<Map<'static>, Failure> {
+    let map = open_map_or_overview(file)?;
+    if map.sectors().len() == 0 {
+        return Err(Failure::in_file(
+            file,
+            "this is an overview, which has no ground\n  give a chunk or the whole map",
+        ));
+    }
+    Ok(map)
+}
+
+pub(crate) fn open_map_or_overview(file: &Path) -> Result<Map<'static>, Failure> {
     Map::open(file).map_err(|error| match error {
         navcore::OpenError::Io { cause, .. } => Failure::in_file(file, cause),
         error => Failure::in_file(file, error),

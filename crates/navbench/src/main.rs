@@ -8,8 +8,10 @@ mod obstacles;
 mod ours;
 #[allow(unsafe_code, reason = "Recast and Detour are C++ libraries")]
 mod recast;
+mod rebake;
 mod router;
 mod scaling;
+mod streaming;
 mod table;
 mod timing;
 mod trips;
@@ -49,6 +51,12 @@ struct Arguments {
     /// Measure instead adding and removing an obstacle, against DetourTileCache
     #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd"])]
     obstacles: bool,
+    /// Measure instead rebaking round a box that is added to the level, against Recast rebuilding its tiles
+    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd", "obstacles"])]
+    rebake: bool,
+    /// Measure instead units that cross generated worlds of 1 and 16 km² in chunks
+    #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling", "units", "crowd", "obstacles", "rebake"])]
+    streaming: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -79,6 +87,12 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.obstacles {
         return obstacles::report(&case::list(folder, &arguments.only)?, arguments.json);
+    }
+    if arguments.rebake {
+        return rebake::report(&case::list(folder, &arguments.only)?, arguments.json);
+    }
+    if arguments.streaming {
+        return streaming::report(arguments.json);
     }
     if arguments.scaling {
         return scaling::report(folder, arguments.json);

@@ -19,7 +19,7 @@ pub(crate) const HEIGHT: f32 = 2.0;
 const PLACES: usize = 400;
 pub(crate) const AT_ONCE: usize = 100;
 /// The sides of tile that the peer tries, in cells.
-const TILE_SIDES: [i32; 5] = [16, 24, 32, 48, 64];
+pub(crate) const TILE_SIDES: [i32; 5] = [16, 24, 32, 48, 64];
 /// The contenders take turns this many times. The first warms them up, and each keeps its best median.
 const ROUNDS: usize = 5;
 /// The city is also searched with this many boxes in it.
@@ -38,12 +38,12 @@ pub(crate) trait Carver {
     fn remove_oldest(&mut self) -> Result<()>;
 }
 
-struct Live<'a> {
+struct Live {
     maps: LiveMaps,
     added: VecDeque<ChangeId>,
 }
 
-impl Carver for Live<'_> {
+impl Carver for Live {
     fn add(&mut self, obstacle: &Crate) -> Result<()> {
         self.added.push_back(self.maps.add_obstacle(&Volume::cuboid(
             obstacle.base,

@@ -28,12 +28,15 @@ pub(crate) fn bake(triangles: &[Triangle], case: &Case, threads: usize) -> Resul
 }
 
 pub(crate) fn bake_scope(triangles: &[Triangle], case: &Case, threads: usize, scope: Scope) -> Result<Baked> {
+    Ok(navbake::bake(&Level::from_triangles(triangles)?, &settings(case, threads, scope))?)
+}
+
+pub(crate) fn settings(case: &Case, threads: usize, scope: Scope) -> Settings {
     let Body { radius, height, step, slope } = case.body;
     let walker = Agent::new().radius(radius).height(height).step(step).slope(slope).walking_only();
     let agent = if scope == Scope::Jumps { walker.jump_height(1.3).jump_distance(3.0).drop(5.0) } else { walker };
     let settings = Settings::new(agent).cell(case.cell).threads(threads).everywhere(scope == Scope::Everywhere);
-    let settings = case.seeds.iter().fold(settings, |settings, &seed| settings.seed(seed));
-    Ok(navbake::bake(&Level::from_triangles(triangles)?, &settings)?)
+    case.seeds.iter().fold(settings, |settings, &seed| settings.seed(seed))
 }
 
 pub(crate) struct Navcore<'a> {

@@ -29,3 +29,9 @@ pub(crate) fn once<T, E>(work: impl FnOnce() -> Result<T, E>) -> Result<(T, f64)
     let output = work()?;
     Ok((output, began.elapsed().as_secs_f64() * 1e3))
 }
+
+/// The middle one of some times. There must be at least one.
+pub(crate) fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}

@@ -7,9 +7,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Instant;
 
-use navbake::internal::{check_nav_path, with_fresh_landmarks};
-use navbake::{BakeError, BakeErrorKind, Batch, Level, Manifest, Rebake};
-use navcore::LiveMaps;
+use navbake::internal::{check_nav_path, update};
+use navbake::{BakeError, BakeErrorKind, Batch, Level, Manifest};
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
@@ -32,9 +31,9 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "OLD.nav", requires_all = ["source", "changed"])]
     update: Option<PathBuf>,
     /// The box round the triangles that were added or removed, least corner first
-    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::comma_separated::<6>, allow_hyphen_values = true)]
+    #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::corners, allow_hyphen_values = true)]
     #[arg(requires = "update")]
-    changed: Option<[f32; 6]>,
+    changed: Option<[values::Point; 2]>,
     /// The manifest to bake [default: navbake.toml]
     #[arg(long, value_name = "FILE")]
     manifest: Option<PathBuf>,
@@ -89,20 +88,7 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
         _ => Failure::in_file(source, error),
     };
     let baked = match arguments.update.as_deref().zip(arguments.changed) {
-        Some((old, [x, y, z, far_x, far_y, far_z])) => {
-            let map = values::open_map(old)?;
-            if map.chunk_id().is_some() || map.sectors().len() == 0 {
-                return Err(Failure::in_file(
-                    old,
-                    "this is a chunk or an overview\n  update the whole map, and split it again",
-                ));
-            }
-            let mut maps = LiveMaps::new([map]).map_err(|error| Failure::in_file(old, error))?;
-            let rebake = Rebake::new(&maps, 0, &settings, [x, y, z], [far_x, far_y, far_z]);
-            let patch = rebake.levels(&[&level]).map_err(blame)?;
-            maps.apply(0, patch.bytes()).map_err(|error| Failure::in_file(old, error))?;
-            with_fresh_landmarks(&maps[0])
-        }
+        Some((old, changed)) => update(values::open_map(old)?, &level, &settings, changed),
         None => navbake::bake(&level, &settings),
     };
     let baked = baked.map_err(blame)?;

@@ -4,6 +4,7 @@
 
 mod crates;
 mod crowd;
+mod difference;
 mod drape;
 mod http;
 mod layers;

@@ -2,14 +2,19 @@
 
 use std::sync::{Arc, OnceLock};
 
-use navbake::{Level, Settings};
+use navbake::internal::update;
+use navbake::{Baked, Level, Settings};
 use navcore::{BadInput, Filter, Map, Up};
 use serde_json::json;
 
 use super::crates::Crates;
+use super::difference::changed_box;
 use super::layers::{self, Layers};
 use crate::source::Loaded;
 use crate::values::Point;
+
+/// A save is rebaked if its changes span at most this share of the map, as seen from above.
+const MOST_REBAKED: f32 = 0.25;
 
 /// The page's axes: Y is up, and the origin is amid the map, so that a far level does not shake in 32-bit floats.
 #[derive(Clone, Copy)]
@@ -43,14 +48,22 @@ pub(super) struct Scene {
     pub(super) axes: Axes,
     /// Which good bake this is, from 1.
     pub(super) version: u64,
+    /// Whether only a part was baked, and the rest is the last scene's.
+    pub(super) is_rebaked: bool,
     name: String,
     warnings: Vec<String>,
     unreached: OnceLock<Result<Vec<u8>, String>>,
 }
 
 impl Scene {
-    pub(super) fn bake(Loaded { level, settings, name, .. }: Loaded, version: u64) -> Result<Scene, String> {
-        let (map, bytes, warnings) = bake_map(&level, &settings)?;
+    pub(super) fn bake(
+        Loaded { level, settings, name, .. }: Loaded,
+        version: u64,
+        last: Option<&Scene>,
+    ) -> Result<Scene, String> {
+        let rebaked = last.and_then(|last| last.rebake(&level, &settings));
+        let is_rebaked = rebaked.is_some();
+        let (map, bytes, warnings) = rebaked.map_or_else(|| bake_map(&level, &settings), |baked| open(&baked))?;
         Ok(Scene {
             axes: Axes::of(&map),
             level,
@@ -58,10 +71,26 @@ impl Scene {
             map,
             bytes,
             version,
+            is_rebaked,
             name,
             warnings,
             unreached: OnceLock::new(),
         })
+    }
+
+    /// Its map, with only what differs in another level baked again. A whole bake must serve if the settings or much of
+    /// the level have changed, and must explain any failure.
+    fn rebake(&self, level: &Level, settings: &Settings) -> Option<Baked> {
+        let plan_area = |corners: [Point; 2]| {
+            let [a, b] = corners.map(|corner| self.axes.up.to_y_up(corner));
+            ((b[0] - a[0]) * (b[2] - a[2])).abs()
+        };
+        if format!("{settings:?}") != format!("{:?}", self.settings) {
+            return None;
+        }
+        let changed = changed_box(&self.level, level).unwrap_or([self.map.bounds()[0]; 2]);
+        let is_small = plan_area(changed) <= MOST_REBAKED * plan_area(self.map.bounds());
+        update(Map::from_bytes(self.bytes.clone()).ok().filter(|_| is_small)?, level, settings, changed).ok()
     }
 
     pub(super) fn filter(&self, closed: &[String]) -> Result<Filter, BadInput> {
@@ -107,7 +136,10 @@ impl Scene {
 type Bake = (Map<'static>, Arc<[u8]>, Vec<String>);
 
 fn bake_map(level: &Level, settings: &Settings) -> Result<Bake, String> {
-    let baked = navbake::bake(level, settings).map_err(|error| error.to_string())?;
+    open(&navbake::bake(level, settings).map_err(|error| error.to_string())?)
+}
+
+fn open(baked: &Baked) -> Result<Bake, String> {
     let bytes: Arc<[u8]> = baked.bytes().into();
     let map = Map::from_bytes(bytes.clone()).map_err(|error| error.to_string())?;
     Ok((map, bytes, baked.warnings().iter().map(ToString::to_string).collect()))

@@ -20,6 +20,8 @@ pub(super) struct Status {
     /// Counts good bakes.
     version: u64,
     baking: bool,
+    /// Whether the last good bake was only of what had changed.
+    rebaked: bool,
     error: Option<String>,
 }
 
@@ -43,10 +45,10 @@ impl Latest {
     fn bake(&self, loaded: Loaded) {
         self.lock().0.baking = true;
         let version = self.status().version + 1;
-        match Scene::bake(loaded, version) {
+        match Scene::bake(loaded, version, self.scene().as_deref()) {
             Ok(scene) => {
                 let (status, shown) = &mut *self.lock();
-                *status = Status { version, baking: false, error: None };
+                *status = Status { version, baking: false, rebaked: scene.is_rebaked, error: None };
                 *shown = Some(Arc::new(scene));
             }
             Err(error) => self.fail(error),

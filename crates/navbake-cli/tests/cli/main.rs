@@ -1,6 +1,7 @@
 //! The `navbake` binary, run as a person or a script runs it.
 
 mod bake;
+mod chunks;
 mod composing;
 mod entries;
 mod expectations;

@@ -255,3 +255,18 @@ fn bad_requests_and_a_busy_port_are_refused() {
     let (_, port) = viewer.host.split_once(':').unwrap();
     project.assert_refuses(&format!("view level.obj --seed 0,0,0 --port {port}"), &[port, "--port"]);
 }
+
+#[test]
+fn a_small_change_is_rebaked_and_ground_that_it_cuts_off_is_gone_as_in_a_whole_bake() {
+    let project = Project::new(yard());
+    let viewer = Viewer::start(&project, "level.obj --seed -5,0,0");
+    let sectors = || {
+        let (_, scene) = viewer.ask("GET /scene", "");
+        String::from_utf8_lossy(&scene).split_once("\"sectors\":").unwrap().1.chars().next()
+    };
+    project.write("level.obj", &yard().block([0.0, 0.0, -6.0], [0.5, 3.0, 6.0]).obj());
+    assert_eq!(viewer.wait_until(|status| status["version"] == 2)["rebaked"], true);
+    assert_eq!(sectors(), Some('1'));
+    project.write("level.obj", &yard().moved([0.0, 0.125, 0.0]).obj());
+    assert_eq!(viewer.wait_until(|status| status["version"] == 3)["rebaked"], false);
+}

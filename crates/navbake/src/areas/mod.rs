@@ -15,7 +15,7 @@ use crate::flood::{Context, Window};
 use crate::network::{Network, Ticks};
 use crate::sectors::{Sector, height_tolerance};
 use crate::settings::{Extent, Label};
-use crate::{BakeError, Level, Part, Settings, Warning};
+use crate::{Area, BakeError, Level, Part, Settings, Warning};
 use cut::Division;
 use index::Index;
 use pieces::Pieces;
@@ -129,10 +129,12 @@ impl Areas {
         let on_ground = network.areas_of.iter().zip(kept).filter(|(_, kept)| **kept).flat_map(|(areas, _)| areas);
         on_ground.for_each(|&area| is_used[area] = true);
         let unused = settings.areas.iter().zip(is_used).filter(|(_, is_used)| !is_used);
-        unused
-            .map(|(area, _)| Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name)))
-            .collect()
+        unused.map(|(area, _)| self::unused(area)).collect()
     }
+}
+
+pub(crate) fn unused(area: &Area) -> Warning {
+    Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name))
 }
 
 fn parts_named<'a>(level: &'a Level, label: Label, name: &'a str) -> impl Iterator<Item = Triangle> + 'a {

@@ -68,7 +68,9 @@ pub(crate) fn unreached_portals(network: &Network, kept: &[bool], settings: &Set
         }
     }
     let unreached = settings.portals.iter().zip(is_reached).filter(|(_, is_reached)| !is_reached);
-    unreached
-        .map(|(portal, _)| Warning::new(format!("portal {:?} is left out, since no seed leads to it", portal.name)))
-        .collect()
+    unreached.map(|(portal, _)| self::unreached(portal)).collect()
+}
+
+pub(crate) fn unreached(portal: &CustomPortal) -> Warning {
+    Warning::new(format!("portal {:?} is left out, since no seed leads to it", portal.name))
 }

@@ -5,4 +5,4 @@ mod custom;
 pub(crate) mod passages;
 
 pub(crate) use borders::match_openings;
-pub(crate) use custom::{add_custom_portal, join_custom_portals, unreached_portals};
+pub(crate) use custom::{add_custom_portal, join_custom_portals, unreached, unreached_portals};

@@ -18,8 +18,6 @@ use crate::{BakeError, Baked, Level, StepChecker, prune};
 
 /// The flood goes this many cells beyond the window, so that the trimming of its own edge stays outside.
 pub(super) const BAND_CELLS: i32 = 3;
-/// Two planes are one if they differ by this share of what a stored height may be out by.
-const SAME_PLANE: f32 = 0.125;
 /// A seed or a portal's end stands for ground from this many agent heights below it to this many above.
 const DEPTHS: [f32; 2] = [1.5, 0.25];
 
@@ -201,7 +199,7 @@ impl<'a> Attempt<'a> {
             Some((point, Window::round(sector.bounds().map(|corner| corner.as_dvec2()))))
         });
         let fresh = fresh.collect();
-        quilt.merge(self.window, SAME_PLANE * height_tolerance(body));
+        quilt.merge(self.window, height_tolerance(body));
         let (network, origins) = quilt.into_network();
         Ok(Spliced { network, origins, leaks, fresh })
     }

@@ -1,10 +1,11 @@
 //! Merges the pieces that a window's sides have parted, so that a map does not crumble as it is rebaked.
 //!
-//! A piece is shared out among its neighbours across one side, if they are in its plane and each stays convex.
+//! A piece is shared out among its neighbours across one side, if each of them stays convex.
 
 use rapier3d::parry::glamx::IVec2;
 
 use super::quilt::{Origin, Piece, Quilt, between, outline, stretch_on};
+use super::surface::merged;
 use crate::flood::Window;
 use crate::sectors::{Border, Sector, hull, nearest_between};
 
@@ -16,11 +17,12 @@ struct Heir {
     piece: usize,
     /// Where its slice ends, along the side.
     until: i32,
-    corners: Vec<IVec2>,
+    /// What it becomes.
+    sector: Sector,
 }
 
 impl Quilt {
-    /// Merges among the pieces that meet a window. Planes count as one if they are within `tolerance`.
+    /// Merges among the pieces that meet a window. A stored height may be out by `tolerance`.
     pub(super) fn merge(&mut self, window: Window, tolerance: f32) {
         let is_near =
             |piece: &Piece| piece.origin != Origin::Gone && window.meets(piece.sector.bounds().map(|at| at.as_dvec2()));
@@ -51,7 +53,7 @@ impl Quilt {
         let on_side = own.borders.iter().filter(|&&border| self.borders[border].ends.iter().all(|end| end[axis] == at));
         let mut across = Vec::new();
         for other in on_side.map(|&border| self.beyond(piece, border)) {
-            if !is_free[other] || !is_alike(own, &self.pieces[other], tolerance) {
+            if !is_free[other] || !is_alike(own, &self.pieces[other]) {
                 return None;
             }
             across.push((stretch_on(&self.pieces[other].sector.corners, axis, at)?, other));
@@ -61,9 +63,12 @@ impl Quilt {
         let heir = |(place, &(side, other)): (usize, &([IVec2; 2], usize))| {
             let until = if place + 1 == across.len() { i32::MAX } else { side[1][along] };
             let slice = between(&outline(&own.sector), along, [std::mem::replace(&mut from, until), until]);
-            let slice: Vec<IVec2> = slice.iter().map(|corner| corner.round().as_ivec2()).collect();
-            let corners = union([&slice, &self.pieces[other].sector.corners], axis, at, side)?;
-            Some(Heir { piece: other, until, corners })
+            let slice = own.sector.part(Some(&slice).filter(|slice| slice.len() > 2)?);
+            let heir = &self.pieces[other].sector;
+            let corners = union([&slice.corners, &heir.corners], axis, at, side)?;
+            // The newer heights count, so that errors cannot add up from one rebake to the next.
+            let parts = if own.origin == Origin::New { [&slice, heir] } else { [heir, &slice] };
+            Some(Heir { piece: other, until, sector: merged(parts, corners, axis, at, tolerance)? })
         };
         across.iter().enumerate().map(heir).collect::<Option<Vec<_>>>().filter(|heirs| !heirs.is_empty())
     }
@@ -98,27 +103,15 @@ impl Quilt {
         });
         borders.into_iter().for_each(|border| self.add_border(border));
         let origin = std::mem::replace(&mut self.pieces[slice].origin, Origin::Gone);
-        // The newer plane is taken, so that errors cannot add up from one rebake to the next.
-        let plane = if origin == Origin::New { slice } else { heir.piece };
-        let sector = Sector { corners: heir.corners.clone(), ..self.pieces[plane].sector.clone() };
         let own = &mut self.pieces[heir.piece];
-        own.sector = sector;
+        own.sector = heir.sector.clone();
         own.origin = if own.origin == Origin::New && origin == Origin::New { Origin::New } else { Origin::Altered };
     }
 }
 
-/// Whether two pieces are in one tile, one zone and one plane.
-fn is_alike(a: &Piece, b: &Piece, tolerance: f32) -> bool {
-    let is_level =
-        |corner: &IVec2| (a.sector.height(corner.as_dvec2()) - b.sector.height(corner.as_dvec2())).abs() <= tolerance;
-    let is_plane = |piece: &Piece| {
-        !matches!(piece.sector.surface, navcore::format::Surface::Patch(_)) && piece.sector.corners.len() > 2
-    };
-    a.sector.tile == b.sector.tile
-        && a.areas == b.areas
-        && is_plane(a)
-        && is_plane(b)
-        && a.sector.corners.iter().chain(&b.sector.corners).all(is_level)
+/// Whether two pieces are in one tile and one zone, and have width.
+fn is_alike(a: &Piece, b: &Piece) -> bool {
+    a.sector.tile == b.sector.tile && a.areas == b.areas && a.sector.corners.len().min(b.sector.corners.len()) > 2
 }
 
 /// The outline of two that share the whole of a `side` on a line, if it is convex.

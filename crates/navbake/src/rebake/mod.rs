@@ -11,6 +11,8 @@ mod old_leaps;
 mod patch;
 mod quilt;
 mod splice;
+mod surface;
+mod update;
 
 use navcore::LiveMaps;
 use navcore::format::{Frame, MetaRow, TICKS_PER_CELL, TILE_CELLS};
@@ -23,6 +25,7 @@ use crate::rapier::Scene;
 use crate::{BakeError, Baked, Body, Level, MeshChecker, Settings, StepChecker, tables};
 use attempt::Outcome;
 use geometry::Geometry;
+pub use update::update;
 
 /// A window's sides are on every so many lines of the grid, so that rebakes near each other cut in the same places.
 const LATTICE_CELLS: i32 = 2;

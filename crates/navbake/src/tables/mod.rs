@@ -4,14 +4,14 @@ mod archive;
 mod landmarks;
 mod names;
 
+use navcore::Up;
 use navcore::format::*;
-use navcore::{Map, Up};
 use rapier3d::parry::glamx::IVec2;
 
 use crate::error::Refusal;
 use crate::network::Network;
 use crate::sectors::Sector;
-use crate::{BakeError, Baked, Settings};
+use crate::{BakeError, Settings};
 use archive::Archive;
 pub(crate) use archive::{optional_table, with_optional_table};
 pub(crate) use landmarks::Walks;
@@ -121,18 +121,7 @@ pub(crate) fn file_of(draft: Draft) -> Result<Vec<u8>, BakeError> {
     draft.into_file().ok_or(Refusal::TooLarge { what: "bytes in a file", limit: i32::MAX as u64 }.into())
 }
 
-/// A changed map as a file, with landmarks that are made for it as it now is.
-pub fn with_fresh_landmarks(map: &Map<'_>) -> Result<Baked, BakeError> {
-    let mut draft = map.draft();
-    if draft.sectors.is_empty() {
-        return Err(Refusal::Empty.into());
-    }
-    renew_landmarks(&mut draft)?;
-    let area = map.sectors().map(|sector| f64::from(sector.area())).sum();
-    let (sectors, portals) = (draft.sectors.len(), draft.portals.len());
-    Ok(Baked { bytes: file_of(draft)?, area, sectors, portals, warnings: Vec::new() })
-}
-
+/// Sorts a draft, and gives it landmarks for the ground that it has.
 pub(crate) fn renew_landmarks(draft: &mut Draft) -> Result<(), BakeError> {
     draft.sort();
     let borders: Vec<_> = draft.portals.iter().map_while(PortalRow::border).collect();

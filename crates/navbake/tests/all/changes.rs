@@ -172,7 +172,7 @@ fn is_ground(map: &Map<'_>, point: [f32; 3]) -> bool {
 }
 
 /// The sectors and portals, whatever their ids.
-fn contents(map: &Map<'_>) -> Vec<String> {
+pub(crate) fn contents(map: &Map<'_>) -> Vec<String> {
     let sectors = map.sectors().map(|sector| {
         let mut areas: Vec<_> = sector.named_areas().map(|area| area.name()).collect();
         areas.sort();

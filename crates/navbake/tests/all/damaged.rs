@@ -7,6 +7,7 @@ use navcore::format::{EntryRow, HEADER_BYTES, Row, crc32, header};
 use navcore::{Filter, LiveMaps, Map, OffMeshLink, PathBuilder, PathIterator, Route, Search, Steering, Volume};
 use navfixtures::{Random, keep};
 
+use crate::chunks::{World, keep_settings};
 use crate::common::level;
 
 /// Bit patterns that are awkward as an integer or as a float.
@@ -124,6 +125,55 @@ fn mutated_nav_files_never_panic() {
         answered += usize::from(outcome.unwrap_or_else(|_| panic!("with seed {seed}")).is_some());
     }
     assert!(answered > 300, "only {answered} damaged files opened and gave a path");
+}
+
+/// Plays with a world whose overview, chunk or patch may be damaged. Returns `Some` if it took the patch.
+fn stream(overview: &[u8], chunks: &[&[u8]], patch: &[u8], random: &mut Random) -> Option<()> {
+    let first = if random.chance(0.8) { overview } else { chunks[random.below(chunks.len())] };
+    let mut maps = LiveMaps::new([Map::from_bytes(first).ok()?]).ok()?;
+    _ = maps[0].chunks_near(keep::ROAD, 500.0).map(|chunks| chunks.take(100).count());
+    maps.add_obstacle(&Volume::cylinder(keep::ROAD, 3.0, 2.0)).unwrap();
+    _ = maps.add_link(&OffMeshLink::new("rope", "climb", keep::ROAD, keep::ROOF).two_way(true));
+    let ask = |maps: &LiveMaps, random: &mut Random| {
+        let goals = [keep::HILLTOP, keep::SHRINE, keep::COURTYARD];
+        goals.into_iter().for_each(|goal| _ = maps[0].route(keep::ROAD, goal).map(|route| route.chunks_ahead().len()));
+        maps[0].to_bytes().ok().and_then(|_| question(&maps[0], random))
+    };
+    for chunk in chunks.iter().filter_map(|&chunk| Map::from_bytes(chunk).ok()) {
+        let before = maps[0].to_bytes();
+        assert!(maps.load(0, &chunk).is_ok() || maps[0].to_bytes() == before);
+        random.chance(0.2).then(|| ask(&maps, random));
+    }
+    let before = maps[0].to_bytes();
+    let applied = maps.apply(0, patch).ok();
+    assert!(applied.is_some() || maps[0].to_bytes() == before);
+    ask(&maps, random);
+    Vec::from_iter(maps[0].loaded_chunks()).into_iter().for_each(|id| _ = maps.unload(0, id).unwrap());
+    ask(&maps, random);
+    applied
+}
+
+#[test]
+fn mutated_chunks_overviews_and_patches_never_panic_and_a_refusal_changes_nothing() {
+    let seconds = std::env::var("NAVBAKE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
+    let until = Instant::now() + Duration::from_secs(seconds);
+    let settings = keep_settings().cell(0.15);
+    let world = World::new(&keep::keep(), &settings);
+    let rock = level(&navfixtures::Builder::new().block([0.0; 3], [1.0; 3]).moved(keep::OUTSIDE_GATE));
+    let patch = crate::rebakes::patch(&world.with(world.ids()), &settings, &rock, &[&level(&keep::keep()), &rock]);
+    let mut taken = 0;
+    for seed in (0..).take_while(|&seed| seed < 900 || Instant::now() < until) {
+        let mut random = Random::new(seed);
+        let mut files: Vec<&[u8]> =
+            [world.split.overview(), &patch].into_iter().chain(world.split.chunks().map(|(_, bytes)| bytes)).collect();
+        let victim = [0, 1, 2 + random.below(files.len() - 2)][seed as usize % 3];
+        let bytes = damaged(files[victim], &mut random);
+        files[victim] = &bytes;
+        let play = || stream(files[0], &files[2..], files[1], &mut random);
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(play));
+        taken += usize::from(outcome.unwrap_or_else(|_| panic!("with seed {seed}")).is_some());
+    }
+    assert!(taken > 100, "only {taken} damaged worlds took their patch");
 }
 
 #[test]

@@ -5,6 +5,7 @@
 mod abler;
 mod leaps;
 mod narrows;
+mod rebakes;
 mod scene;
 mod solid;
 mod weaker;

@@ -99,6 +99,14 @@ impl Grid {
         bins
     }
 
+    /// A tile and those beside it.
+    pub(super) fn around(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+        let [columns, rows] = self.tiles;
+        let [x, z] = [index as i32 % columns, index as i32 / columns];
+        let places = [[x, z], [x - 1, z], [x + 1, z], [x, z - 1], [x, z + 1]].into_iter();
+        places.filter(move |[x, z]| (0..columns).contains(x) && (0..rows).contains(z)).map(move |[x, z]| (z * columns + x) as usize)
+    }
+
     pub(super) fn frame(&self, index: i32) -> Frame {
         let place = [index % self.tiles[0], index / self.tiles[0]];
         let corner = |tiles_on: i32, border: i32, y: f32| {

@@ -5,12 +5,14 @@ mod crowd;
 mod detour;
 mod mesh;
 mod owned;
+mod retiler;
 mod tile;
 mod tile_cache;
 
 pub(crate) use crowd::DetourCrowd;
 pub(crate) use detour::Detour;
 pub(crate) use mesh::{Layout, bake};
+pub(crate) use retiler::Retiler;
 pub(crate) use tile_cache::TileCache;
 
 #[cfg(test)]

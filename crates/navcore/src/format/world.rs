@@ -92,7 +92,7 @@ rows! {
 
     /// Finds a baked sector in any copy of a map, whatever its id there.
     AnchorRow {
-        /// The least corner of its bounds, in ticks from the map's origin.
+        /// The point of its tile that is nearest to the least corner of its bounds, in ticks from the map's origin.
         at: [i32; 2],
         /// A hash of its row and its shape.
         key: u64,

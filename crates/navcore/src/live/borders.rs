@@ -187,7 +187,7 @@ impl Layer {
         let crossed = sides.filter(|&(&from, &to)| (line.beyond(from) > 0.0) != (line.beyond(to) > 0.0));
         let [least, most] = range(crossed.map(|(&from, &to)| along.dot(line.crossing(from, to))));
         let ends = [least, most].map(|place| line.normal * line.offset + along * place);
-        let distances = ends.map(|end| self.distances(root, end));
+        let distances = ends.map(|end| self.distances_in_cut(root, end));
         self.chords.add(Chord { line: *line, ends, landmarks: LandmarkRow { ends: distances } })
     }
 

@@ -23,15 +23,22 @@ impl Layer {
         let words = place.as_flattened().iter().map(|&along| along as u32).chain([row.base.to_bits()]);
         let (shape, rest) = ShapeView::bytes_at(tables.shapes, row.shape).as_chunks();
         let shape = shape.iter().map(|&bytes| u64::from_le_bytes(bytes)).chain(rest.iter().map(|&byte| byte.into()));
-        AnchorRow { at: place[0], key: words.map(u64::from).chain(shape).fold(0, mix) }
+        let at = self.anchor_point(root);
+        AnchorRow { at, key: words.map(u64::from).chain(shape).fold(0, mix) }
     }
 
-    pub(super) fn find_anchor(&self, anchor: AnchorRow, scratch: &mut Vec<u32>) -> Option<u32> {
-        self.find_roots(&Bounds::of(&[Point::of_ticks(anchor.at)]), scratch);
-        scratch
-            .iter()
-            .copied()
-            .find(|&root| self.pieces[root].bounds.low.rounded() == anchor.at && self.anchor(root) == anchor)
+    fn anchor_point(&self, root: u32) -> [i32; 2] {
+        let low = self.pieces[root].bounds.low.rounded();
+        // A passage may start outside its tile, where the index would not find it.
+        let tile = self.store.map().tables().ground(SectorId(root)).tile();
+        [0, 1].map(|axis| low[axis].clamp(tile[axis], tile[axis] + TILE_TICKS - 1))
+    }
+
+    pub(super) fn find_anchor(&self, anchor: AnchorRow) -> Option<u32> {
+        let tables = self.store.map().tables().uncut();
+        let at = tables.point_at(anchor.at);
+        let is_it = |root: u32| self.anchor_point(root) == anchor.at && self.anchor(root) == anchor;
+        tables.find_near(at, tables.slack(at), |root| is_it(root.0).then_some(root.0))
     }
 
     /// The baked sectors whose bounds meet a window. Fails if some of its ground is not loaded.
@@ -93,6 +100,8 @@ impl Layer {
     /// The baked ground that meets some windows.
     pub(super) fn excerpt(&self, windows: &[Window]) -> Result<Excerpt, ChangeError> {
         let mut roots = windows.iter().map(|&window| self.roots_in(window)).collect::<Result<Vec<_>, _>>()?.concat();
+        roots.sort_unstable();
+        self.check_joined(&roots)?;
         let mut portals = self.portals_of(&roots);
         roots.extend(portals.iter().flat_map(|portal| portal.leap.sectors));
         roots.sort_unstable();

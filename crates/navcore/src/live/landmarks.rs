@@ -43,6 +43,14 @@ pub(super) struct Waves {
 impl Layer {
     /// From the landmarks to a point of a baked sector.
     pub(super) fn distances(&mut self, root: u32, point: Point) -> [i16; LANDMARKS] {
+        if self.scratch.waves.root != Some(root) {
+            self.list_borders(root);
+        }
+        self.distances_in_cut(root, point)
+    }
+
+    /// The same for one that is being cut, whose borders were listed before that began.
+    pub(super) fn distances_in_cut(&mut self, root: u32, point: Point) -> [i16; LANDMARKS] {
         if self.scratch.waves.root.replace(root) != Some(root) {
             self.gather_waves(root);
         }
@@ -55,7 +63,6 @@ impl Layer {
         if !self.has_landmarks || unit == 0.0 {
             return;
         }
-        self.list_borders(root);
         let tables = self.store.map().tables();
         let waves = &mut self.scratch.waves;
         waves.origin = Point::of_ticks(tables.ground(SectorId(root)).tile());

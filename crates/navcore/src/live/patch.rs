@@ -68,11 +68,9 @@ impl Layer {
         if self.digest(head.window)? != head.digest {
             return Err(ChangeError::OtherState);
         }
-        let mut scratch = Vec::new();
         let find = |anchor: AnchorRow| {
             let unloaded = || self.store.map().tables().unloaded_in([anchor.at; 2]);
-            self.find_anchor(anchor, &mut scratch)
-                .ok_or_else(|| unloaded().map_or(ChangeError::OtherState, ChangeError::NotLoaded))
+            self.find_anchor(anchor).ok_or_else(|| unloaded().map_or(ChangeError::OtherState, ChangeError::NotLoaded))
         };
         let mut doomed = tables.rows(Table::Anchors).map(find).collect::<Result<Vec<u32>, _>>()?;
         require(head.removed as usize <= doomed.len(), "the patch")?;

@@ -68,8 +68,11 @@ fn wrong_connection(map: &Map<'_>) -> Option<Fault> {
     starts.into_iter().step_by(stride).find_map(|start| {
         let mut reached = vec![false; count];
         spread(&[start.sector().index()], &[&ways], &mut reached);
-        let wrong =
-            places.iter().find(|goal| map.connects(start, goal).ok() != Some(reached[goal.sector().index()]))?;
+        let connects = |goal: &Location| match map.connects(start, goal) {
+            Err(navcore::BadInput::NotLoaded(_)) => Some(false),
+            answer => answer.ok(),
+        };
+        let wrong = places.iter().find(|goal| connects(goal) != Some(reached[goal.sector().index()]))?;
         Some(Fault::new(FaultKind::WrongConnection, wrong.position()).in_sector(wrong.sector()))
     })
 }
