@@ -33,4 +33,10 @@ mod pages {
 
     #[doc = include_str!("../../../docs/search.md")]
     struct Search;
+
+    #[doc = include_str!("../../../docs/streaming.md")]
+    struct Streaming;
+
+    #[doc = include_str!("../../../docs/rebaking.md")]
+    struct Rebaking;
 }

@@ -32,3 +32,23 @@ fn named_things<'m>(map: &'m Map<'_>) -> Vec<(&'m str, &'m str, f32, u64)> {
     let portals = map.portals().filter_map(|it| Some((it.name()?, it.action(), it.cost(), it.data())));
     areas.chain(portals).collect()
 }
+
+#[test]
+fn the_golden_manifest_with_a_chunk_size_writes_chunks_and_its_settings_still_fit_its_golden_world() {
+    let golden = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/golden");
+    let folder = tempfile::tempdir().unwrap();
+    fs::create_dir(folder.path().join("levels")).unwrap();
+    for file in ["chunked.toml", "levels/road.obj"] {
+        fs::copy(golden.join(file), folder.path().join(file)).unwrap();
+    }
+    let manifest = Manifest::read(folder.path().join("chunked.toml")).unwrap();
+    manifest.bake(&Batch::new()).unwrap();
+    for file in ["0_0.nav", "1_0.nav", "world.overview"] {
+        Map::open(folder.path().join("baked/road.human").join(file)).unwrap();
+    }
+    let mut maps = navcore::LiveMaps::new([Map::open(golden.join("world/0_0.nav")).unwrap()]).unwrap();
+    maps.load(0, &Map::open(golden.join("world/1_0.nav")).unwrap()).unwrap();
+    let job = manifest.job(None, None).unwrap();
+    let patch = navbake::Rebake::new(&maps, 0, job.settings(), [9.0; 3], [9.0; 3]).levels(&[job.level()]).unwrap();
+    maps.apply(0, patch.bytes()).unwrap();
+}

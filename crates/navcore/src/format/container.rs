@@ -142,6 +142,7 @@ pub fn header(archive: &[u8], table_bytes: usize) -> [u8; HEADER_BYTES] {
 }
 
 /// A file that holds some tables, laid out as rkyv would. `None` if it would be too large for its offsets.
+#[inline]
 pub(crate) fn write_file(tables: &[(Table, Vec<u8>)]) -> Option<Vec<u8>> {
     let tables = tables.iter().filter(|(_, data)| !data.is_empty());
     let mut archive: Vec<u8> = tables.clone().flat_map(|(_, data)| data).copied().collect();

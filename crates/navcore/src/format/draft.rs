@@ -1,4 +1,7 @@
 //! A map, a chunk, an overview or a patch as a plain value, and the file that it becomes.
+//!
+//! Code that few games use is `#[inline]`, here and elsewhere, so that it is compiled only where it is called. A linker
+//! drops a function that is not used, but keeps its tables for unwinding.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -40,6 +43,7 @@ pub struct Excerpt {
 
 impl Draft {
     /// Numbers sectors and portals by position, as a file does.
+    #[inline]
     pub fn sort(&mut self) {
         let mut sectors: Vec<_> = core::mem::take(&mut self.sectors).into_iter().zip(0..).collect();
         sectors.sort_by_key(|(DraftSector { tile, bounds: [low, _], base, .. }, _)| {
@@ -63,6 +67,7 @@ impl Draft {
     }
 
     /// `None` if the file would be too large for its offsets.
+    #[inline]
     pub fn into_file(mut self) -> Option<Vec<u8>> {
         self.sort();
         let names = self.names.rows();
@@ -109,6 +114,7 @@ impl Draft {
     }
 }
 
+#[inline]
 pub fn table<R: Row>(table: Table, rows: impl IntoIterator<Item = R>) -> (Table, Vec<u8>) {
     let mut data = Vec::new();
     rows.into_iter().for_each(|row| row.write(&mut data));
@@ -116,6 +122,7 @@ pub fn table<R: Row>(table: Table, rows: impl IntoIterator<Item = R>) -> (Table,
 }
 
 /// Each link after the sector that it leaves, in order.
+#[inline]
 fn links(borders: &[BorderRow], leaps: &[LeapRow]) -> Vec<(u32, u32)> {
     let mut links: Vec<_> = borders.iter().flat_map(|border| border.sectors).zip(0..).collect();
     links.extend((borders.len() as u32..).zip(leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
@@ -124,6 +131,7 @@ fn links(borders: &[BorderRow], leaps: &[LeapRow]) -> Vec<(u32, u32)> {
 }
 
 /// The tiles, the sectors and their shapes.
+#[inline]
 fn sector_rows(sectors: &[DraftSector]) -> (Vec<TileRow>, Vec<SectorRow>, Vec<u8>) {
     let mut tiles = Vec::<TileRow>::new();
     let mut rows = Vec::new();

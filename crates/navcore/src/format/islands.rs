@@ -13,6 +13,7 @@ pub struct Islands {
 }
 
 impl Islands {
+    #[inline]
     pub fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow]) -> Self {
         let both_ways = borders.iter().flat_map(|&BorderRow { sectors: [a, b], .. }| [[a, b], [b, a]]);
         let mut ways: Vec<[u32; 2]> = both_ways.chain(leaps.iter().map(|leap| leap.sectors)).collect();
@@ -42,6 +43,7 @@ impl Islands {
 }
 
 /// Numbers the components in the order that they are finished. `ways` is sorted.
+#[inline]
 fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
     let first_way = |sector: usize| ways.partition_point(|way| (way[0] as usize) < sector);
     let (mut component, mut order, mut lowest) = (vec![NONE; count], vec![NONE; count], vec![NONE; count]);

@@ -19,19 +19,23 @@ pub struct NameList {
 }
 
 impl NameList {
+    #[inline]
     pub fn new(actions: Vec<String>) -> Self {
         Self { actions, ..Self::default() }
     }
 
+    #[inline]
     pub fn names(&self) -> &[(String, NameRow)] {
         &self.names
     }
 
     /// The numbers of a zone's areas.
+    #[inline]
     pub fn areas(&self, zone: u16) -> &[u32] {
         zone.checked_sub(1).map_or(&[], |row| &self.zones[usize::from(row)])
     }
 
+    #[inline]
     pub fn add_name(&mut self, name: &str, row: NameRow) -> u32 {
         *self.name_numbers.entry(name.into()).or_insert_with(|| {
             self.names.push((name.into(), row));
@@ -40,6 +44,7 @@ impl NameList {
     }
 
     /// The caller must have no more zones than a map can.
+    #[inline]
     pub fn add_zone(&mut self, areas: Vec<u32>) -> u16 {
         if areas.is_empty() {
             return 0;
@@ -51,27 +56,32 @@ impl NameList {
     }
 
     /// Its own number for a name of another list. `NONE` stays so.
+    #[inline]
     pub fn copy_name(&mut self, from: &Self, name: u32) -> u32 {
         from.names.get(name as usize).map_or(NONE, |(name, row)| self.add_name(name, *row))
     }
 
+    #[inline]
     pub fn copy_zone(&mut self, from: &Self, zone: u16) -> u16 {
         let areas = from.areas(zone).iter().map(|&area| self.copy_name(from, area)).collect();
         self.add_zone(areas)
     }
 
     /// A leap of another list, with the numbers of this one. Both must have the same actions.
+    #[inline]
     pub fn copy_leap(&mut self, from: &Self, leap: LeapRow) -> LeapRow {
         LeapRow { name: self.copy_name(from, leap.name), zone: self.copy_zone(from, leap.zone), ..leap }
     }
 
     /// For each name, its row in a file, where they are sorted.
+    #[inline]
     pub fn rows(&self) -> Vec<u32> {
         let mut rows = vec![NONE; self.names.len()];
         (0..).zip(self.name_numbers.values()).for_each(|(row, &name)| rows[name as usize] = row);
         rows
     }
 
+    #[inline]
     pub(super) fn tables(&self) -> [(Table, Vec<u8>); 5] {
         let rows = self.rows();
         let mut text = Vec::new();
@@ -86,6 +96,7 @@ impl NameList {
     }
 }
 
+#[inline]
 fn append<T>(table: &mut Vec<T>, rows: impl Iterator<Item = T>) -> RunRow {
     let start = table.len() as u32;
     table.extend(rows);

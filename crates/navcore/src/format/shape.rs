@@ -44,6 +44,7 @@ pub struct Patch {
 
 impl Patch {
     /// With only the knots that are needed within some bounds, which are ticks from the tile's corner.
+    #[inline]
     pub fn cropped(&self, [low, high]: [[i32; 2]; 2]) -> Self {
         let ticks = |knot: &u8| i32::from(*knot) * TICKS_PER_CELL;
         let [columns, rows] = [0, 1].map(|axis| {
@@ -138,6 +139,7 @@ impl<'a> ShapeView<'a> {
     }
 
     /// A copy that owns its rows.
+    #[inline]
     pub(crate) fn to_shape(self) -> Shape {
         let surface = match self.heights() {
             Some(Heights::Patch { knots, quantum, wide, samples }) => {

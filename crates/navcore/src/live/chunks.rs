@@ -60,10 +60,7 @@ impl Layer {
         };
         let is_chunk = !tables.has_overview() || !tables.sectors.is_empty();
         let mut layer = if is_chunk {
-            let mut bare = map.empty_draft();
-            bare.more.extend([table(Table::World, [world]), table(Table::Patch, [PatchRow::default()])]);
-            let bytes = bare.into_file().unwrap_or_default();
-            Self::new(&Map::map_or_patch(alloc::boxed::Box::new(bytes))?)
+            Self::new(&map.without_ground())
         } else {
             require(is_sound_overview(&tables), "the overview")?;
             Self::new(map)

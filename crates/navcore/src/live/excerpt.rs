@@ -15,6 +15,7 @@ use crate::{ChunkId, SectorId};
 pub(super) type Window = [[i32; 2]; 2];
 
 impl Layer {
+    #[inline]
     pub(super) fn anchor(&self, root: u32) -> AnchorRow {
         let tables = self.store.map().tables();
         let row = tables.sector(SectorId(root));
@@ -27,6 +28,7 @@ impl Layer {
         AnchorRow { at, key: words.map(u64::from).chain(shape).fold(0, mix) }
     }
 
+    #[inline]
     fn anchor_point(&self, root: u32) -> [i32; 2] {
         let low = self.pieces[root].bounds.low.rounded();
         // A passage may start outside its tile, where the index would not find it.
@@ -34,6 +36,7 @@ impl Layer {
         [0, 1].map(|axis| low[axis].clamp(tile[axis], tile[axis] + TILE_TICKS - 1))
     }
 
+    #[inline]
     pub(super) fn find_anchor(&self, anchor: AnchorRow) -> Option<u32> {
         let tables = self.store.map().tables().uncut();
         let at = tables.point_at(anchor.at);
@@ -42,6 +45,7 @@ impl Layer {
     }
 
     /// The baked sectors whose bounds meet a window. Fails if some of its ground is not loaded.
+    #[inline]
     fn roots_in(&self, window: Window) -> Result<Vec<u32>, ChangeError> {
         self.store.map().tables().unloaded_in(window).map_or(Ok(()), |chunk| Err(ChangeError::NotLoaded(chunk)))?;
         let mut roots = Vec::new();
@@ -50,6 +54,7 @@ impl Layer {
     }
 
     /// A hash of the baked sectors that meet a window, and of the leaps that leave them.
+    #[inline]
     pub(super) fn digest(&self, window: Window) -> Result<u64, ChangeError> {
         let of_root = |root: u32| {
             let leaving =
@@ -63,12 +68,14 @@ impl Layer {
         Ok(self.roots_in(window)?.into_iter().map(of_root).fold(0, u64::wrapping_add))
     }
 
+    #[inline]
     pub(super) fn baked_leaps(&self, root: u32) -> impl Iterator<Item = u32> {
         let leaps = self.numbers.get(self.roots[root as usize].leaps).iter().copied();
         leaps.filter(|&leap| self.leaps[leap].origin != Origin::Link)
     }
 
     /// The whole borders and baked leaps of some baked sectors, each once.
+    #[inline]
     pub(super) fn portals_of(&self, roots: &[u32]) -> Vec<PortalRow> {
         let mut own = Vec::new();
         let mut borders = Vec::new();
@@ -88,6 +95,7 @@ impl Layer {
     }
 
     /// Fails if any of some baked sectors, which are in order, has a portal to a chunk that is not loaded.
+    #[inline]
     pub(super) fn check_joined(&self, roots: &[u32]) -> Result<(), ChangeError> {
         let is_open = |seam: &PortalRow| {
             seam.far != NONE
@@ -98,6 +106,7 @@ impl Layer {
     }
 
     /// The baked ground that meets some windows.
+    #[inline]
     pub(super) fn excerpt(&self, windows: &[Window]) -> Result<Excerpt, ChangeError> {
         let mut roots = windows.iter().map(|&window| self.roots_in(window)).collect::<Result<Vec<_>, _>>()?.concat();
         roots.sort_unstable();

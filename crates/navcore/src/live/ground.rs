@@ -45,6 +45,7 @@ impl LiveMaps {
     ///
     /// The patch may have been made from any copy of the map that has the same baked ground there. Fails if it is for
     /// another map or state, touches a chunk that is not loaded, or is damaged.
+    #[inline]
     pub fn apply(&mut self, body: usize, patch: &[u8]) -> Result<(), ChangeError> {
         let patch = Map::map_or_patch(Box::new(patch))?;
         self.layer(body)?.apply(&patch)?;
@@ -54,12 +55,14 @@ impl LiveMaps {
 
     /// The baked ground that meets some boxes of ticks. `navbake` shares this.
     #[doc(hidden)]
+    #[inline]
     pub fn excerpt(&self, body: usize, windows: &[Window]) -> Result<Excerpt, ChangeError> {
         self.layers.get(body).ok_or(BadInput::OutOfRange("body"))?.excerpt(windows)
     }
 
     /// What a patch of that ground must hold. `navbake` shares this.
     #[doc(hidden)]
+    #[inline]
     pub fn digest(&self, body: usize, window: Window) -> Result<u64, ChangeError> {
         self.layers.get(body).ok_or(BadInput::OutOfRange("body"))?.digest(window)
     }

@@ -21,6 +21,7 @@ struct Plan {
 }
 
 impl Layer {
+    #[inline]
     pub(super) fn apply(&mut self, file: &Map<'_>) -> Result<(), ChangeError> {
         let Plan { doomed, mut portals, kept } = self.plan(file)?;
         let tables = file.tables();
@@ -58,6 +59,7 @@ impl Layer {
         Ok(())
     }
 
+    #[inline]
     fn plan(&self, file: &Map<'_>) -> Result<Plan, ChangeError> {
         let tables = file.tables();
         let head = tables.rows::<PatchRow>(Table::Patch).next().ok_or(ChangeError::NotAPatch)?;
@@ -94,6 +96,7 @@ impl Layer {
     /// For each sector of a patch, the island of the nearest old one that portals lead to, on foot if they can.
     ///
     /// Any choice would be sound, since portals between islands are noted. This one makes the fewest such notes.
+    #[inline]
     fn islands_for(&self, sectors: usize, portals: &[PortalRow], kept: &[Option<u32>], doomed: &[u32]) -> Vec<u32> {
         let island = |root: u32| self.store.get::<SectorRow>(Table::Sectors, root).island;
         let mut islands = vec![NONE; sectors];
@@ -124,6 +127,7 @@ impl Layer {
     }
 
     /// Notes that a portal leads from one island to another, unless that is known.
+    #[inline]
     fn join_islands(&mut self, portal: &PortalRow) {
         let [from, to] = self.islands_of(portal.leap.sectors);
         for join in [[from, to]].into_iter().chain(portal.border().map(|_| [to, from])) {

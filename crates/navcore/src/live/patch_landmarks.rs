@@ -28,6 +28,7 @@ struct End {
 
 impl Layer {
     /// Fills in the landmarks of a patch's portals, while the map still has its old ground.
+    #[inline]
     pub(super) fn carry_landmarks(&mut self, file: &Tables<'_>, portals: &mut [PortalRow], kept: &[Option<u32>]) {
         if !self.has_landmarks {
             return;
@@ -53,11 +54,13 @@ impl Layer {
         spread(portals, &ends_in, &is_old, self.units_in_tick());
     }
 
+    #[inline]
     fn units_in_tick(&self) -> f64 {
         f64::from(self.store.map().tick / self.store.map().meta.landmark_unit)
     }
 
     /// The baked sector that has the same ground as one of a file, at a point.
+    #[inline]
     fn root_under(&self, file: &Tables<'_>, sector: SectorId, at: Point, roots: &mut Vec<u32>) -> Option<u32> {
         let map = self.store.map();
         let local = at.local(map.tick);
@@ -71,6 +74,7 @@ impl Layer {
     }
 
     /// Works out again the most that crossing a baked sector gains on each landmark. A way crosses it only once.
+    #[inline]
     pub(super) fn measure_gain(&mut self, root: u32) {
         if !self.has_landmarks {
             return;
@@ -101,6 +105,7 @@ impl Layer {
 }
 
 /// Lowers the distances of the ends that are not old, until none is more than a walk across a sector from another.
+#[inline]
 fn spread(portals: &mut [PortalRow], ends_in: &[Vec<End>], is_old: &[[bool; 2]], scale: f64) {
     let mut pending: VecDeque<usize> = (0..ends_in.len()).collect();
     let mut is_pending = vec![true; ends_in.len()];

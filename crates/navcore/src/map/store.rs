@@ -3,6 +3,7 @@
 //! Its tables lie in one buffer, as those of a file do, so a query reads both alike. A table that outgrows its room moves
 //! to the end of the buffer, with twice as much.
 
+use alloc::boxed::Box;
 use alloc::vec::Vec;
 
 use super::{Bytes, Changes, Map, MapId};
@@ -124,6 +125,18 @@ impl Store {
             range.start = start;
         }
         range.end = range.start + length;
+    }
+}
+
+impl Map<'_> {
+    /// A chunk's settings, world and actions, and nothing else.
+    pub(crate) fn without_ground(&self) -> Map<'_> {
+        let mut layout = self.layout.clone();
+        let kept = [Table::Meta, Table::Recipe, Table::World, Table::Actions, Table::Text].map(|table| table as usize);
+        (0..Table::COUNT).filter(|table| !kept.contains(table)).for_each(|table| layout.tables[table] = 0..0);
+        let Map { meta, frame, tick, snap, .. } = *self;
+        let changes = Changes { baked_names: 0, ..self.changes };
+        Map { bytes: Bytes::File(Box::new(self.bytes.get())), layout, changes, meta, frame, tick, snap }
     }
 }
 

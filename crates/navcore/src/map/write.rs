@@ -15,6 +15,7 @@ impl Map<'_> {
     ///
     /// The file is another map: its ids are new, and its changes cannot be removed. If links or patches have made new
     /// ways, it has no landmarks, and so is slower to search. Fails if it has no ground, or the file would pass 2 GiB.
+    #[inline]
     pub fn to_bytes(&self) -> Result<Vec<u8>, BadInput> {
         let draft = self.draft();
         if draft.sectors.is_empty() {
@@ -25,6 +26,7 @@ impl Map<'_> {
 
     /// `navbake` shares this.
     #[doc(hidden)]
+    #[inline]
     pub fn draft(&self) -> Draft {
         let tables = self.tables();
         let mut draft = self.empty_draft();
@@ -58,6 +60,7 @@ impl Map<'_> {
     }
 
     /// A draft with its settings and actions.
+    #[inline]
     pub(crate) fn empty_draft(&self) -> Draft {
         let tables = self.tables();
         let actions = (0..tables.count(Table::Actions)).map(|action| tables.action(action).into());
@@ -67,12 +70,14 @@ impl Map<'_> {
 
     /// Its identity, its settings, and the hash of the others that it was baked with. `navbake` shares this.
     #[doc(hidden)]
+    #[inline]
     pub fn provenance(&self) -> (u32, MetaRow, Option<u64>) {
         (self.identity().0, self.meta, self.tables().rows(Table::Recipe).next())
     }
 }
 
 impl Tables<'_> {
+    #[inline]
     pub(crate) fn draft_sector(&self, sector: SectorId, names: &mut NameList) -> DraftSector {
         let SectorRow { bounds, shape: offset, base, tile, zone, .. } = self.sector(sector);
         let TileRow { x, z, .. } = TileRow::read(&self.tiles[usize::from(tile)]);
@@ -85,15 +90,18 @@ impl Tables<'_> {
         DraftSector { tile: [x, z], bounds, shape, base, zone: self.draft_zone(zone, names), cluster: None }
     }
 
+    #[inline]
     pub(crate) fn draft_leap(&self, leap: LeapRow, names: &mut NameList) -> LeapRow {
         let name = if leap.name == NONE { NONE } else { self.draft_name(leap.name, names) };
         LeapRow { name, zone: self.draft_zone(leap.zone, names), ..leap }
     }
 
+    #[inline]
     fn draft_name(&self, name: u32, names: &mut NameList) -> u32 {
         names.add_name(self.name(name), self.row(Table::Names, name))
     }
 
+    #[inline]
     fn draft_zone(&self, zone: u16, names: &mut NameList) -> u16 {
         let areas = self.areas_of_zone(zone).map(|area| self.draft_name(area, names)).collect();
         names.add_zone(areas)

@@ -235,6 +235,7 @@ impl Planner {
 
 /// Filters and answers are left out.
 impl Saved for Planner {
+    #[inline]
     fn save(&self, out: &mut Vec<u8>) {
         Vec::from_iter(self.waiting.iter().map(|(&ticket, request)| (ticket, request.clone()))).save(out);
         Vec::from_iter(self.lanes.iter().map(|lane| ((lane.ticket, lane.request.clone()), lane.search.sliced)))
@@ -243,6 +244,7 @@ impl Saved for Planner {
         self.tickets.save(out);
     }
 
+    #[inline]
     fn load(input: &mut &[u8]) -> Option<Self> {
         let lane = |((ticket, request), sliced)| {
             let mut search = Search::new();

@@ -5,6 +5,7 @@ mod answers;
 mod growth;
 mod lines;
 mod reader;
+mod world;
 
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -12,7 +13,7 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 12] = [
+const PINNED: [(&str, usize, u32); 18] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
@@ -25,6 +26,12 @@ const PINNED: [(&str, usize, u32); 12] = [
     ("levels/hills.obj", 503, 0xEB31_F9BF),
     ("levels/hall.obj", 5129, 0xDDE9_3FC3),
     ("levels/cliff.obj", 100, 0xB327_6DBE),
+    ("world/0_0.nav", 1160, 0xFD92_7EF5),
+    ("world/1_0.nav", 1204, 0xBE80_26E6),
+    ("world/world.overview", 1192, 0x48FD_1D17),
+    ("world/wall.patch", 1364, 0xC467_9FBA),
+    ("chunked.toml", 264, 0xE901_A7EE),
+    ("levels/road.obj", 222, 0xEF9D_9C56),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {
@@ -32,9 +39,12 @@ fn golden_file(name: &str) -> Vec<u8> {
     std::fs::read(&path).unwrap_or_else(|error| panic!("{}: {error}", path.display()))
 }
 
-/// Each map's name and bytes.
+/// Each whole map's name and bytes.
 fn goldens() -> impl Iterator<Item = (&'static str, Vec<u8>)> {
-    PINNED.into_iter().filter_map(|(file, ..)| Some((file.strip_suffix(".nav")?, golden_file(file))))
+    PINNED
+        .into_iter()
+        .filter(|(file, ..)| !file.contains('/'))
+        .filter_map(|(file, ..)| Some((file.strip_suffix(".nav")?, golden_file(file))))
 }
 
 #[test]
@@ -53,7 +63,9 @@ fn the_golden_files_use_every_table_that_the_page_lists_and_one_more() {
         Some((tag.as_bytes().try_into().ok()?, rest.split_once(' ')?.0.parse().ok()?))
     };
     let listed: BTreeSet<([u8; 4], usize)> = page.lines().filter_map(table_row).chain([(*b"xtra", 5)]).collect();
-    let tables = goldens().flat_map(|(_, bytes)| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
+    let parts = PINNED.into_iter().filter(|(file, ..)| file.starts_with("world/")).map(|(file, ..)| golden_file(file));
+    let files = goldens().map(|(_, bytes)| bytes).chain(parts);
+    let tables = files.flat_map(|bytes| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
     assert_eq!(BTreeSet::from_iter(tables.map(|table| (table.tag, table.row_size))), listed);
 }
 
