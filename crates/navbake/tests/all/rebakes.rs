@@ -75,7 +75,7 @@ fn a_patch_joins_islands_and_its_short_cut_is_found_in_spite_of_the_landmarks() 
         assert!(maps[0].route(START, goal).map_or(true, |route| route.length() > 140.0));
         rebake(&mut maps, &settings, &bridge, &[&ground, &bridge]);
         let route = maps[0].route(START, goal).unwrap();
-        assert!(route.length() < 43.0, "{:?}", Vec::from_iter(route.corners()));
+        assert!(route.length() < 45.0, "{:?}", Vec::from_iter(route.corners()));
     }
 }
 

@@ -28,7 +28,7 @@ fn run(seed: u64) -> (Option<String>, usize) {
         return (None, 0);
     };
     let start = scene.in_level(start.at, start.height);
-    let agent = if seed % 3 == 0 { scene.body.agent().walking_only() } else { scene.body.agent() };
+    let agent = if seed.is_multiple_of(3) { scene.body.agent().walking_only() } else { scene.body.agent() };
     let settings = Settings::new(agent).seed(start).threads(1);
     let bake = |level: &Level| Some(Map::from_bytes(navbake::bake(level, &settings).ok()?.bytes().to_vec()).unwrap());
     let mut maps = LiveMaps::new(bake(&scene.level())).unwrap();

@@ -21,6 +21,9 @@ const MOST_STEPS: f32 = 200.0;
 /// Members are sorted by place this many seconds apart. Few change sector sooner.
 const SORT_SECONDS: f32 = 1.0;
 
+/// A position, with a velocity and a radius.
+type Avoided = ([f32; 3], ([f32; 3], f32));
+
 /// Units that walk a map together, and keep out of each other's way.
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
@@ -28,7 +31,7 @@ pub struct Crowd {
     planning: Planning,
     groups: Groups,
     /// The position, velocity and radius of each obstacle, and then the same as discs.
-    obstacles: Vec<([f32; 3], ([f32; 3], f32))>,
+    obstacles: Vec<Avoided>,
     obstacle_discs: Vec<Disc>,
     seats: Seats,
     events: Vec<(MemberId, CrowdEvent)>,
