@@ -4,7 +4,7 @@ use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use super::old::Old;
-use super::old_leaps::OldLeaps;
+use super::old_leaps::{OldLeaps, ROUNDING};
 use super::quilt::{Origin, Quilt};
 use super::splice::{Crossing, GroundPoint};
 use super::{Task, patch};
@@ -60,9 +60,8 @@ impl<'a> Attempt<'a> {
         let Task { settings, body, .. } = *self.task;
         let scouted = self.window.grown(self.task.flight_cells());
         let read = scouted.grown(self.task.flight_cells() + BAND_CELLS);
-        let is_near = |end: &[f32; 3]| self.window.meets(self.task.window_round(*end).bounds());
-        let portals: Vec<usize> =
-            (0..settings.portals.len()).filter(|&it| settings.portals[it].ends.iter().any(is_near)).collect();
+        let has_end_near = |&portal: &usize| settings.portals[portal].ends.iter().any(|&end| self.is_near(end));
+        let portals: Vec<usize> = (0..settings.portals.len()).filter(has_end_near).collect();
         let ends = portals.iter().flat_map(|&portal| settings.portals[portal].ends);
         let old = Old::new(self.task, ends.clone().map(|end| self.task.window_round(end)).chain([read]))?;
 
@@ -73,75 +72,91 @@ impl<'a> Attempt<'a> {
         let context = self.context(0, Some(self.window.grown(BAND_CELLS)), None);
         let mut flood = Driver::new(context, Areas::within(&context, self.levels, read)?);
         self.start(&mut flood, &quilt, &inner, &crossings)?;
-        settings
-            .seeds
-            .iter()
-            .copied()
-            .chain(ends)
-            .filter(is_near)
-            .try_for_each(|point| flood.try_start_at(point).map(drop))?;
+        for point in settings.seeds.iter().copied().chain(ends).filter(|&point| self.is_near(point)) {
+            flood.try_start_at(point)?;
+        }
         landings.iter().for_each(|&(tile, entry)| flood.enter(tile, entry, None));
         flood.walk()?;
-        let Spliced { network, mut origins, leaks, fresh } = match self.splice(quilt, &crossings, &flood.network, &old)
-        {
+        let mut spliced = match self.splice(quilt, &crossings, &flood.network, &old) {
             Ok(spliced) => spliced,
             Err(lost) => return Ok(Outcome::Short(self.beyond(&lost))),
         };
 
-        let context = self.context(1, None, Some(scouted));
         let is_remade = |leap: &Leap| matches!(leap.motion, Motion::Custom(portal) if portals.contains(&portal));
         let OldLeaps { leaps, bereft } =
-            OldLeaps::new(&old.network, (&network, &origins), self.window, &body, is_remade);
+            OldLeaps::new(&old.network, (&spliced.network, &spliced.origins), self.window, &body, is_remade);
         let settled = leaps.len();
-        let scouts: Vec<usize> = network.meeting(scouted.bounds()).collect();
-        let mut driver = Driver::new(context, std::mem::take(&mut flood.areas));
-        driver.network = network;
-        let mut found = driver.scout(scouts.into_iter())?;
-        found.retain(|&(tile, entry)| !(self.window.holds(ticks_of(tile, entry)) && flood.holds(tile, entry)));
-        let (inside, outside): (Vec<_>, Vec<_>) =
-            found.into_iter().partition(|&(tile, entry)| self.window.holds(ticks_of(tile, entry)));
+        let scouts: Vec<usize> = spliced.network.meeting(scouted.bounds()).collect();
+        let mut driver = Driver::new(self.context(1, None, Some(scouted)), std::mem::take(&mut flood.areas));
+        driver.network = spliced.network;
+        let found = driver.scout(scouts.into_iter())?.into_iter();
+        let (mut inside, outside): (Vec<_>, Vec<_>) = found.partition(|&landing| self.window.holds(ticks_of(landing)));
+        inside.retain(|&(tile, entry)| !flood.holds(tile, entry));
         if !inside.is_empty() {
             return Ok(Outcome::Short(Shortfall { landings: inside, ..Shortfall::default() }));
         }
         driver.leap(leaps)?;
-        let mut network = driver.network;
-        let stranded = self.join_portals(&mut network, &portals);
-
-        let seeds =
-            settings.seeds.iter().filter(|seed| is_near(seed)).filter_map(|&seed| Some(self.locate(&network, seed)?.0));
-        let roots: Vec<usize> =
-            (0..origins.len()).filter(|&sector| origins[sector] != Origin::New).chain(seeds).collect();
-        let kept = prune::kept(&network, &roots, &context);
-        for (origin, _) in origins.iter_mut().zip(kept).filter(|(origin, is_kept)| **origin == Origin::New && !is_kept)
-        {
-            *origin = Origin::Gone;
-        }
-        let is_kept = |point: &GroundPoint| {
-            network.within(point.at, 2.0, point.height, body.climb).any(|(sector, _)| origins[sector] != Origin::Gone)
-        };
-        let mut shortfall = self.beyond(&Vec::from_iter(leaks.into_iter().filter(is_kept)));
-        // Scouts also see ground that no leap turns out to reach. Far from the change, the whole bake has judged that.
-        let stirred =
-            fresh.iter().filter(|(point, _)| is_kept(point)).fold(self.task.stirred, |all, &(_, own)| all.with(own));
-        let in_reach = stirred.grown(self.task.flight_cells());
-        shortfall.landings.extend(outside.into_iter().filter(|&(tile, entry)| in_reach.holds(ticks_of(tile, entry))));
-        shortfall.places.extend(
-            shortfall.landings.iter().map(|&(tile, entry)| Window::round([ticks_of(tile, entry); 2]).grown(BAND_CELLS)),
-        );
-        shortfall
-            .places
-            .extend(stranded.into_iter().filter(|&(from, _)| origins[from] != Origin::Gone).map(|(_, to)| to));
+        spliced.network = driver.network;
+        let stranded = self.join_portals(&mut spliced.network, &portals);
+        self.prune(&mut spliced);
+        let shortfall = self.shortfall(&spliced, outside, stranded);
         if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() {
             return Ok(Outcome::Short(shortfall));
         }
 
         // A patch changes the leaps between two old sectors by replacing the one that they leave.
+        let Spliced { network, mut origins, .. } = spliced;
         let is_old = |sector: usize| matches!(origins[sector], Origin::Kept(_));
         let gained = network.leaps[settled..].iter().filter(|leap| leap.sectors.into_iter().all(is_old));
         for sector in Vec::from_iter(gained.map(|leap| leap.sectors[0]).chain(bereft)) {
             origins[sector] = Origin::Altered;
         }
         patch::write(self.task, &old, read, &network, &origins).map(Outcome::Done)
+    }
+
+    /// Whether the ground for a seed or a portal's end may be in the window.
+    fn is_near(&self, point: [f32; 3]) -> bool {
+        self.window.meets(self.task.window_round(point).bounds())
+    }
+
+    /// Marks as gone the new sectors that neither old ground nor a seed leads to.
+    fn prune(&self, Spliced { network, origins, .. }: &mut Spliced) {
+        let seeds = self.task.settings.seeds.iter().filter(|&&seed| self.is_near(seed));
+        let seeds = seeds.filter_map(|&seed| Some(self.locate(network, seed)?.0));
+        let roots: Vec<usize> =
+            (0..origins.len()).filter(|&sector| origins[sector] != Origin::New).chain(seeds).collect();
+        for (origin, is_kept) in origins.iter_mut().zip(prune::kept(network, &roots, &self.context(0, None, None))) {
+            if *origin == Origin::New && !is_kept {
+                *origin = Origin::Gone;
+            }
+        }
+    }
+
+    /// What is missing, given the landings outside the window and the portals that [lead nowhere](Self::join_portals).
+    fn shortfall(
+        &self,
+        spliced: &Spliced,
+        landings: Vec<(TileIndex, Entry)>,
+        stranded: Vec<(usize, Window)>,
+    ) -> Shortfall {
+        let Spliced { network, origins, leaks, fresh } = spliced;
+        let is_kept = |point: &GroundPoint| {
+            let mut sectors = network.within(point.at, ROUNDING, point.height, self.task.body.climb);
+            sectors.any(|(sector, _)| origins[sector] != Origin::Gone)
+        };
+        let (reached, unreached): (Vec<_>, Vec<_>) = leaks.iter().copied().partition(is_kept);
+        let mut shortfall = self.beyond(&reached);
+        // Scouts also see ground that no leap turns out to reach. Far from the change, the whole bake has judged that.
+        let fresh = fresh.iter().filter(|(point, _)| is_kept(point));
+        let in_reach = fresh.fold(self.task.stirred, |all, &(_, own)| all.with(own)).grown(self.task.flight_cells());
+        shortfall.landings.extend(landings.into_iter().filter(|&landing| in_reach.holds(ticks_of(landing))));
+        // The leap to such ground may land anywhere on it, so the window must have all of it that is in reach.
+        let is_in_doubt = !shortfall.landings.is_empty() || self.task.flight_cells() > 0 && !unreached.is_empty();
+        shortfall.places.extend((is_in_doubt && self.window.with(in_reach) != self.window).then_some(in_reach));
+        shortfall
+            .places
+            .extend(stranded.into_iter().filter(|&(from, _)| origins[from] != Origin::Gone).map(|(_, to)| to));
+        shortfall
     }
 
     fn context(&self, checker: usize, flooded: Option<Window>, scouted: Option<Window>) -> Context<'a> {
@@ -252,6 +267,6 @@ impl<'a> Attempt<'a> {
 }
 
 /// Where an entry that was found from a tile is.
-fn ticks_of(tile: TileIndex, entry: Entry) -> DVec2 {
+fn ticks_of((tile, entry): (TileIndex, Entry)) -> DVec2 {
     ((IVec2::from(tile) * TILE_CELLS + IVec2::from(entry.cells)) * TICKS_PER_CELL).as_dvec2()
 }

@@ -8,8 +8,8 @@ use crate::Body;
 use crate::flood::Window;
 use crate::network::{Leap, Network};
 
-/// The end of a leap is within this many ticks of its sector.
-const ROUNDING: f64 = 2.0;
+/// A point that is on a sector may be this many ticks off it, once it is cut or merged.
+pub(super) const ROUNDING: f64 = 2.0;
 
 pub(super) struct OldLeaps {
     pub leaps: Vec<Leap>,
