@@ -89,18 +89,14 @@ impl<'a> Attempt<'a> {
         let scouts: Vec<usize> = spliced.network.meeting(scouted.bounds()).collect();
         let mut driver = Driver::new(self.context(1, None, Some(scouted)), std::mem::take(&mut flood.areas));
         driver.network = spliced.network;
-        let found = driver.scout(scouts.into_iter())?.into_iter();
-        let (mut inside, outside): (Vec<_>, Vec<_>) = found.partition(|&landing| self.window.holds(ticks_of(landing)));
-        inside.retain(|&(tile, entry)| !flood.holds(tile, entry));
-        if !inside.is_empty() {
-            return Ok(Outcome::Short(Shortfall { landings: inside, ..Shortfall::default() }));
-        }
+        let mut found = driver.scout(scouts.into_iter())?;
+        found.retain(|&(tile, entry)| !(self.window.holds(ticks_of((tile, entry))) && flood.holds(tile, entry)));
         driver.leap(leaps)?;
         spliced.network = driver.network;
         let stranded = self.join_portals(&mut spliced.network, &portals);
         self.prune(&mut spliced);
-        let shortfall = self.shortfall(&spliced, outside, stranded);
-        if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() {
+        let shortfall = self.shortfall(&spliced, found, stranded);
+        if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() || !shortfall.landings.is_empty() {
             return Ok(Outcome::Short(shortfall));
         }
 
@@ -132,7 +128,7 @@ impl<'a> Attempt<'a> {
         }
     }
 
-    /// What is missing, given the landings outside the window and the portals that [lead nowhere](Self::join_portals).
+    /// What is missing, given the landings that were not flooded and the portals that [lead nowhere](Self::join_portals).
     fn shortfall(
         &self,
         spliced: &Spliced,
@@ -149,7 +145,8 @@ impl<'a> Attempt<'a> {
         // Scouts also see ground that no leap turns out to reach. Far from the change, the whole bake has judged that.
         let fresh = fresh.iter().filter(|(point, _)| is_kept(point));
         let in_reach = fresh.fold(self.task.stirred, |all, &(_, own)| all.with(own)).grown(self.task.flight_cells());
-        shortfall.landings.extend(landings.into_iter().filter(|&landing| in_reach.holds(ticks_of(landing))));
+        let is_needed = |&landing: &_| [in_reach, self.window].iter().any(|window| window.holds(ticks_of(landing)));
+        shortfall.landings.extend(landings.into_iter().filter(is_needed));
         // The leap to such ground may land anywhere on it, so the window must have all of it that is in reach.
         let is_in_doubt = !shortfall.landings.is_empty() || self.task.flight_cells() > 0 && !unreached.is_empty();
         shortfall.places.extend((is_in_doubt && self.window.with(in_reach) != self.window).then_some(in_reach));
