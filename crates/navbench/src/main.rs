@@ -6,9 +6,9 @@ mod compare;
 mod crowd;
 mod obstacles;
 mod ours;
+mod rebake;
 #[allow(unsafe_code, reason = "Recast and Detour are C++ libraries")]
 mod recast;
-mod rebake;
 mod router;
 mod scaling;
 mod streaming;

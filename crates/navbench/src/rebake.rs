@@ -40,7 +40,8 @@ impl Rebaker for Live<'_> {
         let added = Level::from_triangles(&self.boxes[number])?;
         let [min, max] = added.bounds();
         let levels = [self.level, &added];
-        let patch = Rebake::new(&self.maps, 0, &self.settings, min, max).levels(&levels[..1 + usize::from(is_there)])?;
+        let patch =
+            Rebake::new(&self.maps, 0, &self.settings, min, max).levels(&levels[..1 + usize::from(is_there)])?;
         Ok(self.maps.apply(0, patch.bytes())?)
     }
 }
@@ -81,7 +82,11 @@ pub(crate) fn report(cases: &[Case], is_json: bool) -> Result<()> {
             continue;
         }
         let walking = format!("{:9.3}{:8.3}{:6}{speed:7.2}", ours.rebake_ms, recast.rebake_ms, recast.tile_cells);
-        println!("{level:18}|{walking} |{:15.2}{:22.0}", ours.jumps_rebake_ms, ours.jumps_bake_ms / ours.jumps_rebake_ms);
+        println!(
+            "{level:18}|{walking} |{:15.2}{:22.0}",
+            ours.jumps_rebake_ms,
+            ours.jumps_bake_ms / ours.jumps_rebake_ms
+        );
     }
     if !is_json {
         println!("{:18}|{:30.2} |", "geometric mean", (speeds.iter().sum::<f64>() / speeds.len() as f64).exp());
@@ -96,7 +101,8 @@ fn measure(case: &Case) -> Result<Row<'_>> {
     let mut live = Live::new(&level, ours::settings(case, 1, Scope::Seeds), &boxes)?;
     let mut peers = Vec::new();
     for tile_cells in TILE_SIDES {
-        peers.push((Retiler::new(&triangles, &boxes, case, tile_cells)?, Peer { rebake_ms: f64::INFINITY, tile_cells }));
+        peers
+            .push((Retiler::new(&triangles, &boxes, case, tile_cells)?, Peer { rebake_ms: f64::INFINITY, tile_cells }));
     }
     let mut rebake_ms = f64::INFINITY;
     for _ in 0..ROUNDS {

@@ -19,8 +19,12 @@ const LOADED_SIDES: f32 = 1.99;
 const WALLS_IN_SQUARE_KM: f32 = 150.0;
 const HOUSES_IN_SQUARE_KM: f32 = 600.0;
 /// In shares of the world's side.
-const TRIPS: [[[f32; 2]; 2]; 4] =
-    [[[0.01, 0.01], [0.99, 0.99]], [[0.99, 0.01], [0.01, 0.99]], [[0.01, 0.4], [0.99, 0.6]], [[0.7, 0.99], [0.4, 0.01]]];
+const TRIPS: [[[f32; 2]; 2]; 4] = [
+    [[0.01, 0.01], [0.99, 0.99]],
+    [[0.99, 0.01], [0.01, 0.99]],
+    [[0.01, 0.4], [0.99, 0.6]],
+    [[0.7, 0.99], [0.4, 0.01]],
+];
 /// How far a unit goes in each frame, in metres.
 const STRIDE: f32 = 5.0;
 
@@ -65,7 +69,9 @@ fn height(x: f32, z: f32) -> f32 {
 fn world(side: f32) -> Result<Level> {
     let mut random = Random::new(1);
     let mut level = Builder::new().terrain([0.0; 2], [side; 2], 8.0, height);
-    for (density, lengths, thickness) in [(WALLS_IN_SQUARE_KM, [20.0, 140.0], 1.0), (HOUSES_IN_SQUARE_KM, [6.0, 14.0], 7.0)] {
+    for (density, lengths, thickness) in
+        [(WALLS_IN_SQUARE_KM, [20.0, 140.0], 1.0), (HOUSES_IN_SQUARE_KM, [6.0, 14.0], 7.0)]
+    {
         for _ in 0..(density * side * side / 1e6) as usize {
             let [x, z] = [0; 2].map(|_| random.between(0.08 * side, 0.92 * side));
             let half = random.between(lengths[0], lengths[1]) / 2.0;
@@ -136,14 +142,16 @@ fn measure(side: f32) -> Result<Row> {
     let folder = tempfile::tempdir()?;
     split.write(folder.path())?;
     let maps = LiveMaps::new([Map::from_bytes(split.overview())?])?;
-    let mut stream = Stream { maps, folder, reach: LOADED_SIDES * split.side(), most_loaded: 0, times: BTreeMap::new() };
+    let mut stream =
+        Stream { maps, folder, reach: LOADED_SIDES * split.side(), most_loaded: 0, times: BTreeMap::new() };
     let mut length_ratio: f32 = 0.0;
     for [from, to] in TRIPS.map(|trip| trip.map(place)) {
         let corners: Vec<Point> = whole.route(from, to)?.corners().collect();
         let shortest: f32 = corners.windows(2).map(|leg| plan_distance(leg[0], leg[1])).sum();
         length_ratio = length_ratio.max(stream.walk(from, to, 3.0 * shortest)? / shortest);
     }
-    let [open_us, load_us, search_us] = ["open", "load", "search"].map(|what| stream.times.remove(what).map_or(0.0, timing::median));
+    let [open_us, load_us, search_us] =
+        ["open", "load", "search"].map(|what| stream.times.remove(what).map_or(0.0, timing::median));
     Ok(Row {
         square_km: side * side / 1e6,
         chunks: split.chunks().len(),

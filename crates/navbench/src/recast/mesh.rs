@@ -104,7 +104,9 @@ impl Grid {
         let [columns, rows] = self.tiles;
         let [x, z] = [index as i32 % columns, index as i32 / columns];
         let places = [[x, z], [x - 1, z], [x + 1, z], [x, z - 1], [x, z + 1]].into_iter();
-        places.filter(move |[x, z]| (0..columns).contains(x) && (0..rows).contains(z)).map(move |[x, z]| (z * columns + x) as usize)
+        places
+            .filter(move |[x, z]| (0..columns).contains(x) && (0..rows).contains(z))
+            .map(move |[x, z]| (z * columns + x) as usize)
     }
 
     pub(super) fn frame(&self, index: i32) -> Frame {

@@ -41,14 +41,20 @@ impl Retiler {
         let mut first = level.len() as u32;
         let touched = |own: &Vec<Triangle>| {
             let bins = grid.bins(own).into_iter().enumerate().filter(|(_, bin)| !bin.is_empty());
-            let tiles = bins.map(|(tile, bin)| (tile, bin.into_iter().map(|number| first + number).collect())).collect();
+            let tiles =
+                bins.map(|(tile, bin)| (tile, bin.into_iter().map(|number| first + number).collect())).collect();
             first += own.len() as u32;
             tiles
         };
         let boxes: Vec<Vec<(usize, Vec<u32>)>> = boxes.iter().map(touched).collect();
         let width = side as f32 * config.cell;
-        let parameters =
-            dtNavMeshParams { orig: grid.min, tileWidth: width, tileHeight: width, maxTiles: MOST_TILES, maxPolys: MOST_POLYGONS };
+        let parameters = dtNavMeshParams {
+            orig: grid.min,
+            tileWidth: width,
+            tileHeight: width,
+            maxTiles: MOST_TILES,
+            maxPolys: MOST_POLYGONS,
+        };
         // SAFETY: the map is new and paired with its destructor.
         let map = unsafe {
             let map = Owned::new(dtAllocNavMesh(), dtFreeNavMesh)?;
