@@ -39,6 +39,7 @@ mod route;
 #[doc(hidden)]
 pub mod saved;
 mod search;
+mod trusted;
 
 pub use body::{Advice, Cast, Edge, Steer, Steering};
 pub use error::{BadInput, OpenError, PathError};

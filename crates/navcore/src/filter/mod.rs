@@ -248,7 +248,7 @@ impl Filter {
     #[inline(always)]
     pub(crate) fn on<'a>(&'a self, map: &'a Map<'a>) -> Result<Rules<'a>, BadInput> {
         self.map.map_or(Ok(()), |identity| map.check_owns("filter", identity))?;
-        Ok(Rules { filter: self, map, tables: map.tables_inlined() })
+        Ok(Rules { filter: self, map, tables: map.tables() })
     }
 }
 

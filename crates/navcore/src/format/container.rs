@@ -7,6 +7,7 @@ use super::crc32;
 use super::rows::*;
 use super::world::*;
 use crate::OpenError;
+use crate::trusted::Items;
 
 const MAGIC: [u8; 4] = *b"NAV\x1a";
 const VERSION: u32 = 1;
@@ -65,42 +66,42 @@ pub enum Table {
     Joins,
 }
 
-const KNOWN: [(&[u8; 4], usize); 28] = [
-    (b"META", MetaRow::BYTES),
-    (b"TILE", TileRow::BYTES),
-    (b"SECT", SectorRow::BYTES),
-    (b"SHAP", 1),
-    (b"STRP", StripRow::BYTES),
-    (b"LINK", 4),
-    (b"BORD", BorderRow::BYTES),
-    (b"LEAP", LeapRow::BYTES),
-    (b"NAME", NameRow::BYTES),
-    (b"ACTN", RunRow::BYTES),
-    (b"ZONE", RunRow::BYTES),
-    (b"MEMB", 4),
-    (b"TEXT", 1),
-    (b"ISLE", RunRow::BYTES),
-    (b"RECH", RunRow::BYTES),
-    (b"MARK", LandmarkRow::BYTES),
-    (b"STEP", 4),
-    (b"SETS", 8),
-    (b"WRLD", WorldRow::BYTES),
-    (b"SEAM", PortalRow::BYTES),
-    (b"STUB", StubRow::BYTES),
-    (b"SCLU", 4),
-    (b"CLUS", ClusterRow::BYTES),
-    (b"NODE", NodeRow::BYTES),
-    (b"EDGE", EdgeRow::BYTES),
-    (b"PORT", 4),
-    (b"PTCH", PatchRow::BYTES),
-    (b"ANCH", AnchorRow::BYTES),
+const KNOWN: [([u8; 4], usize); 28] = [
+    (*b"META", MetaRow::BYTES),
+    (*b"TILE", TileRow::BYTES),
+    (*b"SECT", SectorRow::BYTES),
+    (*b"SHAP", 1),
+    (*b"STRP", StripRow::BYTES),
+    (*b"LINK", 4),
+    (*b"BORD", BorderRow::BYTES),
+    (*b"LEAP", LeapRow::BYTES),
+    (*b"NAME", NameRow::BYTES),
+    (*b"ACTN", RunRow::BYTES),
+    (*b"ZONE", RunRow::BYTES),
+    (*b"MEMB", 4),
+    (*b"TEXT", 1),
+    (*b"ISLE", RunRow::BYTES),
+    (*b"RECH", RunRow::BYTES),
+    (*b"MARK", LandmarkRow::BYTES),
+    (*b"STEP", 4),
+    (*b"SETS", 8),
+    (*b"WRLD", WorldRow::BYTES),
+    (*b"SEAM", PortalRow::BYTES),
+    (*b"STUB", StubRow::BYTES),
+    (*b"SCLU", 4),
+    (*b"CLUS", ClusterRow::BYTES),
+    (*b"NODE", NodeRow::BYTES),
+    (*b"EDGE", EdgeRow::BYTES),
+    (*b"PORT", 4),
+    (*b"PTCH", PatchRow::BYTES),
+    (*b"ANCH", AnchorRow::BYTES),
 ];
 
 impl Table {
     pub(crate) const COUNT: usize = Self::Joins as usize + 1;
 
     pub fn tag(self) -> [u8; 4] {
-        *KNOWN[self as usize].0
+        KNOWN[self as usize].0
     }
 
     /// The flags of its entry. A release that skipped the step-offs would fly a body through the edge of a cliff,
@@ -111,7 +112,7 @@ impl Table {
 
     /// Bytes in a row.
     pub fn stride(self) -> usize {
-        KNOWN[self as usize].1
+        KNOWN.item(self as usize).1
     }
 }
 
@@ -169,6 +170,7 @@ pub(crate) fn write_file(tables: &[(Table, Vec<u8>)]) -> Option<Vec<u8>> {
 }
 
 /// Finds the tables, and checks that every byte of the file is as it was written.
+#[cold]
 pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
     let word = |at: usize| u32::read(&file[at..]);
     if !file.starts_with(&MAGIC) {
@@ -198,7 +200,7 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
             return Err(OpenError::Damaged("a table's checksum"));
         }
         end = data.end;
-        match KNOWN.iter().position(|(tag, _)| u32::from_le_bytes(**tag) == entry.tag) {
+        match known(entry.tag) {
             // No table ends at 0, since the header comes first.
             Some(known) if layout.tables[known].end != 0 => return Err(bad_list()),
             Some(known) if entry.stride as usize == KNOWN[known].1 && data.len() % KNOWN[known].1 == 0 => {
@@ -208,18 +210,25 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
             None => too_new |= entry.flags & REQUIRED != 0,
         }
     }
-    if crc32(crc32(0, &file[8..HEADER_BYTES]), &file[end..]) != layout.checksum || word(8) == 0 {
+    if crc32(crc32(0, &file[8..HEADER_BYTES]), file.item(end..)) != layout.checksum || word(8) == 0 {
         return Err(OpenError::Damaged("the header's checksum"));
     }
     layout.tables[Table::Index as usize] = layout.tables[Table::Tiles as usize].clone();
     if too_new { Err(OpenError::TooNew) } else { Ok(layout) }
 }
 
+/// The place in [`KNOWN`] of a tag.
+#[cold]
+#[inline(never)]
+fn known(tag: u32) -> Option<usize> {
+    KNOWN.iter().position(|(own, _)| u32::from_le_bytes(*own) == tag)
+}
+
 /// Each table's entry, and where its bytes are. `None` stands for what points outside the file. No checksum is tested.
 pub fn entries(file: &[u8]) -> Option<impl Iterator<Item = Option<(EntryRow, Range<usize>)>>> {
     let list = archived_vec(file, file.len().checked_sub(VEC_BYTES)?, EntryRow::BYTES)?;
     let data = |at: usize| archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1);
-    Some(list.step_by(EntryRow::BYTES).map(move |at| Some((EntryRow::read(&file[at..]), data(at)?))))
+    Some(list.step_by(EntryRow::BYTES).map(move |at| Some((EntryRow::read(file.item(at..)), data(at)?))))
 }
 
 /// The bytes that the archived `Vec` at `at` points to, if they are inside the file.

@@ -1,5 +1,6 @@
 //! A sector's outline and heights: a record of varying length in the shapes table.
 
+use crate::trusted::Items;
 use alloc::vec::Vec;
 
 use super::{Row, TICKS_PER_CELL};
@@ -213,7 +214,8 @@ impl Heights<'_> {
         match *self {
             Self::Plane(rise) => rise[0] * cells[0] + rise[1] * cells[1],
             Self::Patch { knots, quantum, wide, samples } => {
-                let sample = |at: usize| if wide { u16::read(&samples[2 * at..]) } else { samples[at].into() };
+                let sample =
+                    |at: usize| if wide { u16::read(samples.item(2 * at..)) } else { (*samples.item(at)).into() };
                 blend(knots, cells, sample) * quantum
             }
         }
@@ -251,6 +253,6 @@ fn between(knots: &[u8], cell: f32) -> (usize, f32) {
     let whole = cell as u8;
     let index = knots[1..knots.len() - 1].partition_point(|&knot| knot <= whole);
     let before = f32::from(knots[index]);
-    let after = f32::from(knots[index + 1]);
+    let after = f32::from(*knots.item(index + 1));
     (index, ((cell - before) / (after - before)).clamp(0.0, 1.0))
 }

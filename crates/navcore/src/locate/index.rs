@@ -6,6 +6,7 @@ use crate::SectorId;
 use crate::format::*;
 use crate::geometry::{Vec2, floor};
 use crate::map::Tables;
+use crate::trusted::Items;
 
 const GROUP: u32 = SECTORS_PER_GROUP as u32;
 
@@ -23,7 +24,7 @@ impl Tables<'_> {
         let (z, row) = split(at.z);
         let sectors = self.places_of_tile(self.index().binary_search_by_key(&(z, x), place).ok()?);
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
-            let masks = &self.strips()[group as usize];
+            let masks = self.strips().item(group as usize);
             let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
             for place in members(group, mask, &sectors) {
                 for sector in self.pieces(self.sector_at(place), [at; 2]) {
@@ -104,7 +105,7 @@ impl Tables<'_> {
         None
     }
 
-    #[inline]
+    #[inline(never)]
     fn find_in_tile<T>(
         &self,
         tile: usize,
@@ -115,7 +116,7 @@ impl Tables<'_> {
 
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let union = |axis: usize| {
-                let masks = &self.strips()[group as usize][axis * STRIPS..][strips[axis].clone()];
+                let masks = self.strips().item(group as usize)[axis * STRIPS..].item(strips[axis].clone());
                 masks.iter().fold(0, |all, mask| all | u32::from_le_bytes(*mask))
             };
             if let Some(found) = members(group, union(0) & union(1), &sectors).find_map(&mut *test) {

@@ -4,6 +4,7 @@ use super::Tables;
 use crate::SectorId;
 use crate::format::{Heights, Row, ShapeView, TICKS_PER_CELL, TILE_TICKS, TileRow};
 use crate::geometry::{LocalPoint, Span, Vec2};
+use crate::trusted::{Items, trusted};
 
 /// A sector's outline and heights, in local coordinates.
 #[derive(Clone, Copy)]
@@ -41,7 +42,7 @@ impl<'a> Tables<'a> {
     #[inline(always)]
     pub(crate) fn ground_inlined(&self, sector: SectorId) -> Ground<'a> {
         let row = self.sector(sector);
-        let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
+        let tile = TileRow::read(trusted(self.tiles.get(usize::from(row.tile))).as_slice());
         Ground {
             tile: [i32::from(tile.x) * TILE_TICKS, i32::from(tile.z) * TILE_TICKS],
             bounds: row.bounds,
@@ -199,23 +200,34 @@ impl<'a> Ground<'a> {
         let Some(Heights::Patch { knots, .. }) = self.shape.heights() else { return };
         let from = self.cells(walk.from);
         let to = self.cells(walk.to);
-        let mut crossings = [0, 1].map(|axis| {
-            let knots = knots[axis];
-            let start = from[axis];
-            let run = to[axis] - from[axis];
-            let in_order = (0..knots.len()).map(move |n| knots[if run > 0.0 { n } else { knots.len() - 1 - n }]);
-            let ts = in_order.map(move |knot| (f32::from(knot) - start) / run);
-            ts.filter(|&t| t > 0.0 && t < 1.0).peekable()
-        });
+        // Of each axis: how many knots are behind the walk.
+        let mut passed = [0; 2];
         let mut last = 0.0;
         loop {
-            let next = [0, 1].map(|axis| crossings[axis].peek().copied().unwrap_or(1.0));
-            let crossing = crossings[usize::from(next[1] < next[0])].next();
+            let next = [0, 1].map(|axis| next_knot(knots[axis], [from[axis], to[axis]], &mut passed[axis]));
+            let t = next[0].min(next[1]);
             // Between knots the ground is a parabola along the walk, so its middle counts too.
-            bend((last + crossing.unwrap_or(1.0)) / 2.0);
-            let Some(t) = crossing else { return };
+            bend((last + t) / 2.0);
+            if t == 1.0 {
+                return;
+            }
             bend(t);
+            passed[usize::from(next[1] < next[0])] += 1;
             last = t;
         }
     }
+}
+
+/// The fraction of the way between two places on an axis at which a knot is next crossed, or 1.
+#[inline(never)]
+fn next_knot(knots: &[u8], [from, to]: [f32; 2], passed: &mut usize) -> f32 {
+    while *passed < knots.len() {
+        let knot = knots.item(if to > from { *passed } else { knots.len() - 1 - *passed });
+        let t = (f32::from(*knot) - from) / (to - from);
+        if t > 0.0 && t < 1.0 {
+            return t;
+        }
+        *passed += 1;
+    }
+    1.0
 }

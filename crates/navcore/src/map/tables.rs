@@ -3,6 +3,7 @@
 use super::{Changes, Link, Map, PortalId, SectorId};
 use crate::format::*;
 use crate::geometry::{Span, Vec2};
+use crate::trusted::trusted;
 
 /// The tables of one map. Those that every query reads are sliced once, here.
 #[derive(Clone, Copy)]
@@ -24,12 +25,6 @@ pub(crate) struct Tables<'a> {
 impl Map<'_> {
     #[inline(never)]
     pub(crate) fn tables(&self) -> Tables<'_> {
-        self.tables_inlined()
-    }
-
-    /// For the start of a query, which then slices only what it reads.
-    #[inline]
-    pub(crate) fn tables_inlined(&self) -> Tables<'_> {
         let file = self.bytes.get();
         let layout = &self.layout;
         Tables {
@@ -61,10 +56,10 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn row<R: Row>(&self, table: Table, index: u32) -> R {
-        R::read(&self.bytes(table)[index as usize * R::BYTES..][..R::BYTES])
+        R::read(trusted(self.bytes(table).get(index as usize * R::BYTES..).and_then(|rest| rest.get(..R::BYTES))))
     }
 
-    #[inline]
+    #[inline(never)]
     pub(crate) fn count(&self, table: Table) -> u32 {
         (self.bytes(table).len() / table.stride()) as u32
     }
@@ -77,7 +72,7 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn sector(&self, sector: SectorId) -> SectorRow {
-        SectorRow::read(&self.sectors[sector.index()])
+        SectorRow::read(trusted(self.sectors.get(sector.index())).as_slice())
     }
 
     #[inline]
@@ -87,7 +82,9 @@ impl<'a> Tables<'a> {
             (None, Some(next)) => SectorRow::read(next).first_link as usize,
             (None, None) => self.links.len(),
         };
-        self.links[self.sector(sector).first_link as usize..end].iter().map(|link| Link(u32::from_le_bytes(*link)))
+        trusted(self.links.get(self.sector(sector).first_link as usize..end))
+            .iter()
+            .map(|link| Link(u32::from_le_bytes(*link)))
     }
 
     /// The borders of a sector, each with its span and the sector beyond. They come before its leaps.
@@ -149,6 +146,12 @@ impl<'a> Tables<'a> {
         )
     }
 
+    /// Where a leap is entered, and where it is left.
+    #[inline(never)]
+    pub(crate) fn spans_of(&self, leap: &LeapRow) -> [Span; 2] {
+        [self.span(leap.spans[0]), self.span(leap.spans[1])]
+    }
+
     /// Equal ticks give equal points, so the corners that sectors and portals share match exactly.
     #[inline]
     pub(crate) fn point_at(&self, ticks: [i32; 2]) -> Vec2 {
@@ -182,10 +185,12 @@ impl<'a> Tables<'a> {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn text(&self, run: RunRow) -> Option<&'a str> {
         str::from_utf8(run.of(self.bytes(Table::Text))?).ok()
     }
 
+    #[inline(never)]
     pub(crate) fn name(&self, name: u32) -> &'a str {
         self.text(self.row::<NameRow>(Table::Names, name).name).unwrap_or_default()
     }
@@ -216,6 +221,7 @@ impl<'a> Tables<'a> {
     }
 
     /// The rows of the names table that a zone is made of.
+    #[inline(never)]
     pub(crate) fn areas_of_zone(&self, zone: u16) -> impl Iterator<Item = u32> + use<'a> {
         let members = self.bytes(Table::Members).as_chunks::<4>().0;
         let run = zone.checked_sub(1).map_or(RunRow::default(), |row| self.row(Table::Zones, row.into()));

@@ -17,6 +17,7 @@ pub(crate) fn is_amount(value: f32) -> bool {
     (0.0..LONGEST).contains(&value)
 }
 
+#[cold]
 pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), OpenError> {
     let bytes = layout.bytes(file, Table::Meta);
     require(bytes.len() == MetaRow::BYTES, "the settings")?;
@@ -33,6 +34,7 @@ pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), Ope
     Ok((meta, Frame { up: *up, origin: meta.origin }))
 }
 
+#[cold]
 pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
     tiles(tables)?;
     names(tables)?;

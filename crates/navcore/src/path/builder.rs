@@ -12,6 +12,7 @@ use super::{Flying, Hint, Path};
 use crate::geometry::{LocalPoint, Vec2};
 use crate::map::Stamped;
 use crate::route::Trace;
+use crate::trusted::Items;
 use crate::{BadInput, Map, Route, SectorId};
 
 /// A turn is small enough to make on the move when its cosine is at least this: 70 degrees.
@@ -162,6 +163,7 @@ struct RouteLayer<'a> {
 }
 
 impl RouteLayer<'_> {
+    #[inline(never)]
     fn lay(mut self) -> Result<Path, BadInput> {
         let map = self.laying.map;
         let route = self.route;
@@ -170,13 +172,13 @@ impl RouteLayer<'_> {
         let mut line = Track::default();
         let mut outcome = Ok(());
         route.walks(|index, walk, corner| {
-            let passage = route.corridor[index];
+            let passage = route.corridor.item(index);
             trace.follow(&tables.ground(passage.sector), walk);
             let points = trace.finish().map(|point| map.frame.game(point));
             points
                 .skip(usize::from(!line.knots.is_empty()))
                 .for_each(|point| line.push(point, Some(tables.stamped_sector(passage.sector))));
-            if corner.is_none_or(|corner| route.corners[corner].on_border)
+            if corner.is_none_or(|corner| route.corners.item(corner).on_border)
                 && let (Some(knot), Some(exit)) = (line.knots.last_mut(), passage.exit)
             {
                 knot.portal = Some(exit.link.portal());
@@ -192,24 +194,25 @@ impl RouteLayer<'_> {
     }
 
     /// Adds the straight line to a corner, and the leap from there if there is one.
+    #[inline(never)]
     fn reach(&mut self, corner: usize, line: &Track) -> Result<(), BadInput> {
-        let [from, to] = [corner - 1, corner].map(|corner| self.route.corners[corner].point.at);
+        let [from, to] = [corner - 1, corner].map(|corner| self.route.corners.item(corner).point.at);
         // A sliver of a line has no heading worth turning to. Far from the origin, a unit could not even move along it.
         let map = self.laying.map;
         let [start, end] = [from, to].map(|at| map.frame.game(LocalPoint::new(at, 0.0)));
         let is_sliver = from.distance(to) <= map.tick || heading_between(start, end, map.up()).is_none();
         let heading = (to - from).unit().filter(|_| !is_sliver);
         if let Some(heading) = heading {
-            self.turn_to(heading, line.length(), line.knots[0].sector)?;
+            self.turn_to(heading, line.length(), line.knots.item(0).sector)?;
         }
         if self.track.knots.is_empty() {
-            self.track.push(self.laying.path.end(), line.knots[0].sector);
+            self.track.push(self.laying.path.end(), line.knots.item(0).sector);
         }
-        for knot in &line.knots[1..] {
+        for knot in line.knots.iter().skip(1) {
             self.track.push(knot.position, knot.sector);
             self.track.knots.last_mut().into_iter().for_each(|last| last.portal = knot.portal);
         }
-        if self.route.corners[corner].takes_off { self.leap(corner) } else { Ok(()) }
+        if self.route.corners.item(corner).takes_off { self.leap(corner) } else { Ok(()) }
     }
 
     /// Gets ready to go straight along `heading` for `length`: by turning on the move, on the spot, or at once.
@@ -232,7 +235,7 @@ impl RouteLayer<'_> {
         }
         self.end_walk()?;
         self.laying.turn_on_the_spot([before, heading], sector)?;
-        self.track.headings.push((0.0, heading));
+        self.track.turn_at((0.0, heading));
         Ok(())
     }
 
@@ -243,19 +246,19 @@ impl RouteLayer<'_> {
             return Ok(());
         }
         if track.headings.is_empty() {
-            track.headings.push((0.0, self.laying.path.stance_before(self.laying.path.segments.len()).heading));
+            track.turn_at((0.0, self.laying.path.stance_before(self.laying.path.segments.len()).heading));
         }
         track.half_turn = self.laying.half_turn.unwrap_or(0.0) * ON_THE_MOVE;
-        let sector = track.knots[0].sector;
+        let sector = track.knots.item(0).sector;
         self.laying.push(Segment { track, ..Segment::new(Kind::Laid(Hint::Walk)) }, sector)
     }
 
     /// Adds the jump, drop or custom portal that takes off at a corner.
     fn leap(&mut self, corner: usize) -> Result<(), BadInput> {
-        let Some(exit) = self.route.corridor[self.route.corners[corner].passage].exit else { return Ok(()) };
+        let Some(exit) = self.route.corridor.item(self.route.corners.item(corner).passage).exit else { return Ok(()) };
         let map = self.laying.map;
         let leap = Leap::new(&map.tables(), exit.link.portal());
-        let to = map.frame.game(self.route.corners[corner + 1].point);
+        let to = map.frame.game(self.route.corners.item(corner + 1).point);
         if self.laying.builder.flying.is_at_a_run && self.route.is_curved && !leap.is_custom {
             self.line_up(to);
         }
@@ -270,8 +273,8 @@ impl RouteLayer<'_> {
         let toward = heading_between(self.track.knots.last()?.position, landing, map.up())?;
         let here = self.track.length();
         if here > self.straight && before.dot(toward) >= GENTLE {
-            self.track.headings.push((here - map.meta.radius.min((here - self.straight) / 2.0), before));
-            self.track.headings.push((here, toward));
+            self.track.turn_at((here - map.meta.radius.min((here - self.straight) / 2.0), before));
+            self.track.turn_at((here, toward));
             self.laying.facing = Some(toward);
         }
         Some(())

@@ -98,13 +98,13 @@ impl Laying<'_> {
     pub(super) fn push(&mut self, mut segment: Segment, sector: Option<Stamped<SectorId>>) -> Result<(), BadInput> {
         let Path { up, length, .. } = self.path;
         let start = self.path.stance_before(self.path.segments.len());
-        segment.check(start.position)?;
+        segment.check_amounts()?;
         segment.sector = sector;
         segment.map = Some(self.map.identity());
         segment.before = length;
         segment.lay(start, up);
         self.path.length += segment.length;
-        self.path.segments.push(segment);
+        self.path.segments.extend([segment]);
         Ok(())
     }
 

@@ -28,6 +28,7 @@ use segment::{Kind, Stance};
 pub use transit::Transit;
 
 use crate::geometry::Vec2;
+use crate::trusted::Items;
 use crate::{BadInput, Up};
 
 /// Segments that join end to end. A [`PathBuilder`] makes one from a route, or a game builds one by hand.
@@ -163,7 +164,7 @@ impl Path {
 
     #[inline(never)]
     fn stance_before(&self, index: usize) -> Stance {
-        self.segments[..index].last().map_or(self.start, |segment| segment.end)
+        self.segments.item(..index).last().map_or(self.start, |segment| segment.end)
     }
 
     fn snap_from(&mut self, first: usize) {

@@ -195,25 +195,25 @@ impl Segment {
     }
 
     pub(super) fn check(&self, start: [f32; 3]) -> Result<(), BadInput> {
-        let (points, amounts) = match self.kind {
-            Kind::Line { via, to, .. } => ([via.unwrap_or(to), to], [0.0; 2]),
+        let check = |point: [f32; 3]| BadInput::check_place("segment's point", point);
+        match self.kind {
+            Kind::Line { via, to, .. } => via.into_iter().chain([to]).try_for_each(check)?,
+            Kind::Flight { to, .. } | Kind::Turn { to, .. } | Kind::Teleport(to) => check(to)?,
+            Kind::Custom { ref moves, .. } => (0..=FLIGHT_CHORDS)
+                .try_for_each(|chord| check(moves.position(start, chord as f32 / FLIGHT_CHORDS as f32)))?,
+            Kind::Pause { .. } | Kind::Laid(_) | Kind::Hold(_) => {}
+        }
+        self.check_amounts()
+    }
+
+    /// All that can be wrong with a segment whose points came from a map.
+    pub(super) fn check_amounts(&self) -> Result<(), BadInput> {
+        let amounts = match self.kind {
             Kind::Flight { gravity: ..=0.0, .. } => return Err(BadInput::OutOfRange("gravity")),
-            Kind::Flight { to, clearance, gravity, .. } => ([to; 2], [clearance, gravity]),
-            Kind::Turn { to, seconds } => ([to; 2], [seconds; 2]),
-            Kind::Pause { seconds, .. } => ([start; 2], [seconds; 2]),
-            Kind::Teleport(to) => ([to; 2], [0.0; 2]),
-            Kind::Custom { ref moves, seconds } => {
-                for chord in 0..=FLIGHT_CHORDS {
-                    BadInput::check_place(
-                        "segment's point",
-                        moves.position(start, chord as f32 / FLIGHT_CHORDS as f32),
-                    )?;
-                }
-                ([start; 2], [seconds; 2])
-            }
-            Kind::Laid(_) | Kind::Hold(_) => return Ok(()),
+            Kind::Flight { clearance, gravity, .. } => [clearance, gravity],
+            Kind::Turn { seconds, .. } | Kind::Pause { seconds, .. } | Kind::Custom { seconds, .. } => [seconds; 2],
+            _ => return Ok(()),
         };
-        points.into_iter().try_for_each(|point| BadInput::check_place("segment's point", point))?;
         amounts
             .into_iter()
             .try_for_each(|amount| BadInput::check_amount("segment's time, clearance or gravity", amount))
@@ -244,9 +244,18 @@ impl Segment {
             self.end = Stance { position: knot.position, heading };
             self.length = knot.distance;
         } else if matches!(self.kind, Kind::Flight { .. } | Kind::Custom { .. }) {
-            let at = |chord: u32| self.timed(chord as f32 / FLIGHT_CHORDS as f32, up).0.position;
-            self.length = (0..FLIGHT_CHORDS).map(|chord| distance(at(chord), at(chord + 1))).sum();
+            self.length = self.timed_length(up);
         }
+    }
+
+    #[inline(never)]
+    fn timed_length(&self, up: Up) -> f32 {
+        let mut last = self.timed(0.0, up).0.position;
+        let chords = (1..FLIGHT_CHORDS + 1).map(|chord| {
+            let next = self.timed(chord as f32 / FLIGHT_CHORDS as f32, up).0.position;
+            distance(core::mem::replace(&mut last, next), next)
+        });
+        chords.sum()
     }
 
     /// How long it takes, unless it is walked and so depends on the speed.
@@ -337,6 +346,7 @@ pub(super) fn tempo(seconds: f32, length: f32, speed: f32) -> f32 {
     lesser(greater(speed * seconds / length, 1.0), QUICKEST_FLIGHT)
 }
 
+#[inline(never)]
 fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Option<Stamped<SectorId>>) -> Track {
     let mut track = Track::default();
     let chords = if via.is_some() { CURVE_CHORDS } else { 1 };
@@ -348,7 +358,7 @@ fn bezier(start: Stance, via: Option<[f32; 3]>, to: [f32; 3], up: Up, sector: Op
         let far = between(via, to, t);
         heading = direction(near, far, up).or_else(|| direction(start.position, to, up)).unwrap_or(heading);
         track.push(between(near, far, t), sector);
-        track.headings.push((track.length(), heading));
+        track.turn_at((track.length(), heading));
     }
     track
 }

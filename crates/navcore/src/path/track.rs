@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::piece::Piece;
 use crate::geometry::{Vec2, distance};
 use crate::map::Stamped;
+use crate::trusted::Items;
 use crate::{PortalId, SectorId, Up};
 
 /// A point where a track bends or changes sector, in the game's axes.
@@ -45,7 +46,13 @@ impl Track {
     #[inline(never)]
     pub(super) fn push(&mut self, position: [f32; 3], sector: Option<Stamped<SectorId>>) {
         let distance = self.knots.last().map_or(0.0, |last| last.distance + distance(last.position, position));
-        self.knots.push(Knot { position, distance, sector, portal: None });
+        self.knots.extend([Knot { position, distance, sector, portal: None }]);
+    }
+
+    /// Adds a heading, at a distance.
+    #[inline(never)]
+    pub(super) fn turn_at(&mut self, heading: (f32, Vec2)) {
+        self.headings.extend([heading]);
     }
 
     /// Moves a cursor forward to `distance`, and tells `cross` of each portal that it passes.
@@ -82,8 +89,8 @@ impl Track {
     /// The piece that starts at a cursor. Past the last knot or heading, both its ends are that one.
     #[inline]
     pub(super) fn piece(&self, cursor: Cursor) -> Piece {
-        let before = &self.knots[cursor.knot];
-        let heading = self.headings[cursor.heading];
+        let before = self.knots.item(cursor.knot);
+        let heading = *self.headings.item(cursor.heading);
         let after = self.knots.get(cursor.knot + 1).unwrap_or(before);
         Piece {
             positions: [(before.distance, before.position), (after.distance, after.position)],
@@ -108,7 +115,7 @@ impl Track {
         let first = cursor;
         let (position, heading, sector) = self.at(cursor, start);
         part.push(position, sector);
-        part.headings.push((0.0, heading));
+        part.turn_at((0.0, heading));
         self.seek(&mut cursor, end, |_| ());
         let knots = self.knots[first.knot + 1..=cursor.knot].iter();
         part.knots.extend(knots.map(|knot| Knot { distance: knot.distance - start, ..*knot }));
@@ -116,7 +123,7 @@ impl Track {
             .extend(self.headings[first.heading + 1..=cursor.heading].iter().map(|&(at, way)| (at - start, way)));
         let (position, heading, sector) = self.at(cursor, end);
         part.push(position, sector);
-        part.headings.push((part.length(), heading));
+        part.turn_at((part.length(), heading));
         part
     }
 

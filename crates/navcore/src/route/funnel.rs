@@ -4,36 +4,44 @@ use super::{Corner, Passage, Route};
 use crate::geometry::Vec2;
 use crate::locate::SectorPoint;
 use crate::map::Tables;
+use crate::trusted::Items;
 
 impl Route {
     pub(super) fn pull_taut(&mut self, tables: &Tables<'_>, start: SectorPoint, goal: SectorPoint, has_leaps: bool) {
         let Self { corridor, corners, .. } = self;
         let corner = |at: Vec2, passage: usize, takes_off: bool| Corner {
-            point: tables.lift(corridor[passage].sector, at),
+            point: tables.lift(corridor.item(passage).sector, at),
             passage,
             takes_off,
             on_border: false,
         };
         corners.clear();
-        corners.push(Corner { point: start.point(), passage: 0, takes_off: false, on_border: false });
+        corners.extend([Corner { point: start.point(), passage: 0, takes_off: false, on_border: false }]);
         let mut apex = start.at;
         let mut first = 0;
         let ends = corridor.iter().enumerate().skip(if has_leaps { 0 } else { corridor.len() - 1 });
         for (last, passage) in ends.filter(|(_, passage)| passage.landing.is_some() || passage.exit.is_none()) {
-            while let Some((turn, span)) = next_turn(apex, &corridor[first..=last], tables.slack(apex)) {
+            while let Some((turn, span)) = next_turn(apex, corridor.item(first..last + 1), tables.slack(apex)) {
                 first += span + 1;
                 if turn != apex {
-                    corners.push(Corner { on_border: true, ..corner(turn, first, false) });
+                    corners.extend([Corner { on_border: true, ..corner(turn, first, false) }]);
                 }
                 apex = turn;
             }
             if let Some(landing) = passage.landing {
-                corners.extend([corner(passage.span.from, last, true), corner(landing, last + 1, false)]);
+                for (at, passage) in [(passage.span.from, last), (landing, last + 1)] {
+                    corners.extend([corner(at, passage, passage == last)]);
+                }
                 apex = landing;
                 first = last + 1;
             }
         }
-        corners.push(Corner { point: goal.point(), passage: corridor.len() - 1, takes_off: false, on_border: false });
+        corners.extend([Corner {
+            point: goal.point(),
+            passage: corridor.len() - 1,
+            takes_off: false,
+            on_border: false,
+        }]);
     }
 }
 
@@ -71,10 +79,10 @@ pub(crate) fn next_turn(apex: Vec2, corridor: &[Passage], slack: f32) -> Option<
         let narrows_right = right_edge.cross(to_right) >= 0.0;
         let narrows_left = to_left.cross(left_edge) >= 0.0;
         if narrows_right & (to_right.cross(left_edge) < 0.0) {
-            return Some((corridor[left].span.to, left));
+            return Some((corridor.item(left).span.to, left));
         }
         if narrows_left & (right_edge.cross(to_left) < 0.0) {
-            return Some((corridor[right].span.from, right));
+            return Some((corridor.item(right).span.from, right));
         }
         if span.from == span.to && index + 1 < corridor.len() {
             return Some((span.from, index));

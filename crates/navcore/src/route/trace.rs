@@ -31,14 +31,17 @@ impl Trace {
         }
     }
 
+    #[inline(never)]
     pub(crate) fn follow(&mut self, ground: &Ground<'_>, walk: Span) {
         if self.points.is_empty() {
-            self.points.push(ground.lift(walk.from));
+            self.pending = Some(ground.lift(walk.from));
+            self.turn();
         }
         ground.bends(walk, |t| self.add(ground.lift(walk.at(t))));
         self.add(ground.lift(walk.to));
     }
 
+    #[inline(never)]
     fn add(&mut self, point: LocalPoint) {
         let measure = |points: &[LocalPoint]| {
             let kept = points.last().unwrap_or(&point);
@@ -57,6 +60,7 @@ impl Trace {
     }
 
     /// Keeps the latest point.
+    #[inline(never)]
     pub(super) fn turn(&mut self) {
         self.points.extend(self.pending.take());
         self.slopes = Self::ANY_SLOPE;

@@ -1,5 +1,6 @@
 //! The open list of a search.
 
+use crate::trusted::Items;
 use alloc::vec::Vec;
 
 /// A cost that is not negative, and a node. They sort by cost, as such floats' bits do, and then by node.
@@ -33,12 +34,24 @@ impl Heap {
     #[inline]
     pub(super) fn push(&mut self, entry: Entry) {
         let mut hole = self.0.len();
-        self.0.push(entry);
-        while hole > 0 && self.0[(hole - 1) / 2] > entry {
-            self.0[hole] = self.0[(hole - 1) / 2];
+        self.0.extend([entry]);
+        while hole > 0 && *self.0.item((hole - 1) / 2) > entry {
+            *self.0.item_mut(hole) = *self.0.item((hole - 1) / 2);
             hole = (hole - 1) / 2;
         }
-        self.0[hole] = entry;
+        *self.0.item_mut(hole) = entry;
+    }
+
+    /// As [`push`](Self::push), for searches that would rather be small than save a call.
+    #[inline(never)]
+    pub(super) fn add(&mut self, cost: f32, node: u32) {
+        self.push(Entry::new(cost, node));
+    }
+
+    /// Takes the node of the least entry, if that costs less than a limit.
+    #[inline(never)]
+    pub(super) fn pop_below(&mut self, limit: f32) -> Option<u32> {
+        self.swap_for_less(Entry::NONE).filter(|&entry| entry < Entry::new(limit, 0)).map(Entry::node)
     }
 
     /// Takes the least entry if it is less than `held`, and leaves `held`, which may be none, in its place.
@@ -55,7 +68,7 @@ impl Heap {
             if left.min(right) >= held {
                 break;
             }
-            entries[hole] = left.min(right);
+            *entries.item_mut(hole) = left.min(right);
             hole = 2 * hole + 1 + usize::from(right < left);
         }
         if let Some(slot) = entries.get_mut(hole) {
