@@ -2,14 +2,17 @@
 
 use alloc::vec::Vec;
 
-use super::places::{loaded_ground, places_around, surroundings};
+use super::places::{BUDGET, loaded_ground, places_around, surroundings};
 use super::{Context, Mover, Status};
-use crate::BadInput;
+use crate::geometry::distance;
+use crate::{BadInput, Location, Surroundings};
 
 /// It looks this many safe distances ahead, so a dead end that is only just long enough loses to a way that goes on.
 const FORESIGHT: f32 = 3.0;
 /// The places that it chooses among are this many to a safe distance.
 const PLACES: f32 = 4.0;
+/// It heeds this many threats, the nearest in a straight line.
+const MOST_THREATS: usize = 16;
 /// It thinks again this many seconds apart.
 const THINK_SECONDS: f32 = 0.5;
 
@@ -66,21 +69,25 @@ impl Flee {
         let map = context.map;
         let reach = FORESIGHT * self.safe;
         let Some(here) = loaded_ground(map, position)? else { return Ok(Choice::Stay(Status::Moving)) };
+        let furthest = reach + self.safe;
+        let mut threats = threats.to_vec();
+        threats.sort_by(|&a, &b| distance(a, position).total_cmp(&distance(b, position)));
+        threats.truncate(MOST_THREATS);
+        let budget = BUDGET / (2 * threats.len() as u32 + 1);
         let mut danger = f32::INFINITY;
-        for &threat in threats {
-            let around = surroundings(context, threat, self.safe)?;
-            danger = danger.min(around.and_then(|around| around.distance_to(&here)).unwrap_or(f32::INFINITY));
+        for &threat in &threats {
+            let around = surroundings(context, threat, self.safe, budget)?;
+            danger = danger.min(around.map_or(f32::INFINITY, |around| walk(&around, self.safe, threat, &here)));
         }
         if danger >= self.safe {
             return Ok(Choice::Stay(Status::Arrived));
         }
-        let places = places_around(context, position, [reach, self.safe / PLACES])?;
-        let furthest = reach + self.safe;
+        let places = places_around(context, position, [reach, self.safe / PLACES], budget)?;
         let mut from_threats: Vec<f32> = alloc::vec![furthest; places.len()];
-        for &threat in threats {
-            let Some(around) = surroundings(context, threat, furthest)? else { continue };
+        for &threat in &threats {
+            let Some(around) = surroundings(context, threat, furthest, budget)? else { continue };
             for ((place, _), least) in places.iter().zip(&mut from_threats) {
-                *least = least.min(around.distance_to(place).unwrap_or(furthest));
+                *least = least.min(walk(&around, furthest, threat, place));
             }
         }
         // A place that it would reach with half its lead still in hand is one that it never nears a threat to get to.
@@ -91,4 +98,12 @@ impl Flee {
         let best = safe.max_by(|((_, a_walk), a), ((_, b_walk), b)| a.total_cmp(b).then(b_walk.total_cmp(a_walk)));
         Ok(best.map_or(Choice::Stay(Status::Blocked), |((place, _), _)| Choice::Run(place.position())))
     }
+}
+
+/// How far a threat must walk to a place, or infinity if that is over the distance `asked` of its surroundings. Where
+/// the budget has cut those short, it is the least that the walk can be.
+fn walk(around: &Surroundings<'_>, asked: f32, threat: [f32; 3], place: &Location) -> f32 {
+    let beyond =
+        || if around.reach() < asked { around.reach().max(distance(threat, place.position())) } else { f32::INFINITY };
+    around.distance_to(place).unwrap_or_else(beyond)
 }

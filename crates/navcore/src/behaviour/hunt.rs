@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::places::{loaded_ground, places_around};
+use super::places::{BUDGET, loaded_ground, places_around};
 use super::{Context, Mover, Status};
 use crate::geometry::distance;
 use crate::{BadInput, Location};
@@ -37,7 +37,7 @@ impl Hunt {
             None => {
                 let Some(ground) = loaded_ground(map, self.last_seen)? else { return mover.go_to(self.last_seen) };
                 self.goal = Some(ground.position());
-                self.unseen.insert(places_around(context, self.last_seen, [self.radius, self.sight])?)
+                self.unseen.insert(places_around(context, self.last_seen, [self.radius, self.sight], BUDGET)?)
             }
         };
         let Some(goal) = self.goal else {

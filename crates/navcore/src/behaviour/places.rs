@@ -9,6 +9,10 @@ use crate::{BadInput, Location, Map, PathError, SectorId, Surroundings};
 
 /// The most places along each side of one sector.
 const MOST_PLACES: u32 = 32;
+/// Places are at least their reach over this apart.
+const MOST_ACROSS: f32 = 48.0;
+/// A behaviour crosses about this many sectors at most in one update, which takes under a millisecond.
+pub(super) const BUDGET: u32 = 3000;
 
 /// Places all over a sector, about `spacing` apart. They are for choosing among, so some may repeat.
 fn places(
@@ -38,10 +42,11 @@ pub(super) fn surroundings<'a>(
     context: &'a mut Context<'_>,
     centre: [f32; 3],
     reach: f32,
+    budget: u32,
 ) -> Result<Option<Surroundings<'a>>, BadInput> {
     let Context { map, filter, search, .. } = context;
     let Some(centre) = loaded_ground(map, centre)? else { return Ok(None) };
-    match search.surroundings(map, centre.position(), reach, filter) {
+    match search.surroundings_within(map, centre.position(), reach, filter, budget) {
         Err(PathError::BadInput(cause)) => Err(cause),
         found => Ok(found.ok()),
     }
@@ -52,10 +57,12 @@ pub(super) fn places_around(
     context: &mut Context<'_>,
     centre: [f32; 3],
     [reach, spacing]: [f32; 2],
+    budget: u32,
 ) -> Result<Vec<(Location, f32)>, BadInput> {
     let map = context.map;
     let mut found = Vec::new();
-    if let Some(around) = surroundings(context, centre, reach)? {
+    if let Some(around) = surroundings(context, centre, reach, budget)? {
+        let spacing = spacing.max(around.reach() / MOST_ACROSS);
         for (sector, _) in around.sectors() {
             places(map, sector, centre, [reach, spacing], |place| {
                 found.extend(around.distance_to(&place).map(|walk| (place, walk)))

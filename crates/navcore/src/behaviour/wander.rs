@@ -2,7 +2,7 @@
 
 use alloc::string::String;
 
-use super::places::{loaded_ground, surroundings};
+use super::places::{BUDGET, loaded_ground, surroundings};
 use super::{Context, Mover, Status};
 use crate::search::random_fraction;
 use crate::{BadInput, Map};
@@ -67,7 +67,7 @@ impl Wander {
         let Some(home) = loaded_ground(context.map, self.centre)?.map(|home| home.local.sector) else {
             return Ok(None);
         };
-        let Some(around) = surroundings(context, self.centre, self.radius)? else { return Ok(None) };
+        let Some(around) = surroundings(context, self.centre, self.radius, BUDGET)? else { return Ok(None) };
         let mut places = (0..MOST_DRAWS).map(|_| around.random_place(&mut self.seed));
         let is_inside = |place: &crate::Location| {
             let mut areas = map.sector(place.sector()).into_iter().flat_map(|sector| sector.named_areas());

@@ -8,8 +8,9 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use rules::Rules;
+use rules::{EFFECTS, Effects};
 
-use crate::format::{LeapRow, NONE};
+use crate::format::{LeapRow, NONE, NameRow, Table};
 use crate::geometry::Vec2;
 use crate::live::mix;
 use crate::map::{MapId, Tables};
@@ -32,8 +33,8 @@ type CostFunction = dyn Fn(&Stretch<'_>) -> f32 + Send + Sync;
 #[derive(Clone, Default)]
 pub struct Filter {
     map: Option<MapId>,
-    /// One for each baked name, or none at all.
-    changes: Vec<Change>,
+    /// One for each baked name, or none at all. Clones share them.
+    changes: Option<Arc<[Change]>>,
     /// A bit for each baked action.
     forbidden: u64,
     /// The names and actions that are added to a running map come and go, so these are kept by their text.
@@ -41,6 +42,19 @@ pub struct Filter {
     added_forbidden: Vec<String>,
     cost_function: Option<Arc<CostFunction>>,
     leap_timing: Option<LeapTiming>,
+    summary: Summary,
+    /// Held as functions, so that a game which never changes a filter does not link them.
+    effects: Option<&'static Effects>,
+}
+
+/// What a search or a unit asks of the changes, kept up to date as each is made.
+#[derive(Clone, Copy, Debug, Default)]
+struct Summary {
+    /// The sums of a hash of each name that is closed, and of each that has a cost.
+    closed: u64,
+    costs: u64,
+    /// The least cost that it gives to an area, and to a custom portal.
+    least: [Option<f32>; 2],
 }
 
 #[derive(Clone, Copy)]
@@ -55,6 +69,7 @@ struct LeapTiming {
 struct Change {
     closed: bool,
     cost: Option<f32>,
+    is_portal: bool,
 }
 
 /// One piece of a possible route, offered to a [cost function](Filter::set_cost_function).
@@ -94,24 +109,26 @@ impl Filter {
     pub const fn new() -> Self {
         Self {
             map: None,
-            changes: Vec::new(),
+            changes: None,
             forbidden: 0,
             added_changes: Vec::new(),
             added_forbidden: Vec::new(),
             cost_function: None,
             leap_timing: None,
+            summary: Summary { closed: 0, costs: 0, least: [None; 2] },
+            effects: None,
         }
     }
 
     /// Keeps routes out of a named area or portal. Fails if the map lacks the name, or is not this filter's.
     pub fn close(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
-        self.change(map, name)?.closed = true;
+        self.change(map, name, |change| change.closed = true)?;
         Ok(self)
     }
 
     /// Undoes [`close`](Self::close).
     pub fn open(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Self, BadInput> {
-        self.change(map, name)?.closed = false;
+        self.change(map, name, |change| change.closed = false)?;
         self.added_changes.retain(|(_, change)| change.closed || change.cost.is_some());
         Ok(self)
     }
@@ -121,7 +138,7 @@ impl Filter {
     /// Fails as [`close`](Self::close) does, or if the cost is negative or not finite.
     pub fn set_cost(&mut self, map: &Map<'_>, name: &str, cost: f32) -> Result<&mut Self, BadInput> {
         BadInput::check_amount("cost", cost)?;
-        self.change(map, name)?.cost = Some(cost);
+        self.change(map, name, |change| change.cost = Some(cost))?;
         Ok(self)
     }
 
@@ -149,6 +166,7 @@ impl Filter {
     /// cheaper than plain walking, give it an area.
     pub fn set_cost_function(&mut self, cost: impl Fn(&Stretch<'_>) -> f32 + Send + Sync + 'static) -> &mut Self {
         self.cost_function = Some(Arc::new(cost));
+        self.effects = Some(&EFFECTS);
         self
     }
 
@@ -182,14 +200,14 @@ impl Filter {
 
     fn named_changes<'a>(&'a self, map: &'a Map<'_>) -> Result<impl Iterator<Item = (&'a str, Change)>, BadInput> {
         let tables = self.on(map)?.tables;
-        let baked = (0..).zip(&self.changes).map(move |(row, change)| (tables.name(row), *change));
+        let baked = (0..).zip(self.baked_changes()).map(move |(row, change)| (tables.name(row), *change));
         Ok(baked.chain(self.added_changes.iter().map(|(name, change)| (name.as_str(), *change))))
     }
 
     /// A number that changes when what it allows does. `None` with a cost function, which may change its mind unseen.
     #[doc(hidden)]
     pub fn fingerprint(&self) -> Option<u64> {
-        self.cost_function.is_none().then(|| self.hash(|change| change.closed.then_some(0)))
+        self.cost_function.is_none().then(|| self.hash(self.summary.closed))
     }
 
     /// A number that changes when any of its values does. Fails if the map is not this filter's.
@@ -199,43 +217,62 @@ impl Filter {
         let timing = self.leap_timing.iter().flat_map(|LeapTiming { flying, speed, .. }| {
             [flying.gravity.unwrap_or(0.0), flying.landing, u8::from(flying.is_at_a_run).into(), *speed]
         });
-        let cost = |change: &Change| change.cost.map_or(u32::MAX, f32::to_bits);
-        let changes = self.hash(|change| Some(u64::from(cost(change)) << 1 | u64::from(change.closed)));
+        let changes = mix(self.hash(self.summary.closed), self.summary.costs);
         Ok(timing.map(|value| value.to_bits().into()).fold(mix(changes, self.cost_function.is_some().into()), mix))
     }
 
-    /// Of what it forbids, and of the changes that `word` gives a value for.
-    fn hash(&self, word: impl Fn(&Change) -> Option<u64>) -> u64 {
-        let text = |hash: u64, text: &str| text.bytes().chain([0]).map(u64::from).fold(hash, mix);
-        let mut hash = self.added_forbidden.iter().fold(mix(0, self.forbidden), |hash, action| text(hash, action));
-        for (row, change) in (0..).zip(&self.changes) {
-            hash = word(change).map_or(hash, |word| mix(mix(hash, row), word));
-        }
-        for (name, change) in &self.added_changes {
-            hash = word(change).map_or(hash, |word| mix(text(hash, name), word));
-        }
-        hash
+    /// A hash of a word and of what it forbids.
+    fn hash(&self, word: u64) -> u64 {
+        self.added_forbidden.iter().fold(mix(word, self.forbidden), |hash, action| hash_text(hash, action))
+    }
+
+    fn baked_changes(&self) -> &[Change] {
+        self.changes.as_deref().unwrap_or_default()
     }
 
     fn bind(&mut self, map: &Map<'_>) -> Result<(), BadInput> {
+        self.effects = Some(&EFFECTS);
         map.check_owns("filter", *self.map.get_or_insert(map.identity()))
     }
 
-    fn change(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Change, BadInput> {
+    fn change(&mut self, map: &Map<'_>, name: &str, edit: impl FnOnce(&mut Change)) -> Result<(), BadInput> {
+        let change = self.entry(map, name)?;
+        let old = *change;
+        edit(change);
+        let new = *change;
+        let key = hash_text(0, name);
+        let closed = |change: Change| if change.closed { key } else { 0 };
+        let cost = |change: Change| change.cost.map_or(0, |cost| mix(key, cost.to_bits().into()));
+        self.summary.closed = self.summary.closed.wrapping_sub(closed(old)).wrapping_add(closed(new));
+        self.summary.costs = self.summary.costs.wrapping_sub(cost(old)).wrapping_add(cost(new));
+        let least = self.summary.least[usize::from(new.is_portal)];
+        self.summary.least[usize::from(new.is_portal)] = if old.cost == least && new.cost > least && least.is_some() {
+            let all = self.baked_changes().iter().chain(self.added_changes.iter().map(|(_, change)| change));
+            all.filter(|other| other.is_portal == new.is_portal).filter_map(|other| other.cost).reduce(f32::min)
+        } else {
+            least.into_iter().chain(new.cost).reduce(f32::min)
+        };
+        Ok(())
+    }
+
+    fn entry(&mut self, map: &Map<'_>, name: &str) -> Result<&mut Change, BadInput> {
         let added = self.added_changes.binary_search_by(|(known, _)| known.as_str().cmp(name));
         // A name that it has changed stays known to it once that has left the map.
         let row = map.tables().find_name(name).or(added.ok().map(|_| NONE));
         let row = row.ok_or_else(|| BadInput::UnknownName(name.into()))?;
         self.bind(map)?;
-        if row < map.changes.baked_names {
-            self.changes.resize(map.changes.baked_names as usize, Change::default());
-            return Ok(&mut self.changes[row as usize]);
-        }
-        let index = added.unwrap_or_else(|index| {
-            self.added_changes.insert(index, (name.into(), Change::default()));
-            index
-        });
-        Ok(&mut self.added_changes[index].1)
+        let change = if row < map.changes.baked_names {
+            let untouched = || core::iter::repeat_n(Change::default(), map.changes.baked_names as usize).collect();
+            &mut Arc::make_mut(self.changes.get_or_insert_with(untouched))[row as usize]
+        } else {
+            let index = added.unwrap_or_else(|index| {
+                self.added_changes.insert(index, (name.into(), Change::default()));
+                index
+            });
+            &mut self.added_changes[index].1
+        };
+        change.is_portal |= row != NONE && map.tables().row::<NameRow>(Table::Names, row).action != NONE;
+        Ok(change)
     }
 
     /// 0 unless the action is baked.
@@ -252,8 +289,12 @@ impl Filter {
     }
 }
 
+fn hash_text(hash: u64, text: &str) -> u64 {
+    text.bytes().chain([0]).map(u64::from).fold(hash, mix)
+}
+
 impl fmt::Debug for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Filter").field("changes", &self.changes).finish_non_exhaustive()
+        f.debug_struct("Filter").field("changes", &self.baked_changes()).finish_non_exhaustive()
     }
 }

@@ -4,7 +4,8 @@ use super::{Change, CostFunction, Filter, LeapTiming, Stretch};
 use crate::format::{LeapRow, NONE, NameRow, Table};
 use crate::geometry::{Vec2, greater};
 use crate::map::Tables;
-use crate::{Map, Portal, PortalId, Sector, SectorId};
+use crate::search::Encloses;
+use crate::{Map, Portal, PortalId, Search, Sector, SectorId};
 
 /// A map as one filter sees it. What is closed costs infinity.
 #[derive(Clone, Copy)]
@@ -14,19 +15,34 @@ pub(crate) struct Rules<'a> {
     pub tables: Tables<'a>,
 }
 
+/// What a filter that has been changed does.
+pub(super) struct Effects {
+    named_cost: fn(&Rules<'_>, u32) -> Option<f32>,
+    forbids: fn(&Rules<'_>, u16) -> bool,
+    encloses: Encloses,
+}
+
+pub(super) static EFFECTS: Effects = Effects {
+    named_cost: |Rules { filter, tables, .. }, name| {
+        let added = || {
+            let index = filter.added_changes.binary_search_by(|(known, _)| known.as_str().cmp(tables.name(name)));
+            index.ok().map(|index| &filter.added_changes[index].1)
+        };
+        let &Change { closed, cost, .. } = filter.baked_changes().get(name as usize).or_else(added)?;
+        if closed { Some(f32::INFINITY) } else { cost }
+    },
+    forbids: |Rules { filter, tables, .. }, action| {
+        filter.forbidden >> action & 1 != 0
+            || filter.added_forbidden.iter().any(|known| known == tables.action(action.into()))
+    },
+    encloses: Search::encloses,
+};
+
 impl Rules<'_> {
     #[inline(never)]
     pub(crate) fn named_cost(&self, name: u32) -> f32 {
-        let added = || {
-            let changes = &self.filter.added_changes;
-            let index = changes.binary_search_by(|(known, _)| known.as_str().cmp(self.tables.name(name)));
-            index.ok().map(|index| &changes[index].1)
-        };
-        match self.filter.changes.get(name as usize).or_else(added) {
-            Some(Change { closed: true, .. }) => f32::INFINITY,
-            Some(Change { cost: Some(cost), .. }) => *cost,
-            _ => self.tables.row::<NameRow>(Table::Names, name).cost,
-        }
+        let changed = self.filter.effects.and_then(|effects| (effects.named_cost)(self, name));
+        changed.unwrap_or_else(|| self.tables.row::<NameRow>(Table::Names, name).cost)
     }
 
     /// What a unit of distance costs in a sector. Where areas overlap, the dearest counts.
@@ -58,9 +74,17 @@ impl Rules<'_> {
 
     /// Whether it closes or forbids anything, apart from what a cost function may.
     pub(crate) fn closes_anything(&self) -> bool {
-        let Filter { changes, forbidden, added_changes, added_forbidden, .. } = self.filter;
-        let has_added = !added_changes.is_empty() || !added_forbidden.is_empty();
-        *forbidden != 0 || has_added || changes.iter().any(|change| change.closed)
+        self.filter.forbidden != 0 || !self.filter.added_forbidden.is_empty() || self.filter.summary.closed != 0
+    }
+
+    /// The least cost that it gives to an area, and to a custom portal.
+    pub(crate) fn least_costs(&self) -> [f32; 2] {
+        self.filter.summary.least.map(|cost| cost.unwrap_or(f32::INFINITY))
+    }
+
+    /// How to look for a goal that is shut in, if anything but the islands could shut one in.
+    pub(crate) fn encloses(&self) -> Option<Encloses> {
+        self.filter.effects.map(|effects| effects.encloses).or_else(|| Some(self.map.changes.recovery?.encloses))
     }
 
     pub(crate) fn has_cost_function(&self) -> bool {
@@ -81,14 +105,11 @@ impl Rules<'_> {
     #[inline]
     fn leap_cost_with(&self, leap: &LeapRow, timing: Option<&LeapTiming>) -> f32 {
         match leap.name {
-            _ if self.filter.forbidden >> leap.action & 1 != 0 => f32::INFINITY,
+            _ if self.filter.effects.is_some_and(|effects| (effects.forbids)(self, leap.action)) => f32::INFINITY,
             _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
             NONE => timing.map_or(leap.cost, |&LeapTiming { flying, speed, seconds }| {
                 greater(speed * seconds(&flying, self.map, &self.tables, leap, speed), leap.cost)
             }),
-            _ if self.filter.added_forbidden.iter().any(|known| known == self.tables.action(leap.action.into())) => {
-                f32::INFINITY
-            }
             name => self.named_cost(name),
         }
     }

@@ -69,6 +69,16 @@ impl Vec2 {
     }
 
     #[inline]
+    pub(crate) fn least(self, other: Self) -> Self {
+        Self::new(super::lesser(self.x, other.x), super::lesser(self.z, other.z))
+    }
+
+    #[inline]
+    pub(crate) fn greatest(self, other: Self) -> Self {
+        Self::new(super::greater(self.x, other.x), super::greater(self.z, other.z))
+    }
+
+    #[inline]
     pub fn distance(self, other: Self) -> f32 {
         (other - self).length()
     }

@@ -21,7 +21,7 @@ use super::pool::{Lists, Run, Runs, Slab};
 use super::volume::Solid;
 use crate::format::{LANDMARKS, NONE, Row, SlotRow, Table};
 use crate::geometry::Vec2;
-use crate::map::{Link, Stamp, Store};
+use crate::map::{Bargains, Link, Stamp, Store};
 use crate::recovery::RECOVERY;
 use crate::{Map, SectorId};
 
@@ -97,6 +97,8 @@ pub(super) struct Touched {
     pub sectors: Vec<u32>,
     pub portals: Vec<u32>,
     pub leaps: Vec<u32>,
+    /// Whether a name or a custom portal has come or gone.
+    pub has_names: bool,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -186,6 +188,7 @@ impl Layer {
         self.changes.resize(self.changes.len().max(change as usize + 1), Change::NOTHING);
         self.changes[change as usize] = Change { name, ..Change::NOTHING };
         self.store.changes().count += 1;
+        self.touched.has_names |= name != NONE;
     }
 
     /// Ends a change whose volume or leaps are out, and whose rows are written.
@@ -193,6 +196,7 @@ impl Layer {
         let name = self.changes[change as usize].name;
         if name != NONE {
             self.names.release(&mut self.store, name);
+            self.store.changes().bargains = Bargains::new(&self.store.map().tables());
         }
         self.store.changes().count -= 1;
     }

@@ -99,6 +99,7 @@ impl Layer {
             self.longest_jump = self.longest_jump.max(furthest + NARROWEST);
         } else {
             self.store.push(Table::CustomLeaps, index);
+            self.touched.has_names = true;
         }
         index
     }
@@ -111,6 +112,7 @@ impl Layer {
         }
         if row.name != NONE {
             self.store.remove(Table::CustomLeaps, index);
+            self.touched.has_names = true;
         }
         self.numbers.release(&mut self.leaps[index].volumes);
         let mut doomed = core::mem::take(&mut self.scratch.doomed);

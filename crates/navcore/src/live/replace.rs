@@ -184,6 +184,7 @@ impl Layer {
         let actions = actions.collect();
         let names: Vec<u32> =
             (0..file.count(Table::Names)).map(|row| self.names.keep(&mut self.store, &named(file, row))).collect();
+        self.touched.has_names |= names.iter().any(|&name| name >= self.store.map().changes.baked_names);
         let zones = (0..=file.count(Table::Zones) as u16).map(|zone| {
             file.areas_of_zone(zone).fold(self.names.hold_zone(0), |zone, area| {
                 let wider = self.names.hold_zone_with(&mut self.store, zone, names[area as usize]);

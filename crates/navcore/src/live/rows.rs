@@ -8,7 +8,7 @@ use super::plane::span_row;
 use super::pool::{Run, mix};
 use crate::format::{BorderRow, LandmarkRow, NONE, Row, SectorRow, SlotRow, SpanRow, Table, write_piece};
 use crate::geometry::hull;
-use crate::map::{Link, Stamp, Version};
+use crate::map::{Bargains, Link, Stamp, Version};
 use crate::{PortalId, SectorId};
 
 /// A shape counts its corners in a byte.
@@ -20,6 +20,9 @@ impl Layer {
         self.drain(|layer| &mut layer.touched.portals, Self::write_portal);
         self.drain(|layer| &mut layer.touched.sectors, Self::write_sector);
         self.store.changes().version = version;
+        if core::mem::take(&mut self.touched.has_names) {
+            self.store.changes().bargains = Bargains::new(&self.store.map().tables());
+        }
     }
 
     pub(super) fn divide_touched_leaps(&mut self) {

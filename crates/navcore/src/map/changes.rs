@@ -2,7 +2,7 @@
 //!
 //! A map that is never changed has none of the tables that are read here, and answers as if nothing had happened.
 
-use super::{PortalId, SectorId, Tables};
+use super::{Bargains, PortalId, SectorId, Tables};
 use crate::format::{LANDMARKS, NONE, Row, SlotRow, Table};
 use crate::geometry::Vec2;
 use crate::recovery::Recovery;
@@ -46,6 +46,7 @@ pub(crate) struct Changes {
     pub baked_actions: u32,
     /// The most that added links and patches can shorten a way by, as each landmark sees it.
     pub short_cuts: [i16; LANDMARKS],
+    pub bargains: Bargains,
     /// Held as functions, so that a game which never changes a map does not link them.
     pub recovery: Option<&'static Recovery>,
 }

@@ -1,6 +1,7 @@
 //! A baked map, read in place.
 
 mod arc;
+mod bargains;
 mod changes;
 #[cfg(feature = "std")]
 mod file;
@@ -18,6 +19,7 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use arc::leap_points;
+pub(crate) use bargains::Bargains;
 pub(crate) use changes::{Changes, Stamp, Stamped, Version};
 pub(crate) use ground::Ground;
 pub(crate) use ids::{Link, MapId};
@@ -82,6 +84,7 @@ impl<'a> Map<'a> {
         if map.layout.tables[Table::Patch as usize].is_empty() { Ok(map) } else { Err(OpenError::Patch) }
     }
 
+    #[cold]
     pub(crate) fn map_or_patch(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
         let file = (*bytes).as_ref();
         let layout = read_layout(file)?;
@@ -90,7 +93,7 @@ impl<'a> Map<'a> {
         let count = |table: Table| (layout.bytes(file, table).len() / table.stride()) as u32;
         let changes =
             Changes { baked_names: count(Table::Names), baked_actions: count(Table::Actions), ..Changes::default() };
-        let map = Self {
+        let mut map = Self {
             bytes: Bytes::File(bytes),
             layout,
             changes,
@@ -100,6 +103,7 @@ impl<'a> Map<'a> {
             snap,
         };
         validate::rows(&map.tables())?;
+        map.changes.bargains = Bargains::new(&map.tables());
         Ok(map)
     }
 

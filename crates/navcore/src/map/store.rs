@@ -135,7 +135,7 @@ impl Map<'_> {
         let kept = [Table::Meta, Table::Recipe, Table::World, Table::Actions, Table::Text].map(|table| table as usize);
         (0..Table::COUNT).filter(|table| !kept.contains(table)).for_each(|table| layout.tables[table] = 0..0);
         let Map { meta, frame, tick, snap, .. } = *self;
-        let changes = Changes { baked_names: 0, ..self.changes };
+        let changes = Changes { baked_names: 0, bargains: Default::default(), ..self.changes };
         Map { bytes: Bytes::File(Box::new(self.bytes.get())), layout, changes, meta, frame, tick, snap }
     }
 }

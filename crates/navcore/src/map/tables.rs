@@ -123,11 +123,13 @@ impl<'a> Tables<'a> {
         self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
     }
 
-    /// The custom portals, some of which may be blocked. A file has them before its jumps, and a changed map lists them.
+    /// The custom portals, each after its row. Some may be blocked. A file has them first, and a changed map lists them.
     #[inline]
-    pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = LeapRow> {
-        let in_file = self.rows(Table::Leaps).take_while(|leap: &LeapRow| leap.name != NONE && self.slots.is_empty());
-        in_file.chain(self.rows(Table::CustomLeaps).map(|index| self.row(Table::Leaps, index)))
+    pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = (u32, LeapRow)> {
+        let is_file = self.slots.is_empty();
+        let count = self.count(if is_file { Table::Leaps } else { Table::CustomLeaps });
+        let rows = (0..count).map(move |place| if is_file { place } else { self.row(Table::CustomLeaps, place) });
+        rows.map(|row| (row, self.row::<LeapRow>(Table::Leaps, row))).take_while(|(_, leap)| leap.name != NONE)
     }
 
     /// The fraction of the way that a leap stays level, before its arc begins.

@@ -1,11 +1,13 @@
 //! Shares one search budget a frame among many units.
 
 mod refusal;
+mod shared;
 
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 use refusal::{Refusal, Terms};
+use shared::{Key, Shared};
 
 use crate::saved::Saved;
 use crate::{Filter, Map, PathError, Route, Search};
@@ -18,10 +20,14 @@ const SLICE: u32 = 64;
 const KEPT_RUNS: u64 = 1024;
 /// So many failed searches are remembered.
 const REFUSALS: usize = 4;
+/// A goal gets a trunk if one of so many requests that are next in the queue has it too.
+const LOOK_AHEAD: usize = 16;
 
 /// A queue of searches that share one budget. They begin in the order asked, and take turns once begun.
 ///
 /// It remembers what a failed search has visited, so a crowd that is sent where no way leads costs about one search.
+/// Requests that are queued together with one goal and one filter share their work, and so may get routes that differ
+/// a little from those of a [`Search`].
 ///
 /// ```no_run
 /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -46,6 +52,7 @@ pub struct Planner {
     answers: BTreeMap<Ticket, (u64, Result<Route, PathError>)>,
     /// The latest first.
     refusals: Vec<Refusal>,
+    shared: Shared,
     tickets: u64,
     runs: u64,
 }
@@ -77,6 +84,12 @@ struct Lane {
 
 crate::saved!(Ticket(number));
 crate::saved!(Request { ends, allows_partial, stand_in, has_borrowed, .. });
+
+impl Request {
+    fn goal(&self) -> [f32; 3] {
+        self.stand_in.unwrap_or(self.ends[1])
+    }
+}
 
 impl Planner {
     /// A planner with nothing to do.
@@ -114,7 +127,11 @@ impl Planner {
         self.answers.retain(|_, (run, _)| *run + KEPT_RUNS > self.runs);
         let mut spent = 0;
         while spent < most && (spent < least || self.backlog() > backlog) {
+            // Searches for one goal go one after another, so that each has the ways of those before it.
+            let is_next =
+                |(_, next): (&Ticket, &Request)| self.lanes.iter().all(|lane| lane.request.goal() != next.goal());
             if self.lanes.len() < LANES
+                && self.waiting.first_key_value().is_some_and(is_next)
                 && let Some((ticket, request)) = self.waiting.pop_first()
             {
                 let search = self.idle.pop().unwrap_or_default();
@@ -125,12 +142,21 @@ impl Planner {
             let Some(lane) = self.lanes.pop_front() else { break };
             spent += self.resume(map, lane, SLICE.min(most - spent));
         }
+        if self.backlog() == 0 {
+            self.shared.clear();
+        }
         spent
     }
 
     fn begin(&mut self, map: &Map<'_>, mut lane: Lane) {
         let Request { ends: [from, to], ref filter, allows_partial, stand_in, has_borrowed } = lane.request;
         let is_exploring = allows_partial && stand_in.is_none();
+        let key = Key::new(map, filter, lane.request.goal());
+        let is_shared = || self.waiting.values().take(LOOK_AHEAD).any(|other| other.goal() == lane.request.goal());
+        if let Some(key) = key.filter(|_| self.shared.find(key).is_none() && is_shared()) {
+            self.shared.open(key);
+        }
+        lane.search.set_joining(self.shared.find(key).is_some());
         if let Err(error) = lane.search.begin_for(map, [from, stand_in.unwrap_or(to)], filter, is_exploring) {
             return self.fail(map, lane, error, None);
         }
@@ -152,8 +178,14 @@ impl Planner {
         let filter = &lane.request.filter;
         let mut left = slice;
         let is_loaded = core::mem::take(&mut lane.is_loaded);
+        let mut trunk = self.shared.find(Key::new(map, filter, lane.request.goal()));
+        lane.search.set_joining(trunk.is_some());
+        trunk.iter_mut().for_each(|trunk| core::mem::swap(*trunk, &mut lane.search.trunk));
         let replayed = if is_loaded { lane.search.replay(map, filter, &mut self.route) } else { Ok(()) };
-        match replayed.and_then(|()| lane.search.resume(map, filter, &mut left, &mut self.route)) {
+        let outcome = replayed.and_then(|()| lane.search.resume(map, filter, &mut left, &mut self.route));
+        trunk.iter_mut().for_each(|trunk| core::mem::swap(*trunk, &mut lane.search.trunk));
+        lane.search.trunk.clear();
+        match outcome {
             Ok(false) => self.lanes.push_back(lane),
             Ok(true) => {
                 self.route.is_partial |= lane.request.stand_in.is_some();
@@ -221,6 +253,17 @@ impl Planner {
     /// How many requests are waiting or under way.
     pub fn backlog(&self) -> usize {
         self.waiting.len() + self.lanes.len()
+    }
+
+    /// The ways that its requests share, which [`Saved`] leaves out.
+    #[inline]
+    pub fn save_shared(&self, out: &mut Vec<u8>) {
+        self.shared.save(out);
+    }
+
+    #[inline]
+    pub fn load_shared(&mut self, input: &mut &[u8]) -> Option<()> {
+        Shared::load(input).map(|shared| self.shared = shared)
     }
 
     /// Gives every request a filter. If that `is_new`, those under way begin again.

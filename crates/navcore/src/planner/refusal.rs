@@ -1,6 +1,7 @@
 //! What a search that failed has shown, so that others like it need not be made.
 //!
-//! It has visited all that its start leads to. So from any of those sectors, no way leads to any other.
+//! It has visited all that its start leads to. So from any of those sectors, no way leads to any other. Or it has
+//! flooded all that leads to its goal, and the same holds of the rest of the map.
 
 use alloc::vec::Vec;
 
@@ -39,9 +40,15 @@ impl Terms {
 }
 
 impl Refusal {
-    pub(super) fn new(map: &Map<'_>, filter: &Filter, sectors: impl Iterator<Item = SectorId>) -> Self {
-        let mut reached = alloc::vec![0; map.tables().sectors.len().div_ceil(64)];
+    /// As [`Search::exhausted`](crate::Search::exhausted) gives them.
+    pub(super) fn new(
+        map: &Map<'_>,
+        filter: &Filter,
+        (sectors, is_forward): (impl Iterator<Item = SectorId>, bool),
+    ) -> Self {
+        let mut reached = alloc::vec![0_u64; map.tables().sectors.len().div_ceil(64)];
         sectors.for_each(|sector| reached[sector.index() / 64] |= 1 << (sector.0 % 64));
+        reached.iter_mut().filter(|_| !is_forward).for_each(|word| *word = !*word);
         Self { terms: Terms::new(map, filter), reached, nearest: None }
     }
 
@@ -58,7 +65,9 @@ impl Refusal {
         if self.nearest.is_none_or(|[asked, _]| asked != goal) {
             let tables = map.tables();
             let target = map.frame.local(goal);
-            let sectors = (0..tables.sectors.len() as u32).map(SectorId).filter(|&sector| self.has(sector));
+            let sectors = (0..tables.sectors.len() as u32)
+                .map(SectorId)
+                .filter(|&sector| self.has(sector) && tables.is_ground(sector));
             let places =
                 sectors.map(|sector| SectorPoint::new(&tables, sector, tables.ground(sector).nearest(target.at)));
             let distances = places.map(|place| (place.point().distance(target), place));

@@ -11,6 +11,7 @@ use crate::filter::Rules;
 use crate::geometry::{LocalPoint, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
+use crate::search::Encloses;
 use crate::{BadInput, ChunkId, Filter, Location, Map, PortalId, Route, Search, SectorId};
 
 /// A point that was on a sector's side is within this many slacks of whatever has replaced that sector.
@@ -26,6 +27,7 @@ pub(crate) struct Recovery {
     pub is_clear: fn(&Map<'_>, [LocalPoint; 2], &IsOpen<'_>) -> bool,
     pub leap_between: fn(&Map<'_>, [LocalPoint; 2]) -> Option<PortalId>,
     pub unloaded_at: fn(&Map<'_>, Vec2) -> Option<ChunkId>,
+    pub encloses: Encloses,
     pub look_beyond: fn(&mut Search, &Rules<'_>, [SectorPoint; 2]) -> Option<SectorPoint>,
 }
 
@@ -36,6 +38,7 @@ pub(crate) static RECOVERY: Recovery = Recovery {
     is_clear: relay::is_clear,
     leap_between: relay::leap_between,
     unloaded_at: |map, at| map.unloaded_at(at),
+    encloses: Search::encloses,
     look_beyond: Search::look_beyond,
 };
 

@@ -4,6 +4,7 @@ mod curve;
 mod funnel;
 mod legs;
 mod margin;
+mod refraction;
 mod trace;
 mod validity;
 
@@ -19,6 +20,7 @@ use crate::format::Frame;
 use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::{Link, MapId, Stamp, Tables, Version};
+use crate::trusted::Items;
 use crate::{BadInput, ChunkId, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
@@ -123,7 +125,7 @@ impl Route {
             let line = Span::new(pair[0].point.at, pair[1].point.at);
             let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_border));
             for index in pair[0].passage..end {
-                let span = self.corridor[index].span;
+                let span = self.corridor.item(index).span;
                 let is_last = index + 1 == end;
                 let to = if is_last { line.to } else { span.at(span.best_t(from, line.to)) };
                 walk(index, Span::new(from, to), is_last.then_some(corner));
@@ -145,13 +147,7 @@ impl Route {
     }
 
     /// Fills the route from the portals that a search chose, last first.
-    pub(crate) fn build(
-        &mut self,
-        rules: &Rules<'_>,
-        start: SectorPoint,
-        goal: SectorPoint,
-        chain: impl Iterator<Item = Exit>,
-    ) {
+    pub(crate) fn build(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, chain: &[Exit]) {
         let tables = &rules.tables;
         self.map = rules.map.identity();
         self.frame = rules.map.frame;
@@ -163,9 +159,9 @@ impl Route {
             stamp: Stamp::default(),
         };
         self.clear();
-        self.corridor.push(last);
+        self.corridor.extend([last]);
         let mut has_leaps = false;
-        self.corridor.extend(chain.map(|exit| match tables.border(exit.link.reversed()) {
+        self.corridor.extend(chain.iter().map(|&exit| match tables.border(exit.link.reversed()) {
             Some((back, sector)) => {
                 Passage { sector, exit: Some(exit), span: back.reversed(), landing: None, stamp: Stamp::default() }
             }
@@ -198,7 +194,7 @@ impl Route {
 
     fn improve_take_offs(&mut self, tables: &Tables<'_>) {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
-            let passage = &mut self.corridor[corners[1].passage];
+            let passage = self.corridor.item_mut(corners[1].passage);
             let Some(Exit { link, .. }) = passage.exit else { continue };
             let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| corners[n].point.at);
             let entry = tables.span(tables.leap(link.portal()).spans[0]);
@@ -212,7 +208,7 @@ impl Passage {
     #[inline(never)]
     fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> SectorId {
         let leap = tables.leap(exit.link.portal());
-        let [take_off, landing] = leap.spans.map(|span| tables.span(span).at(exit.t));
+        let [take_off, landing] = tables.spans_of(&leap).map(|span| span.at(exit.t));
         self.exit = Some(exit);
         self.span = Span::new(take_off, take_off);
         self.landing = Some(landing);

@@ -4,10 +4,16 @@
 
 use crate::SectorId;
 use crate::filter::Rules;
-use crate::format::{LANDMARKS, NONE, NameRow, Row, Table};
+use crate::format::{LANDMARKS, LeapRow, NONE, Row, Table};
 use crate::geometry::{Span, Vec2, fraction, greater, lesser, sqrt};
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
+use crate::trusted::Items;
+
+/// A far goal counts as this fraction further off. That breaks the many near ties of open ground in favour of going on.
+const HASTE: f32 = 0.042;
+/// The first so many agent heights of an estimate get no haste, so short ways are as good as they can be.
+const NEAR: f32 = 12.0;
 
 type Distances = [i16; LANDMARKS];
 
@@ -24,6 +30,8 @@ pub(super) struct Estimate {
     goal_from_landmarks: [Distances; 2],
     /// The length of one of those units, or 0 if there are no landmarks.
     landmark_unit: f32,
+    /// [`NEAR`] in game units.
+    near: f32,
 }
 
 impl Estimate {
@@ -32,6 +40,7 @@ impl Estimate {
     pub(super) fn new(rules: &Rules<'_>, goal: Vec2, heeds_areas: bool) -> Self {
         let mut estimate =
             Self { goal, rate: 1.0, by_short_cut: f32::INFINITY, short_cut_squared: f32::INFINITY, ..Self::default() };
+        estimate.near = NEAR * rules.map.meta.height;
         if !rules.tables.bytes(Table::Names).is_empty() {
             estimate.heed_names(rules, heeds_areas);
         }
@@ -41,19 +50,20 @@ impl Estimate {
     #[inline(never)]
     fn heed_names(&mut self, rules: &Rules<'_>, heeds_areas: bool) {
         let tables = &rules.tables;
-        for (name, row) in (0..).zip(tables.rows::<NameRow>(Table::Names)) {
-            if heeds_areas && row.action == NONE {
-                self.rate = self.rate.min(rules.named_cost(name));
-            }
+        let bargains = &tables.changes.bargains;
+        let [least_area, least_portal] = rules.least_costs();
+        if heeds_areas {
+            self.rate = lesser(bargains.least_rate, least_area);
         }
         // Jumps never cost less than walking.
-        for leap in tables.custom_leaps() {
-            let [entry, exit] = leap.spans.map(|span| tables.span(span).from);
-            let cost = rules.leap_cost(&leap);
-            if cost < entry.distance(exit) * self.rate {
-                self.by_short_cut = self.by_short_cut.min(cost + exit.distance(self.goal) * self.rate);
-            }
+        for &row in bargains.listed.iter().take_while(|&&row| row != NONE) {
+            let leap: LeapRow = tables.row(Table::Leaps, row);
+            let rest = tables.point_at(leap.spans[1].start).distance(self.goal) * self.rate;
+            self.by_short_cut = lesser(rules.leap_cost(&leap) + rest, self.by_short_cut);
         }
+        let nearest_exit = self.goal.least(bargains.other_exits.to).greatest(bargains.other_exits.from);
+        let by_other = lesser(bargains.other_cost, least_portal) + nearest_exit.distance(self.goal) * self.rate;
+        self.by_short_cut = lesser(by_other, self.by_short_cut);
         let length = self.by_short_cut / self.rate;
         self.short_cut_squared = length * length;
     }
@@ -102,6 +112,11 @@ impl Estimate {
         self.landmark_unit = unit;
     }
 
+    #[inline(always)]
+    pub(super) fn with_haste(&self, estimate: f32) -> f32 {
+        estimate + HASTE * greater(estimate - self.near, 0.0)
+    }
+
     /// By the straight line alone.
     #[inline]
     pub(super) fn from(&self, at: Vec2) -> f32 {
@@ -109,6 +124,7 @@ impl Estimate {
     }
 
     /// From a point `t` of the way along the far side of a leap.
+    #[inline(never)]
     pub(super) fn beyond(&self, tables: &Tables<'_>, link: Link, t: f32, at: Vec2) -> f32 {
         let [start, end] = self.by_landmarks(tables, link);
         greater((start + (end - start) * t) * self.rate, self.from(at))
@@ -158,5 +174,5 @@ impl Estimate {
 /// From each landmark to one end of a portal, going the way that `link` does.
 #[inline(always)]
 fn distances(tables: &Tables<'_>, link: Link, end: usize) -> Distances {
-    Row::read(&tables.landmarks[link.portal().index()].as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()])
+    Row::read(&tables.landmarks.item(link.portal().index()).as_chunks::<{ 2 * LANDMARKS }>().0[end ^ link.side()])
 }

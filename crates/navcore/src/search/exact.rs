@@ -110,6 +110,33 @@ impl Exact {
         false
     }
 
+    /// In place of [`run`](Self::run), with no goal: crosses each portal once, at its nearest point. Returns the length
+    /// within which it has found every way.
+    pub(super) fn run_roughly(&mut self, rules: &Rules<'_>, budget: u32) -> f32 {
+        let tables = &rules.tables;
+        for _ in 0..budget {
+            let Some(index) = self.open.swap_for_less(Entry::NONE).map(Entry::node) else { return f32::INFINITY };
+            let Node { root, length, sector, link: entered, parent, .. } = self.nodes[index as usize];
+            if parent != NONE && self.marks.entry(entered.portal()).reached[0] < length {
+                continue;
+            }
+            for link in tables.links(sector) {
+                let Some((span, beyond)) = tables.border(link) else {
+                    self.leap(rules, index, link);
+                    continue;
+                };
+                let at = span.nearest(root);
+                let length = length + root.distance(at);
+                let known = &mut self.marks.entry(link.portal()).reached[0];
+                if beats(length, *known) && rules.is_open(beyond) {
+                    *known = length;
+                    self.add_root(at, length, (beyond, link, 0.0), index);
+                }
+            }
+        }
+        self.open.swap_for_less(Entry::NONE).map_or(f32::INFINITY, |next| self.nodes[next.node() as usize].length)
+    }
+
     /// The length of the way that was found, and its portals, last first.
     pub(super) fn found(&self) -> Option<(f32, impl Iterator<Item = Exit>)> {
         let last = self.nodes.get(self.last? as usize)?;

@@ -1,26 +1,34 @@
 //! Finds ways across a map.
 
+mod enclosure;
 mod estimate;
 mod exact;
 mod far;
 mod heap;
 mod nearest;
+mod priced;
 mod quick;
 mod sliced;
 mod stamped;
 mod surroundings;
+mod trunk;
 
 use alloc::vec::Vec;
 
+pub(crate) use enclosure::Encloses;
+use enclosure::{Enclosure, SEARCH_TURN};
 use exact::Exact;
+use priced::Priced;
 use quick::Quick;
 pub(crate) use sliced::Sliced;
 pub use surroundings::Surroundings;
 pub(crate) use surroundings::random_fraction;
+pub(crate) use trunk::Trunk;
 
 use crate::filter::Rules;
 use crate::locate::SectorPoint;
 use crate::map::MapId;
+use crate::route::Exit;
 use crate::{BadInput, ChunkId, Filter, Location, Map, PathError, Route, SectorId};
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
@@ -37,7 +45,16 @@ use crate::{BadInput, ChunkId, Filter, Location, Map, PathError, Route, SectorId
 #[derive(Clone, Debug, Default)]
 pub struct Search {
     quick: Quick,
+    priced: Priced,
     exact: Exact,
+    enclosure: Enclosure,
+    /// The budget that the quick search may use before the enclosure has a turn.
+    until_flood: u32,
+    pub(crate) trunk: Trunk,
+    /// The portals of a way, last first.
+    chain: Vec<Exit>,
+    /// For [`Surroundings`]: the first node of each sector, after the area that it and those before it may have.
+    areas: Vec<(f32, u32)>,
     /// Options are held as functions, so that a game which never sets one does not link its code.
     method: Option<&'static Method>,
     fallback: Option<fn(&Search, &Rules<'_>, &Task) -> SectorPoint>,
@@ -64,17 +81,38 @@ struct Task {
 /// A way to search other than the quick one.
 #[derive(Debug)]
 struct Method {
+    /// Whether it is the quick search with some help.
+    is_quick: bool,
     begin: fn(&mut Search, &Rules<'_>, &Task),
     /// Works while the budget lasts, and returns whether it is over. If it found a way, it fills the route.
     run: fn(&mut Search, &Rules<'_>, &Task, &mut u32, &mut Route) -> bool,
 }
 
 static EXACT: Method = Method {
+    is_quick: false,
     begin: |search, rules, task| search.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
     run: |search, rules, task, budget, route| {
         let is_over = search.exact.run(rules, budget);
         if let Some((_, chain)) = search.exact.found().filter(|_| is_over) {
-            route.build(rules, task.start, task.goal, chain);
+            search.chain.clear();
+            search.chain.extend(chain);
+            route.build(rules, task.start, task.goal, &search.chain);
+        }
+        is_over
+    },
+};
+
+/// It follows a quick search that has found a way and met costly ground.
+static PRICED: Method = Method {
+    is_quick: false,
+    begin: |search, rules, task| search.priced.begin(rules, [task.start, task.goal], search.quick.estimate),
+    run: |search, rules, task, budget, route| {
+        let is_over = search.priced.run(rules, budget);
+        if let Some(chain) = search.priced.found().filter(|_| is_over) {
+            search.chain.clear();
+            search.chain.extend(chain);
+            route.build(rules, task.start, task.goal, &search.chain);
+            route.refract(rules, task.start, task.goal);
         }
         is_over
     },
@@ -190,9 +228,19 @@ impl Search {
     fn start_task(&mut self, rules: &Rules<'_>, task: Task) {
         match task.method {
             Some(method) => (method.begin)(self, rules, &task),
-            None => self.quick.begin(rules, task.start, task.goal, f32::INFINITY),
+            None => self.begin_quick(rules, &task),
         }
         self.task = Some(task);
+    }
+
+    #[inline]
+    fn begin_quick(&mut self, rules: &Rules<'_>, task: &Task) {
+        self.quick.begin(rules, task.start, task.goal, f32::INFINITY);
+        self.enclosure.sectors.clear();
+        // What goes on from a failure needs all that can be reached.
+        let must_exhaust = self.fallback.is_some() || self.sliced.takes_any_goal || rules.map.changes.unloaded > 0;
+        self.enclosure.has_met = must_exhaust;
+        self.until_flood = SEARCH_TURN;
     }
 
     fn work(&mut self, rules: &Rules<'_>, budget: &mut u32, route: &mut Route) -> Result<bool, PathError> {
@@ -214,10 +262,14 @@ impl Search {
                 }
                 return Ok(true);
             }
-            // Only the quick search is sure to have visited all that can be reached.
-            let next = match task.method {
-                Some(_) => Task { method: None, ..task },
-                None => Task { goal: self.stand_in(rules, &task)?, method: self.method, is_partial: true, ..task },
+            let is_quick = task.method.is_none_or(|method| method.is_quick);
+            let is_found = self.quick.found().is_some();
+            let next = match is_found {
+                _ if task.method.is_some_and(|own| core::ptr::eq(own, &PRICED)) => return Err(PathError::Unreachable),
+                // Only the quick search is sure to have visited all that can be reached.
+                _ if !is_quick => Task { method: None, ..task },
+                true => Task { method: Some(&PRICED), ..task },
+                false => Task { goal: self.stand_in(rules, &task)?, method: self.method, is_partial: true, ..task },
             };
             self.start_task(rules, next);
         }
@@ -237,9 +289,27 @@ impl Search {
     }
 
     fn run_quick(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
+        while let Some(encloses) = rules.encloses().filter(|_| !self.enclosure.has_met) {
+            let mut turn = self.until_flood.min(*budget);
+            let allowed = turn;
+            let is_over = self.quick.run(rules, &mut turn);
+            *budget -= allowed - turn;
+            self.until_flood -= allowed - turn;
+            if is_over {
+                self.enclosure.has_met = true;
+            } else if self.until_flood > 0 {
+                return false;
+            } else if encloses(self, rules, [task.start.sector, task.goal.sector]) {
+                return true;
+            }
+            self.until_flood = SEARCH_TURN;
+        }
         let is_over = self.quick.run(rules, budget);
-        if let Some((_, chain)) = self.quick.found().filter(|_| is_over) {
-            route.build(rules, task.start, task.goal, chain);
+        let is_final = is_over && (!self.quick.has_met_costs || rules.has_cost_function());
+        if let Some((_, chain)) = self.quick.found().filter(|_| is_final) {
+            self.chain.clear();
+            self.chain.extend(chain);
+            route.build(rules, task.start, task.goal, &self.chain);
         }
         is_over
     }

@@ -6,16 +6,13 @@ use super::estimate::Estimate;
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
 use crate::filter::Rules;
-use crate::geometry::{Vec2, greater, lesser};
+use crate::geometry::{Vec2, lesser};
 use crate::locate::SectorPoint;
 use crate::map::{Link, Tables};
 use crate::route::Exit;
+use crate::trusted::Items;
 use crate::{PortalId, SectorId};
 
-/// A far goal counts as this fraction further off. That breaks the many near ties of open ground in favour of going on.
-const HASTE: f32 = 0.042;
-/// The first so many agent heights of an estimate get no haste, so short ways are as good as they can be.
-const NEAR: f32 = 12.0;
 /// The total of a node that has been expanded. Nothing is less, so it is never opened again.
 const EXPANDED: f32 = -1.0;
 /// No entry for the heap, and no portal.
@@ -29,13 +26,15 @@ pub(super) struct Quick {
     /// The ways out of the sector that is being crossed, each with its node's total.
     exits: Vec<(Link, f32)>,
     goal: SectorPoint,
-    estimate: Estimate,
+    pub estimate: Estimate,
     /// The cost of the cheapest whole way so far, or else the limit.
     least_cost: f32,
     /// The last portal of that way, which is `NONE` if it stays in one sector.
     last: Option<PortalId>,
-    /// [`NEAR`] in game units.
-    near: f32,
+    /// The portals that it has expanded.
+    trail: Vec<PortalId>,
+    /// Whether it has crossed ground whose cost is not 1.
+    pub has_met_costs: bool,
     /// Where the search starts from, until that is expanded.
     start: Option<End>,
 }
@@ -77,7 +76,8 @@ impl Quick {
         self.least_cost = limit;
         self.last = None;
         self.estimate = Estimate::new(rules, goal.at, true);
-        self.near = NEAR * rules.map.meta.height;
+        self.trail.clear();
+        self.has_met_costs = false;
         self.start = None;
         if self.go_straight(rules, start).is_some() {
             return;
@@ -126,6 +126,17 @@ impl Quick {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     #[inline]
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
+        self.run_to(rules, budget, |_, _| None)
+    }
+
+    /// The same, where `rest` knows the cost to the goal from beyond some links, when they are crossed at a point.
+    #[inline]
+    pub(super) fn run_to(
+        &mut self,
+        rules: &Rules<'_>,
+        budget: &mut u32,
+        rest: impl Fn(Link, Vec2) -> Option<f32>,
+    ) -> bool {
         let mut current = self.start.take().map(|start| (PortalId::NONE, start));
         loop {
             let (mut next, mut portal) = match current.take() {
@@ -145,8 +156,16 @@ impl Quick {
             }
             let node = self.nodes.entry(portal);
             if core::mem::replace(&mut node.total, EXPANDED) != EXPANDED {
-                current = Some((portal, node.end));
+                match rest(node.link, node.end.at).map(|rest| node.end.cost + rest) {
+                    None => current = Some((portal, node.end)),
+                    Some(cost) if cost < self.least_cost => {
+                        self.least_cost = cost;
+                        self.last = Some(portal);
+                    }
+                    Some(_) => {}
+                }
                 *budget -= 1;
+                self.trail.extend([portal]);
             }
         }
     }
@@ -158,14 +177,21 @@ impl Quick {
         Some((self.least_cost, chain.map(|node| Exit { link: node.link, t: node.t })))
     }
 
-    /// The open sectors that it has come to, some of them more than once.
+    /// The open sectors that it has crossed, some of them more than once, but for the start's.
     pub(super) fn sectors(&self, rules: &Rules<'_>) -> impl Iterator<Item = SectorId> {
-        self.nodes.iter().map(|node| node.end.sector).filter(|&sector| rules.is_open(sector))
+        self.arrivals().map(|(sector, ..)| sector).filter(|&sector| rules.is_open(sector))
     }
 
-    /// Each place that it has come to, and at what cost.
+    /// Each place that it has gone on from, and at what cost.
     pub(super) fn arrivals(&self) -> impl Iterator<Item = (SectorId, Vec2, f32)> {
-        self.nodes.iter().map(|node| (node.end.sector, node.end.at, node.end.cost))
+        self.trail
+            .iter()
+            .filter_map(|&portal| self.nodes.get(portal))
+            .map(|node| (node.end.sector, node.end.at, node.end.cost))
+    }
+
+    pub(super) fn has_reached(&self, portal: PortalId) -> bool {
+        self.nodes.get(portal).is_some()
     }
 
     /// Crosses the sector that a way has entered by `parent`, to each of its ways out.
@@ -175,6 +201,7 @@ impl Quick {
     #[inline(always)]
     fn expand(&mut self, rules: &Rules<'_>, parent: PortalId, end: End) -> (Entry, PortalId) {
         let rate = rules.rate(end.sector);
+        self.has_met_costs |= (rate != 1.0) & (rate != f32::INFINITY);
         if rate == f32::INFINITY || (end.sector == self.goal.sector && self.finish(rules, parent, end, rate)) {
             return NO_ENTRY;
         }
@@ -183,17 +210,17 @@ impl Quick {
         let count = self.list_exits(&rules.tables, end.sector);
         let mut kept = 0;
         for index in 0..count {
-            let (link, known) = self.exits[index];
+            let (link, known) = *self.exits.item(index);
             let mut next = Node { parent, ..end.through(rules, &self.estimate, link, rate) };
-            next.total += next.end.cost + HASTE * greater(next.total - self.near, 0.0);
+            next.total = next.end.cost + self.estimate.with_haste(next.total);
             if next.total < lesser(known, self.least_cost) {
                 self.nodes.set(link.portal(), next);
-                self.exits[kept] = (link, next.total);
+                *self.exits.item_mut(kept) = (link, next.total);
                 kept += 1;
             }
         }
         let mut entries =
-            self.exits[..kept].iter().map(|&(link, total)| (Entry::new(total, link.portal().0), link.portal()));
+            self.exits.item(..kept).iter().map(|&(link, total)| (Entry::new(total, link.portal().0), link.portal()));
         let first = entries.next().unwrap_or(NO_ENTRY);
         entries.fold(first, |(held, _), (entry, _)| {
             self.open.push(held.max(entry));
@@ -222,7 +249,7 @@ impl Quick {
         }
         for link in links {
             let known = self.nodes.read_or(link.portal(), f32::INFINITY.to_bits(), |node| node.total.to_bits());
-            self.exits[count] = (link, f32::from_bits(known));
+            *self.exits.item_mut(count) = (link, f32::from_bits(known));
             count += usize::from(known != EXPANDED.to_bits());
         }
         count
@@ -249,8 +276,7 @@ impl End {
     fn leap(self, rules: &Rules<'_>, estimate: &Estimate, link: Link, rate: f32) -> Node {
         let tables = &rules.tables;
         let leap = rules.tables.leap(link.portal());
-        let entry = tables.span(leap.spans[0]);
-        let exit = tables.span(leap.spans[1]);
+        let [entry, exit] = tables.spans_of(&leap);
         let t = entry.best_t(self.at, estimate.goal - (exit.from - entry.from));
         let sector = leap.enters();
         let at = exit.at(t);

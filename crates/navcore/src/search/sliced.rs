@@ -78,9 +78,13 @@ impl Search {
         self.task.map(|task| [task.start.sector, task.goal.sector])
     }
 
-    /// All that can be reached from its start, with repeats, if it has searched that in vain.
-    pub(crate) fn exhausted(&self, rules: &Rules<'_>) -> Option<impl Iterator<Item = SectorId>> {
-        Some(self.quick.sectors(rules).chain([self.sliced.exhausted_from?]))
+    /// If it has searched in vain: some sectors, with repeats, and whether they are all that its start leads to. If not,
+    /// they are all that lead to its goal.
+    pub(crate) fn exhausted(&self, rules: &Rules<'_>) -> Option<(impl Iterator<Item = SectorId>, bool)> {
+        let start = self.sliced.exhausted_from?;
+        let is_forward = self.enclosure.has_met || self.enclosure.sectors.is_empty();
+        let forward = self.quick.sectors(rules).chain([start]).filter(move |_| is_forward);
+        Some((forward.chain(self.enclosure.sectors.iter().copied().filter(move |_| !is_forward)), is_forward))
     }
 
     /// Does again the work that `sliced` stands for, which is all that is saved of a search.

@@ -10,6 +10,9 @@ use crate::{BadInput, Filter, Location, Map, PathError, SectorId};
 /// A random point is drawn from boxes round the ground until one is on it. After so many misses it is the centre.
 const MOST_DRAWS: usize = 1024;
 
+/// Of a limited budget, the exact search has this share. If that is too little, a rough one has all of it.
+const EXACT_SHARE: u32 = 4;
+
 /// The ground within a walking distance of a point, from [`Search::surroundings`].
 ///
 /// Distances are those of an [exact](Search::set_exact) search: the shortest, as seen from above, with portals' costs.
@@ -18,6 +21,8 @@ pub struct Surroundings<'a> {
     map: &'a Map<'a>,
     /// Sorted by sector.
     nodes: &'a [Node],
+    /// The first node of each sector, after the area of the boxes of it and all before it.
+    areas: &'a [(f32, u32)],
     centre: SectorPoint,
     distance: f32,
 }
@@ -31,20 +36,53 @@ impl Search {
         distance: f32,
         filter: &Filter,
     ) -> Result<Surroundings<'a>, PathError> {
+        self.surroundings_within(map, centre, distance, filter, u32::MAX)
+    }
+
+    /// The same for about a `budget` of sectors crossed. Past a part of that, distances are rough, and may be a tenth too
+    /// long. Past all of it, the [reach](Surroundings::reach) is less than was asked for.
+    pub(crate) fn surroundings_within<'a>(
+        &'a mut self,
+        map: &'a Map<'_>,
+        centre: [f32; 3],
+        distance: f32,
+        filter: &Filter,
+        budget: u32,
+    ) -> Result<Surroundings<'a>, PathError> {
         BadInput::check_amount("distance", distance)?;
         let rules = filter.on(map)?;
         let centre = open_place(&rules, centre)?;
         self.task = None;
         self.exact.begin(&rules, centre, None, distance.next_up());
-        self.exact.run(&rules, &mut { u32::MAX });
+        let mut distance = distance;
+        if !self.exact.run(&rules, &mut (budget / EXACT_SHARE)) {
+            self.exact.begin(&rules, centre, None, distance.next_up());
+            distance = distance.min(self.exact.run_roughly(&rules, budget));
+            self.exact.nodes.retain(|node| node.length <= distance);
+        }
         self.exact.nodes.sort_unstable_by_key(|node| node.sector);
-        Ok(Surroundings { map, nodes: &self.exact.nodes, centre, distance })
+        let around = Surroundings { map, nodes: &self.exact.nodes, areas: &[], centre, distance };
+        self.areas.clear();
+        let mut total = 0.0;
+        let mut first = 0;
+        for nodes in around.by_sector() {
+            let [low, high] = around.box_round(&rules.tables, nodes);
+            total += (high.x - low.x) * (high.z - low.z);
+            self.areas.push((total, first));
+            first += nodes.len() as u32;
+        }
+        Ok(Surroundings { areas: &self.areas, ..around })
     }
 }
 
 impl<'a> Surroundings<'a> {
     fn by_sector(&self) -> impl Iterator<Item = &'a [Node]> + use<'a> {
         self.nodes.chunk_by(|a, b| a.sector == b.sector)
+    }
+
+    /// The walking distance that it covers.
+    pub(crate) fn reach(&self) -> f32 {
+        self.distance
     }
 
     /// Each sector that is at least partly within the distance, and how far its nearest point is.
@@ -66,17 +104,11 @@ impl<'a> Surroundings<'a> {
     /// A random place, evenly by area as seen from above. `seed` is the caller's random state, and is moved on.
     pub fn random_place(&self, seed: &mut u64) -> Location {
         let tables = self.map.tables();
-        let area = |nodes: &[Node]| {
-            let [low, high] = self.box_round(&tables, nodes);
-            (high.x - low.x) * (high.z - low.z)
-        };
-        let total: f32 = self.by_sector().map(area).sum();
+        let total = self.areas.last().map_or(0.0, |&(total, _)| total);
         let draw = |_| {
-            let mut left = total * random_fraction(seed);
-            let nodes = self.by_sector().find(|nodes| {
-                left -= area(nodes);
-                left < 0.0
-            })?;
+            let share = total * random_fraction(seed);
+            let &(_, first) = self.areas.get(self.areas.partition_point(|&(area, _)| area <= share))?;
+            let nodes = self.nodes[first as usize..].chunk_by(|a, b| a.sector == b.sector).next()?;
             let [low, high] = self.box_round(&tables, nodes);
             let [x, z] = [0; 2].map(|_| random_fraction(seed));
             let at = Vec2::new(low.x + (high.x - low.x) * x, low.z + (high.z - low.z) * z);

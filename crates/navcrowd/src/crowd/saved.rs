@@ -10,8 +10,8 @@ use crate::roster::Roster;
 use crate::{CrowdError, Profile};
 
 const MAGIC: [u8; 4] = *b"CRW\x1a";
-/// It rises with any change to a field that is saved. `tests/data/crowd-1.saved` holds this one to its layout.
-const VERSION: u32 = 1;
+/// It rises with any change to a field that is saved. `tests/data` holds each to its layout.
+const VERSION: u32 = 2;
 
 impl Crowd {
     /// All of its state, for a saved game or a rollback. Maps, filters and builders are the game's to keep.
@@ -24,6 +24,7 @@ impl Crowd {
         Vec::from_iter(self.seats.capacities.clone()).save(&mut state);
         self.until_sort.save(&mut state);
         self.roster.save(&mut state);
+        self.planning.queues.iter().for_each(|queue| queue.planner.save_shared(&mut state));
         [&MAGIC[..], &crc32(0, &state).to_le_bytes(), &state].concat()
     }
 
@@ -36,13 +37,16 @@ impl Crowd {
         if u32::load(input) != Some(crc32(0, input)) {
             return Err(CrowdError::Damaged("the checksum"));
         }
-        match u32::load(input) {
-            Some(VERSION) => {}
+        let version = match u32::load(input) {
+            Some(version @ 1..=VERSION) => version,
             Some(version) if version > VERSION => return Err(CrowdError::TooNew(version)),
             _ => return Err(CrowdError::Damaged("the version")),
-        }
+        };
         let mut crowd = Self::load_shared(input).ok_or(CrowdError::Damaged("the searches and settings"))?;
         crowd.roster = Roster::load(input, profiles)?;
+        for queue in crowd.planning.queues.iter_mut().filter(|_| version >= 2) {
+            queue.planner.load_shared(input).ok_or(CrowdError::Damaged("the shared ways"))?;
+        }
         for (queue, profile) in crowd.planning.queues.iter_mut().zip(profiles) {
             queue.planner.set_filter(profile.filter, false);
         }

@@ -1,0 +1,111 @@
+//! Floods back from the goal while a search goes forward, so that a goal which is shut in is refused at the cost of its
+//! own side.
+
+use alloc::vec::Vec;
+
+use super::Search;
+use super::stamped::Stamped;
+use crate::filter::Rules;
+use crate::format::LeapRow;
+use crate::geometry::Vec2;
+use crate::map::Link;
+use crate::{PortalId, SectorId};
+
+/// The flood has a turn each time that the search has crossed this many sectors, and then crosses this many itself.
+/// One of its own costs about a tenth of one of the search's.
+pub(super) const SEARCH_TURN: u32 = 64;
+const FLOOD_TURN: usize = 24;
+/// No jump is longer than the widest gap, two radii and this many agent heights.
+const RUN_UP: f32 = 0.6;
+
+/// Gives the flood a turn, from the start's and the goal's sector. Returns whether no way can lead to the goal.
+pub(crate) type Encloses = fn(&mut Search, &Rules<'_>, [SectorId; 2]) -> bool;
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Enclosure {
+    /// The open sectors that lead to the goal. It is empty until its first turn.
+    pub sectors: Vec<SectorId>,
+    /// By sector.
+    marks: Stamped<()>,
+    /// How many of the sectors have had their borders looked at, and the leaps into them.
+    walked: usize,
+    leapt: usize,
+    /// Whether it has come to the search's ground, so that there is a way.
+    pub has_met: bool,
+}
+
+impl Enclosure {
+    fn has(&self, sector: SectorId) -> bool {
+        self.marks.get(PortalId(sector.0)).is_some()
+    }
+
+    fn add(&mut self, rules: &Rules<'_>, sector: SectorId) {
+        if !self.has(sector) && rules.is_open(sector) {
+            self.marks.set(PortalId(sector.0), ());
+            self.sectors.push(sector);
+        }
+    }
+
+    /// Adds the sectors that leap into the newest ones. Leaps are listed only where they leave, so it looks all round.
+    fn add_take_offs(&mut self, rules: &Rules<'_>) {
+        let Rules { map, tables, .. } = rules;
+        let newest = core::mem::replace(&mut self.leapt, self.sectors.len())..self.sectors.len();
+        let offer = |own: &mut Self, leap: LeapRow| {
+            if own.has(leap.enters()) && rules.leap_cost(&leap) < f32::INFINITY {
+                own.add(rules, leap.leaves());
+            }
+        };
+        tables
+            .custom_leaps()
+            .filter(|(_, leap)| tables.is_ground(leap.leaves()))
+            .for_each(|(_, leap)| offer(self, leap));
+        let Some(reach) = map.longest_jump() else { return };
+        let corners =
+            self.sectors[newest].iter().flat_map(|&sector| tables.ground(sector).sides()).map(|side| [side.from; 2]);
+        let Some([low, high]) = corners.reduce(|[low, high], [at, _]| [low.least(at), high.greatest(at)]) else {
+            return;
+        };
+        tables.find_in_box([low - Vec2::new(reach, reach), high + Vec2::new(reach, reach)], |sector| {
+            let leaps = tables.links(sector).filter(|&link| tables.border(link).is_none());
+            leaps.for_each(|link: Link| offer(self, tables.leap(link.portal())));
+            None::<()>
+        });
+    }
+}
+
+impl crate::Map<'_> {
+    /// As seen from above, unless the body only walks.
+    fn longest_jump(&self) -> Option<f32> {
+        let meta = &self.meta;
+        let can_leap = meta.jump_height + meta.jump_distance + meta.drop > 0.0;
+        can_leap.then_some(meta.jump_distance + 2.0 * meta.radius + RUN_UP * meta.height + meta.cell)
+    }
+}
+
+impl Search {
+    pub(crate) fn encloses(&mut self, rules: &Rules<'_>, [start, goal]: [SectorId; 2]) -> bool {
+        let tables = &rules.tables;
+        let flood = &mut self.enclosure;
+        if flood.sectors.is_empty() {
+            flood.marks.clear(tables.sectors.len() as u32);
+            flood.walked = 0;
+            flood.leapt = 0;
+            flood.add(rules, goal);
+        }
+        for _ in 0..FLOOD_TURN {
+            if flood.walked == flood.sectors.len() {
+                flood.add_take_offs(rules);
+            }
+            let Some(&sector) = flood.sectors.get(flood.walked) else { return !flood.has(start) };
+            flood.walked += 1;
+            for (link, _, beyond) in tables.borders_of(sector) {
+                flood.has_met |= self.quick.has_reached(link.portal()) && rules.is_open(beyond);
+                flood.add(rules, beyond);
+            }
+            if flood.has_met {
+                break;
+            }
+        }
+        false
+    }
+}
