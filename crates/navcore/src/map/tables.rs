@@ -127,7 +127,7 @@ impl<'a> Tables<'a> {
     #[inline]
     pub(crate) fn custom_leaps(&self) -> impl Iterator<Item = (u32, LeapRow)> {
         let is_file = self.slots.is_empty();
-        let count = self.count(if is_file { Table::Leaps } else { Table::CustomLeaps });
+        let count = if is_file { self.count(Table::Leaps) } else { self.bytes(Table::CustomLeaps).len() as u32 / 4 };
         let rows = (0..count).map(move |place| if is_file { place } else { self.row(Table::CustomLeaps, place) });
         rows.map(|row| (row, self.row::<LeapRow>(Table::Leaps, row))).take_while(|(_, leap)| leap.name != NONE)
     }
