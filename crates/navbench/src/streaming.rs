@@ -121,7 +121,10 @@ impl Stream {
             if unit.status() == Status::Arrived {
                 return Ok(length);
             }
-            let (_, searching) = timing::once(|| Result::Ok(planner.run(&self.maps[0], u32::MAX)))?;
+            let (_, searching) = timing::once(|| {
+                planner.run(&self.maps[0], u32::MAX);
+                Result::Ok(())
+            })?;
             // Short steps keep the corners of the walk.
             for _ in 0..16 {
                 let next = unit.update(&self.maps[0], &filter, &mut planner, 1.0 / 16.0)?.position;

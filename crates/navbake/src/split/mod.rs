@@ -92,20 +92,21 @@ fn chunk_drafts(
         draft.sectors.push(DraftSector { zone, cluster: Some(cluster), ..sector.clone() });
     }
     let mut stubs = BTreeMap::<ChunkId, Vec<StubRow>>::new();
+    let mut rims = BTreeMap::<ChunkId, Vec<RimRow>>::new();
     for ((far, portal), &nodes) in (0..).zip(&whole.portals).zip(&overview.nodes_of_portal) {
         let [first, second] = portal.leap.sectors.map(|sector| chunks[sector as usize]);
         let mut sectors = portal.leap.sectors.map(|sector| numbers[sector as usize]);
         if first != second {
-            let (span, is_border) = (portal.leap.spans[1], portal.border().is_some().into());
-            let sector = std::mem::replace(&mut sectors[1], NONE);
-            stubs.entry(second).or_default().push(StubRow {
-                span,
-                sector,
-                far,
-                far_square: first.square(),
-                nodes,
-                is_border,
-            });
+            let span = portal.leap.spans[1];
+            let is_border = portal.border().is_some().into();
+            let stub = StubRow { span, sector: sectors[1], far, far_square: first.square(), nodes, is_border };
+            stubs.entry(second).or_default().push(stub);
+            sectors[1] = NONE;
+            if portal.border().is_some() {
+                let side = StubRow { sector: sectors[0], far_square: second.square(), ..stub };
+                rims.entry(first).or_default().push(RimRow { side, landmarks: portal.landmarks });
+                continue;
+            }
         }
         let draft = drafts.entry(first).or_default();
         let leap = LeapRow { sectors, ..draft.names.copy_leap(&whole.names, portal.leap) };
@@ -113,6 +114,9 @@ fn chunk_drafts(
     }
     for (chunk, stubs) in stubs {
         drafts.entry(chunk).or_default().more.push(table(Table::Stubs, stubs));
+    }
+    for (chunk, rims) in rims {
+        drafts.entry(chunk).or_default().more.push(table(Table::Rims, rims));
     }
     drafts
 }

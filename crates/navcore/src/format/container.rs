@@ -42,6 +42,7 @@ pub enum Table {
     World,
     Seams,
     Stubs,
+    Rims,
     SectorClusters,
     Clusters,
     Nodes,
@@ -66,7 +67,7 @@ pub enum Table {
     Joins,
 }
 
-const KNOWN: [([u8; 4], usize); 28] = [
+const KNOWN: [([u8; 4], usize); 29] = [
     (*b"META", MetaRow::BYTES),
     (*b"TILE", TileRow::BYTES),
     (*b"SECT", SectorRow::BYTES),
@@ -88,6 +89,7 @@ const KNOWN: [([u8; 4], usize); 28] = [
     (*b"WRLD", WorldRow::BYTES),
     (*b"SEAM", PortalRow::BYTES),
     (*b"STUB", StubRow::BYTES),
+    (*b"RIMS", RimRow::BYTES),
     (*b"SCLU", 4),
     (*b"CLUS", ClusterRow::BYTES),
     (*b"NODE", NodeRow::BYTES),
@@ -104,10 +106,10 @@ impl Table {
         KNOWN[self as usize].0
     }
 
-    /// The flags of its entry. A release that skipped the step-offs would fly a body through the edge of a cliff,
-    /// or take a patch for a map.
+    /// The flags of its entry. A release that skipped these would fly a body through the edge of a cliff, call a
+    /// small chunk damaged, or take a patch for a map.
     pub fn flags(self) -> u32 {
-        if matches!(self, Self::StepOffs | Self::Clusters | Self::Patch) { REQUIRED } else { 0 }
+        if matches!(self, Self::StepOffs | Self::World | Self::Clusters | Self::Patch) { REQUIRED } else { 0 }
     }
 
     /// Bytes in a row.

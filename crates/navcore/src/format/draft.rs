@@ -87,10 +87,12 @@ impl Draft {
             row.island = islands.of_sector[number as usize];
         }
 
+        let is_chunk = self.more.iter().any(|&(table, _)| table == Table::World);
+        let indexed = if is_chunk && rows.len() <= MOST_UNINDEXED { &[] } else { &rows[..] };
         let mut file = vec![
             table(Table::Meta, [self.meta]),
             table(Table::Tiles, tiles),
-            table(Table::Strips, rows.chunks(SECTORS_PER_GROUP).map(StripRow::of)),
+            table(Table::Strips, indexed.chunks(SECTORS_PER_GROUP).map(StripRow::of)),
             table(Table::Sectors, rows),
             (Table::Shapes, shapes),
             table(Table::Links, links.iter().map(|&(_, link)| link)),

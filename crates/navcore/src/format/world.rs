@@ -46,6 +46,12 @@ rows! {
         is_border: u8,
     }
 
+    /// The first side of a border between two chunks, in fewer bytes than a seam.
+    RimRow {
+        side: StubRow,
+        landmarks: LandmarkRow,
+    }
+
     /// Ground of one chunk and one zone that is joined on foot. Sorted by square: by z, then x.
     ClusterRow {
         square: [u16; 2],
@@ -144,6 +150,14 @@ impl PortalRow {
             [NONE, _] => Some(1),
             _ => None,
         }
+    }
+}
+
+impl RimRow {
+    pub(crate) fn seam(self) -> PortalRow {
+        let mut seam = PortalRow { landmarks: self.landmarks, ..StubRow { is_border: 1, ..self.side }.seam() };
+        seam.leap.sectors.reverse();
+        seam
     }
 }
 

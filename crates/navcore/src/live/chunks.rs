@@ -144,9 +144,11 @@ impl Layer {
         };
         let mut numbers: Vec<u32> = seams_of(&tables).map(|seam| seam.far).collect();
         numbers.sort();
+        let is_here = |stub: StubRow| (stub.sector as usize) < tables.sectors.len();
         let sound = numbers.is_sorted_by(|a, b| a < b)
             && tables.rows::<PortalRow>(Table::Seams).all(|seam| seam.near_side() == Some(0))
-            && tables.rows::<StubRow>(Table::Stubs).all(|stub| (stub.sector as usize) < tables.sectors.len())
+            && tables.rows::<StubRow>(Table::Stubs).all(is_here)
+            && tables.rows::<RimRow>(Table::Rims).all(|rim| is_here(rim.side))
             && seams_of(&tables).all(fits);
         require(sound, "a seam")?;
         Ok((id, place))
@@ -193,7 +195,8 @@ impl Layer {
 
 /// A chunk's side of each portal to another chunk.
 fn seams_of(chunk: &Tables<'_>) -> impl Iterator<Item = PortalRow> {
-    chunk.rows(Table::Seams).chain(chunk.rows(Table::Stubs).map(StubRow::seam))
+    let rims = chunk.rows(Table::Rims).map(RimRow::seam);
+    chunk.rows(Table::Seams).chain(rims).chain(chunk.rows(Table::Stubs).map(StubRow::seam))
 }
 
 /// Whether a search of an overview can take its rows on trust.

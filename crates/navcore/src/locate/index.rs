@@ -24,7 +24,7 @@ impl Tables<'_> {
         let (z, row) = split(at.z);
         let sectors = self.places_of_tile(self.index().binary_search_by_key(&(z, x), place).ok()?);
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
-            let masks = self.strips().item(group as usize);
+            let masks = self.strips(group);
             let mask = u32::from_le_bytes(masks[column]) & u32::from_le_bytes(masks[STRIPS + row]);
             for place in members(group, mask, &sectors) {
                 for sector in self.pieces(self.sector_at(place), [at; 2]) {
@@ -66,9 +66,11 @@ impl Tables<'_> {
         self.bytes(table).as_chunks().0.get(index).map(|word| u32::from_le_bytes(*word))
     }
 
+    /// A small chunk has none, and then each of its sectors may be in every strip.
     #[inline(always)]
-    fn strips(&self) -> &[[[u8; 4]; 2 * STRIPS]] {
-        self.bytes(Table::Strips).as_chunks().0.as_chunks().0
+    fn strips(&self, group: u32) -> &[[u8; 4]; 2 * STRIPS] {
+        let groups = self.bytes(Table::Strips).as_chunks().0.as_chunks().0;
+        groups.get(group as usize).unwrap_or(&[[u8::MAX; 4]; 2 * STRIPS])
     }
 
     /// Offers `test` every sector that may be within `reach` of `at`, on any floor, until it gives an answer.
@@ -116,7 +118,7 @@ impl Tables<'_> {
 
         for group in sectors.start / GROUP..sectors.end.div_ceil(GROUP) {
             let union = |axis: usize| {
-                let masks = self.strips().item(group as usize)[axis * STRIPS..].item(strips[axis].clone());
+                let masks = self.strips(group)[axis * STRIPS..].item(strips[axis].clone());
                 masks.iter().fold(0, |all, mask| all | u32::from_le_bytes(*mask))
             };
             if let Some(found) = members(group, union(0) & union(1), &sectors).find_map(&mut *test) {

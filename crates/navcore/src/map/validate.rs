@@ -47,10 +47,13 @@ fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
     let rows = tables.rows::<TileRow>(Table::Tiles);
     let sectors = tables.sectors.len();
     let may_be_bare = tables.count(Table::Clusters) + tables.count(Table::Patch) > 0;
+    let is_small_chunk = tables.count(Table::World) > 0 && sectors <= MOST_UNINDEXED;
+    let has_no_strips = is_small_chunk && tables.count(Table::Strips) == 0;
+    let groups = if has_no_strips { 0 } else { sectors.div_ceil(SECTORS_PER_GROUP) };
     let sound = rows.clone().next().map_or(may_be_bare, |first| first.first_sector == 0)
         && rows.clone().is_sorted_by(|a, b| (a.z, a.x) < (b.z, b.x) && a.first_sector < b.first_sector)
         && rows.clone().all(|row| (row.first_sector as usize) < sectors)
-        && tables.count(Table::Strips) as usize == sectors.div_ceil(SECTORS_PER_GROUP);
+        && tables.count(Table::Strips) as usize == groups;
     require(sound, "the tiles")
 }
 

@@ -13,7 +13,7 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 18] = [
+const PINNED: [(&str, usize, u32); 20] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
@@ -32,6 +32,8 @@ const PINNED: [(&str, usize, u32); 18] = [
     ("world/wall.patch", 1364, 0xC467_9FBA),
     ("chunked.toml", 264, 0xE901_A7EE),
     ("levels/road.obj", 222, 0xEF9D_9C56),
+    ("small-chunks/0_0.nav", 996, 0x372F_8D84),
+    ("small-chunks/1_0.nav", 1052, 0x8FDC_58A6),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {
@@ -63,7 +65,10 @@ fn the_golden_files_use_every_table_that_the_page_lists_and_one_more() {
         Some((tag.as_bytes().try_into().ok()?, rest.split_once(' ')?.0.parse().ok()?))
     };
     let listed: BTreeSet<([u8; 4], usize)> = page.lines().filter_map(table_row).chain([(*b"xtra", 5)]).collect();
-    let parts = PINNED.into_iter().filter(|(file, ..)| file.starts_with("world/")).map(|(file, ..)| golden_file(file));
+    let parts = PINNED
+        .into_iter()
+        .filter(|(file, ..)| file.starts_with("world/") || file.starts_with("small-chunks/"))
+        .map(|(file, ..)| golden_file(file));
     let files = goldens().map(|(_, bytes)| bytes).chain(parts);
     let tables = files.flat_map(|bytes| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
     assert_eq!(BTreeSet::from_iter(tables.map(|table| (table.tag, table.row_size))), listed);
