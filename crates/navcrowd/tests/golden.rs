@@ -8,7 +8,7 @@ use navcrowd::{Crowd, MemberId, Profile, Unit};
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
 const HASH: u64 = 0xFFAEEAF6F45301CF;
-const CHANGING_HASH: u64 = 0x146E476D29D63609;
+const CHANGING_HASH: u64 = 0x7FC598C68635858E;
 
 /// Two groups of 50, each sent through the door to behind where the other started.
 fn groups(map: &Map<'_>, crowd: &mut Crowd) -> Vec<MemberId> {
@@ -83,4 +83,18 @@ fn a_crowd_that_an_earlier_version_saved_loads_and_arrives() {
     for (index, (_, member)) in crowd.members().enumerate() {
         assert!(member.status() == Status::Arrived && (member.position()[0] > 0.0) == (index < 50));
     }
+}
+
+/// Sixty units with one goal, of which about half have found their way, as version 2. It is never regenerated.
+const SHARING: &[u8] = include_bytes!("data/crowd-2.saved");
+
+#[test]
+fn a_crowd_that_was_saved_while_it_shared_a_search_loads_and_gets_its_routes() {
+    let map = Map::from_bytes(ROOMS).unwrap();
+    let filter = Filter::new();
+    let mut crowd = Crowd::from_bytes(SHARING, &[Profile::new(&map, &filter)]).unwrap();
+    assert!((20..40).contains(&crowd.members().filter(|(_, member)| member.is_planning()).count()));
+    (0..100).for_each(|_| crowd.update(&map, &filter, 0.001).unwrap());
+    let ends = crowd.members().filter_map(|(_, member)| member.route()?.corners().last());
+    assert_eq!(ends.filter(|end| (end[0] - 10.0).abs() + (end[2] - 6.0).abs() < 0.01).count(), 60);
 }

@@ -11,7 +11,7 @@ use crate::{BadInput, Location, Map, PathError, SectorId, Surroundings};
 const MOST_PLACES: u32 = 32;
 /// Places are at least their reach over this apart.
 const MOST_ACROSS: f32 = 48.0;
-/// A behaviour crosses about this many sectors at most in one update, which takes under a millisecond.
+/// A behaviour crosses about this many sectors at most in one update, which takes about a millisecond.
 pub(super) const BUDGET: u32 = 3000;
 
 /// Places all over a sector, about `spacing` apart. They are for choosing among, so some may repeat.

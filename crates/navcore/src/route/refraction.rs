@@ -2,13 +2,13 @@
 //!
 //! The border's span in the corridor becomes that point, so whatever pulls the line taut later keeps the bend.
 
-use super::Route;
+use super::{Corner, Route};
 use crate::filter::Rules;
 use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::trusted::Items;
 
-/// Each pass moves every bend to suit the corners beside it.
+/// The bends are moved until that gains nothing, or this many times.
 const PASSES: usize = 8;
 /// A bend is placed by halving its border this many times.
 const HALVINGS: usize = 14;
@@ -16,39 +16,62 @@ const HALVINGS: usize = 14;
 impl Route {
     /// Starts from where the search crossed each border.
     pub(crate) fn refract(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint) {
-        let tables = &rules.tables;
-        for pass in 0..PASSES {
-            // The first corner that is beyond the border in hand.
-            let mut next = 0;
-            let mut has_moved = false;
-            for index in 1..self.corridor.len() {
-                let rates = [index - 1, index].map(|passage| rules.rate(self.corridor.item(passage).sector));
-                let passage = self.corridor.item_mut(index - 1);
-                let Some(exit) = passage.exit.filter(|_| rates[0] != rates[1]) else { continue };
-                let Some((span, _)) = tables.border(exit.link) else { continue };
-                let mut at = span.at(exit.t);
-                if pass > 0 {
-                    next += self.corners.iter().skip(next).take_while(|corner| corner.passage < index).count();
-                    let is_bend =
-                        self.corners.item(next).point.at == passage.span.from && next + 1 < self.corners.len();
-                    let around =
-                        [next - 1, next + usize::from(is_bend)].map(|corner| self.corners.item(corner).point.at);
-                    // With no corner of its own, it shares its point with the border before.
-                    at = passage.span.from;
-                    if is_bend {
-                        at = cheapest(span, around, rates);
-                        self.corners.item_mut(next).point.at = at;
-                    }
-                }
-                has_moved |= pass == 0 || at.distance(passage.span.from) > tables.tick;
-                passage.span = Span::new(at, at);
+        let mut least = f32::INFINITY;
+        let mut pass = Pass::Kept;
+        for _ in 0..PASSES {
+            self.bend(rules, pass);
+            self.pull_taut(&rules.tables, start, goal, true);
+            // A bend that is moved may make the line catch on a corner that it was clear of.
+            let cost = self.cost_of_walking(rules);
+            if cost >= least {
+                self.bend(rules, Pass::Kept);
+                return self.pull_taut(&rules.tables, start, goal, true);
             }
-            self.pull_taut(tables, start, goal, true);
-            if !has_moved {
-                break;
-            }
+            least = cost;
+            pass = Pass::Moved;
         }
     }
+
+    #[inline(never)]
+    fn bend(&mut self, rules: &Rules<'_>, pass: Pass) {
+        // The first corner that is beyond the border in hand.
+        let mut next = 0;
+        for index in 1..self.corridor.len() {
+            let rates = [index - 1, index].map(|passage| rules.rate(self.corridor.item(passage).sector));
+            let passage = self.corridor.item_mut(index - 1);
+            let Some(exit) = passage.exit.as_mut().filter(|_| rates[0] != rates[1]) else { continue };
+            let Some((span, _)) = rules.tables.border(exit.link) else { continue };
+            let mut at = span.at(exit.t);
+            if pass == Pass::Moved {
+                at = passage.span.from;
+                exit.t = span.nearest_t(at);
+                next += self.corners.iter().skip(next).take_while(|corner| corner.passage < index).count();
+                // With no corner of its own, it shares its point with the border before.
+                if next + 1 < self.corners.len() && self.corners.item(next).point.at == at {
+                    at = cheapest(span, [next - 1, next + 1].map(|corner| self.corners.item(corner).point.at), rates);
+                    self.corners.item_mut(next).point.at = at;
+                }
+            }
+            passage.span = Span::new(at, at);
+        }
+    }
+
+    fn cost_of_walking(&self, rules: &Rules<'_>) -> f32 {
+        let leg = |[from, to]: &[Corner; 2]| {
+            let sector = self.corridor.item(to.passage - usize::from(to.on_border)).sector;
+            from.point.at.distance(to.point.at) * rules.rate(sector)
+        };
+        self.corners.windows(2).filter_map(<[Corner]>::first_chunk).map(leg).sum()
+    }
+}
+
+/// Where to put each bend.
+#[derive(Clone, Copy, PartialEq)]
+enum Pass {
+    /// Where its exit says, which is the best place that is known.
+    Kept,
+    /// Where it suits the corners beside it. Its exit takes the place that it had.
+    Moved,
 }
 
 /// The point of a span by which a way between two others costs least, at a rate on each side (Snell's law).

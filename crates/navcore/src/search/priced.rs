@@ -119,10 +119,13 @@ impl Priced {
                 continue;
             }
             let [first, count] = self.points_of(rules, link, [from.sector, sector], entry.vector().length());
+            let nearest_to = if sector == self.goal.sector { self.goal.at } else { self.nodes.item(0).at };
             for point in 0..count {
                 let t = match count {
                     1 => entry.best_t(from.at, self.goal.at - (exit.from - entry.from)),
-                    _ => point as f32 / (count - 1) as f32,
+                    // The last is for the shortest way into the goal's sector, or out of the start's.
+                    _ if point + 1 == count => exit.nearest_t(nearest_to),
+                    _ => point as f32 / (count - 2) as f32,
                 };
                 let at = exit.at(t);
                 let cost = from.cost + from.at.distance(entry.at(t)) * rate + toll;
@@ -150,7 +153,7 @@ impl Priced {
             let spaces = ((width / (SPACING * rules.map.meta.height)) as u32).min(MOST_SPACES - 1) + 1;
             *points = [
                 self.nodes.len() as u32,
-                if width > 0.0 && sectors.iter().any(|&sector| is_near(sector)) { spaces + 1 } else { 1 },
+                if width > 0.0 && sectors.iter().any(|&sector| is_near(sector)) { spaces + 2 } else { 1 },
             ];
             let unreached = Node { cost: f32::INFINITY, total: f32::INFINITY, ..*self.nodes.item(0) };
             self.nodes.resize(self.nodes.len() + points[1] as usize, unreached);

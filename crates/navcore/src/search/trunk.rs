@@ -10,9 +10,6 @@ use crate::geometry::Vec2;
 use crate::map::Link;
 use crate::route::Exit;
 
-/// A known way is taken unless another might cost less by this share of what is left.
-const SLACK: f32 = 0.0;
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Trunk {
     pub steps: Vec<Step>,
@@ -103,9 +100,8 @@ impl Search {
     fn run_joining(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
         self.trunk.index(rules);
         let trunk = &self.trunk;
-        let rest = |link: Link, at: Vec2| {
-            trunk.step(trunk.place(link)).map(|step| (at.distance(step.corner) + step.rest) * (1.0 - SLACK))
-        };
+        let rest =
+            |link: Link, at: Vec2| trunk.step(trunk.place(link)).map(|step| at.distance(step.corner) + step.rest);
         if trunk.steps.is_empty() || task.goal.sector == crate::SectorId::NONE {
             if !self.run_quick(rules, task, budget, route) {
                 return false;

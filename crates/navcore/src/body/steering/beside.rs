@@ -70,7 +70,7 @@ impl Steering {
 
     /// Whether a passage is entered by a border no wider than `width`.
     fn is_narrow(&self, tables: &Tables<'_>, passage: usize, width: f32) -> bool {
-        let span = self.route.corridor[passage.saturating_sub(1)].span;
+        let span = self.opening(tables, passage.saturating_sub(1));
         span.from.distance(span.to) <= width || tables.ground(self.route.corridor[passage].sector).has_no_width()
     }
 

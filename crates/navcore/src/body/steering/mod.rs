@@ -10,6 +10,7 @@ use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::replanner::Validity;
+use crate::route::Passage;
 use crate::route::next_turn;
 use crate::{BadInput, Filter, Map, PortalId, Route};
 
@@ -235,6 +236,8 @@ impl Steering {
             }
             None => self.way_back(&tables, STRAY_HEIGHTS * map.meta.height)?,
         };
+        // A body that is pushed back over a border need not return to the very point at which it was to cross.
+        (entry.0..self.passage).for_each(|passage| self.route.corridor[passage].span = self.opening(&tables, passage));
         self.passage = entry.0;
         let (turn, length) = self.look_ahead(map, &tables, entry);
         let arrival = self.arrival.unwrap_or(ARRIVAL_RADII * map.meta.radius).max(tables.tick);
@@ -277,11 +280,26 @@ impl Steering {
     /// A point that is `clear` of a corner and inside the passage beyond it. A body that aimed at the corner itself
     /// could stop on it, or graze it and go on along the wrong side of an edge.
     fn past(&self, tables: &Tables<'_>, passage: usize, corner: Vec2, clear: f32) -> Vec2 {
-        let span = self.route.corridor[passage - 1].span;
+        let span = self.opening(tables, passage - 1);
         let Some(along) = span.vector().unit() else { return corner };
+        // To aim beyond a bend at a cost from afar would be to leave the cheaper side too soon.
+        if span != self.route.corridor[passage - 1].span && self.here.at.distance(corner) > clear {
+            return corner;
+        }
         let clear = clear.min(span.from.distance(span.to) / 2.0);
-        let inside = corner + along * if corner == span.from { clear } else { -clear } - along.left() * clear;
-        tables.ground(self.route.corridor[passage].sector).nearest(inside)
+        let aside = match [span.from, span.to].map(|end| end.distance(corner)) {
+            [to_start, _] if to_start < clear => clear - to_start,
+            [_, to_end] if to_end < clear => to_end - clear,
+            _ => 0.0,
+        };
+        tables.ground(self.route.corridor[passage].sector).nearest(corner + along * aside - along.left() * clear)
+    }
+
+    /// Where a passage can be left. A route that bends at a cost has only one point of that.
+    fn opening(&self, tables: &Tables<'_>, passage: usize) -> Span {
+        let Passage { span, exit, .. } = self.route.corridor[passage];
+        let border = exit.filter(|_| span.from == span.to).and_then(|exit| tables.border(exit.link));
+        border.map_or(span, |(whole, _)| whole)
     }
 
     /// The turns of the taut line from a point in a passage, each with the passage that it enters, and then the end.
