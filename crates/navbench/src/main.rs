@@ -11,6 +11,7 @@ mod rebake;
 mod recast;
 mod router;
 mod scaling;
+mod searches;
 mod streaming;
 mod table;
 mod timing;
@@ -57,6 +58,9 @@ struct Arguments {
     /// Measure instead units that cross generated worlds of 1 and 16 km² in chunks
     #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling", "units", "crowd", "obstacles", "rebake"])]
     streaming: bool,
+    /// Measure instead the exact search, refusals, many units with one goal, and fleeing
+    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd", "obstacles", "rebake", "streaming"])]
+    searches: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -93,6 +97,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.streaming {
         return streaming::report(arguments.json);
+    }
+    if arguments.searches {
+        return searches::report(&case::list(folder, &arguments.only)?, arguments.json);
     }
     if arguments.scaling {
         return scaling::report(folder, arguments.json);
