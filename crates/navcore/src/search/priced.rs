@@ -148,7 +148,7 @@ impl Priced {
         let points = &mut self.points.entry(link.portal())[link.side()];
         if points[1] == 0 {
             let is_near = |sector: SectorId| {
-                rules.tables.links(sector).any(|link| rules.rate(Way::new(rules, link).sector) != 1.0)
+                rules.tables.borders_of(sector).any(|(.., beyond)| ![1.0, f32::INFINITY].contains(&rules.rate(beyond)))
             };
             let spaces = ((width / (SPACING * rules.map.meta.height)) as u32).min(MOST_SPACES - 1) + 1;
             *points = [
