@@ -110,7 +110,11 @@ impl Draft {
             file.push(table(Table::Landmarks, portals.iter().map(|portal| portal.landmarks)));
         }
         file.push(table(Table::Seams, seams.iter().copied()));
-        file.push(table(Table::SectorClusters, self.sectors.iter().filter_map(|sector| sector.cluster)));
+        let mut clusters: Vec<u32> = self.sectors.iter().filter_map(|sector| sector.cluster).collect();
+        while matches!(clusters[..], [.., before, last] if before == last) {
+            clusters.pop();
+        }
+        file.push(table(Table::SectorClusters, clusters));
         file.extend(self.more);
         write_file(&file)
     }

@@ -32,7 +32,7 @@ pub const TILE_CELLS: i32 = 255;
 pub const TICKS_PER_CELL: i32 = 128;
 pub const TILE_TICKS: i32 = TILE_CELLS * TICKS_PER_CELL;
 /// A chunk with no more sectors than this needs no strips.
-pub(crate) const MOST_UNINDEXED: usize = 16;
+pub(crate) const MOST_UNINDEXED: usize = 32;
 /// Strips across a tile in each direction, in the index that finds sectors by position.
 pub const STRIPS: usize = 16;
 /// Sectors that share one row of that index: one for each bit of a mask.

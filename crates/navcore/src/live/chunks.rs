@@ -82,7 +82,8 @@ impl Layer {
         let tables = file.tables();
         let mut replacement = self.begin_replacing(self.bounds_of(&[], Some(&tables)));
         // A streamed map has no islands, and its sectors hold their clusters instead.
-        let block = self.add_roots(file, |sector| tables.row(Table::SectorClusters, sector));
+        let last = tables.count(Table::SectorClusters).saturating_sub(1);
+        let block = self.add_roots(file, |sector| tables.row(Table::SectorClusters, sector.min(last)));
         inner_portals(&tables).for_each(|portal| self.join(&block.translate(portal), &mut replacement));
         let seams = seams_of(&tables).map(|seam| self.add_side(block.translate(seam), &mut replacement)).collect();
         self.store.insert(Table::Loaded, place, LoadedRow { square: id.square(), is_patched: 0 });
@@ -134,7 +135,7 @@ impl Layer {
         };
         let sound = own.changes.unloaded > 0
             && tables.rows(Table::Tiles).all(is_in_square)
-            && tables.count(Table::SectorClusters) as usize == tables.sectors.len()
+            && (tables.sectors.is_empty() || tables.count(Table::SectorClusters) > 0)
             && tables.rows(Table::SectorClusters).all(|cluster| is_within(cluster, Table::Clusters));
         require(sound, "the chunk")?;
         let fits = |seam: PortalRow| {
