@@ -27,6 +27,10 @@ pub(super) struct Crossing {
     vehicle: Option<Vehicle>,
 }
 
+// A member is unwind safe, and these keep it so. A game's own segments are only ever read, and are `Sync`.
+impl core::panic::UnwindSafe for Crossing {}
+impl core::panic::RefUnwindSafe for Crossing {}
+
 impl Crossing {
     pub(super) fn save(&self, out: &mut Vec<u8>) {
         self.transit.save(out);
