@@ -19,6 +19,7 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
+mod accelerator;
 pub mod behaviour;
 mod body;
 mod error;
@@ -41,6 +42,7 @@ pub mod saved;
 mod search;
 mod trusted;
 
+pub use accelerator::Accelerator;
 pub use body::{Advice, Cast, Edge, Steer, Steering};
 pub use error::{BadInput, OpenError, PathError};
 pub use filter::{Filter, Stretch};

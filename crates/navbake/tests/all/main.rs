@@ -1,5 +1,6 @@
 //! Tests of whole bakes. They are one program, since each program is slow to link.
 
+mod accelerator;
 mod areas;
 mod asc;
 mod bad_input;

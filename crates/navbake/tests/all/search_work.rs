@@ -9,10 +9,10 @@ use navfixtures::{Builder, Random};
 
 use crate::common::{apart, closing, find, level, map, walker};
 
-const YARD: [f32; 3] = [-6.0, 0.0, 3.0];
+pub(crate) const YARD: [f32; 3] = [-6.0, 0.0, 3.0];
 
 /// A yard with the gate "gate", west of a wood of 900 pillars.
-static WOOD: LazyLock<Map<'static>> = LazyLock::new(|| {
+pub(crate) static WOOD: LazyLock<Map<'static>> = LazyLock::new(|| {
     let mut random = Random::new(1);
     let mut wood = Builder::new().floor([0.0; 2], [90.0; 2], 0.0).floor([-8.0, 1.0], [0.0, 5.0], 0.0);
     for n in 0..900 {
@@ -22,7 +22,7 @@ static WOOD: LazyLock<Map<'static>> = LazyLock::new(|| {
     map(&level(&wood), &walker().seed(YARD).area(Area::in_box("gate", [-2.0, -1.0, 0.0], [-1.5, 2.0, 6.0])))
 });
 
-fn places(count: usize) -> impl Iterator<Item = [f32; 3]> {
+pub(crate) fn places(count: usize) -> impl Iterator<Item = [f32; 3]> {
     let mut random = Random::new(2);
     let mut along = move || 3.0 * (1 + random.below(29)) as f32 + 0.3;
     (0..count).map(move |_| [along(), 0.0, along()])

@@ -82,6 +82,15 @@ impl Rules<'_> {
         self.filter.summary.least.map(|cost| cost.unwrap_or(f32::INFINITY))
     }
 
+    /// Whether nothing costs less than the file's own walking and portals do, and no way has been added.
+    pub(crate) fn is_never_cheaper(&self) -> bool {
+        let changes = &self.map.changes;
+        let [least_area, least_portal] = self.least_costs();
+        let has_added_ways = changes.is_patched || !self.tables.bytes(Table::Joins).is_empty();
+        let has_bargains = changes.bargains.least_rate < 1.0 || least_area < 1.0 || least_portal < f32::INFINITY;
+        !has_added_ways && !has_bargains && !self.has_cost_function() && self.filter.leap_timing.is_none()
+    }
+
     /// How to look for a goal that is shut in, if anything but the islands could shut one in.
     pub(crate) fn encloses(&self) -> Option<Encloses> {
         self.filter.effects.map(|effects| effects.encloses).or_else(|| Some(self.map.changes.recovery?.encloses))
