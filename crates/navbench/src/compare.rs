@@ -11,6 +11,7 @@ use crate::router::{Router, Trip};
 use crate::{Result, timing, trips};
 
 const TRIPS: usize = 10_000;
+const ACCELERATOR_BYTES: usize = 16_000_000;
 
 /// One level's results. The field names are those of `--json`.
 #[derive(Serialize)]
@@ -36,15 +37,35 @@ pub(crate) struct Figures {
     pub(crate) jumps_ms: Option<f64>,
     pub(crate) bytes: usize,
     pub(crate) query_us: Option<f64>,
+    /// Ours only: the same queries with an accelerator, and what that takes to hold and to build.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) accelerator: Option<Accelerated>,
     /// The mean length of a path, as seen from above.
     pub(crate) path_length: Option<f64>,
     /// Our sectors, or Detour's polygons.
     pub(crate) polygons: usize,
 }
 
+#[derive(Clone, Copy, Serialize)]
+pub(crate) struct Accelerated {
+    pub(crate) query_us: f64,
+    pub(crate) path_length: f64,
+    pub(crate) bytes: usize,
+    pub(crate) build_ms: f64,
+}
+
 impl Figures {
     pub(crate) fn of_bake(bytes: usize, polygons: usize) -> Self {
-        Self { bake_ms: 0.0, everywhere_ms: None, jumps_ms: None, bytes, polygons, query_us: None, path_length: None }
+        Self {
+            bake_ms: 0.0,
+            everywhere_ms: None,
+            jumps_ms: None,
+            bytes,
+            polygons,
+            query_us: None,
+            accelerator: None,
+            path_length: None,
+        }
     }
 
     fn better_of_each(self, other: Self) -> Self {
@@ -98,8 +119,12 @@ pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
 
     if with_queries {
         let mut navcore = Navcore::open(&baked)?;
+        let mut accelerated = Navcore::open(&baked)?;
+        let (bytes, build_ms) = timing::once(|| accelerated.accelerate(ACCELERATOR_BYTES))?;
+        let mut with_accelerator = ours;
         let ground = navcore.ground();
-        let (mut figures, mut routers): (_, Vec<&mut dyn Router>) = (vec![&mut ours], vec![&mut navcore]);
+        let mut figures = vec![&mut ours, &mut with_accelerator];
+        let mut routers: Vec<&mut dyn Router> = vec![&mut navcore, &mut accelerated];
         for (peer_figures, detour) in &mut peers {
             figures.push(peer_figures);
             routers.push(detour);
@@ -112,6 +137,9 @@ pub(crate) fn measure(case: &Case, with_queries: bool) -> Result<Row> {
             figures.query_us = Some(milliseconds * 1e3 / trips.len() as f64);
             figures.path_length = Some(mean_length(router, &trips)?);
         }
+        let measured = with_accelerator.query_us.zip(with_accelerator.path_length);
+        ours.accelerator =
+            measured.map(|(query_us, path_length)| Accelerated { query_us, path_length, bytes, build_ms });
     }
 
     let recast = peers.into_iter().map(|(figures, _)| figures).reduce(Figures::better_of_each);

@@ -2,7 +2,7 @@
 
 use navbake::{Agent, Baked, Level, Settings};
 use navcore::behaviour::{Mover, Status};
-use navcore::{Filter, Map, Route, Search};
+use navcore::{Accelerator, Filter, Map, Route, Search};
 use navcrowd::{Crowd, Unit};
 use navfixtures::{Point, Triangle};
 
@@ -42,6 +42,7 @@ pub(crate) fn settings(case: &Case, threads: usize, scope: Scope) -> Settings {
 pub(crate) struct Navcore<'a> {
     map: Map<'a>,
     search: Search,
+    accelerator: Option<Accelerator>,
     route: Route,
     filter: Filter,
     corners: Vec<Point>,
@@ -50,7 +51,19 @@ pub(crate) struct Navcore<'a> {
 impl<'a> Navcore<'a> {
     pub(crate) fn open(baked: &'a Baked) -> Result<Self> {
         let map = Map::from_bytes(baked.bytes())?;
-        Ok(Self { map, search: Search::new(), route: Route::new(), filter: Filter::new(), corners: Vec::new() })
+        Ok(Self {
+            map,
+            search: Search::new(),
+            accelerator: None,
+            route: Route::new(),
+            filter: Filter::new(),
+            corners: Vec::new(),
+        })
+    }
+
+    /// Returns the bytes that the accelerator takes.
+    pub(crate) fn accelerate(&mut self, most_bytes: usize) -> Result<usize> {
+        Ok(self.accelerator.insert(Accelerator::new(&self.map, most_bytes)?).byte_len())
     }
 
     /// Triangles that cover every sector.
@@ -70,7 +83,11 @@ impl Router for Navcore<'_> {
     }
 
     fn corners(&mut self, [from, to]: Trip) -> Option<&[Point]> {
-        self.search.find(&self.map, from, to, &self.filter, &mut self.route).ok()?;
+        let Self { map, search, filter, route, .. } = self;
+        match &self.accelerator {
+            Some(accelerator) => accelerator.find(search, map, from, to, filter, route).ok()?,
+            None => search.find(map, from, to, filter, route).ok()?,
+        }
         self.corners.clear();
         self.corners.extend(self.route.corners());
         Some(&self.corners)

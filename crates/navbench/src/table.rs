@@ -15,7 +15,7 @@ struct Column {
     is_time: bool,
 }
 
-const COLUMNS: [Column; 7] = [
+const COLUMNS: [Column; 10] = [
     Column { title: "bake, ms", decimals: 1, value: |side| Some(side.bake_ms), is_time: true },
     // Recast has one kind of bake, which stands against all of ours.
     Column {
@@ -27,6 +27,19 @@ const COLUMNS: [Column; 7] = [
     Column { title: "with jumps, ms", decimals: 1, value: |side| side.jumps_ms.or(Some(side.bake_ms)), is_time: true },
     Column { title: "file, KB", decimals: 1, value: |side| Some(side.bytes as f64 / 1e3), is_time: false },
     Column { title: "query, µs", decimals: 2, value: |side| side.query_us, is_time: true },
+    Column {
+        title: "accelerated, µs",
+        decimals: 2,
+        value: |side| side.accelerator.map(|with| with.query_us).or(side.query_us),
+        is_time: true,
+    },
+    Column {
+        title: "accelerator, KB",
+        decimals: 0,
+        value: |side| Some(side.accelerator?.bytes as f64 / 1e3),
+        is_time: false,
+    },
+    Column { title: "its build, ms", decimals: 1, value: |side| Some(side.accelerator?.build_ms), is_time: true },
     Column { title: "mean path", decimals: 1, value: |side| side.path_length, is_time: false },
     Column { title: "sectors, polygons", decimals: 0, value: |side| Some(side.polygons as f64), is_time: false },
 ];
@@ -97,6 +110,6 @@ mod tests {
             row(None),
         ];
         let means = COLUMNS.map(|column| number(column.geometric_mean(&rows), 2));
-        assert_eq!(means, ["4.00", "2.00", "1.00", "0.50", "-", "-", "1.00"]);
+        assert_eq!(means, ["4.00", "2.00", "1.00", "0.50", "-", "-", "-", "-", "-", "1.00"]);
     }
 }
