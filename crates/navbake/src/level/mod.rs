@@ -2,6 +2,7 @@
 
 mod asc;
 mod compose;
+pub(crate) mod curved;
 mod error;
 mod gltf;
 mod import;

@@ -3,7 +3,6 @@
 //! This is the one module whose signatures name another crate's types. It takes those of rapier3d 0.36 for ever, and
 //! re-exports that version as [`rapier3d`]. A later rapier would get a module of its own.
 
-mod curved;
 mod shapes;
 
 pub use rapier3d;
@@ -68,6 +67,8 @@ pub enum SceneError {
 
 impl<'a> Scene<'a> {
     /// All the solid colliders of a set, where they are now.
+    ///
+    /// Step the scene first: only a step moves a collider to where its body has been put, or disables it with its body.
     pub fn new(colliders: &'a ColliderSet) -> Self {
         let filter = Box::new(|_, _: &Collider| true);
         Self { colliders, groups: None, filter, tolerance: DEFAULT_TOLERANCE, half_space_box: None }

@@ -4,9 +4,7 @@ use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::{Pose, Vec3};
 use rapier3d::parry::shape::{HeightField, Shape, TypedShape};
 
-use super::curved::{Circle, Triangles};
-
-pub(super) const NOT_FINITE: &str = "its position or its size is not finite";
+use crate::level::curved::{Circle, NOT_FINITE, Triangles, hull, unindexed};
 
 pub(super) struct Tessellator {
     pub tolerance: f32,
@@ -49,7 +47,8 @@ impl Tessellator {
         }
         Ok(match shape.as_typed_shape() {
             TypedShape::Cuboid(cuboid) => unindexed(cuboid.to_trimesh()),
-            TypedShape::ConvexPolyhedron(hull) => unindexed(hull.to_trimesh()),
+            // Its own faces are merged where they are nearly flat, which cuts through a gentle curve.
+            TypedShape::ConvexPolyhedron(convex) => hull(convex.points())?,
             TypedShape::Voxels(voxels) => unindexed(voxels.to_trimesh()),
             TypedShape::Triangle(triangle) => vec![[triangle.a, triangle.b, triangle.c]],
             TypedShape::TriMesh(mesh) => mesh.triangles().map(|face| [face.a, face.b, face.c]).collect(),
@@ -127,8 +126,4 @@ fn remaining_cells(field: &HeightField) -> Triangles {
     let (rows, columns) = field.num_cells_ij();
     let cells = (0..columns).flat_map(|column| (0..rows).map(move |row| field.triangles_at(row, column)));
     cells.flat_map(|(left, right)| [left, right]).flatten().map(|half| [half.a, half.b, half.c]).collect()
-}
-
-pub(super) fn unindexed((vertices, indices): (Vec<Vec3>, Vec<[u32; 3]>)) -> Triangles {
-    indices.iter().map(|corners| corners.map(|index| vertices[index as usize])).collect()
 }

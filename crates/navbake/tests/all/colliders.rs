@@ -106,3 +106,48 @@ fn a_collider_that_cannot_be_used_is_named() {
     assert!(matches!(Scene::new(&set([])).level(), Err(SceneError::Level { .. })));
     assert!(matches!(Scene::new(&set([])).tolerance(0.0).level(), Err(SceneError::Tolerance { .. })));
 }
+
+#[test]
+fn every_shape_is_where_rapiers_own_rays_find_it() {
+    // An arched bridge 20 long, whose 64 segments are each nearly in line with the next.
+    let arch = (0..=64).map(|n| n as f32 / 32.0 - 1.0).map(|x| (10.0 * x, 2.58 * (1.0 - x * x)));
+    let arch: Vec<_> = arch.flat_map(|(x, y)| [-2.0, 2.0].map(|z| Vector::new(x, y, z))).collect();
+    let hills = Array2::new(4, 4, (0..16).map(|n| (n * 7 % 5) as f32 / 5.0).collect());
+    let part = (Pose::from_translation(Vector::X), SharedShape::convex_hull(&arch).unwrap());
+    let shapes = [
+        ColliderBuilder::convex_hull(&arch).unwrap(),
+        ColliderBuilder::round_convex_hull(&arch, 0.05).unwrap(),
+        ColliderBuilder::compound(vec![part]),
+        ColliderBuilder::heightfield(hills, Vector::new(8.0, 1.0, 8.0)),
+        ColliderBuilder::voxels(Vector::ONE, &[IVector::ZERO, IVector::X, IVector::ONE]),
+        ColliderBuilder::trimesh(arch.clone(), vec![[0, 1, 64], [1, 65, 64]]).unwrap(),
+        ColliderBuilder::triangle(arch[0], arch[1], arch[64]),
+        ColliderBuilder::round_triangle(arch[0], arch[1], arch[64], 0.2),
+        ColliderBuilder::ball(2.0),
+        ColliderBuilder::capsule_x(2.0, 1.0),
+        ColliderBuilder::cuboid(1.0, 2.0, 3.0),
+        ColliderBuilder::round_cuboid(1.0, 2.0, 3.0, 0.3),
+        ColliderBuilder::cylinder(1.0, 2.0),
+        ColliderBuilder::round_cylinder(1.0, 2.0, 0.3),
+        ColliderBuilder::cone(1.0, 2.0),
+        ColliderBuilder::round_cone(1.0, 2.0, 0.3),
+    ];
+    let mut random = navfixtures::Random::new(5);
+    for builder in shapes {
+        let builder = builder.translation(Vector::new(3.0, -2.0, 1.0)).rotation(Vector::new(0.1, 0.9, 0.0));
+        let (collider, level) = (builder.build(), level_of(builder));
+        let faces = (0..level.triangles().len() as u32).map(|face| [0, 1, 2].map(|corner| 3 * face + corner));
+        let surface = SharedShape::trimesh(level.triangles().flatten().map(Vector::from).collect(), faces.collect());
+        let (surface, around) = (surface.unwrap(), collider.compute_aabb());
+        let mut hits = 0;
+        for _ in 0..200 {
+            let [x, z] = [0, 2].map(|axis| random.between(around.mins[axis], around.maxs[axis]));
+            let ray = Ray::new(Vector::new(x, 9.0, z), Vector::NEG_Y);
+            let Some(depth) = collider.shape().cast_ray(collider.position(), &ray, 99.0, true) else { continue };
+            let apart = surface.distance_to_local_point(ray.point_at(depth), false);
+            assert!(apart < 0.015, "{:?} is {apart} out at {x}, {z}", collider.shape().shape_type());
+            hits += 1;
+        }
+        assert!(hits > 10);
+    }
+}

@@ -8,13 +8,15 @@ use rapier3d::parry::transformation::try_convex_hull;
 /// The least and most sides of a circle. The count is a multiple of four, so that a side faces along each axis.
 const SIDES: [f32; 2] = [8.0, 128.0];
 
-pub(super) type Triangles = Vec<[Vec3; 3]>;
+pub(crate) const NOT_FINITE: &str = "its position or its size is not finite";
+
+pub(crate) type Triangles = Vec<[Vec3; 3]>;
 
 /// A polygon round the unit circle, fine enough for one shape.
-pub(super) struct Circle(Vec<Vec2>);
+pub(crate) struct Circle(Vec<Vec2>);
 
 impl Circle {
-    pub(super) fn new(radius: f32, tolerance: f32) -> Self {
+    pub(crate) fn new(radius: f32, tolerance: f32) -> Self {
         // A ball's corners stand out twice over, by the radius times tan² of half a side's angle.
         let sides = (PI / (tolerance / radius.abs()).sqrt().atan() / 4.0).ceil() * 4.0;
         let sides = if sides.is_nan() { SIDES[0] } else { sides.clamp(SIDES[0], SIDES[1]) };
@@ -45,32 +47,60 @@ impl Circle {
     }
 
     /// A box with a border all round it: a ball whose eighths are moved apart. A ball and a capsule are such boxes.
-    pub(super) fn round_box(&self, half: Vec3, border: f32) -> Triangles {
+    pub(crate) fn round_box(&self, half: Vec3, border: f32) -> Triangles {
         self.revolve(&self.arc(1.0), |corner| corner * border + corner.signum() * half)
     }
 
-    pub(super) fn cylinder(&self, half_height: f32, radius: f32, border: f32) -> Triangles {
+    pub(crate) fn cylinder(&self, half_height: f32, radius: f32, border: f32) -> Triangles {
         let rim = |at: Vec2| at * border + Vec2::new(radius, half_height * at.y.signum());
         self.revolve(&self.arc(1.0).into_iter().map(rim).collect::<Vec<_>>(), |corner| corner)
     }
 
-    pub(super) fn cone(&self, half_height: f32, radius: f32, border: f32) -> Triangles {
+    /// A cylinder whose bottom and top have their own radii.
+    pub(crate) fn tapered_cylinder(&self, half_height: f32, [bottom, top]: [f32; 2]) -> Triangles {
+        self.revolve(&[Vec2::new(bottom, -half_height), Vec2::new(top, half_height)], |corner| corner)
+    }
+
+    /// The hull of two balls on the Y axis, each with its own radius.
+    pub(crate) fn tapered_capsule(&self, half_height: f32, [bottom, top]: [f32; 2]) -> Triangles {
+        let lean = ((bottom - top) / (2.0 * half_height).max(f32::MIN_POSITIVE)).clamp(-1.0, 1.0);
+        let arc = self.arc(1.0);
+        let split = furthest(&arc, Vec2::new((1.0 - lean * lean).sqrt(), lean));
+        let lower = arc[..=split].iter().map(|&at| at * bottom - Vec2::Y * half_height);
+        let upper = arc[split..].iter().map(|&at| at * top + Vec2::Y * half_height);
+        self.revolve(&lower.chain(upper).collect::<Vec<_>>(), |corner| corner)
+    }
+
+    pub(crate) fn cone(&self, half_height: f32, radius: f32, border: f32) -> Triangles {
         let (arc, outward) = (self.arc(border), Vec2::new(2.0 * half_height, radius));
         // The slanting side leaves the rim's border, and meets the tip's, at the corner that stands out furthest.
-        let split = (0..arc.len()).fold(0, |best, at| if (arc[at] - arc[best]).dot(outward) > 0.0 { at } else { best });
+        let split = furthest(&arc, outward);
         let rim = arc[..=split].iter().map(|&at| at + Vec2::new(radius, -half_height));
         let tip = arc[split..].iter().map(|&at| at + Vec2::Y * half_height);
         self.revolve(&rim.chain(tip).collect::<Vec<_>>(), |corner| corner)
     }
 
     /// The hull of some points, with a border all round it.
-    pub(super) fn round_hull(&self, points: &[Vec3], border: f32) -> Result<Triangles, String> {
+    pub(crate) fn round_hull(&self, points: &[Vec3], border: f32) -> Result<Triangles, String> {
         let around = |at: Vec2| self.0.iter().map(move |way| Vec3::new(way.x * at.x, at.y, way.y * at.x));
         let ball: Vec<Vec3> = self.arc(border).into_iter().flat_map(around).collect();
         let cloud: Vec<Vec3> = points.iter().flat_map(|&point| ball.iter().map(move |&by| point + by)).collect();
-        if !cloud.iter().all(|point| point.is_finite()) {
-            return Err(super::shapes::NOT_FINITE.into());
-        }
-        try_convex_hull(&cloud).map(super::shapes::unindexed).map_err(|error| format!("it has no hull: {error}"))
+        hull(&cloud)
     }
+}
+
+/// The place in a list of the corner that stands out furthest one way.
+fn furthest(corners: &[Vec2], way: Vec2) -> usize {
+    (0..corners.len()).fold(0, |best, at| if (corners[at] - corners[best]).dot(way) > 0.0 { at } else { best })
+}
+
+pub(crate) fn hull(points: &[Vec3]) -> Result<Triangles, String> {
+    if !points.iter().all(|point| point.is_finite()) {
+        return Err(NOT_FINITE.into());
+    }
+    try_convex_hull(points).map(unindexed).map_err(|error| format!("it has no hull: {error}"))
+}
+
+pub(crate) fn unindexed((vertices, indices): (Vec<Vec3>, Vec<[u32; 3]>)) -> Triangles {
+    indices.iter().map(|corners| corners.map(|index| vertices[index as usize])).collect()
 }
