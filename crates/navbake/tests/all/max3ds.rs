@@ -132,3 +132,11 @@ fn a_small_file_of_too_many_instances_is_refused() {
 fn mutated_3ds_files_never_panic() {
     assert_survives_mutation("level.3ds", &[family(), tiles(&[])]);
 }
+
+#[test]
+fn a_parent_may_be_given_by_name_as_blender_gives_it() {
+    let child = |parent: &str| node("tile", ROOT, &[chunk(0x80F0, &[name(parent)]), at([3.0, 0.0, 0.0])]);
+    let loft = node("$$$DUMMY", ROOT, &[chunk(0xB011, &[name("loft")]), at([0.0, 0.0, 5.0])]);
+    assert_reads_as(tiles(&[child("loft"), loft]), &[TILE.map(|[x, y, z]| [x + 3.0, y, z + 5.0])]);
+    assert_refused("level.3ds", tiles(&[child("attic")]), &["\"attic\"", "not in the file"]);
+}

@@ -23,7 +23,7 @@ pub(super) enum Problem {
     #[error("a face of {object:?} uses vertex {index}, but there are {vertices} vertices\n  export the level again")]
     MissingVertex { object: String, index: u16, vertices: usize },
     #[error("node {node:?} has the parent {parent}, which is not in the file\n  export the whole scene again")]
-    MissingParent { node: String, parent: u16 },
+    MissingParent { node: String, parent: String },
     #[error("node {0:?} is its own ancestor, or over the limit of {MAX_DEPTH} nodes deep\n  flatten the hierarchy")]
     TooDeep(String),
     #[error("the file is over the limit of {MAX_NODES} nodes\n  join objects, or split the level")]

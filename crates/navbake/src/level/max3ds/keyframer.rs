@@ -24,6 +24,8 @@ const POSITION_TRACK: u16 = 0xB020;
 const ROTATION_TRACK: u16 = 0xB021;
 const SCALE_TRACK: u16 = 0xB022;
 const NODE_ID: u16 = 0xB030;
+/// Blender's exporter leaves the header's parent empty, and names it here.
+const PARENT_NAME: u16 = 0x80F0;
 
 const NO_PARENT: u16 = 0xFFFF;
 /// The name in the header of a node that has no mesh.
@@ -45,8 +47,13 @@ pub(super) struct Node {
     /// The point of its mesh that lies at its origin. Its children do not inherit it.
     pub(super) pivot: Vector3<f64>,
     id: usize,
-    parent: u16,
+    parent: Option<Parent>,
     to_parent: Matrix4<f64>,
+}
+
+enum Parent {
+    Id(u16),
+    Name(Arc<str>),
 }
 
 pub(super) fn read_all(mut keyframer: Chunk, nodes: &mut Vec<Node>) -> Result<(), Fault> {
@@ -65,6 +72,7 @@ pub(super) fn read_all(mut keyframer: Chunk, nodes: &mut Vec<Node>) -> Result<()
 fn read_node(mut node: Chunk, ordinal: usize) -> Result<Node, Fault> {
     let (mut id, mut parent, mut object, mut instance) = (ordinal, NO_PARENT, Arc::from(""), Arc::from(""));
     let (mut pivot, mut position, mut rotation, mut scale) = ([0.0; 3], None, None, None);
+    let mut parent_name = None;
     while let Some(mut chunk) = node.child()? {
         match chunk.id {
             NODE_ID => id = chunk.u16()?.into(),
@@ -74,6 +82,7 @@ fn read_node(mut node: Chunk, ordinal: usize) -> Result<Node, Fault> {
                 parent = chunk.u16()?;
             }
             INSTANCE_NAME => instance = chunk.name()?,
+            PARENT_NAME => parent_name = Some(chunk.name()?).filter(|name| !name.is_empty()),
             PIVOT => pivot = chunk.floats()?,
             POSITION_TRACK => position = first_key(chunk)?,
             ROTATION_TRACK => rotation = first_key(chunk)?,
@@ -94,6 +103,7 @@ fn read_node(mut node: Chunk, ordinal: usize) -> Result<Node, Fault> {
         _ => format!("{object}.{instance}").into(),
     };
     let object = (node.id == OBJECT_NODE).then_some(object);
+    let parent = if parent == NO_PARENT { parent_name.map(Parent::Name) } else { Some(Parent::Id(parent)) };
     Ok(Node { start: node.start, object, name, pivot: vector(pivot), id, parent, to_parent })
 }
 
@@ -123,16 +133,21 @@ pub(super) struct Placement<'a> {
 /// Follows each node up to its root. A parent may come after its child.
 pub(super) fn place(nodes: &[Node]) -> Result<Vec<Placement<'_>>, Fault> {
     let by_id: HashMap<usize, &Node> = nodes.iter().map(|node| (node.id, node)).collect();
+    let by_name: HashMap<&str, &Node> = nodes.iter().rev().map(|node| (&*node.name, node)).collect();
     let mut placements = Vec::new();
     for node in nodes {
         let (mut ancestor, mut to_world, mut names) = (node, node.to_parent, vec![&node.name]);
-        while ancestor.parent != NO_PARENT {
+        while let Some(parent) = &ancestor.parent {
             if names.len() == MAX_DEPTH {
                 return Err(Problem::TooDeep(node.name.to_string()).at(node.start));
             }
-            let Node { parent, start, ref name, .. } = *ancestor;
-            let missing = || Problem::MissingParent { node: name.to_string(), parent }.at(start);
-            ancestor = by_id.get(&usize::from(parent)).ok_or_else(missing)?;
+            let found = match parent {
+                Parent::Id(id) => by_id.get(&usize::from(*id)).ok_or_else(|| id.to_string()),
+                Parent::Name(name) => by_name.get(&**name).ok_or_else(|| format!("{name:?}")),
+            };
+            let missing =
+                |parent| Problem::MissingParent { node: ancestor.name.to_string(), parent }.at(ancestor.start);
+            ancestor = found.map_err(missing)?;
             to_world = ancestor.to_parent * to_world;
             names.push(&ancestor.name);
         }
