@@ -55,6 +55,9 @@ pub(crate) struct LevelFlags {
     /// Leave out the objects, groups, nodes and materials that match. May be repeated
     #[arg(long, value_name = "PATTERN")]
     pub(crate) exclude: Vec<String>,
+    /// Take only the colliders of a glTF file, and leave out the meshes that are drawn
+    #[arg(long)]
+    pub(crate) colliders_only: bool,
     /// Bake only inside this box: its least corner, then its greatest
     #[arg(long, value_name = "X,Y,Z,X,Y,Z", value_parser = values::corners, allow_hyphen_values = true)]
     pub(crate) bounds: Option<[Point; 2]>,
@@ -77,7 +80,7 @@ fn place(text: &str) -> Result<Place, String> {
 impl LevelFlags {
     pub(crate) fn import(&self) -> Import {
         let import = set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale);
-        let import = set(import, Import::file_up, self.file_up);
+        let import = set(import, Import::file_up, self.file_up).colliders_only(self.colliders_only);
         self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 

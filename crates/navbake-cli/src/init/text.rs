@@ -61,6 +61,7 @@ impl Draft<'_> {
             ("cell", flags.cell.map(|cell| cell.to_string())),
             ("include", patterns(&flags.include)),
             ("exclude", patterns(&flags.exclude)),
+            ("colliders_only", flags.colliders_only.then(|| "true".into())),
             ("bounds", flags.bounds.map(|corners| list(corners.map(list)))),
             ("everywhere", flags.everywhere.then(|| "true".into())),
         ];

@@ -22,6 +22,7 @@ pub struct Import {
     file_up: Option<Up>,
     rotation: [f32; 3],
     offset: [f32; 3],
+    colliders_only: bool,
     pub(super) selection: Selection,
 }
 
@@ -34,6 +35,7 @@ impl Import {
             file_up: None,
             rotation: [0.0; 3],
             offset: [0.0; 3],
+            colliders_only: false,
             selection: Selection::default(),
         }
     }
@@ -72,6 +74,14 @@ impl Import {
         Import { offset, ..self }
     }
 
+    /// Takes only the colliders of a glTF file, and leaves out the meshes that are drawn. By default both count.
+    ///
+    /// A glTF file that has meshes and no collider is then refused. Other formats are not affected.
+    #[must_use]
+    pub fn colliders_only(self, colliders_only: bool) -> Import {
+        Import { colliders_only, ..self }
+    }
+
     /// As [`Composition::include`](super::Composition::include), for this file alone.
     #[must_use]
     pub fn include(mut self, pattern: impl Into<String>) -> Import {
@@ -92,7 +102,7 @@ impl Import {
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Cause::LfsPointer.into());
         }
-        let mut mesh = reader(path).ok_or(Cause::UnknownFormat)?(bytes, path)?;
+        let mut mesh = reader(path).ok_or(Cause::UnknownFormat)?(bytes, path, self)?;
         let file_up = self.file_up.or(mesh.up);
         let to_game = self.transform(file_up);
         mesh.up = self.up.or(file_up.and(Some(Up::default())));
@@ -136,15 +146,15 @@ impl Default for Import {
     }
 }
 
-type Reader = fn(Vec<u8>, &Path) -> Result<Mesh, LevelError>;
+type Reader = fn(Vec<u8>, &Path, &Import) -> Result<Mesh, LevelError>;
 
 /// What reads the format that a file's extension stands for.
 fn reader(path: &Path) -> Option<Reader> {
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
-        "obj" => |bytes, _| obj::read(text::decode(bytes)),
-        "gltf" | "glb" => |bytes, path| Ok(gltf::read(&bytes, path)?),
-        "3ds" => |bytes, _| Ok(max3ds::read(&bytes)?),
-        "asc" => |bytes, _| asc::read(&text::decode(bytes)),
+        "obj" => |bytes, _, _| obj::read(text::decode(bytes)),
+        "gltf" | "glb" => |bytes, path, import| Ok(gltf::read(&bytes, path, import.colliders_only)?),
+        "3ds" => |bytes, _, _| Ok(max3ds::read(&bytes)?),
+        "asc" => |bytes, _, _| asc::read(&text::decode(bytes)),
         _ => return None,
     })
 }

@@ -1,6 +1,7 @@
 //! The keys of a manifest, and the baker's settings that they stand for.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use navcore::Up;
 use serde::{Deserialize, Serialize, Serializer};
@@ -42,6 +43,7 @@ pub(super) struct LevelEntry {
     #[serde(default)]
     up: Axis,
     file_up: Option<Axis>,
+    colliders_only: Option<bool>,
     bounds: Option<Bounds>,
     #[serde(default, rename = "portal")]
     portals: Vec<PortalEntry>,
@@ -116,10 +118,17 @@ impl LevelEntry {
     pub(super) fn composition(&self, manifest: &Source) -> Composition {
         let shared = set(Import::new().up(self.up.0), Import::scale, self.scale);
         let shared = set(shared, Import::file_up, self.file_up.map(|axis| axis.0));
+        let shared = set(shared, Import::colliders_only, self.colliders_only);
         let files = self.source.0.iter().fold(Composition::new(), |files, entry| {
             files.file(manifest.resolve(&entry.file), entry.import(shared.clone()))
         });
         self.exclude.iter().fold(self.include.iter().fold(files, Composition::include), Composition::exclude)
+    }
+
+    /// Whether a source that is not there has a backslash, or what TOML made of one.
+    pub(super) fn misses_for_a_backslash(&self, manifest: &Source) -> bool {
+        let is_marred = |file: &Path| file.to_string_lossy().contains(|it: char| it == '\\' || it.is_control());
+        self.source.0.iter().any(|entry| is_marred(&entry.file) && !manifest.resolve(&entry.file).exists())
     }
 
     /// The settings that need no level: all but seeds, portals and areas.

@@ -23,6 +23,7 @@ pub(super) struct SourceEntry {
     file_up: Option<Axis>,
     rotation: Option<Point>,
     offset: Option<Point>,
+    colliders_only: Option<bool>,
     #[serde(default)]
     include: Vec<String>,
     #[serde(default)]
@@ -36,6 +37,7 @@ impl SourceEntry {
         let import = set(import, Import::file_up, self.file_up.map(|axis| axis.0));
         let import = set(import, Import::rotation, self.rotation.map(|degrees| degrees.0));
         let import = set(import, Import::offset, self.offset.map(|offset| offset.0));
+        let import = set(import, Import::colliders_only, self.colliders_only);
         self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 }

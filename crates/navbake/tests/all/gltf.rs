@@ -7,23 +7,23 @@ use navbake::{Import, Level, LevelError};
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-const FLOAT: u32 = 5126;
+pub(crate) const FLOAT: u32 = 5126;
 const BYTE: u32 = 5120;
-const UNSIGNED_BYTE: u32 = 5121;
+pub(crate) const UNSIGNED_BYTE: u32 = 5121;
 const SHORT: u32 = 5122;
 
 /// A rectangle 2 along X and 3 along Z, with its corners in the order of a fan.
 const CORNERS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [0.0, 0.0, 3.0], [2.0, 0.0, 3.0], [2.0, 0.0, 0.0]];
 
 #[derive(Clone)]
-struct Gltf {
+pub(crate) struct Gltf {
     json: Value,
     data: Vec<u8>,
 }
 
 impl Gltf {
     /// One node with the rectangle: accessor 0 has its corners, and accessor 1 its indices.
-    fn floor() -> Gltf {
+    pub(crate) fn floor() -> Gltf {
         let json = json!({
             "asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
             "meshes": [{"name": "slab", "primitives": [{"attributes": {"POSITION": 0}, "indices": 1, "material": 0}]}],
@@ -44,7 +44,7 @@ impl Gltf {
         views.len() - 1
     }
 
-    fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
+    pub(crate) fn accessor(&mut self, bytes: &[u8], component: u32, shape: &str, count: usize) -> usize {
         let view = self.view(bytes);
         let accessors = self.json["accessors"].as_array_mut().unwrap();
         accessors.push(json!({"bufferView": view, "componentType": component, "type": shape, "count": count}));
@@ -52,7 +52,7 @@ impl Gltf {
     }
 
     /// Sets the value at a path such as `nodes/0/mesh`.
-    fn with(mut self, path: &str, value: Value) -> Gltf {
+    pub(crate) fn with(mut self, path: &str, value: Value) -> Gltf {
         *path.split('/').fold(&mut self.json, |json, key| match key.parse::<usize>() {
             Ok(index) => &mut json[index],
             Err(_) => &mut json[key],
@@ -60,7 +60,7 @@ impl Gltf {
         self
     }
 
-    fn glb(&self) -> Vec<u8> {
+    pub(crate) fn glb(&self) -> Vec<u8> {
         let mut json = self.json.to_string().into_bytes();
         json.resize(json.len().next_multiple_of(4), b' ');
         let word = |number: usize| (number as u32).to_le_bytes();
@@ -79,12 +79,12 @@ impl Gltf {
         ))
     }
 
-    fn read(&self) -> Result<Level, LevelError> {
+    pub(crate) fn read(&self) -> Result<Level, LevelError> {
         read_in(&TempDir::new().unwrap(), "level.glb", self.glb())
     }
 }
 
-fn floats(numbers: &[f32]) -> Vec<u8> {
+pub(crate) fn floats(numbers: &[f32]) -> Vec<u8> {
     numbers.iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
@@ -94,19 +94,19 @@ fn read_in(folder: &TempDir, name: &str, content: impl AsRef<[u8]>) -> Result<Le
 }
 
 #[track_caller]
-fn assert_covers(level: Result<Level, LevelError>, bounds: [[f32; 3]; 2], area: f64) {
+pub(crate) fn assert_covers(level: Result<Level, LevelError>, bounds: [[f32; 3]; 2], area: f64) {
     let level = level.unwrap();
     let is_near = level.bounds().as_flattened().iter().zip(bounds.as_flattened()).all(|(a, b)| (a - b).abs() < 1e-4);
     assert!(is_near && (level.area() - area).abs() < 1e-3, "{level:?} of area {}", level.area());
 }
 
 #[track_caller]
-fn assert_is_the_floor(level: Result<Level, LevelError>) {
+pub(crate) fn assert_is_the_floor(level: Result<Level, LevelError>) {
     assert_covers(level, [[0.0; 3], [2.0, 0.0, 3.0]], 6.0);
 }
 
 #[track_caller]
-fn assert_refused(level: Result<Level, LevelError>, place: &str, cause: &str) {
+pub(crate) fn assert_refused(level: Result<Level, LevelError>, place: &str, cause: &str) {
     let message = level.unwrap_err().to_string();
     assert!(["level.gl", place, cause].iter().all(|part| message.contains(part)), "{message}");
 }
@@ -233,13 +233,14 @@ fn quantised_corners_are_whole_numbers_or_fractions() {
     assert_covers(file.read(), [[-32768.0, 0.0, 0.0], [0.0, 0.0, 32767.0]], 32768.0 * 32767.0);
     let file = file.with("accessors/2/normalized", json!(true));
     assert_covers(file.read(), [[-1.0, 0.0, 0.0], [0.0, 0.0, 1.0]], 1.0);
-    assert_refused(file.with("nodes/0/skin", json!(0)).read(), "nodes[0].mesh", "skinned and quantised");
 }
 
 #[test]
 fn only_extensions_that_may_change_geometry_are_refused() {
     let requiring = |name: &str| Gltf::floor().with("extensionsRequired", json!([name])).read();
-    for name in ["KHR_materials_unlit", "KHR_texture_basisu", "EXT_texture_webp", "KHR_lights_punctual"] {
+    for name in
+        ["KHR_materials_unlit", "KHR_texture_basisu", "MSFT_packing_normalRoughnessMetallic", "KHR_lights_punctual"]
+    {
         assert_is_the_floor(requiring(name));
     }
     for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {

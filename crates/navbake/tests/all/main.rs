@@ -24,6 +24,7 @@ mod false_ways;
 mod filters;
 mod following;
 mod gltf;
+mod gltf_exports;
 mod golden_manifest;
 mod handling;
 mod jumps;

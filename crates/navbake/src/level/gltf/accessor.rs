@@ -108,7 +108,7 @@ impl<'a> Accessors<'a> {
     ) -> Result<Elements<'a, N>, Fault> {
         let accessor = entry(&self.document.accessors, "accessors", index).map_err(|problem| problem.at(user()))?;
         let here = |problem: Problem| problem.at(format_args!("accessors[{}], used by {}", index.0, user()));
-        if !matches!((N, accessor.shape.as_str()), (1, "SCALAR") | (3, "VEC3") | (4, "VEC4")) {
+        if !matches!((N, accessor.shape.as_str()), (1, "SCALAR") | (3, "VEC3") | (4, "VEC4") | (16, "MAT4")) {
             return Err(here(Problem::Invalid("its type is wrong for that use")));
         }
         let component = Component::from_code(accessor.component_type)

@@ -6,18 +6,31 @@ use std::marker::PhantomData;
 use serde::de::{self, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
+use super::colliders::{DocumentPhysics, NodePhysics};
 use super::fault::{Fault, Problem};
 
 /// Entries in one top-level list. An entry takes far more memory than the three bytes that can declare it.
 pub(super) const MAX_ITEMS: usize = 4_000_000;
 
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-const SUPPORTED: [&str; 2] = ["KHR_mesh_quantization", "EXT_mesh_gpu_instancing"];
+const SUPPORTED: [&str; 8] = [
+    "KHR_mesh_quantization",
+    "EXT_mesh_gpu_instancing",
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_collision_shapes",
+    "OMI_physics_body",
+    "OMI_physics_shape",
+    "OMI_collider",
+];
 /// How the names of extensions that leave triangles alone begin, after the vendor's prefix.
-const COSMETIC: [&str; 13] = [
+const COSMETIC: [&str; 16] = [
     "material",
     "texture",
     "image",
+    "sampler",
+    "packing",
+    "pbr",
     "light",
     "technique",
     "blend",
@@ -71,11 +84,24 @@ pub(super) struct Document {
     pub(super) buffer_views: Vec<View>,
     #[serde(default, deserialize_with = "limited")]
     pub(super) buffers: Vec<Buffer>,
+    #[serde(default, deserialize_with = "limited")]
+    pub(super) skins: Vec<Skin>,
+    pub(super) extensions: Option<DocumentPhysics>,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Asset {
     version: String,
+    min_version: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Skin {
+    #[serde(default)]
+    pub(super) joints: Vec<Whole>,
+    pub(super) inverse_bind_matrices: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -95,6 +121,7 @@ pub(super) struct Node {
     pub(super) translation: [f64; 3],
     pub(super) rotation: Option<[f64; 4]>,
     pub(super) scale: Option<[f64; 3]>,
+    pub(super) weights: Option<Vec<f64>>,
     extensions: Option<Box<NodeExtensions>>,
 }
 
@@ -102,6 +129,8 @@ pub(super) struct Node {
 struct NodeExtensions {
     #[serde(rename = "EXT_mesh_gpu_instancing")]
     instancing: Option<Instancing>,
+    #[serde(flatten)]
+    physics: NodePhysics,
 }
 
 #[derive(Deserialize)]
@@ -123,6 +152,8 @@ pub(super) struct Mesh {
     pub(super) name: Option<String>,
     #[serde(default)]
     pub(super) primitives: Vec<Primitive>,
+    #[serde(default)]
+    pub(super) weights: Vec<f64>,
 }
 
 #[derive(Deserialize)]
@@ -131,12 +162,18 @@ pub(super) struct Primitive {
     pub(super) indices: Option<Whole>,
     pub(super) material: Option<Whole>,
     pub(super) mode: Option<Whole>,
+    #[serde(default)]
+    pub(super) targets: Vec<Attributes>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
     pub(super) position: Option<Whole>,
+    pub(super) joints_0: Option<Whole>,
+    pub(super) weights_0: Option<Whole>,
+    pub(super) joints_1: Option<Whole>,
+    pub(super) weights_1: Option<Whole>,
 }
 
 #[derive(Deserialize)]
@@ -214,6 +251,9 @@ impl Document {
         if let Some(version) = self.asset.other_version() {
             return Err(Problem::Version(version).at("asset.version"));
         }
+        if let Some(version) = self.asset.min_version.as_ref().filter(|version| *version != "2.0") {
+            return Err(Problem::Version(version.clone()).at("asset.minVersion"));
+        }
         if let Some(name) = self.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
             return Err(Problem::Compressed(name.clone()).at("extensionsRequired"));
         }
@@ -233,6 +273,10 @@ impl Document {
 }
 
 impl Node {
+    pub(super) fn physics(&self) -> Option<&NodePhysics> {
+        self.extensions.as_ref().map(|extensions| &extensions.physics)
+    }
+
     pub(super) fn instances(&self) -> Option<&Instances> {
         Some(&self.extensions.as_ref()?.instancing.as_ref()?.attributes)
     }
@@ -243,7 +287,7 @@ pub(super) fn entry<'a, T>(items: &'a [T], list: &'static str, Whole(index): Who
     items.get(index).ok_or(Problem::Missing { list, index, length: items.len() })
 }
 
-fn limited<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
+pub(super) fn limited<'de, D: Deserializer<'de>, T: Deserialize<'de>>(deserializer: D) -> Result<Vec<T>, D::Error> {
     struct Limited<T>(PhantomData<T>);
 
     impl<'de, T: Deserialize<'de>> Visitor<'de> for Limited<T> {

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::{fmt, io};
 
+use super::deform::MAX_DEFORMED;
 use super::document::MAX_ITEMS;
 use super::scene::{MAX_DEPTH, MAX_INSTANCES, MAX_TOTAL_DEPTH};
 use crate::level::MAX_TRIANGLES;
@@ -66,8 +67,18 @@ pub(super) enum Problem {
         "the scene is over the limit of {MAX_INSTANCES} instances\n  leave out foliage and debris, or split the level"
     )]
     TooManyInstances,
-    #[error("it is both skinned and quantised, so only its joints know its size\n  export it without skinning")]
-    QuantisedSkin,
+    #[error("a collider of the type {0:?} cannot be read\n  use a box, sphere, capsule, cylinder or mesh")]
+    UnknownShape(String),
+    #[error("a plane with no end cannot be baked\n  give it a sizeX and a sizeZ, or use a box")]
+    EndlessPlane,
+    #[error(
+        "only colliders are wanted, but it has meshes and no collider\n  export its physics too, or read its meshes"
+    )]
+    NoColliders,
+    #[error(
+        "morph targets and joints move over the limit of {MAX_DEFORMED} triangles in all\n  apply them when exporting"
+    )]
+    TooDeformed,
     #[error(
         "the scene is over the limit of {MAX_TRIANGLES} triangles\n  export the collision geometry alone, or split the level"
     )]

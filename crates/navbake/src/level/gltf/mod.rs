@@ -5,9 +5,12 @@
 
 mod accessor;
 mod buffers;
+mod colliders;
 mod container;
+mod deform;
 mod document;
 mod fault;
+mod plan;
 mod primitive;
 mod scene;
 
@@ -17,101 +20,32 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix4, Point3};
 use navcore::Up;
+use rapier3d::parry::glamx::DVec3;
 
 pub(super) use fault::Fault;
 
 use super::part::{Names, Node, Part};
-use super::{MAX_TRIANGLES, Mesh};
+use super::{MAX_TRIANGLES, Mesh, curved};
 use accessor::Accessors;
 use buffers::Buffers;
-use document::{Document, Whole, entry};
+use deform::Deformation;
+use document::{Document, Whole};
 use fault::Problem;
+use plan::{Geometry, Usage};
 use primitive::{Shape, Surface};
-use scene::{Copies, MAX_INSTANCES, MAX_TOTAL_DEPTH, Placed};
-
-/// One use of a mesh by a node.
-struct Usage<'a> {
-    /// The node's position among the placed nodes.
-    placed: usize,
-    mesh: usize,
-    copies: Copies<'a>,
-}
-
-/// What the scene draws, known to be within the limits.
-struct Plan<'a> {
-    usages: Vec<Usage<'a>>,
-    /// For each of the document's meshes, if the scene uses it.
-    surfaces: Vec<Option<Vec<Surface<'a>>>>,
-}
+use scene::Placed;
 
 /// Reads the content of the file at `path`, beside which its external buffers are sought.
-pub(super) fn read(bytes: &[u8], path: &Path) -> Result<Mesh, Fault> {
+pub(super) fn read(bytes: &[u8], path: &Path, colliders_only: bool) -> Result<Mesh, Fault> {
     let (document, binary_chunk) = container::open(bytes)?;
     document.check_support()?;
     let placed = scene::walk(&document)?;
     let buffers = Buffers::new(&document, binary_chunk, path.parent().unwrap_or(Path::new("")));
-    let plan = plan(&document, &placed, &mut Accessors::new(&document, &buffers))?;
-    Ok(Mesh { up: Some(Up::Y), files: buffers.files(), ..build(&document, &placed, &plan)? })
+    let usages = plan::usages(&document, &placed, Accessors::new(&document, &buffers), colliders_only)?;
+    Ok(Mesh { up: Some(Up::Y), files: buffers.files(), ..build(&document, &placed, usages)? })
 }
 
-fn plan<'a>(document: &Document, placed: &[Placed], accessors: &mut Accessors<'a>) -> Result<Plan<'a>, Fault> {
-    let mut plan = Plan { usages: Vec::new(), surfaces: document.meshes.iter().map(|_| None).collect() };
-    let (mut instances, mut triangles, mut depths) = (0_usize, 0_usize, 0);
-    for (position, placed) in placed.iter().enumerate() {
-        let node = &document.nodes[placed.node];
-        let Some(Whole(mesh)) = node.mesh else { continue };
-        let here = |problem: Problem| problem.at(format_args!("nodes[{}].mesh", placed.node));
-        entry(&document.meshes, "meshes", Whole(mesh)).map_err(here)?;
-        let surfaces = match &mut plan.surfaces[mesh] {
-            Some(surfaces) => surfaces,
-            unopened => unopened.insert(open_mesh(document, mesh, accessors)?),
-        };
-        if node.skin.is_some() && is_quantised(document, mesh) {
-            return Err(here(Problem::QuantisedSkin));
-        }
-        let copies = Copies::open(node, placed, accessors)?;
-        if copies.count == 0 || surfaces.is_empty() {
-            continue;
-        }
-        instances = instances.saturating_add(copies.count.saturating_mul(surfaces.len()));
-        for surface in surfaces {
-            triangles = triangles.saturating_add(copies.count.saturating_mul(surface.triangle_count));
-        }
-        depths += placed.depth;
-        if instances > MAX_INSTANCES {
-            return Err(here(Problem::TooManyInstances));
-        } else if triangles > MAX_TRIANGLES {
-            return Err(here(Problem::TooManyTriangles));
-        } else if depths > MAX_TOTAL_DEPTH {
-            return Err(here(Problem::TooDeepInAll));
-        }
-        plan.usages.push(Usage { placed: position, mesh, copies });
-    }
-    Ok(plan)
-}
-
-fn is_quantised(document: &Document, mesh: usize) -> bool {
-    /// The format's number for a 32-bit float.
-    const FLOAT: usize = 5126;
-    let positions = document.meshes[mesh].primitives.iter().filter_map(|primitive| primitive.attributes.position);
-    positions
-        .filter_map(|Whole(index)| document.accessors.get(index))
-        .any(|accessor| accessor.component_type.0 != FLOAT)
-}
-
-fn open_mesh<'a>(document: &Document, mesh: usize, accessors: &mut Accessors<'a>) -> Result<Vec<Surface<'a>>, Fault> {
-    let mut surfaces = Vec::new();
-    for (index, primitive) in document.meshes[mesh].primitives.iter().enumerate() {
-        let place = format!("meshes[{mesh}].primitives[{index}]");
-        if let Some(material) = primitive.material {
-            entry(&document.materials, "materials", material).map_err(|problem| problem.at(&place))?;
-        }
-        surfaces.extend(Surface::open(primitive, place, accessors)?);
-    }
-    Ok(surfaces)
-}
-
-fn build(document: &Document, placed: &[Placed], plan: &Plan<'_>) -> Result<Mesh, Fault> {
+fn build(document: &Document, placed: &[Placed], usages: Vec<Usage<'_>>) -> Result<Mesh, Fault> {
     let node_names = shared_names(placed.iter().map(|placed| &document.nodes[placed.node].name));
     let mesh_names = shared_names(document.meshes.iter().map(|mesh| &mesh.name));
     let material_names = shared_names(document.materials.iter().map(|material| &material.name));
@@ -120,32 +54,64 @@ fn build(document: &Document, placed: &[Placed], plan: &Plan<'_>) -> Result<Mesh
         let position = placed.to_world.transform_point(&Point3::origin()).cast::<f32>().into();
         level.nodes.extend(name.clone().map(|name| Node { name, position }));
     }
-    for usage in &plan.usages {
+    for usage in usages {
+        let node = placed[usage.placed].node;
         let lineage = successors(Some(usage.placed), |&below| placed[below].parent);
         let mut ancestors: Vec<Arc<str>> = lineage.filter_map(|node| node_names[node].clone()).collect();
         ancestors.reverse();
-        let (object, group) = (node_names[usage.placed].clone(), mesh_names[usage.mesh].clone());
+        let (object, group) = (node_names[usage.placed].clone(), usage.mesh.and_then(|mesh| mesh_names[mesh].clone()));
         let names = Names { object, group, material: None, ancestors: ancestors.into() };
-        for surface in plan.surfaces[usage.mesh].iter().flatten() {
-            let (shape, start) = (surface.decode()?, level.indices.len());
-            if !usage.copies.transforms().all(|to_world| append(&mut level, &shape, &to_world)) {
-                return Err(Problem::NotFinite(placed[usage.placed].node).at(&surface.place));
+        let mut add = |shape: &Shape, material: Option<Whole>| {
+            let start = level.indices.len();
+            for to_world in usage.copies.transforms().filter(|to_world| !leaves_no_area(to_world)) {
+                append(&mut level, shape, &to_world, node)?;
             }
-            let material = surface.material.and_then(|Whole(material)| material_names[material].clone());
-            level
-                .parts
-                .push(Part { triangles: start..level.indices.len(), names: Names { material, ..names.clone() } });
+            let material = material.and_then(|Whole(material)| material_names[material].clone());
+            let part = Part { triangles: start..level.indices.len(), names: Names { material, ..names.clone() } };
+            level.parts.extend(Some(part).filter(|part| !part.triangles.is_empty()));
+            Ok(())
+        };
+        let in_node = |problem: Problem| problem.at(format_args!("nodes[{node}].extensions"));
+        match &usage.geometry {
+            Geometry::Solid(shape) => add(shape, None).map_err(in_node)?,
+            Geometry::Hull(surfaces) => hull(surfaces)?.iter().try_for_each(|it| add(it, None)).map_err(in_node)?,
+            Geometry::Surfaces(surfaces, deformations) => {
+                for (number, surface) in surfaces.iter().enumerate() {
+                    let shape = surface.decode(deformations.get(number).unwrap_or(&Deformation::default()))?;
+                    add(&shape, surface.material).map_err(|problem: Problem| problem.at(&surface.place))?;
+                }
+            }
         }
     }
     Ok(level)
+}
+
+/// The convex hull of a mesh. One that is too flat to have a hull is its own.
+fn hull(surfaces: &[Surface<'_>]) -> Result<Vec<Shape>, Fault> {
+    let shapes = surfaces.iter().map(|it| it.decode(&Deformation::default())).collect::<Result<Vec<_>, _>>()?;
+    let corners = |shape: &Shape| -> Vec<_> {
+        shape.indices.as_flattened().iter().map(|&it| DVec3::from(shape.vertices[it as usize]).as_vec3()).collect()
+    };
+    let points: Vec<_> = shapes.iter().flat_map(corners).collect();
+    Ok(curved::hull(&points).map_or(shapes, |hull| vec![hull.into()]))
+}
+
+/// Whether a transform squeezes all to a line or a point, which is how exporters hide a node.
+fn leaves_no_area(to_world: &Matrix4<f64>) -> bool {
+    let axis = |number: usize| to_world.fixed_view::<3, 1>(0, number % 3);
+    (0..3).all(|number| axis(number).cross(&axis(number + 1)).norm_squared() == 0.0)
 }
 
 fn shared_names<'a>(names: impl Iterator<Item = &'a Option<String>>) -> Vec<Option<Arc<str>>> {
     names.map(|name| name.as_deref().filter(|name| !name.is_empty()).map(Arc::from)).collect()
 }
 
-/// Adds one copy of a shape, and tells whether all its corners are finite.
-fn append(level: &mut Mesh, shape: &Shape, to_world: &Matrix4<f64>) -> bool {
+/// Adds one copy of a node's shape.
+fn append(level: &mut Mesh, shape: &Shape, to_world: &Matrix4<f64>, node: usize) -> Result<(), Problem> {
+    // A hull may have more triangles than the mesh by which it was measured.
+    if level.indices.len() + shape.indices.len() > MAX_TRIANGLES {
+        return Err(Problem::TooManyTriangles);
+    }
     let base = level.vertices.len();
     let place = |&vertex: &[f64; 3]| <[f32; 3]>::from(to_world.transform_point(&Point3::from(vertex)).cast::<f32>());
     level.vertices.extend(shape.vertices.iter().map(place));
@@ -155,5 +121,5 @@ fn append(level: &mut Mesh, shape: &Shape, to_world: &Matrix4<f64>) -> bool {
     level.indices.extend(shape.indices.iter().map(|triangle| wound(triangle).map(|index| base as u32 + index)));
     let is_finite =
         |&index: &u32| level.vertices[base + index as usize].iter().all(|coordinate| coordinate.is_finite());
-    shape.indices.as_flattened().iter().all(is_finite)
+    if shape.indices.as_flattened().iter().all(is_finite) { Ok(()) } else { Err(Problem::NotFinite(node)) }
 }

@@ -1,8 +1,10 @@
 //! A mesh's primitives as triangles: lists, strips and fans.
 
 use super::accessor::{Accessors, Elements};
+use super::deform::Deformation;
 use super::document::{Primitive, Whole};
 use super::fault::{Fault, Problem};
+use crate::level::curved::Triangles;
 
 #[derive(Clone, Copy)]
 enum Topology {
@@ -15,6 +17,8 @@ enum Topology {
 pub(super) struct Surface<'a> {
     /// Its JSON path.
     pub(super) place: String,
+    /// Its place among its mesh's primitives.
+    pub(super) number: usize,
     pub(super) material: Option<Whole>,
     pub(super) triangle_count: usize,
     topology: Topology,
@@ -28,10 +32,20 @@ pub(super) struct Shape {
     pub(super) indices: Vec<[u32; 3]>,
 }
 
+impl From<Triangles> for Shape {
+    fn from(triangles: Triangles) -> Shape {
+        Shape {
+            vertices: triangles.as_flattened().iter().map(|corner| corner.as_dvec3().into()).collect(),
+            indices: (0..triangles.len() as u32).map(|first| [0, 1, 2].map(|corner| 3 * first + corner)).collect(),
+        }
+    }
+}
+
 impl<'a> Surface<'a> {
     /// Gives nothing for points, lines and empty primitives.
     pub(super) fn open(
         primitive: &Primitive,
+        number: usize,
         place: String,
         accessors: &mut Accessors<'a>,
     ) -> Result<Option<Surface<'a>>, Fault> {
@@ -57,11 +71,16 @@ impl<'a> Surface<'a> {
             Topology::List => corners / 3,
             Topology::Strip | Topology::Fan => corners.saturating_sub(2),
         };
-        let surface = Surface { place, material: primitive.material, triangle_count, topology, positions, indices };
+        let surface =
+            Surface { place, number, material: primitive.material, triangle_count, topology, positions, indices };
         Ok((triangle_count > 0).then_some(surface))
     }
 
-    pub(super) fn decode(&self) -> Result<Shape, Fault> {
+    pub(super) fn vertex_count(&self) -> usize {
+        self.positions.count
+    }
+
+    pub(super) fn decode(&self, deformation: &Deformation<'_>) -> Result<Shape, Fault> {
         let vertex =
             |corner: usize| self.indices.as_ref().map_or(corner as u32, |indices| indices.get(corner)[0] as u32);
         let corners = |triangle: usize| match self.topology {
@@ -77,14 +96,14 @@ impl<'a> Surface<'a> {
         if last as usize >= self.positions.count {
             return Err(Problem::MissingVertex { index: last as usize, vertices: self.positions.count }.at(&self.place));
         }
-        let position = |index: u32| self.positions.get(index as usize);
-        let vertices = if ((last - first) as usize) < used.len() {
+        let position = |index: u32| deformation.apply(index as usize, self.positions.get(index as usize));
+        let vertices: Result<_, Problem> = if ((last - first) as usize) < used.len() {
             used.iter_mut().for_each(|index| *index -= first);
             (first..=last).map(position).collect()
         } else {
             // The corners are scattered over a long accessor, so each gets a vertex of its own.
             used.iter_mut().zip(0..).map(|(index, own)| position(std::mem::replace(index, own))).collect()
         };
-        Ok(Shape { vertices, indices })
+        Ok(Shape { vertices: vertices.map_err(|problem| problem.at(&self.place))?, indices })
     }
 }

@@ -71,7 +71,7 @@ fn parentless(nodes: &[Node]) -> Vec<Whole> {
     (0..nodes.len()).filter(|&index| is_root[index]).map(Whole).collect()
 }
 
-fn to_parent(node: &Node) -> Matrix4<f64> {
+pub(super) fn to_parent(node: &Node) -> Matrix4<f64> {
     match &node.matrix {
         Some(columns) => Matrix4::from_column_slice(&columns[..]),
         None => compose(node.translation, node.rotation.unwrap_or(NO_ROTATION), node.scale.unwrap_or([1.0; 3])),
@@ -97,9 +97,12 @@ pub(super) struct Copies<'a> {
 }
 
 impl<'a> Copies<'a> {
-    pub(super) fn open(node: &Node, placed: &Placed, accessors: &mut Accessors<'a>) -> Result<Copies<'a>, Fault> {
-        // The format has joints place a skinned mesh, not its node.
-        let to_world = if node.skin.is_some() { Matrix4::identity() } else { placed.to_world };
+    pub(super) fn open(
+        node: &Node,
+        placed: &Placed,
+        to_world: Matrix4<f64>,
+        accessors: &mut Accessors<'a>,
+    ) -> Result<Copies<'a>, Fault> {
         let Some(instances) = node.instances() else {
             return Ok(Copies { count: 1, to_world, translations: None, rotations: None, scales: None });
         };

@@ -1,0 +1,189 @@
+//! Lists the meshes and colliders of a scene, and measures them against the limits before any is decoded.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use nalgebra::Matrix4;
+
+use super::accessor::Accessors;
+use super::colliders::Collider;
+use super::deform::{Deformation, MAX_DEFORMED, Skins};
+use super::document::{Document, Whole, entry};
+use super::fault::{Fault, Problem};
+use super::primitive::{Shape, Surface};
+use super::scene::{Copies, MAX_INSTANCES, MAX_TOTAL_DEPTH, Placed, to_parent};
+use crate::level::MAX_TRIANGLES;
+
+/// One use of a mesh or a collider by a node.
+pub(super) struct Usage<'a> {
+    /// The node's position among the placed nodes.
+    pub(super) placed: usize,
+    pub(super) mesh: Option<usize>,
+    pub(super) geometry: Geometry<'a>,
+    pub(super) copies: Copies<'a>,
+}
+
+pub(super) enum Geometry<'a> {
+    /// A mesh's surfaces, and what moves each.
+    Surfaces(Rc<[Surface<'a>]>, Vec<Deformation<'a>>),
+    /// The convex hull of a mesh.
+    Hull(Rc<[Surface<'a>]>),
+    Solid(Shape),
+}
+
+struct Plan<'d, 'a> {
+    document: &'d Document,
+    placed: &'d [Placed],
+    /// By the node's position in the document.
+    by_node: &'d [Option<&'d Placed>],
+    accessors: Accessors<'a>,
+    skins: Skins<'d>,
+    meshes: HashMap<usize, Rc<[Surface<'a>]>>,
+    usages: Vec<Usage<'a>>,
+    totals: Totals,
+}
+
+#[derive(Default)]
+struct Totals {
+    instances: usize,
+    triangles: usize,
+    deformed: usize,
+    depths: usize,
+}
+
+pub(super) fn usages<'a>(
+    document: &Document,
+    placed: &[Placed],
+    accessors: Accessors<'a>,
+    colliders_only: bool,
+) -> Result<Vec<Usage<'a>>, Fault> {
+    let mut by_node = vec![None; document.nodes.len()];
+    placed.iter().for_each(|placed| by_node[placed.node] = Some(placed));
+    let skins = Skins::new(document, &by_node);
+    let (meshes, usages, totals) = Default::default();
+    let mut plan = Plan { document, placed, by_node: &by_node, accessors, skins, meshes, usages, totals };
+    let mut triggers: Vec<bool> = Vec::new();
+    for (position, placed) in placed.iter().enumerate() {
+        let node = &document.nodes[placed.node];
+        let drawn = node.mesh.filter(|_| !colliders_only);
+        drawn.map(|mesh| plan.add_mesh(position, mesh)).transpose()?;
+
+        let own = node.physics().and_then(|physics| physics.is_trigger());
+        triggers.push(own.unwrap_or(placed.parent.is_some_and(|parent| triggers[parent])));
+        let collider = node.physics().map_or(Ok(None), |physics| physics.collider(document, triggers[position]));
+        match collider.map_err(|problem| problem.at(format_args!("nodes[{}].extensions", placed.node)))? {
+            Some(Collider::Mesh { mesh, is_convex: false, lender: None })
+                if drawn.is_some_and(|own| own.0 == mesh.0) => {}
+            Some(collider) => plan.add_collider(position, collider)?,
+            None => {}
+        }
+    }
+    let has_mesh = |placed: &Placed| document.nodes[placed.node].mesh.is_some();
+    if colliders_only && plan.usages.is_empty() && placed.iter().any(has_mesh) {
+        return Err(Problem::NoColliders.at("nodes"));
+    }
+    Ok(plan.usages)
+}
+
+impl<'a> Plan<'_, 'a> {
+    fn add_mesh(&mut self, position: usize, mesh: Whole) -> Result<(), Fault> {
+        let placed = &self.placed[position];
+        let place = || format!("nodes[{}].mesh", placed.node);
+        let surfaces = self.surfaces(mesh, &place)?;
+        let own = &self.document.meshes[mesh.0];
+        let weights = self.document.nodes[placed.node].weights.as_ref().unwrap_or(&own.weights);
+        let joints = self.skins.of(placed.node, &mut self.accessors)?;
+        let mut deformations = Vec::new();
+        for surface in surfaces.iter().filter(|_| joints.is_some() || !weights.is_empty()) {
+            let primitive = &own.primitives[surface.number];
+            let deformation = Deformation::open(primitive, surface, weights, joints.as_ref(), &mut self.accessors)?;
+            let moved = surface.triangle_count.saturating_mul(deformation.passes());
+            self.totals.deformed = self.totals.deformed.saturating_add(moved);
+            // An opened target takes memory, as an instance does.
+            self.totals.instances = self.totals.instances.saturating_add(weights.len().min(primitive.targets.len()));
+            self.totals.check().map_err(|problem| problem.at(place()))?;
+            deformations.push(deformation);
+        }
+        // The format has joints place a skinned mesh, not its node.
+        let to_world = if joints.is_some() { Matrix4::identity() } else { placed.to_world };
+        self.add(position, Some(mesh.0), Geometry::Surfaces(surfaces, deformations), to_world, &place)
+    }
+
+    fn add_collider(&mut self, position: usize, collider: Collider) -> Result<(), Fault> {
+        let Placed { node, to_world, .. } = self.placed[position];
+        let place = || format!("nodes[{node}].extensions");
+        let (mesh, is_convex, lender) = match collider {
+            Collider::Solid(solid) => return self.add(position, None, Geometry::Solid(solid.into()), to_world, &place),
+            Collider::Mesh { mesh, is_convex, lender } => (mesh, is_convex, lender),
+        };
+        let surfaces = self.surfaces(mesh, &place)?;
+        if surfaces.is_empty() {
+            return Err(Problem::Invalid("its collider's mesh has no triangles").at(place()));
+        }
+        // A node of the scene has a transform for its own place there. Any other has one for the collider's sake.
+        let spare = lender.filter(|&lender| self.by_node[lender].is_none());
+        let to_world = spare.map_or(to_world, |lender| to_world * to_parent(&self.document.nodes[lender]));
+        let geometry = if is_convex { Geometry::Hull(surfaces) } else { Geometry::Surfaces(surfaces, Vec::new()) };
+        self.add(position, Some(mesh.0), geometry, to_world, &place)
+    }
+
+    fn add(
+        &mut self,
+        position: usize,
+        mesh: Option<usize>,
+        geometry: Geometry<'a>,
+        to_world: Matrix4<f64>,
+        place: &dyn Fn() -> String,
+    ) -> Result<(), Fault> {
+        let placed = &self.placed[position];
+        let copies = Copies::open(&self.document.nodes[placed.node], placed, to_world, &mut self.accessors)?;
+        let (parts, triangles) = match &geometry {
+            Geometry::Solid(shape) => (1, shape.indices.len()),
+            Geometry::Surfaces(surfaces, _) | Geometry::Hull(surfaces) => {
+                (surfaces.len(), surfaces.iter().map(|it| it.triangle_count).fold(0, usize::saturating_add))
+            }
+        };
+        if copies.count == 0 || parts == 0 {
+            return Ok(());
+        }
+        let totals = &mut self.totals;
+        totals.instances = totals.instances.saturating_add(copies.count.saturating_mul(parts));
+        totals.triangles = totals.triangles.saturating_add(copies.count.saturating_mul(triangles));
+        totals.depths += placed.depth;
+        totals.check().map_err(|problem| problem.at(place()))?;
+        self.usages.push(Usage { placed: position, mesh, geometry, copies });
+        Ok(())
+    }
+
+    fn surfaces(&mut self, mesh: Whole, user: &dyn Fn() -> String) -> Result<Rc<[Surface<'a>]>, Fault> {
+        if let Some(surfaces) = self.meshes.get(&mesh.0) {
+            return Ok(surfaces.clone());
+        }
+        let own = entry(&self.document.meshes, "meshes", mesh).map_err(|problem| problem.at(user()))?;
+        let mut surfaces = Vec::new();
+        for (number, primitive) in own.primitives.iter().enumerate() {
+            let place = format!("meshes[{}].primitives[{number}]", mesh.0);
+            if let Some(material) = primitive.material {
+                entry(&self.document.materials, "materials", material).map_err(|problem| problem.at(&place))?;
+            }
+            surfaces.extend(Surface::open(primitive, number, place, &mut self.accessors)?);
+        }
+        Ok(self.meshes.entry(mesh.0).or_insert(surfaces.into()).clone())
+    }
+}
+
+impl Totals {
+    fn check(&self) -> Result<(), Problem> {
+        if self.instances > MAX_INSTANCES {
+            Err(Problem::TooManyInstances)
+        } else if self.triangles > MAX_TRIANGLES {
+            Err(Problem::TooManyTriangles)
+        } else if self.deformed > MAX_DEFORMED {
+            Err(Problem::TooDeformed)
+        } else if self.depths > MAX_TOTAL_DEPTH {
+            Err(Problem::TooDeepInAll)
+        } else {
+            Ok(())
+        }
+    }
+}
