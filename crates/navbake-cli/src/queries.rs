@@ -4,6 +4,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
+use navbake::internal::decode;
+
 use crate::failure::Failure;
 use crate::values::{self, Point};
 
@@ -18,22 +20,19 @@ pub(crate) fn read(file: &Path) -> Result<Vec<[Point; 2]>, Failure> {
         let limit = MAX_FILE_BYTES >> 20;
         return Err(Failure::in_file(file, format!("the file is over the limit of {limit} MiB\n  split it")));
     }
-    parse(file, &bytes)
+    parse(file, bytes)
 }
 
-fn parse(file: &Path, bytes: &[u8]) -> Result<Vec<[Point; 2]>, Failure> {
-    if bytes.contains(&0) {
-        return Err(Failure::in_file(file, "this is UTF-16 or binary data\n  save the queries as UTF-8 text"));
-    }
-    let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n");
+fn parse(file: &Path, bytes: Vec<u8>) -> Result<Vec<[Point; 2]>, Failure> {
     let mut queries = Vec::new();
-    for (line, number) in text.trim_start_matches('\u{FEFF}').split(['\n', '\r']).zip(1..) {
+    for (line, number) in decode(bytes).lines().zip(1..) {
         let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
         if line.is_empty() {
             continue;
         }
-        let [a, b, c, x, y, z] = values::numbers(line.split_whitespace()).map_err(|cause| {
-            let form = "a query is a start and a goal, with spaces between: X Y Z X Y Z";
+        let words = line.split(|letter: char| letter == ',' || letter.is_whitespace()).filter(|word| !word.is_empty());
+        let [a, b, c, x, y, z] = values::numbers(words).map_err(|cause| {
+            let form = "a query is a start and a goal, as in X Y Z X Y Z or X,Y,Z X,Y,Z";
             Failure::Refused(format!("{}:{number}: {cause}\n  {form}", file.display()))
         })?;
         queries.push([[a, b, c], [x, y, z]]);
@@ -48,12 +47,14 @@ mod tests {
     const TRIPS: &str = "# to the gate\n0 0 0 1.5 0 -2\n3 4 5 6 7 8e1\n";
 
     fn parsed(bytes: &[u8]) -> Result<Vec<[Point; 2]>, String> {
-        parse(Path::new("trips.txt"), bytes).map_err(|failure| failure.to_string())
+        parse(Path::new("trips.txt"), bytes.to_vec()).map_err(|failure| failure.to_string())
     }
 
     #[test]
     fn every_spelling_of_a_file_gives_the_same_queries() {
-        let spellings: [Vec<u8>; 6] = [
+        let spellings: [Vec<u8>; 8] = [
+            "0,0,0 1.5,0,-2\n3, 4, 5, 6, 7, 80".into(),
+            TRIPS.encode_utf16().flat_map(u16::to_le_bytes).collect(),
             format!("\u{FEFF}{TRIPS}").into(),
             TRIPS.replace('\n', "\r\n").into(),
             TRIPS.replace('\n', "\r").into(),
@@ -68,9 +69,8 @@ mod tests {
     }
 
     #[test]
-    fn utf16_is_refused_by_name() {
-        let bytes: Vec<u8> = TRIPS.encode_utf16().flat_map(u16::to_le_bytes).collect();
-        assert!(parsed(&bytes).unwrap_err().contains("UTF-16"));
+    fn decimal_commas_are_not_taken_for_other_points() {
+        assert!(parsed(b"0,5 0 0 1 0 2").unwrap_err().contains("found 7"));
     }
 
     #[test]

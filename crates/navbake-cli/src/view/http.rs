@@ -7,6 +7,8 @@ use std::time::Duration;
 
 /// Browsers send every cookie of 127.0.0.1, whichever program set it.
 const MOST_HEAD_BYTES: u64 = 64 << 10;
+/// A browser sends about twenty.
+const MOST_HEADERS: usize = 256;
 /// Room for the names of thousands of closed doors.
 const MOST_BODY_BYTES: usize = 1 << 20;
 /// How long a silent connection is kept. Browsers open spare ones.
@@ -74,12 +76,17 @@ pub(super) fn serve(stream: &TcpStream, port: u16, answer: impl FnOnce(&Request)
 
 fn read(stream: &mut impl BufRead, port: u16) -> Result<Request, Response> {
     let malformed = || Response::refusal(BAD_REQUEST, "this is not a whole HTTP request");
-    let head = read_head(stream).ok_or_else(malformed)?;
-    let (first, headers) = head.split_first().ok_or_else(malformed)?;
-    let [method, target, _] = first.split(' ').collect::<Vec<_>>()[..] else { return Err(malformed()) };
+    let mut head = Vec::new();
+    let mut limited = stream.take(MOST_HEAD_BYTES);
+    // The head ends with an empty line, which is at most a carriage return and a line feed.
+    while limited.read_until(b'\n', &mut head).map_err(|_| malformed())? > 2 {}
+    let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
+    let mut request = httparse::Request::new(&mut headers);
+    let is_whole = request.parse(&head).is_ok_and(|status| status.is_complete());
+    let (method, target) = request.method.zip(request.path).filter(|_| is_whole).ok_or_else(malformed)?;
     let values = |name: &str| -> Vec<&str> {
-        let pairs = headers.iter().filter_map(|line| line.split_once(':'));
-        pairs.filter(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value.trim()).collect()
+        let named = request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
+        named.map(|header| str::from_utf8(header.value).unwrap_or_default()).collect()
     };
 
     // Another site could otherwise read the level, by pointing its own name at 127.0.0.1.
@@ -96,19 +103,6 @@ fn read(stream: &mut impl BufRead, port: u16) -> Result<Request, Response> {
     stream.read_exact(&mut body).map_err(|_| malformed())?;
     let path = target.split_once('?').map_or(target, |(path, _)| path);
     Ok(Request { method: method.into(), path: path.into(), body })
-}
-
-/// The lines before the first empty one.
-fn read_head(stream: &mut impl BufRead) -> Option<Vec<String>> {
-    let mut head = Vec::new();
-    for line in stream.take(MOST_HEAD_BYTES).split(b'\n') {
-        let line = String::from_utf8_lossy(&line.ok()?).trim_end().to_owned();
-        if line.is_empty() {
-            return Some(head);
-        }
-        head.push(line);
-    }
-    None
 }
 
 fn is_own(host: &str, port: u16) -> bool {
