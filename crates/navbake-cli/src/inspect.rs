@@ -50,7 +50,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         Err(error) => return Err(Failure::in_file(file, error)),
     };
     if let Facts::Level { warnings, .. } = &facts {
-        warnings.iter().for_each(|warning| eprintln!("warning: {}: {}", file.display(), warning.message));
+        warnings.iter().for_each(|warning| say!("warning: {}: {}", file.display(), warning.message));
     }
     Ok(if arguments.json { values::write_json_line(out, &facts) } else { facts.write_text(out) }?)
 }

@@ -1,5 +1,15 @@
 //! The `navbake` command.
 
+#![deny(clippy::print_stderr, clippy::print_stdout, reason = "they panic if the stream is closed")]
+
+/// Writes a line for people to standard error, if anyone is listening.
+macro_rules! say {
+    ($($words:tt)*) => {{
+        use std::io::Write as _;
+        _ = writeln!(std::io::stderr(), $($words)*);
+    }};
+}
+
 mod bake;
 mod export;
 mod failure;
@@ -71,7 +81,7 @@ fn main() -> ExitCode {
         // The reader has all that it wants, as `head` does.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
-            eprintln!("error: {failure}");
+            say!("error: {failure}");
             ExitCode::from(if matches!(failure, Failure::Usage(_)) { 2 } else { 1 })
         }
     }

@@ -22,6 +22,6 @@ pub(crate) fn run(Arguments { file, size, output }: &Arguments) -> Result<(), Fa
     split.write(output)?;
     let bytes: usize = split.chunks().map(|(_, bytes)| bytes.len()).sum();
     let (count, side, overview) = (split.chunks().len(), split.side(), split.overview().len());
-    eprintln!("{}: {count} chunks {side} wide, {bytes} bytes, and an overview of {overview}", output.display());
+    say!("{}: {count} chunks {side} wide, {bytes} bytes, and an overview of {overview}", output.display());
     Ok(())
 }

@@ -9,6 +9,7 @@ use std::time::Instant;
 
 use navbake::internal::{check_nav_path, update};
 use navbake::{BakeError, BakeErrorKind, Batch, Level, Manifest};
+use navcore::{Map, OpenError};
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
@@ -71,6 +72,7 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
         return Err(Failure::in_file(output, "the output would replace the level\n  give -o a .nav file"));
     }
     check_nav_path(output)?;
+    check_replaceable(output)?;
     let level = Level::read(source, &arguments.flags.import())?;
 
     let (watcher, watched) = (Arc::clone(reporter), output.to_owned());
@@ -94,6 +96,16 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
     let baked = baked.map_err(blame)?;
     baked.write(output)?;
     reporter.finished(&Summary::of_bake(output, &baked, began.elapsed()));
+    Ok(())
+}
+
+/// A slip in `-o` must not destroy a manifest, or a level's buffer. A `.nav` file is a map, however damaged.
+fn check_replaceable(output: &Path) -> Result<(), Failure> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let has_content = target.metadata().is_ok_and(|about| about.is_file() && about.len() > 0);
+    if has_content && !values::has_extension(&target, "nav") && matches!(Map::open(&target), Err(OpenError::NotNav)) {
+        return Err(Failure::in_file(output, "this is not a map, so it is not replaced\n  give -o a .nav file"));
+    }
     Ok(())
 }
 

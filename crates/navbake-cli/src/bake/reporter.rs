@@ -44,14 +44,14 @@ impl Reporter {
         let message = || format!("{}: {}, area {:.0} so far", file.display(), progress.stage(), progress.area());
         let mut state = self.state();
         if let Some(warning) = progress.warning() {
-            eprintln!("warning: {}: {warning}", file.display());
+            say!("warning: {}: {warning}", file.display());
             state.warned = Some(warning.to_string());
         }
         let silence = state.last_line.elapsed();
         if self.on_terminal && silence >= SPINNER_DELAY {
             state.spinner.get_or_insert_with(|| spinner(silence)).set_message(message());
         } else if silence >= LOG_INTERVAL {
-            eprintln!("{}", message());
+            say!("{}", message());
             state.last_line = Instant::now();
         }
     }
@@ -65,14 +65,14 @@ impl Reporter {
         let warned = state.warned.take();
         if let Outcome::Baked(figures) | Outcome::UpToDate(figures) = outcome {
             let news = figures.warnings.iter().filter(|warning| warned.as_ref() != Some(&warning.message));
-            news.for_each(|warning| eprintln!("warning: {file}: {}", warning.message));
+            news.for_each(|warning| say!("warning: {file}: {}", warning.message));
         }
         match outcome {
             _ if self.json && state.printed.is_ok() => {
                 state.printed = values::write_json_line(&mut io::stdout(), summary)
             }
-            Outcome::Baked(figures) if !self.json => eprintln!("{file}: {figures}"),
-            Outcome::UpToDate(_) if !self.json => eprintln!("{file}: up to date"),
+            Outcome::Baked(figures) if !self.json => say!("{file}: {figures}"),
+            Outcome::UpToDate(_) if !self.json => say!("{file}: up to date"),
             // People are told of all failures together, at the end.
             _ => {}
         }

@@ -38,12 +38,12 @@ pub(crate) fn run(Arguments { source, flags }: &Arguments) -> Result<(), Failure
     let settings = flags.settings(&level).map_err(|error| Failure::in_file(source, error))?;
     let spots = spots(&level, &settings, source)?;
     for warning in level.warnings(&settings) {
-        eprintln!("warning: {}: {warning}", source.display());
+        say!("warning: {}: {warning}", source.display());
     }
 
     let draft = Draft { name: &name(source), source: &portable(source)?, flags, spots: &spots };
     create(manifest, &draft.to_string()).map_err(|error| Failure::in_file(manifest, error))?;
-    eprintln!("wrote {DEFAULT_MANIFEST}\n  `navbake bake` bakes it, and `navbake view` shows the result");
+    say!("wrote {DEFAULT_MANIFEST}\n  `navbake bake` bakes it, and `navbake view` shows the result");
     Ok(())
 }
 

@@ -42,7 +42,7 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let address = listener.local_addr()?;
     writeln!(out, "http://{address}/")?;
     out.flush()?;
-    eprintln!("open that address in a browser; Ctrl+C stops the viewer");
+    say!("open that address in a browser; Ctrl+C stops the viewer");
 
     let (latest, crowd) = (&Latest::default(), &Running::default());
     thread::scope(|threads| {

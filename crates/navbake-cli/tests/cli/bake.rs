@@ -121,3 +121,29 @@ fn inspect_knows_a_map_by_its_content_even_when_it_is_damaged() {
         assert!(project.run(&format!("inspect level.nav {flag} {value}"), 2).1.contains(flag));
     }
 }
+
+#[test]
+fn an_output_replaces_only_a_map_or_an_empty_file() {
+    let project = Project::baked(yard(), "--seed 0,0,0");
+    let map = project.read("level.nav");
+    project.write("navbake.toml", "# mine");
+    project.assert_refuses("bake level.obj --seed 0,0,0 -o navbake.toml", &["navbake.toml", "not a map"]);
+    assert_eq!(project.read("navbake.toml"), b"# mine");
+    for (file, before) in [("empty.bytes", &[][..]), ("cut.bytes", &map[..map.len() / 2]), ("junk.nav", b"junk")] {
+        std::fs::write(project.path(file), before).unwrap();
+        project.run(&format!("bake level.obj --seed 0,0,0 -o {file}"), 0);
+        assert_eq!(project.read(file), map);
+    }
+}
+
+#[test]
+fn a_closed_standard_error_changes_no_status() {
+    let project = Project::new(yard());
+    for (seed, status) in [("0,0,0", 0), ("99,0,0", 1)] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_navbake"));
+        command.args(["bake", "level.obj", "-o", "level.nav", "--seed", seed]).current_dir(project.path(""));
+        assert_eq!(command.stderr(writer).status().unwrap().code(), Some(status));
+    }
+}

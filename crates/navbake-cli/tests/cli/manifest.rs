@@ -79,3 +79,31 @@ fn a_fault_in_the_manifest_is_refused_with_its_line() {
     }
     assert!(!project.path("baked").exists());
 }
+
+#[test]
+#[cfg(unix)]
+fn a_backslash_in_a_path_gets_a_hint() {
+    let project = Project::new(yard());
+    for source in [r#""levels\keep.obj""#, r#""levels\tower.obj""#, r"'levels\keep.obj'"] {
+        project.write("navbake.toml", &format!("[agent.a]\n[[level]]\nname = 'a'\nsource = {source}\n"));
+        project.assert_refuses("bake", &["backslash"]);
+    }
+}
+
+#[test]
+fn the_bytes_do_not_depend_on_how_the_manifests_path_was_typed() {
+    let project = Project::new(yard());
+    project.write("sub/note", "");
+    let level = project.path("level.obj").canonicalize().unwrap();
+    for source in ["./level.obj".to_owned(), level.display().to_string()] {
+        project.write(
+            "navbake.toml",
+            &format!("[agent.a]\n[[level]]\nname = 'a'\nsource = '{source}'\neverywhere = true"),
+        );
+        let files = ["navbake.toml", "./navbake.toml", "sub/../navbake.toml"].map(|typed| {
+            project.run(&format!("bake --force --manifest {typed}"), 0);
+            project.read("baked/a.a.nav")
+        });
+        assert!(files.iter().all(|file| *file == files[0]), "{source}");
+    }
+}

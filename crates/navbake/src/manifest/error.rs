@@ -7,6 +7,8 @@ use super::MAX_FILE_BYTES;
 use super::stamp::Staleness;
 use crate::{BakeError, LevelError, WriteError};
 
+pub(super) const BACKSLASH_HINT: &str = "\n  write a path with /, on Windows too: TOML takes a backslash for an escape";
+
 /// Why a manifest could not be read or baked. Its message lists every failure, each with its place and cause.
 #[derive(Debug)]
 pub struct ManifestError {
@@ -39,8 +41,8 @@ pub(super) enum Cause {
     RepeatedName { kind: &'static str, name: String },
     #[error("there is no {kind} named {name:?}\n  the {kind}s are: {known}")]
     Unknown { kind: &'static str, name: String, known: String },
-    #[error("level {level:?}: {error}")]
-    Level { level: String, error: LevelError },
+    #[error("level {level:?}: {error}{hint}")]
+    Level { level: String, error: LevelError, hint: &'static str },
     #[error("level {level:?}, agent {agent:?}: {error}")]
     Bake { level: String, agent: String, error: BakeError },
     #[error("the expectation {0}")]

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use toml::Spanned;
 
 use super::Manifest;
-use super::error::{Cause, ManifestError};
+use super::error::{BACKSLASH_HINT, Cause, ManifestError};
 use super::schema::LevelEntry;
 use crate::settings::keys::AgentKeys;
 use crate::{BakeError, BakeErrorKind, Level, Settings};
@@ -67,7 +67,8 @@ impl Manifest {
 
     pub(super) fn read_level(&self, entry: &LevelEntry) -> Result<Level, ManifestError> {
         entry.composition(&self.source).read().map_err(|error| {
-            let cause = Cause::Level { level: entry.name.get_ref().clone(), error };
+            let hint = if entry.misses_for_a_backslash(&self.source) { BACKSLASH_HINT } else { "" };
+            let cause = Cause::Level { level: entry.name.get_ref().clone(), error, hint };
             self.source.fault(Some(entry.name.span().start), cause)
         })
     }

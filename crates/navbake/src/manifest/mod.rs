@@ -24,7 +24,7 @@ pub use job::Job;
 pub use output::{FailedOutput, Output};
 
 use crate::level::text;
-use error::Cause;
+use error::{BACKSLASH_HINT, Cause};
 use schema::Document;
 
 /// Room for about 100,000 portals and areas. A larger file is something else, given by mistake.
@@ -61,8 +61,7 @@ impl Manifest {
     /// level, or has a name that is repeated or cannot be part of a file's name. The error names the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
         let source = Source::read(path.as_ref())?;
-        let document = toml::from_str(&source.text)
-            .map_err(|error| source.fault(error.span().map(|span| span.start), Cause::Toml(error.message().into())))?;
+        let document = toml::from_str(&source.text).map_err(|error| source.malformed(&error))?;
         check::check(&document, &source)?;
         let manifest = Manifest { source, document };
         check::check_expectations(&manifest)?;
@@ -83,6 +82,13 @@ impl Source {
     /// Where a path that the manifest gives leads.
     fn resolve(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.path.parent().unwrap_or(Path::new("")).join(relative)
+    }
+
+    fn malformed(&self, error: &toml::de::Error) -> ManifestError {
+        let offset = error.span().map(|span| span.start);
+        let before = offset.and_then(|offset| self.text.get(..offset)?.rsplit('\n').next());
+        let hint = if before.is_some_and(|before| before.contains('\\')) { BACKSLASH_HINT } else { "" };
+        self.fault(offset, Cause::Toml(format!("{}{hint}", error.message())))
     }
 
     /// An error on the line that holds byte `offset` of the text, or in the file as a whole.

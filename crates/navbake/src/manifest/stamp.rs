@@ -68,9 +68,14 @@ pub(super) fn digests(level: &Level, manifest: &Source) -> Vec<FileDigest> {
     level.files().map(|file| FileDigest { path: portable(file, manifest), digest: digest_of_file(file) }).collect()
 }
 
-/// A path from the manifest's folder, with `/`, so that every checkout bakes the same bytes.
+/// A path from the manifest's folder, with `/`, so that every checkout bakes the same bytes, however the manifest's own
+/// path was typed.
 fn portable(file: &Path, manifest: &Source) -> String {
-    file.strip_prefix(manifest.resolve("")).unwrap_or(file).to_string_lossy().replace(MAIN_SEPARATOR, "/")
+    let folder = manifest.resolve(".");
+    let whole = std::path::absolute(file).unwrap_or_else(|_| file.to_owned());
+    let spellings = [std::path::absolute(&folder), folder.canonicalize()];
+    let inside = spellings.iter().flatten().find_map(|folder| whole.strip_prefix(folder).ok());
+    inside.unwrap_or(&whole).to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }
 
 impl Pairing<'_> {
