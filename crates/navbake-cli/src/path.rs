@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+use navcore::geometry::distance;
 use navcore::{Filter, Leg, LiveMaps, Map, PathError, Route, Search};
 use serde::Serialize;
 
@@ -13,6 +14,8 @@ use crate::{obstacles, queries};
 
 /// The turning radius of `--curved`, in agent radii.
 const TURNING_RADII: f32 = 3.0;
+/// An end that is moved by more agent heights than this is reported. Less is the rounding of stored heights.
+const FAR_MOVE_HEIGHTS: f32 = 0.125;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("question").args(["from", "queries"]).required(true))]
@@ -28,6 +31,9 @@ pub(crate) struct Arguments {
     /// First add and remove obstacles: a JSON object on each line of a file
     #[arg(long, value_name = "FILE")]
     obstacles: Option<PathBuf>,
+    /// How far a start or goal may be moved onto the map, sideways and down [default: as in a game]
+    #[arg(long, value_name = "M", allow_hyphen_values = true)]
+    snap: Option<f32>,
     /// Print one line of JSON for each query
     #[arg(long)]
     json: bool,
@@ -123,10 +129,18 @@ fn names(map: &Map<'_>) -> String {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
 enum Answer<'a> {
-    Reached { length: f32, legs: Vec<AnswerLeg<'a>> },
+    Reached {
+        length: f32,
+        legs: Vec<AnswerLeg<'a>>,
+        /// How far the start and the goal were moved onto the map, if either was moved far.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        moved: Option<[f32; 2]>,
+    },
     Unreachable,
     OffMap,
-    NotLoaded { chunk: String },
+    NotLoaded {
+        chunk: String,
+    },
 }
 
 #[derive(Serialize)]
@@ -143,7 +157,11 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         .collect::<Result<Vec<_>, Failure>>()?;
     // An overview comes first.
     files.sort_by_key(|(map, _)| map.chunk_id().is_some());
-    let (map, file) = files.remove(0);
+    let (mut map, file) = files.remove(0);
+    if let Some(snap) = arguments.snap {
+        let limited = map.set_snap(snap).and(map.set_snap_depth(snap));
+        limited.map_err(|error| Failure::Usage(format!("--snap: {error}")))?;
+    }
     let is_whole = map.chunk_id().is_none() && map.sectors().len() > 0;
     if is_whole && files.is_empty() && arguments.obstacles.is_none() {
         return answer(&map, arguments, out);
@@ -165,7 +183,11 @@ fn answer(map: &Map<'_>, arguments: &Arguments, out: &mut impl Write) -> Result<
     let is_single = arguments.queries.is_none();
     for trip in trips {
         let found = finder.legs(trip);
-        let answer = Answer::new(&found)?;
+        let answer = Answer::new(&found, trip, FAR_MOVE_HEIGHTS * map.agent_height())?;
+        if let (Answer::Reached { moved: Some(moved), .. }, false) = (&answer, arguments.json) {
+            let ([from, to], [start, goal]) = (trip.map(values::show_point), moved);
+            say!("warning: to be on the map, {from} was moved by {start:.2} and {to} by {goal:.2}; --snap limits that");
+        }
         if arguments.json {
             values::write_json_line(out, &answer)?;
         } else {
@@ -179,11 +201,17 @@ fn answer(map: &Map<'_>, arguments: &Arguments, out: &mut impl Write) -> Result<
 }
 
 impl<'a> Answer<'a> {
-    fn new(found: &'a Result<Vec<Leg<'_>>, PathError>) -> Result<Answer<'a>, PathError> {
+    fn new(found: &'a Result<Vec<Leg<'_>>, PathError>, trip: [Point; 2], far: f32) -> Result<Answer<'a>, PathError> {
         match found {
             Ok(legs) => Ok(Answer::Reached {
                 length: legs.iter().map(Leg::length).sum(),
                 legs: legs.iter().map(|leg| AnswerLeg { motion: leg.motion(), points: leg.points() }).collect(),
+                moved: {
+                    let points = || legs.iter().flat_map(Leg::points);
+                    let ends = points().next().zip(points().next_back());
+                    let moved = ends.map(|(&start, &goal)| [distance(start, trip[0]), distance(goal, trip[1])]);
+                    moved.filter(|moved| moved.iter().any(|&by| by > far))
+                },
             }),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
             Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
@@ -197,7 +225,7 @@ impl<'a> Answer<'a> {
             Answer::Unreachable => writeln!(out, "unreachable"),
             Answer::OffMap => writeln!(out, "off-map"),
             Answer::NotLoaded { chunk } => writeln!(out, "not-loaded, chunk {chunk}"),
-            Answer::Reached { length, legs } => {
+            Answer::Reached { length, legs, .. } => {
                 writeln!(out, "reached, length {length:.2}")?;
                 for leg in legs.iter().filter(|_| with_points) {
                     writeln!(out, "{}", leg.motion)?;

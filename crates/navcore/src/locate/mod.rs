@@ -62,6 +62,11 @@ impl Location {
         self.position
     }
 
+    /// How far it is from a point. For the point that was [located](Map::locate), that is how far it was moved.
+    pub fn distance_to(&self, point: [f32; 3]) -> f32 {
+        crate::geometry::distance(self.position, point)
+    }
+
     /// The sector that held it when it was made.
     pub fn sector(&self) -> SectorId {
         self.local.sector
@@ -71,8 +76,8 @@ impl Location {
 impl Map<'_> {
     /// The place on the ground that `point` stands for, preferring the floor under it to a nearer one above.
     ///
-    /// The ground may be up to the [snap distance](Self::set_snap) to the side, and one and a half agent heights
-    /// below. Otherwise the point is [`PathError::OffMap`] or [`PathError::NotLoaded`].
+    /// The ground may be up to the [snap distance](Self::set_snap) to the side, and the
+    /// [snap depth](Self::set_snap_depth) below. Otherwise the point is [`PathError::OffMap`] or [`PathError::NotLoaded`].
     /// For a unit that moves, use [`track`](Self::track).
     pub fn locate(&self, point: [f32; 3]) -> Result<Location, PathError> {
         Ok(self.location(self.place_under(&self.tables(), point, self.snap, &|_| true)?))
@@ -110,7 +115,7 @@ impl Map<'_> {
         is_open: &dyn Fn(SectorId) -> bool,
     ) -> Result<SectorPoint, PathError> {
         BadInput::check_point("point", point)?;
-        let vertical = [DEEPEST * self.meta.height, self.meta.step + reach];
+        let vertical = [self.snap_depth, self.meta.step + reach];
         let local = self.frame.local(point);
         let direct = self.level_place(tables, local).filter(|place| is_open(place.sector));
         let found = direct.or_else(|| match self.covered(local) {
@@ -124,7 +129,7 @@ impl Map<'_> {
     /// As [`locate`](Self::locate), on the baked ground of a map that can change, whatever is cut into it.
     pub(crate) fn baked_place(&self, point: [f32; 3]) -> Option<SectorPoint> {
         let tables = self.tables().uncut();
-        let vertical = [DEEPEST * self.meta.height, self.meta.step + self.snap];
+        let vertical = [self.snap_depth, self.meta.step + self.snap];
         self.level_place(&tables, self.frame.local(point))
             .or_else(|| self.best_place(&tables, point, self.snap, vertical, &|_| true))
     }

@@ -30,6 +30,7 @@ pub(crate) use tables::Tables;
 pub use world::ChunkId;
 
 use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, Table, read_layout};
+use crate::locate::{DEEPEST, LEVEL};
 use crate::{BadInput, OpenError, Up};
 
 /// The walkable ground of one level for one agent: convex sectors, joined by portals.
@@ -49,6 +50,8 @@ pub struct Map<'a> {
     pub(crate) tick: f32,
     /// How far sideways a point may be from the ground that it stands for.
     pub(crate) snap: f32,
+    /// How far above that ground it may be.
+    pub(crate) snap_depth: f32,
 }
 
 enum Bytes<'a> {
@@ -101,6 +104,7 @@ impl<'a> Map<'a> {
             frame,
             tick: meta.cell / TICKS_PER_CELL as f32,
             snap,
+            snap_depth: DEEPEST * meta.height,
         };
         validate::rows(&map.tables())?;
         map.changes.bargains = Bargains::new(&map.tables());
@@ -114,6 +118,17 @@ impl<'a> Map<'a> {
     pub fn set_snap(&mut self, distance: f32) -> Result<(), BadInput> {
         BadInput::check_amount("snap distance", distance)?;
         self.snap = distance;
+        Ok(())
+    }
+
+    /// Sets how far below a point, in game units, the ground that it stands for may be.
+    ///
+    /// The default is one and a half agent heights, so a point on an upper floor that was not baked is taken for the
+    /// floor beneath. A game whose points are at the feet can ask for less. An eighth of a height is always allowed,
+    /// since stored heights are that coarse. Fails if the depth is negative or not finite.
+    pub fn set_snap_depth(&mut self, depth: f32) -> Result<(), BadInput> {
+        BadInput::check_amount("snap depth", depth)?;
+        self.snap_depth = depth.max(LEVEL * self.meta.height);
         Ok(())
     }
 
@@ -156,8 +171,9 @@ impl<'a> Map<'a> {
 impl Map<'static> {
     /// Opens a `.nav` file. On 64-bit Unix it is mapped into memory; elsewhere it is read.
     ///
-    /// While it is open, the file must not be changed in place. `navbake` never does that: it renames a new file
-    /// over the old one, which an open map goes on using.
+    /// **Writing into the file while it is open crashes the game**, as copying over it with `cp` or many asset tools
+    /// does. `navbake` is safe: it renames a new file over the old one, which an open map goes on using. For hot reload
+    /// with any other tool, read the file and use [`from_bytes`](Self::from_bytes).
     ///
     /// Fails if the file cannot be read, or as [`from_bytes`](Self::from_bytes) does.
     pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, OpenError> {

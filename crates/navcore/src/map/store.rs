@@ -26,8 +26,8 @@ impl Store {
             *range = start..bytes.len();
         }
         let limits = layout.tables.each_ref().map(|range| range.end);
-        let Map { changes, meta, frame, tick, snap, .. } = *source;
-        Self { map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap }, limits }
+        let Map { changes, meta, frame, tick, snap, snap_depth, .. } = *source;
+        Self { map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap, snap_depth }, limits }
     }
 
     #[inline]
@@ -134,9 +134,9 @@ impl Map<'_> {
         let mut layout = self.layout.clone();
         let kept = [Table::Meta, Table::Recipe, Table::World, Table::Actions, Table::Text].map(|table| table as usize);
         (0..Table::COUNT).filter(|table| !kept.contains(table)).for_each(|table| layout.tables[table] = 0..0);
-        let Map { meta, frame, tick, snap, .. } = *self;
+        let Map { meta, frame, tick, snap, snap_depth, .. } = *self;
         let changes = Changes { baked_names: 0, bargains: Default::default(), ..self.changes };
-        Map { bytes: Bytes::File(Box::new(self.bytes.get())), layout, changes, meta, frame, tick, snap }
+        Map { bytes: Bytes::File(Box::new(self.bytes.get())), layout, changes, meta, frame, tick, snap, snap_depth }
     }
 }
 

@@ -12,7 +12,7 @@ use super::heap::{Entry, Heap};
 use crate::filter::Rules;
 use crate::format::{EdgeRow, LeapRow, NONE, NodeRow, PortalRow, Table, WALKED};
 use crate::geometry::{Span, Vec2};
-use crate::locate::{DEEPEST, SectorPoint};
+use crate::locate::SectorPoint;
 use crate::map::Tables;
 use crate::{ChunkId, SectorId};
 
@@ -237,7 +237,7 @@ impl<'a> Far<'a> {
         let chunks = tables.squares_in(tables.ticks_round(goal.at, map.snap));
         let point = goal.at.at_height(goal.height);
         let below = [map.snap, map.meta.step + map.snap, map.snap];
-        let above = [map.snap, DEEPEST * map.meta.height, map.snap];
+        let above = [map.snap, map.snap_depth, map.snap];
         let holds = |&cluster: &u32| {
             let [low, high] = tables.cluster(cluster).bounds;
             (0..3).all(|axis| (low[axis] - below[axis]..=high[axis] + above[axis]).contains(&point[axis]))
