@@ -1,10 +1,12 @@
 //! `navbake why`: names what keeps two places apart.
 
 use std::io::Write;
+use std::path::PathBuf;
 
 use navbake::Question;
 use serde_json::json;
 
+use crate::bake::reporter::Reporter;
 use crate::failure::Failure;
 use crate::source::Source;
 use crate::values::{self, Point};
@@ -28,12 +30,16 @@ pub(crate) struct Arguments {
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
-    let loaded = arguments.source.load()?;
+    let mut loaded = arguments.source.load()?;
+    let (reporter, name) = (Reporter::new(false), PathBuf::from(&loaded.name));
+    loaded.settings = loaded.settings.on_progress(move |progress| reporter.progress(&name, progress));
     let (map, ends) = (loaded.bake()?, [arguments.from, arguments.to]);
     crate::path::closing(&map, &arguments.close)?;
     let question = arguments.close.iter().fold(Question::new(arguments.from, arguments.to), Question::close);
     let obstacle =
         navbake::why(&loaded.level, &loaded.settings, &map, &question).map_err(|error| loaded.refusal(error))?;
+    // That clears the spinner.
+    loaded.settings = loaded.settings.on_progress(|_| {});
     let [from, to] = ends.map(values::show_point);
     let printed = match (&obstacle, arguments.json) {
         (None, false) => writeln!(out, "{from} connects to {to}"),

@@ -1,6 +1,6 @@
 //! Bakes, and adds what the diagnosis says to the result.
 
-use crate::diagnosis::advice;
+use crate::diagnosis::{advice, doors};
 use crate::driver::run_on_threads;
 use crate::{BakeError, Baked, Level, MeshChecker, Settings, StepChecker, Warning};
 
@@ -19,6 +19,7 @@ pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
     settings.report_doubt(|| settings.validate().ok().and_then(|()| level.scale_warning(settings)));
     let outcome = run_on_threads(&MeshChecker::new(level), Some(level), settings);
     let mut baked = outcome.map_err(|error| advice::explained(error, level, settings))?;
+    baked.warnings.extend(doors::leaks(&baked.bytes, settings));
     baked.warnings.extend(level.warnings(settings));
     Ok(baked)
 }
@@ -26,6 +27,7 @@ pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
 /// Bakes whatever a step checker describes. A checker has no named parts, so every [`Area`](crate::Area) must be a box.
 pub fn bake_with(checker: &dyn StepChecker, settings: &Settings) -> Result<Baked, BakeError> {
     let mut baked = run_on_threads(checker, None, settings)?;
+    baked.warnings.extend(doors::leaks(&baked.bytes, settings));
     baked.warnings.extend(settings.agent.doubt().map(Warning::new));
     Ok(baked)
 }

@@ -59,6 +59,8 @@ pub use write::WriteError;
 /// What the `navbake` command of this same version shares with the library. It is no part of the API.
 #[doc(hidden)]
 pub mod internal {
+    pub use crate::diagnosis::advice::{Suggestion, suggestions};
+    pub use crate::diagnosis::standing::Standing;
     pub use crate::level::text::decode;
     pub use crate::rebake::update;
     pub use crate::settings::keys::{AgentKeys, set};

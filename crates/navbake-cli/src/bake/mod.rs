@@ -1,6 +1,6 @@
 //! `navbake bake`: one level from flags, or every level of a manifest.
 
-mod reporter;
+pub(crate) mod reporter;
 mod summary;
 
 use std::path::{Path, PathBuf};

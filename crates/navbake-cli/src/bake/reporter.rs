@@ -18,7 +18,7 @@ const SPINNER_TICK: Duration = Duration::from_millis(100);
 const LOG_INTERVAL: Duration = Duration::from_secs(5);
 
 /// Shared by the baker's threads.
-pub(super) struct Reporter {
+pub(crate) struct Reporter {
     json: bool,
     on_terminal: bool,
     state: Mutex<State>,
@@ -35,12 +35,12 @@ struct State {
 }
 
 impl Reporter {
-    pub(super) fn new(json: bool) -> Reporter {
+    pub(crate) fn new(json: bool) -> Reporter {
         let state = State { last_line: Instant::now(), spinner: None, warned: None, printed: Ok(()) };
         Reporter { json, on_terminal: io::stderr().is_terminal(), state: Mutex::new(state) }
     }
 
-    pub(super) fn progress(&self, file: &Path, progress: &Progress) {
+    pub(crate) fn progress(&self, file: &Path, progress: &Progress) {
         let message = || format!("{}: {}, area {:.0} so far", file.display(), progress.stage(), progress.area());
         let mut state = self.state();
         if let Some(warning) = progress.warning() {

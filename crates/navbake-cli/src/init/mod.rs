@@ -7,12 +7,12 @@ use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use clap::ArgGroup;
+use navbake::internal::{Suggestion, suggestions};
 use navbake::{BakeErrorKind, Level, Settings};
 
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
 use crate::source::DEFAULT_MANIFEST;
-use crate::values::Point;
 use text::Draft;
 
 /// Characters. At four bytes each, an output's name still fits in the 255 bytes that file systems allow.
@@ -48,8 +48,8 @@ pub(crate) fn run(Arguments { source, flags }: &Arguments) -> Result<(), Failure
 }
 
 /// Points that work as seeds. There may be none only if the settings bake without them.
-fn spots(level: &Level, settings: &Settings, source: &Path) -> Result<Vec<Point>, Failure> {
-    let spots = level.suggest_seeds(settings);
+fn spots(level: &Level, settings: &Settings, source: &Path) -> Result<Vec<Suggestion>, Failure> {
+    let spots = suggestions(level, settings);
     if spots.is_empty() {
         // Either a setting is wrong or there is little ground, so this bake is quick, and it says which.
         navbake::bake(level, settings).map_err(|error| {

@@ -2,20 +2,24 @@
 
 use std::fmt::{self, Display, Formatter};
 
+use navbake::internal::Suggestion;
+
 use crate::flags::{LevelFlags, Place};
-use crate::values::Point;
 
 /// The default person's, in metres.
 const RADIUS: f32 = 0.3;
 /// The example area reaches this many radii each way from the seed: a wide doorway.
 const AREA_RADII: f32 = 4.0;
+/// The most other seeds that are offered, and the least share of the first one's area that each must reach.
+const MOST_OFFERED: usize = 8;
+const LEAST_OFFERED: f32 = 0.05;
 
 pub(super) struct Draft<'a> {
     pub(super) name: &'a str,
     pub(super) source: &'a str,
     pub(super) flags: &'a LevelFlags,
     /// Points that work as seeds, the best first.
-    pub(super) spots: &'a [Point],
+    pub(super) spots: &'a [Suggestion],
 }
 
 impl Display for Draft<'_> {
@@ -77,19 +81,26 @@ impl Draft<'_> {
         if !flags.seeds.is_empty() {
             return writeln!(out, "seeds = {}", list(flags.seeds.iter().map(place)));
         }
-        writeln!(out, "# This one is a guess, and may be on a roof: `navbake view` shows what it reaches.")?;
-        writeln!(out, "seeds = {}", list(self.spots.first().map(list)))?;
-        self.spots.iter().skip(1).try_for_each(|spot| writeln!(out, "# There is also ground at {}.", list(spot)))
+        writeln!(
+            out,
+            "# This one is a guess: `navbake view` shows what it reaches. To add other ground, take off its #."
+        )?;
+        writeln!(out, "seeds = [")?;
+        let least = self.spots.first().map_or(0.0, |first| LEAST_OFFERED * first.area);
+        for (spot, count) in self.spots.iter().filter(|spot| spot.area >= least).zip(0..=MOST_OFFERED) {
+            let mark = if count == 0 { "" } else { "# " };
+            writeln!(out, "    {mark}{}, # reaches an area of {:.0}", list(spot.seed), spot.area)?;
+        }
+        writeln!(out, "]")
     }
 
     /// Each holds points of this level, so that it bakes once its `#`s are gone.
     fn examples(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let radius = self.flags.radius.unwrap_or(RADIUS);
-        let spot = self.spots.first().copied().unwrap_or_default();
+        let spot = self.spots.first().map(|spot| spot.seed).unwrap_or_default();
         // X is level whichever axis is up.
-        let beside = list([rounded(spot[0] + radius), spot[1], spot[2]]);
+        let to = list([rounded(spot[0] + radius), spot[1], spot[2]]);
         let from = self.flags.seeds.first().map_or_else(|| list(spot), place);
-        let to = self.spots.get(1).map_or(beside, list);
         let [min, max] = [-AREA_RADII, AREA_RADII].map(|radii| list(spot.map(|along| rounded(along + radii * radius))));
         write!(
             out,

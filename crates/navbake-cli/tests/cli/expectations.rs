@@ -123,3 +123,29 @@ fn a_start_that_is_parted_from_the_seed_names_what_parts_them() {
     expect(&project, &["from = [8, 0, 0]\nreaches = [-8, 0, 0]"]);
     project.assert_refuses("bake", &["\"ogre\": the start (8, 0, 0) is off the map", "the seed (-8, 0, 0)", "wide"]);
 }
+
+#[test]
+fn an_upper_floor_with_no_stair_is_not_the_floor_beneath_it() {
+    let project = Project::new(yard().object("Upstairs").block([6.0, 2.0, -5.0], [10.0, 2.2, 5.0]));
+    expect(&project, &["from = [-8, 0, 0]\nnever_reaches = 'Upstairs'", "from = [-8, 0, 0]\nreaches = [8, 1.6, 0]"]);
+    assert!(!project.run("bake", 0).1.contains("warning"));
+    expect(&project, &["from = [-8, 0, 0]\nreaches = 'Upstairs'"]);
+    project.assert_refuses("bake", &["does not reach", "ledge of 2.2"]);
+}
+
+#[test]
+fn an_expectation_that_holds_by_testing_nothing_fails_or_is_warned_of() {
+    let project = Project::new(yard().object("Throne").block([-3.0, 0.0, -1.0], [-1.8, 1.4, 0.2]));
+    expect(&project, &["from = [4.5, 0, 0]\nnever_reaches = [8, 0, 0]\nclose = ['gate']"]);
+    project.assert_refuses("bake", &["the start is inside \"gate\""]);
+    expect(&project, &["from = [-8, 0, 0]\nnever_reaches = 'Throne'"]);
+    assert!(project.run("bake", 0).1.contains("walks right up to it"));
+
+    let changed = |from: &str, to: &str, keys: &str| {
+        project.write("navbake.toml", &format!("{}[[level.expect]]\n{keys}", MANIFEST.replace(from, to)));
+    };
+    changed("seeds", "bounds = [[-10, -1, -5], [6, 3, 5]]\nseeds", NEVER_ACROSS);
+    assert!(project.run("bake", 0).1.contains("outside the bounds"));
+    changed("min = [4, -1", "min = [4, 1", &format!("{ACROSS}\nclose = ['gate']"));
+    project.assert_refuses("bake", &["closing \"gate\" tests nothing"]);
+}

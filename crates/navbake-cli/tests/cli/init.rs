@@ -130,3 +130,15 @@ fn nothing_is_written_for_a_level_that_cannot_be_baked() {
     project.assert_refuses("init level.obj --seed Spawn", &["Spawn"]);
     assert!(!project.path("navbake.toml").exists());
 }
+
+#[test]
+fn other_large_ground_is_listed_with_its_area_as_a_seed_to_uncomment() {
+    let project = Project::new(yard().floor([30.0, 0.0], [38.6, 8.6], 0.0));
+    project.run("init level.obj", 0);
+    let text = manifest(&project);
+    let other = text.lines().find(|line| line.starts_with("    # [")).unwrap();
+    assert!((58..=64).contains(&other.rsplit(' ').next().unwrap().parse().unwrap()), "{other}");
+    project.write("navbake.toml", &text.replace("    # [", "    ["));
+    project.run("bake", 0);
+    project.run("path baked/level.human.nav --from 31,0,1 --to 35,0,5", 0);
+}

@@ -134,7 +134,7 @@ impl Areas {
 }
 
 pub(crate) fn unused(area: &Area) -> Warning {
-    Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name))
+    Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name)).at(area.centre())
 }
 
 fn parts_named<'a>(level: &'a Level, label: Label, name: &'a str) -> impl Iterator<Item = Triangle> + 'a {

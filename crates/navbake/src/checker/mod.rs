@@ -9,7 +9,6 @@ mod tile;
 pub(crate) use block::Block;
 pub use mesh::MeshChecker;
 pub use plain::{Collision, CollisionChecker, PlainChecker, RayHit};
-pub(crate) use tile::STEP_SLACK;
 pub use tile::{Body, Tile};
 
 use crate::BakeError;

@@ -9,7 +9,7 @@ const ROUNDING: f32 = 0.01;
 /// Even an agent with no step walks over a seam of this many radii.
 const LEAST_STEP: f32 = 0.04;
 /// An edge counts as a step when it passes the limit by no more than this many radii, which is rounding.
-pub(crate) const STEP_SLACK: f32 = 0.004;
+const STEP_SLACK: f32 = 0.004;
 /// Ground counts as walkable when it passes the limit by no more than this many degrees, which is rounding.
 const SLOPE_SLACK: f32 = 0.05;
 

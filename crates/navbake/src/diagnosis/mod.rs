@@ -1,8 +1,12 @@
 //! Tells the user what is wrong with a level or a map. Some of it runs the stages again to find out.
 
 pub(crate) mod advice;
+pub(crate) mod doors;
+pub(crate) mod gauge;
+pub(crate) mod standing;
 pub(crate) mod traps;
 pub(crate) mod verify;
+mod ways;
 pub(crate) mod why;
 
 use navcore::Sector;

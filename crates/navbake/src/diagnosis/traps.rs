@@ -1,7 +1,8 @@
 //! Finds ground that can be entered but never left.
 
-use navcore::{Map, Portal, Sector, SectorId};
+use navcore::{Map, Sector, SectorId};
 
+use super::ways::{Ways, place_of};
 use super::{middle, spread};
 use crate::Settings;
 
@@ -69,11 +70,6 @@ pub fn traps(map: &Map<'_>, settings: &Settings) -> Vec<Trap> {
     traps
 }
 
-/// A sector's place in the list of all of them. That is its index unless the map has changed.
-fn place_of(sectors: &[Sector<'_>], id: SectorId) -> usize {
-    sectors.partition_point(|sector| sector.id() < id)
-}
-
 /// A sector of the largest stretch in each piece of the map, so that a big sealed room cannot hide the others' traps.
 fn largest_stretches(map: &Map<'_>, ways: &Ways) -> Vec<usize> {
     let areas: Vec<f32> = map.sectors().map(|sector| sector.area()).collect();
@@ -83,45 +79,4 @@ fn largest_stretches(map: &Map<'_>, ways: &Ways) -> Vec<usize> {
     let mut has_home = vec![false; areas.len()];
     let sectors = stretches.into_iter().map(|(_, sector)| sector);
     sectors.filter(|&sector| !spread(&[sector], &[&ways.out, &ways.back], &mut has_home).is_empty()).collect()
-}
-
-/// For each sector, those that it leads to, and those that lead to it.
-struct Ways {
-    out: Vec<Vec<usize>>,
-    back: Vec<Vec<usize>>,
-}
-
-impl Ways {
-    fn new(sectors: &[Sector<'_>]) -> Ways {
-        let none = vec![Vec::new(); sectors.len()];
-        let mut ways = Ways { out: none.clone(), back: none };
-        for (here, sector) in sectors.iter().enumerate() {
-            let sides = |portal: Portal<'_>| portal.sectors().map(|side| place_of(sectors, side));
-            for there in sector.portals().flat_map(sides).filter(|&side| side != here) {
-                ways.out[here].push(there);
-                ways.back[there].push(here);
-            }
-        }
-        ways
-    }
-
-    /// The sets of sectors that all reach each other, by Kosaraju's algorithm.
-    fn stretches(&self) -> Vec<Vec<usize>> {
-        let (mut seen, mut finished) = (vec![false; self.out.len()], Vec::new());
-        let mut visit = |sector: usize| !std::mem::replace(&mut seen[sector], true);
-        for root in 0..self.out.len() {
-            let mut stack = Vec::from_iter(visit(root).then(|| (root, self.out[root].iter())));
-            while let Some((sector, onward)) = stack.last_mut() {
-                if let Some(&next) = onward.find(|&&next| visit(next)) {
-                    stack.push((next, self.out[next].iter()));
-                } else {
-                    finished.push(*sector);
-                    stack.pop();
-                }
-            }
-        }
-        seen.fill(false);
-        let stretches = finished.iter().rev().map(|&sector| spread(&[sector], &[&self.back], &mut seen));
-        stretches.filter(|stretch| !stretch.is_empty()).collect()
-    }
 }

@@ -16,4 +16,5 @@ pub(crate) use entry::{Entry, TileIndex};
 pub(crate) use fill::Flood;
 pub(crate) use footprint::Footprint;
 pub(crate) use grid::{Grid, Node, Way, flag};
+pub(crate) use seeds::{DEEPEST, LEVEL};
 pub(crate) use window::Window;

@@ -5,9 +5,9 @@ use crate::BakeError;
 use crate::error::{Refusal, Shown};
 
 /// A point's ground may be this many agent heights below it, as it may be when a game locates the point.
-const DEEPEST: f32 = 1.5;
+pub(crate) const DEEPEST: f32 = 1.5;
 /// Ground up to this many agent heights above a point is level with it, as it is when a game locates the point.
-const LEVEL: f32 = 0.125;
+pub(crate) const LEVEL: f32 = 0.125;
 
 impl Context<'_> {
     /// The tile that a game point is in, unless the point is too far from the level to have ground.
@@ -22,8 +22,14 @@ impl Context<'_> {
     pub(crate) fn no_ground(&self, what: &str, point: [f32; 3]) -> BakeError {
         let level = self.checker.bounds();
         let outside = |[low, high]: &[[f32; 3]; 2]| !(0..3).all(|axis| (low[axis]..=high[axis]).contains(&point[axis]));
+        let [low, high] = level.map(|corner| self.settings.up.to_y_up(corner));
+        let is_roomy = [0, 2].into_iter().all(|axis| (high[axis] - low[axis]).abs() > self.body.height);
         let hint = match self.settings.bounds.filter(outside) {
             Some([low, high]) => format!("it is outside the bounds, {} to {}", Shown(low), Shown(high)),
+            None if is_roomy && !outside(&level) => {
+                "it is in a wall, in the air, or on ground that is too narrow, low or steep; move it to open ground"
+                    .into()
+            }
             None => format!(
                 "the level spans {} to {}; is the scale or the up axis wrong?",
                 Shown(level[0]),

@@ -3,7 +3,7 @@
 use crate::{Agent, Body};
 
 /// A limit may be passed by this many radii, which is rounding.
-pub(crate) const SLACK: f32 = 0.03;
+pub(super) const SLACK: f32 = 0.03;
 /// The feet peak at most this many agent heights above the highest thing that they can clear.
 const OVERSHOOT_HEIGHTS: f32 = 0.25;
 /// And at most this many metres.

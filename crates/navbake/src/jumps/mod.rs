@@ -22,7 +22,6 @@ mod thin;
 use crate::BakeError;
 use crate::flood::{CheckedTile, Entry};
 use crate::network::{Leap, Network};
-pub(crate) use ability::SLACK;
 pub(crate) use ledges::Ledge;
 use oblique::Ways;
 use site::Site;

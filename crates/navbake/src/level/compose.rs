@@ -80,7 +80,9 @@ impl Composition {
                 any_triangles |= !mesh.indices.is_empty();
                 objects.extend(objects_of(&mesh)?);
                 let unmatched = import.selection.apply(&mut mesh);
-                warnings.extend(unmatched.into_iter().map(|message| Warning { file: Some(path.clone()), message }));
+                warnings.extend(
+                    unmatched.into_iter().map(|message| Warning { file: Some(path.clone()), ..Warning::new(message) }),
+                );
                 Ok(append(&mut whole, mesh)?)
             };
             add().map_err(|error: LevelError| error.in_file(path))?;

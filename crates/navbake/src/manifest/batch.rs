@@ -11,7 +11,7 @@ use super::error::{Cause, ManifestError};
 use super::job::Pairing;
 use super::reading::Reading;
 use super::stamp::Staleness;
-use super::trial::Trial;
+use super::trial::{Remark, Trial};
 use super::{FailedOutput, Manifest, Output};
 use crate::{Progress, Settings, Split, Warning, write};
 
@@ -75,8 +75,8 @@ impl<'m> Pairing<'m> {
         }
         let began = Instant::now();
         match self.up_to_date() {
-            Ok((map, warnings)) => {
-                Trial { pairing: self, reading, map: &map }.run()?;
+            Ok((map, mut warnings)) => {
+                warnings.extend(self.test(reading, &map, batch)?);
                 self.update_chunks(self.split(&map)?, batch)?;
                 Ok(self.summary(&map, warnings, began))
             }
@@ -92,11 +92,32 @@ impl<'m> Pairing<'m> {
         let baked = crate::bake(level, &settings).map_err(|error| self.refusal(error))?;
         let bytes = self.stamped(&baked, files).map_err(|error| self.refusal(error))?;
         let map = write::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
-        Trial { pairing: self, reading, map: &map }.run()?;
+        let warnings = [baked.warnings(), &self.test(reading, &map, batch)?].concat();
         let split = self.split(&map)?;
         write::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
         self.update_chunks(split, batch)?;
-        Ok(Output { was_up_to_date: false, ..self.summary(&map, baked.warnings().to_vec(), began) })
+        Ok(Output { was_up_to_date: false, ..self.summary(&map, warnings, began) })
+    }
+
+    /// Fails with every expectation that is broken. Otherwise gives a warning for each that may test nothing.
+    fn test(self, reading: &mut Reading<'m>, map: &Map<'_>, batch: &Batch) -> Result<Vec<Warning>, ManifestError> {
+        if self.expectations().next().is_none() {
+            return Ok(Vec::new());
+        }
+        let (level, _) = reading.get()?;
+        let settings = batch.applied_to(self.settings(level)?, &self.output());
+        let remarks = Trial::new(self, level, &settings, map).run();
+        let (source, agent) = (&self.manifest.source, self.agent_name);
+        let failures = remarks.iter().filter(|remark| remark.is_broken).map(|Remark { offset, words, .. }| {
+            let level = self.level.name.get_ref().clone();
+            source.fault(Some(*offset), Cause::Broken { level, agent: agent.into(), how: words.to_string() })
+        });
+        failures.reduce(ManifestError::and).map_or(Ok(()), Err)?;
+        let warn = |Remark { offset, words, .. }| Warning {
+            message: format!("the expectation on line {}: {words}", source.line(offset)),
+            ..words
+        };
+        Ok(remarks.into_iter().map(warn).collect())
     }
 
     fn split(&self, map: &Map<'_>) -> Result<Option<Split>, ManifestError> {

@@ -2,13 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
+use navcore::Map;
 use toml::Spanned;
 
 use super::Manifest;
 use super::error::{BACKSLASH_HINT, Cause, ManifestError};
+use super::expectation::Expectation;
 use super::schema::LevelEntry;
+use super::trial::Trial;
 use crate::settings::keys::AgentKeys;
-use crate::{BakeError, BakeErrorKind, Level, Settings};
+use crate::{BakeError, BakeErrorKind, Level, Settings, Warning};
 
 /// Beside the manifest.
 const OUTPUT_FOLDER: &str = "baked";
@@ -53,6 +56,22 @@ impl Manifest {
         })
     }
 
+    /// For the viewer: what is wrong with the expectations of a job's map, each with whether it is broken.
+    #[doc(hidden)]
+    pub fn remarks(
+        &self,
+        [level_name, agent_name]: [&str; 2],
+        level: &Level,
+        settings: &Settings,
+        map: &Map<'_>,
+    ) -> Vec<(Warning, bool)> {
+        let pairings = self.level_named(level_name).into_iter().flat_map(|entry| self.pairings(entry));
+        let own = pairings.filter(|pairing| pairing.agent_name == agent_name);
+        own.flat_map(|pairing| Trial::new(pairing, level, settings, map).run())
+            .map(|it| (it.words, it.is_broken))
+            .collect()
+    }
+
     pub(super) fn level_named(&self, name: &str) -> Result<&LevelEntry, ManifestError> {
         self.document.levels.iter().find(|level| level.name.get_ref() == name).ok_or_else(|| {
             let known = self.document.levels.iter().map(|level| &**level.name.get_ref()).collect::<Vec<_>>().join(", ");
@@ -90,7 +109,12 @@ impl Manifest {
     }
 }
 
-impl Pairing<'_> {
+impl<'m> Pairing<'m> {
+    pub(super) fn expectations(&self) -> impl Iterator<Item = &'m Spanned<Expectation>> + use<'m> {
+        let agent = self.agent_name;
+        self.level.expectations.iter().filter(move |entry| entry.get_ref().is_for(agent))
+    }
+
     pub(super) fn output(&self) -> PathBuf {
         let file = format!("{}.{}.nav", self.level.name.get_ref(), self.agent_name);
         self.manifest.source.resolve(OUTPUT_FOLDER).join(file)

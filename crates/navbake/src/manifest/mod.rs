@@ -13,6 +13,7 @@ mod schema;
 mod sources;
 mod stamp;
 mod trial;
+mod vacuity;
 
 use std::fs::File;
 use std::io::Read;
@@ -93,7 +94,10 @@ impl Source {
 
     /// An error on the line that holds byte `offset` of the text, or in the file as a whole.
     fn fault(&self, offset: Option<usize>, cause: Cause) -> ManifestError {
-        let line = offset.map(|offset| 1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count());
-        ManifestError::new(&self.path, line, cause)
+        ManifestError::new(&self.path, offset.map(|offset| self.line(offset)), cause)
+    }
+
+    fn line(&self, offset: usize) -> usize {
+        1 + self.text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
     }
 }

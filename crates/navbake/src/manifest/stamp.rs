@@ -34,6 +34,8 @@ struct KeptWarning {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     file: Option<String>,
     message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    position: Option<[f32; 3]>,
 }
 
 /// One of a level's files. Listing them all lets a later bake check a glTF's buffers without parsing it.
@@ -81,9 +83,10 @@ fn portable(file: &Path, manifest: &Source) -> String {
 impl Pairing<'_> {
     /// A fresh bake's bytes, with their stamp.
     pub(super) fn stamped(&self, baked: &Baked, files: &[FileDigest]) -> Result<Vec<u8>, BakeError> {
-        let keep = |Warning { file, message }: &Warning| KeptWarning {
+        let keep = |Warning { file, message, position }: &Warning| KeptWarning {
             file: file.as_ref().map(|file| portable(file, &self.manifest.source)),
             message: message.clone(),
+            position: *position,
         };
         let warnings = baked.warnings().iter().map(keep).collect();
         let stamp = Stamp { baker: BAKER.into(), settings: self.digest_of_settings(), files: files.to_vec(), warnings };
@@ -112,9 +115,10 @@ impl Pairing<'_> {
         if let Some(file) = stamp.files.into_iter().find(has_changed) {
             return Err(Staleness::File(file.path));
         }
-        let restore = |KeptWarning { file, message }| Warning {
+        let restore = |KeptWarning { file, message, position }| Warning {
             file: file.map(|file| self.manifest.source.resolve(file)),
             message,
+            position,
         };
         Ok((map, stamp.warnings.into_iter().map(restore).collect()))
     }

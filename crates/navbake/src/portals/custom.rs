@@ -72,5 +72,5 @@ pub(crate) fn unreached_portals(network: &Network, kept: &[bool], settings: &Set
 }
 
 pub(crate) fn unreached(portal: &CustomPortal) -> Warning {
-    Warning::new(format!("portal {:?} is left out, since no seed leads to it", portal.name))
+    Warning::new(format!("portal {:?} is left out, since no seed leads to it", portal.name)).at(portal.ends[0])
 }

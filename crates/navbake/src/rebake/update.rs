@@ -4,6 +4,7 @@ use navcore::format::{Draft, NONE};
 use navcore::{LiveMaps, Map};
 
 use super::Rebake;
+use crate::diagnosis::doors;
 use crate::error::Refusal;
 use crate::tables::{file_of, renew_landmarks};
 use crate::{BakeError, Baked, Level, Settings, areas, portals};
@@ -35,9 +36,11 @@ pub fn update(old: Map<'_>, level: &Level, settings: &Settings, [min, max]: [[f3
     };
     let unreached = settings.portals.iter().filter(|portal| !is_used(&portal.name)).map(portals::unreached);
     let unused = settings.areas.iter().filter(|area| !area.unwalkable && !is_used(&area.name)).map(areas::unused);
-    let warnings = unreached.chain(unused).chain(level.warnings(settings)).collect();
+    let mut warnings: Vec<_> = unreached.chain(unused).collect();
     let (sectors, portals) = (draft.sectors.len(), draft.portals.len());
-    Ok(Baked { bytes: file_of(draft)?, area, sectors, portals, warnings })
+    let bytes = file_of(draft)?;
+    warnings.extend(doors::leaks(&bytes, settings).into_iter().chain(level.warnings(settings)));
+    Ok(Baked { bytes, area, sectors, portals, warnings })
 }
 
 /// For each sector, whether a bake would have it.

@@ -88,6 +88,12 @@ impl Area {
         Self { unwalkable, ..self }
     }
 
+    /// The middle of its box, if it is one.
+    pub(crate) fn centre(&self) -> Option<[f32; 3]> {
+        let Extent::Box([min, max]) = self.extent else { return None };
+        Some([0, 1, 2].map(|axis| min[axis].midpoint(max[axis])))
+    }
+
     pub(crate) fn fault(&self, cause: impl ToString) -> BakeError {
         BakeError::from(Refusal::Area { name: self.name.clone(), cause: cause.to_string() })
     }

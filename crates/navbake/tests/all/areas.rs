@@ -169,3 +169,28 @@ fn a_bad_area_is_refused_by_name() {
         assert!(message.starts_with("area \"pond\"") && message.contains(cause), "{message}");
     }
 }
+
+#[test]
+fn a_door_that_leaves_a_gap_beside_it_is_warned_of() {
+    let rooms =
+        Builder::new().floor([0.0; 2], [10.0, 8.0], 0.0).doorway([5.0, 0.0, -1.0], [5.2, 4.0, 9.0], [3.0, 5.0], 2.5);
+    for degrees in [0.0, 30.0] {
+        let level = crate::common::level(&rooms.clone().turned(degrees));
+        let leaks = |spans: &[[f32; 2]], x: f32| {
+            let seeded = crate::common::walker().seed(navfixtures::turn([2.0, 0.0, 4.0], degrees));
+            let settings = spans.iter().fold(seeded, |settings, &[low, high]| {
+                let [x, _, z] = navfixtures::turn([x, 0.0, low.midpoint(high)], degrees);
+                let half = (high - low) / 2.0;
+                let door = Area::in_box(format!("door {low}"), [x - 0.1, -1.0, z - half], [x + 0.1, 2.0, z + half]);
+                settings.area(door.turn(degrees))
+            });
+            let baked = navbake::bake(&level, &settings).unwrap();
+            let places = baked.warnings().iter().map(|it| navfixtures::turn(it.position().unwrap(), -degrees)[2]);
+            places.collect::<Vec<_>>()
+        };
+        assert!(matches!(leaks(&[[3.0, 4.3]], 5.1)[..], [z] if (4.3..4.7).contains(&z)), "at {degrees}");
+        assert_eq!(leaks(&[[3.0, 5.0]], 5.1), [0.0; 0], "a door that fits");
+        assert_eq!(leaks(&[[3.0, 4.2], [4.15, 5.0]], 5.1), [0.0; 0], "a double door");
+        assert_eq!(leaks(&[[3.0, 4.3]], 2.5), [0.0; 0], "a mat in the open");
+    }
+}

@@ -140,7 +140,7 @@ fn every_shape_is_where_rapiers_own_rays_find_it() {
         let surface = SharedShape::trimesh(level.triangles().flatten().map(Vector::from).collect(), faces.collect());
         let (surface, around) = (surface.unwrap(), collider.compute_aabb());
         let mut hits = 0;
-        for _ in 0..200 {
+        for _ in 0..600 {
             let [x, z] = [0, 2].map(|axis| random.between(around.mins[axis], around.maxs[axis]));
             let ray = Ray::new(Vector::new(x, 9.0, z), Vector::NEG_Y);
             let Some(depth) = collider.shape().cast_ray(collider.position(), &ray, 99.0, true) else { continue };
@@ -148,6 +148,6 @@ fn every_shape_is_where_rapiers_own_rays_find_it() {
             assert!(apart < 0.015, "{:?} is {apart} out at {x}, {z}", collider.shape().shape_type());
             hits += 1;
         }
-        assert!(hits > 10);
+        assert!(hits > 10, "{:?}", collider.shape().shape_type());
     }
 }

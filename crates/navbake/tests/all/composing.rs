@@ -100,3 +100,22 @@ fn a_level_that_is_misscaled_on_its_side_or_far_away_is_told_so() {
     assert!(warnings(|[x, y, z]| [x + 1e6, y, z]).contains("from the origin"));
     assert!(level(&Builder::new().floor([0.0, 0.0], [5000.0, 5000.0], 0.0)).warnings(&walker()).is_empty());
 }
+
+#[test]
+fn the_first_seed_is_where_the_game_is_played_and_not_on_the_roof_or_the_sky_box() {
+    let inside_out = |builder: Builder| builder.triangles().into_iter().map(|[a, b, c]| [a, c, b]);
+    let pillar =
+        |hall: Builder, n: u8| hall.block([3.0 + 4.0 * f32::from(n), 0.0, 9.0], [4.0 + 4.0 * f32::from(n), 4.0, 11.0]);
+    let mut triangles = (0..4).fold(Builder::new(), pillar).triangles();
+    triangles.extend(inside_out(Builder::new().block([0.0; 3], [20.0, 6.0, 20.0])));
+    triangles.extend(inside_out(Builder::new().block([-30.0, -20.0, -30.0], [50.0, 30.0, 50.0])));
+    assert_eq!(Level::from_triangles(&triangles).unwrap().suggest_seeds(&walker())[0][1], 0.0);
+}
+
+#[test]
+fn ground_with_a_spawn_point_comes_before_larger_ground() {
+    let yards = Builder::new().floor([0.0; 2], [30.0; 2], 0.0).floor([50.0, 0.0], [56.0, 6.0], 0.0);
+    let (_folder, path) = saved(&yards.object("Player_Start.001").block([52.0, 0.0, 2.0], [52.2, 0.1, 2.2]).obj());
+    let seeds = Level::read(path, &Import::new()).unwrap().suggest_seeds(&walker());
+    assert!(seeds.len() == 2 && (seeds[0][0] - 52.1).abs() < 0.5 && seeds[1][0] < 30.0, "{seeds:?}");
+}

@@ -113,3 +113,47 @@ fn a_closed_door_and_an_unwalkable_area_are_named() {
     assert_eq!((unwalkable.kind(), unwalkable.name()), (ObstacleKind::Unwalkable, Some("gate")));
     assert!(ask(gate(), &["gat".into()]).unwrap_err().to_string().contains("\"gat\""));
 }
+
+fn ask(builder: &Builder, settings: Settings, from: [f32; 3], to: [f32; 3]) -> Option<Obstacle> {
+    let (level, settings) = (level(builder), settings.seed([2.0, 0.0, 3.0]));
+    why(&level, &settings, &map(&level, &settings), &Question::new(from, to)).unwrap()
+}
+
+#[test]
+fn a_place_stands_for_the_first_floor_under_it() {
+    let house = yard().block([8.0, 2.0, 0.0], [14.0, 2.2, 6.0]).block([5.0, 0.0, 0.0], [5.2, 1.2, 2.0]);
+    let kind = |from, to| ask(&house, Settings::new(Agent::new()), from, to).map(|found| found.kind());
+    let hall = [2.0, 0.0, 3.0];
+    for marker in [[12.0, 0.0, 3.0], [12.0, 1.6, 3.0], [12.0, 1.95, 3.0], [12.0, -0.3, 3.0], [4.95, 0.0, 1.0]] {
+        assert_eq!(kind(hall, marker), None, "{marker:?}");
+    }
+    for upstairs in [[12.0, 2.2, 3.0], [12.0, 2.1, 3.0], [12.0, 3.8, 3.0], [8.05, 2.2, 3.0]] {
+        assert_eq!(kind(hall, upstairs), Some(ObstacleKind::Ledge), "{upstairs:?}");
+    }
+    assert_eq!(kind([12.0, 2.2, 3.0], [10.0, 2.2, 3.0]), Some(ObstacleKind::Unreached));
+    assert_eq!(kind(hall, [5.1, 1.2, 1.0]), Some(ObstacleKind::NoRoom));
+}
+
+#[test]
+fn a_goal_just_behind_a_thin_wall_or_beyond_the_bounds_is_not_reached() {
+    let walled = yard().block([5.0, 0.0, -1.0], [5.02, 9.0, 7.0]);
+    assert!(ask(&walled, Settings::new(walker()), [2.0, 0.0, 3.0], [5.05, 0.0, 3.0]).is_some());
+    let bounded = Settings::new(walker()).bounds([0.0, -1.0, 0.0], [6.0, 1.0, 6.0]);
+    assert_eq!(ask(&yard(), bounded, [2.0, 0.0, 3.0], [12.0, 0.0, 3.0]).unwrap().kind(), ObstacleKind::OutOfBounds);
+}
+
+#[test]
+fn on_a_large_level_only_the_ground_near_the_goal_is_baked_again() {
+    use std::sync::{Arc, Mutex};
+
+    let plain = Builder::new().floor([0.0; 2], [600.0; 2], 0.0).block([400.0, 0.0, 400.0], [406.0, 1.3, 406.0]);
+    let largest = Arc::new(Mutex::new(0f64));
+    let seen = largest.clone();
+    let settings = Settings::new(Agent::new()).on_progress(move |progress| {
+        let mut seen = seen.lock().unwrap();
+        *seen = if progress.stage() == "looking for the obstacle" { seen.max(progress.area()) } else { 0.0 };
+    });
+    let found = ask(&plain, settings, [2.0, 0.0, 3.0], [403.0, 1.3, 403.0]).unwrap();
+    assert!(found.kind() == ObstacleKind::Ledge && (found.measured().unwrap() - 1.3).abs() < 0.01, "{found}");
+    assert!((1.0..3600.0).contains(&*largest.lock().unwrap()));
+}

@@ -9,6 +9,7 @@ mod rebakes;
 mod scene;
 mod solid;
 mod weaker;
+mod why;
 
 use navbake::{Level, Settings};
 use navcore::Map;

@@ -2,7 +2,10 @@
 
 mod doubts;
 mod places;
+mod seeds;
 mod spots;
+
+pub use seeds::{Suggestion, suggestions};
 
 use crate::error::Shown;
 use crate::{BakeError, BakeErrorKind, Level, Settings};

@@ -4,9 +4,8 @@ use nalgebra::Vector3;
 
 use super::spots::{Floor, MOST_TRIALS, Trials, floors, upright};
 use crate::error::{Refusal, Shown};
-use crate::flood::{CheckedTile, Context};
 use crate::level::near_names;
-use crate::{BakeError, Level, MeshChecker, Node, Settings};
+use crate::{BakeError, Level, Node, Settings};
 
 /// As many points as fit on a line of a message.
 const MOST_SHOWN: usize = 4;
@@ -45,18 +44,6 @@ impl Level {
         }
     }
 
-    /// The place at a point, or a little below it, where the agent of `settings` can stand, whatever the bounds.
-    pub(crate) fn ground_at(&self, point: [f32; 3], settings: &Settings) -> Option<[f32; 3]> {
-        let mut settings = settings.clone();
-        (settings.seeds, settings.bounds) = (vec![point], None);
-        settings.validate().ok()?;
-        let checker = MeshChecker::within(&[self], [point; 2], settings.up);
-        let context = Context::new(&checker, &settings).ok()?;
-        let mut tile = CheckedTile::new(&context, context.tile_of(point)?);
-        let entry = tile.nearest_ground(point).ok()??;
-        Some(tile.tile.to_game(entry.position(context.body.cell)))
-    }
-
     fn names_near(&self, name: &str) -> String {
         near_names(name, self.nodes().map(Node::name).chain(self.objects().map(|object| &*object.name)))
     }
@@ -73,7 +60,7 @@ impl Level {
             // If the middle is taken, so are its neighbours: the trials spread out over all the rest.
             let stride = points.len().div_ceil(MOST_TRIALS).max(1);
             let mut run = |point| trials.get_or_insert_with(|| Trials::new(self, settings)).run(point);
-            points.into_iter().step_by(stride).find_map(&mut run).map(|(seed, _)| seed)
+            points.into_iter().step_by(stride).find_map(&mut run)
         })
     }
 }

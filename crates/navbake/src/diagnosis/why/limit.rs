@@ -58,6 +58,16 @@ impl Limit {
         }
     }
 
+    /// An agent with every limit eased by a share of its range.
+    pub(super) fn ease_all(agent: &Agent, share: f32) -> Agent {
+        let eased = Self::ALL.into_iter().fold(agent.clone(), |eased, limit| {
+            let [own, furthest] = limit.range(agent);
+            limit.set(eased, own + share * (furthest - own))
+        });
+        // A low body cannot take a high step, so it jumps there.
+        Agent { step: eased.step.min(0.85 * eased.height), jump_height: eased.jump_height.max(eased.step), ..eased }
+    }
+
     /// How many times past the limit a value is. The nearer to 1, the likelier that a designer meant it to be passed.
     pub(super) fn excess(self, agent: &Agent, value: f32) -> f32 {
         let own = self.range(agent)[0];

@@ -4,7 +4,7 @@ use std::fmt;
 
 use crate::error::Shown;
 
-/// The most likely reason that two places do not connect, from [`why`](crate::why). It displays as a sentence.
+/// A reason that two places do not connect, from [`why`](crate::why). It displays as a sentence.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Obstacle {
     pub(super) kind: ObstacleKind,
@@ -36,8 +36,16 @@ pub enum ObstacleKind {
     Closed,
     /// An area that is unwalkable.
     Unwalkable,
-    /// Even a far more able agent has no way: there is a wall, or no ground. The position is the nearest approach.
+    /// Even a far more able agent finds no way across: there is a wall, or no ground. The position is the nearest approach.
     Sealed,
+    /// The start is on ground that no seed reaches. The position is the start.
+    Unreached,
+    /// The start or the goal, which is the position, is outside the bounds of the bake.
+    OutOfBounds,
+    /// The agent cannot stand at the goal: its floor is too narrow or steep, or there is none. The position is the goal.
+    NoRoom,
+    /// No obstacle could be confirmed. The position is the nearest approach.
+    Unknown,
 }
 
 impl ObstacleKind {
@@ -54,11 +62,19 @@ impl ObstacleKind {
             Self::Closed => "closed",
             Self::Unwalkable => "unwalkable",
             Self::Sealed => "sealed",
+            Self::Unreached => "unreached",
+            Self::OutOfBounds => "out-of-bounds",
+            Self::NoRoom => "no-room",
+            Self::Unknown => "unknown",
         }
     }
 }
 
 impl Obstacle {
+    pub(super) fn at(kind: ObstacleKind, position: [f32; 3]) -> Self {
+        Self { kind, name: None, position, sizes: None }
+    }
+
     /// What it is.
     pub fn kind(&self) -> ObstacleKind {
         self.kind
@@ -74,7 +90,7 @@ impl Obstacle {
         self.position
     }
 
-    /// Its height, width, depth or angle, if it has one. This is good to about 2%.
+    /// Its height, width, depth or angle, if it has one. This is measured on the level's triangles.
     pub fn measured(&self) -> Option<f32> {
         self.sizes.map(|[measured, _]| measured)
     }
@@ -102,8 +118,14 @@ impl fmt::Display for Obstacle {
             ObstacleKind::Unwalkable => write!(f, "unwalkable area {name:?} at {at}"),
             ObstacleKind::Sealed => write!(
                 f,
-                "a wall, or no ground: the agent gets no nearer than {at}, and a far more able one has no way either"
+                "a wall, or no ground: the agent gets no nearer than {at}, and a far more able one finds no way across"
             ),
+            ObstacleKind::Unreached => write!(f, "the start, {at}, is on ground that no seed reaches"),
+            ObstacleKind::OutOfBounds => write!(f, "{at} is outside the bounds of the bake"),
+            ObstacleKind::NoRoom => {
+                write!(f, "the agent cannot stand at the goal, {at}: the floor there is too small or steep, or missing")
+            }
+            ObstacleKind::Unknown => write!(f, "the reason is not known; the agent gets no nearer than {at}"),
         }
     }
 }

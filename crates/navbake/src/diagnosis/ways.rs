@@ -1,0 +1,51 @@
+//! Which sectors of a map lead to which.
+
+use navcore::{Portal, Sector, SectorId};
+
+use super::spread;
+
+/// For each sector, those that it leads to, and those that lead to it.
+pub(super) struct Ways {
+    pub out: Vec<Vec<usize>>,
+    pub back: Vec<Vec<usize>>,
+}
+
+impl Ways {
+    pub(super) fn new(sectors: &[Sector<'_>]) -> Ways {
+        let none = vec![Vec::new(); sectors.len()];
+        let mut ways = Ways { out: none.clone(), back: none };
+        for (here, sector) in sectors.iter().enumerate() {
+            let sides = |portal: Portal<'_>| portal.sectors().map(|side| place_of(sectors, side));
+            for there in sector.portals().flat_map(sides).filter(|&side| side != here) {
+                ways.out[here].push(there);
+                ways.back[there].push(here);
+            }
+        }
+        ways
+    }
+
+    /// The sets of sectors that all reach each other, by Kosaraju's algorithm.
+    pub(super) fn stretches(&self) -> Vec<Vec<usize>> {
+        let (mut seen, mut finished) = (vec![false; self.out.len()], Vec::new());
+        let mut visit = |sector: usize| !std::mem::replace(&mut seen[sector], true);
+        for root in 0..self.out.len() {
+            let mut stack = Vec::from_iter(visit(root).then(|| (root, self.out[root].iter())));
+            while let Some((sector, onward)) = stack.last_mut() {
+                if let Some(&next) = onward.find(|&&next| visit(next)) {
+                    stack.push((next, self.out[next].iter()));
+                } else {
+                    finished.push(*sector);
+                    stack.pop();
+                }
+            }
+        }
+        seen.fill(false);
+        let stretches = finished.iter().rev().map(|&sector| spread(&[sector], &[&self.back], &mut seen));
+        stretches.filter(|stretch| !stretch.is_empty()).collect()
+    }
+}
+
+/// A sector's place in the list of all of them. That is its index unless the map has changed.
+pub(super) fn place_of(sectors: &[Sector<'_>], id: SectorId) -> usize {
+    sectors.partition_point(|sector| sector.id() < id)
+}
