@@ -5,7 +5,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ROOT, clickAt, onScreen, sliceAt, waitForText, withViewer } from "./viewer.js";
+import { ROOT, clickAt, onScreen, screenshot, sliceAt, waitForText, withViewer } from "./viewer.js";
 
 const lengthShown = async (page) => Number((await waitForText(page, "#answer", "Length")).match(/[\d.]+/)[0]);
 
@@ -98,7 +98,7 @@ test("a crate that is placed, dragged and removed changes the path and holds up 
     await page.click("#crate-add");
     await clickAt(page, [6, 0, 5]);
     await waitForText(page, "#answer", "Length 14.2");
-    if (process.env.SCREENSHOT) await page.screenshot({ path: process.env.SCREENSHOT });
+    await screenshot(page, "crate");
 
     await page.mouse.move(...(await onScreen(page, [6, 1, 5])));
     await page.mouse.down();
@@ -114,4 +114,79 @@ test("a crate that is placed, dragged and removed changes the path and holds up 
     await waitForText(page, "#answer", "Length 14.0");
     await waitForText(page, "#crowd-state", "4 arrived");
   });
+});
+
+test("a house with no stair shows its faults, and the page keeps still and survives", async (context) => {
+  const folder = await mkdtemp(join(tmpdir(), "navbake-"));
+  context.after(() => rm(folder, { recursive: true }));
+  const floor = (x, y, width) =>
+    `v ${x} ${y} 0\nv ${x} ${y} 6\nv ${x + width} ${y} 6\nv ${x + width} ${y} 0\nf -4 -3 -2 -1\n`;
+  await writeFile(join(folder, "house.obj"), floor(0, 0, 16) + floor(10, 2.2, 6) + floor(14, 20, 2));
+  const manifest = join(folder, "navbake.toml");
+  await writeFile(
+    manifest,
+    `[agent.human]\n[[level]]\nname = "house"\nsource = "house.obj"\nseeds = [[2, 0, 3]]
+    [[level.area]]\nname = "gate"\nmin = [5, -1, -1]\nmax = [5.2, 1, 5.2]
+    [[level.expect]]\nname = "upstairs"\nfrom = [2, 0, 3]\nreaches = [12, 2.2, 3]\n`,
+  );
+  const box = (page, selector) => page.$eval(selector, (element) => element.getBoundingClientRect().toJSON());
+
+  const use = async (page) => {
+    await waitForText(page, "#problems .failed", "ledge of 2.2");
+    await waitForText(page, "#problems", "nearly spans");
+    const doors = await box(page, "#doors");
+    assert.ok((await box(page, "#problems")).top < 100 && doors.bottom < 720, "both are in sight");
+    assert.ok((await page.$eval("#slice", (slider) => slider.max - slider.min)) >= 20, "the slice covers the level");
+
+    await page.click("#top");
+    await clickAt(page, [12, 2.2, 3]);
+    await waitForText(page, "#answer", "The start is on ground that no seed reaches");
+    assert.match(await waitForText(page, "#seed", "add the seed"), /\[1[12][\d.]*, 2\.2, /);
+    await clickAt(page, [9.6, 0, 3]);
+    await waitForText(page, "#answer", "No path. The start");
+    await page.click("#swap");
+    await waitForText(page, "#answer", "No path. The goal");
+    await waitForText(page, ".label.obstacle", "ledge of 2.2");
+    assert.equal(await page.$eval("#doors", (list) => list.offsetTop), Math.round(doors.top), "a long answer moves no door");
+    await page.evaluate(async () => {
+      (await import("/main.js")).camera.distance *= 6;
+      dispatchEvent(new Event("resize"));
+      await new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)));
+    });
+    const [a, b, c] = await Promise.all([".obstacle", ".start", ".goal"].map((look) => box(page, `.label${look}`)));
+    const apart = (p, q) => p.right <= q.left || q.right <= p.left || p.bottom <= q.top || q.bottom <= p.top;
+    assert.ok(apart(a, b) && apart(a, c) && apart(b, c), "no marker covers a flag");
+    await page.click("#top");
+    await screenshot(page, "upstairs");
+
+    await page.click("#clear");
+    await page.click("#problems button:not(.failed)");
+    await page.waitForFunction(async () => {
+      const { camera, scene } = await import("/main.js");
+      const [x, , z] = camera.target.map((coordinate, axis) => coordinate + scene.about.centre[axis]);
+      return Math.abs(x - 5.1) < 0.2 && Math.abs(z - 5.45) < 0.2;
+    });
+    await screenshot(page, "leak");
+
+    await page.$eval("#crowd-count", (input) => (input.value = 5));
+    await page.click("#crowd-start");
+    await waitForText(page, "#crowd-state", "5 moving");
+    await page.$eval("#crowd-count", (input) => (input.value = 9000));
+    await page.click("#crowd-start");
+    await waitForText(page, "#crowd-state", "Not started");
+    const first = await page.evaluate(async () => (await import("/main.js")).crowd.unitsAt(Infinity)[0].position);
+    const hasMoved = async (first) => `${(await import("/main.js")).crowd.unitsAt(Infinity)[0].position}` !== `${first}`;
+    await page.waitForFunction(hasMoved, { polling: 50 }, first);
+    await page.click("#crowd-stop");
+
+    await page.evaluate(async () => {
+      const canvas = document.getElementById("view");
+      const control = canvas.getContext("webgl2").getExtension("WEBGL_lose_context");
+      const event = (name) => new Promise((done) => canvas.addEventListener(name, () => setTimeout(done)));
+      await Promise.all([event("webglcontextlost"), control.loseContext()]);
+      await Promise.all([event("webglcontextrestored"), control.restoreContext()]);
+    });
+    assert.ok((await page.evaluate(colouredShare)) > 0.05, "the sectors are drawn again");
+  };
+  await withViewer(["--manifest", manifest], use, /400 \(Bad Request\)|CONTEXT_LOST_WEBGL/);
 });

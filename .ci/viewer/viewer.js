@@ -14,8 +14,11 @@ const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
 const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-sandbox"];
 const PATIENCE_MILLISECONDS = 120_000;
 
-/** Calls `use` with the page, once it shows a bake. Fails if the page logs an error or asks anything of another host. */
-export async function withViewer(flags, use) {
+/**
+ * Calls `use` with the page, once it shows a bake. Fails if the page asks anything of another host, or logs an error
+ * that does not match `expected`.
+ */
+export async function withViewer(flags, use, expected) {
   const server = spawn(NAVBAKE, ["view", ...flags], { stdio: ["ignore", "pipe", "inherit"] });
   let browser;
   try {
@@ -27,9 +30,12 @@ export async function withViewer(flags, use) {
     const faults = [];
     page.setDefaultTimeout(PATIENCE_MILLISECONDS);
     page.on("pageerror", (error) => faults.push(error.message));
-    page.on("console", (entry) => /^error|WebGL:/.test(`${entry.type()} ${entry.text()}`) && faults.push(entry.text()));
+    page.on("console", (entry) => {
+      const line = `${entry.type()} ${entry.text()}`;
+      if (/^error|WebGL:/.test(line) && !expected?.test(line)) faults.push(line);
+    });
     page.on("request", (request) => request.url().startsWith(address) || faults.push(request.url()));
-    await page.setViewport({ width: 1400, height: 900 });
+    await page.setViewport({ width: 1280, height: 720 });
     await page.goto(address);
     if (faults.length === 0) await waitForText(page, "#counts", "sectors").then(() => use(page));
     if (faults.length > 0) throw new Error(faults.join("\n"));
@@ -46,6 +52,13 @@ export async function waitForText(page, selector, words) {
     return text?.includes(words) && text;
   };
   return (await page.waitForFunction(look, { polling: 50 }, selector, words)).jsonValue();
+}
+
+/** Saves a picture of the page, if `SCREENSHOTS` names a folder. */
+export async function screenshot(page, name) {
+  if (!process.env.SCREENSHOTS) return;
+  await page.$eval("aside", (panel) => panel.scrollTo(0, 0));
+  await page.screenshot({ path: resolve(process.env.SCREENSHOTS, `${name}.png`) });
 }
 
 /** Where a point of a Y-up game is on the screen. */

@@ -37,6 +37,8 @@ pub(crate) struct Loaded {
     pub(crate) files: Vec<PathBuf>,
     /// What to call it in a title.
     pub(crate) name: String,
+    /// The manifest that it is from, with the names of its level and agent.
+    pub(crate) entry: Option<(Manifest, [String; 2])>,
 }
 
 impl Loaded {
@@ -54,13 +56,16 @@ impl Loaded {
 impl Source {
     /// Reads the files afresh.
     pub(crate) fn load(&self) -> Result<Loaded, Failure> {
+        let mut entry = None;
         let (name, manifest, (level, settings)) = if let Some(file) = &self.file {
             let level = Level::read(file, &self.flags.import())?;
             let settings = self.flags.settings(&level).map_err(|error| Failure::in_file(file, error))?;
             (file.file_stem().unwrap_or_default().display().to_string(), None, (level, settings))
         } else {
             let path = manifest_path(self.manifest.as_deref())?;
-            let job = Manifest::read(path)?.job(self.level.as_deref(), self.agent.as_deref())?;
+            let manifest = Manifest::read(path)?;
+            let job = manifest.job(self.level.as_deref(), self.agent.as_deref())?;
+            entry = Some((manifest, [job.level_name(), job.agent_name()].map(String::from)));
             (
                 format!("{}.{}", job.level_name(), job.agent_name()),
                 Some(path),
@@ -68,7 +73,7 @@ impl Source {
             )
         };
         let files = manifest.into_iter().chain(level.files()).map(Path::to_owned).collect();
-        Ok(Loaded { level, settings, files, name })
+        Ok(Loaded { level, settings, files, name, entry })
     }
 }
 

@@ -7,7 +7,7 @@ use super::crates::Crates;
 use super::crowd::Running;
 use super::http::{BAD_REQUEST, FAILED, NOT_FOUND, NOT_READY, Request, Response};
 use super::layers;
-use super::trip::Trip;
+use super::trip::{Stray, Trip};
 use super::watch::Latest;
 use crate::values::Point;
 
@@ -54,6 +54,7 @@ pub(super) fn answer(request: &Request, latest: &Latest, crowd: &Running) -> Res
             let crates = Crates::new(&scene, &trip.crates).map_err(bad_request)?;
             json(&trip.walk(&scene, crates.map()).map_err(bad_request)?)
         }
+        ("POST", "/place") => json(&Stray::of(scene()?.standing(body(request)?))),
         ("POST", "/why") => json(&trip()?.obstacle(&*scene()?).map_err(bad_request)?),
         ("POST", "/crowd/start") => json(&crowd.start(body(request)?, scene()?)?),
         ("POST", "/crowd/step") => json(&crowd.step(body(request)?, scene()?)?),

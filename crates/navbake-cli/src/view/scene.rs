@@ -2,8 +2,8 @@
 
 use std::sync::{Arc, OnceLock};
 
-use navbake::internal::update;
-use navbake::{Baked, Level, Settings};
+use navbake::internal::{Standing, update};
+use navbake::{Baked, Level, Settings, Warning};
 use navcore::{BadInput, Filter, Map, Up};
 use serde_json::json;
 
@@ -51,19 +51,27 @@ pub(super) struct Scene {
     /// Whether only a part was baked, and the rest is the last scene's.
     pub(super) is_rebaked: bool,
     name: String,
-    warnings: Vec<String>,
+    warnings: Vec<Warning>,
+    /// The expectations that are broken.
+    failures: Vec<Warning>,
     unreached: OnceLock<Result<Vec<u8>, String>>,
 }
 
 impl Scene {
     pub(super) fn bake(
-        Loaded { level, settings, name, .. }: Loaded,
+        Loaded { level, settings, name, entry, .. }: Loaded,
         version: u64,
         last: Option<&Scene>,
     ) -> Result<Scene, String> {
         let rebaked = last.and_then(|last| last.rebake(&level, &settings));
         let is_rebaked = rebaked.is_some();
-        let (map, bytes, warnings) = rebaked.map_or_else(|| bake_map(&level, &settings), |baked| open(&baked))?;
+        let (map, bytes, mut warnings) = rebaked.map_or_else(|| bake_map(&level, &settings), |baked| open(&baked))?;
+        let mut failures = Vec::new();
+        if let Some((manifest, [level_name, agent_name])) = &entry {
+            for (remark, is_broken) in manifest.remarks([level_name, agent_name], &level, &settings, &map) {
+                if is_broken { &mut failures } else { &mut warnings }.push(remark);
+            }
+        }
         Ok(Scene {
             axes: Axes::of(&map),
             level,
@@ -74,6 +82,7 @@ impl Scene {
             is_rebaked,
             name,
             warnings,
+            failures,
             unreached: OnceLock::new(),
         })
     }
@@ -93,6 +102,11 @@ impl Scene {
         update(Map::from_bytes(self.bytes.clone()).ok().filter(|_| is_small)?, level, settings, changed).ok()
     }
 
+    /// What a point in the page's axes stands for.
+    pub(super) fn standing(&self, point: Point) -> Standing {
+        Standing::of(self.axes.to_game(point), &self.level, &self.settings, &self.map)
+    }
+
     pub(super) fn filter(&self, closed: &[String]) -> Result<Filter, BadInput> {
         let mut filter = Filter::new();
         for name in closed {
@@ -105,6 +119,13 @@ impl Scene {
     pub(super) fn packed(&self) -> Vec<u8> {
         let Scene { map, axes, .. } = self;
         let [a, b] = map.bounds().map(|corner| axes.to_page(corner));
+        let [low, high] = self.level.bounds().map(|corner| axes.to_page(corner)[1]);
+        let problem = |warning: &Warning, is_failure: bool| {
+            let position = warning.position().map(|position| axes.to_page(position));
+            json!({"text": warning.to_string(), "position": position, "failed": is_failure})
+        };
+        let failures = self.failures.iter().map(|failure| problem(failure, true));
+        let problems: Vec<_> = failures.chain(self.warnings.iter().map(|warning| problem(warning, false))).collect();
         layers::of_scene(self).pack(&json!({
             "name": self.name,
             "version": self.version,
@@ -117,7 +138,9 @@ impl Scene {
             "triangles": self.level.triangles().len(),
             "sectors": map.sectors().len(),
             "portals": map.portals().len(),
-            "warnings": self.warnings,
+            "heights": [low.min(high), low.max(high)],
+            "warnings": self.warnings.iter().map(ToString::to_string).collect::<Vec<_>>(),
+            "problems": problems,
         }))
     }
 
@@ -133,7 +156,7 @@ impl Scene {
 }
 
 /// A map, its file, and the bake's warnings.
-type Bake = (Map<'static>, Arc<[u8]>, Vec<String>);
+type Bake = (Map<'static>, Arc<[u8]>, Vec<Warning>);
 
 fn bake_map(level: &Level, settings: &Settings) -> Result<Bake, String> {
     open(&navbake::bake(level, settings).map_err(|error| error.to_string())?)
@@ -142,5 +165,5 @@ fn bake_map(level: &Level, settings: &Settings) -> Result<Bake, String> {
 fn open(baked: &Baked) -> Result<Bake, String> {
     let bytes: Arc<[u8]> = baked.bytes().into();
     let map = Map::from_bytes(bytes.clone()).map_err(|error| error.to_string())?;
-    Ok((map, bytes, baked.warnings().iter().map(ToString::to_string).collect()))
+    Ok((map, bytes, baked.warnings().to_vec()))
 }

@@ -3,6 +3,7 @@
 use std::error::Error;
 
 use navbake::Question;
+use navbake::internal::Standing;
 use navcore::{Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
 use serde::{Deserialize, Serialize};
 
@@ -31,9 +32,36 @@ pub(super) struct Trip {
 #[derive(Serialize)]
 #[serde(tag = "status", rename_all = "kebab-case")]
 pub(super) enum Answer<'m> {
-    Reached { length: f32, legs: Vec<Leg<'m>>, step: f32, poses: Vec<Pose<'m>> },
+    Reached {
+        length: f32,
+        legs: Vec<Leg<'m>>,
+        step: f32,
+        poses: Vec<Pose<'m>>,
+    },
     Unreachable,
-    OffMap,
+    /// For the start and the goal, what is wrong with it if it is not on the map.
+    OffMap {
+        ends: [Option<Stray>; 2],
+    },
+}
+
+/// A click that is not on the map.
+#[derive(Serialize)]
+pub(super) struct Stray {
+    text: &'static str,
+    /// A seed that would put it there, in the game's axes.
+    seed: Option<Point>,
+}
+
+impl Stray {
+    pub(super) fn of(standing: Standing) -> Option<Stray> {
+        match standing {
+            Standing::Baked(_) => None,
+            Standing::Unreached(seed) => Some(Stray { text: "is on ground that no seed reaches", seed: Some(seed) }),
+            Standing::OutOfBounds(_) => Some(Stray { text: "is outside the bounds", seed: None }),
+            Standing::NoRoom(_) => Some(Stray { text: "is not where the agent can stand", seed: None }),
+        }
+    }
 }
 
 #[derive(Serialize)]
@@ -57,22 +85,34 @@ pub(super) struct Obstacle {
 
 impl Trip {
     pub(super) fn walk<'m>(&self, scene: &Scene, map: &'m Map<'m>) -> Result<Answer<'m>, PathError> {
-        let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
         let (filter, mut route) = (scene.filter(&self.closed)?, Route::new());
+        let ends = self.ends.map(|end| scene.standing(end));
+        let [from, to] = ends.map(|end| end.position());
+        if let Err(error @ PathError::BadInput(_)) = map.locate(from).map(drop).and(map.locate(to)) {
+            return Err(error);
+        }
+        if !matches!(ends, [Standing::Baked(_), Standing::Baked(_)]) {
+            return Ok(Answer::OffMap { ends: ends.map(Stray::of) });
+        }
         match Search::new().find(map, from, to, &filter, &mut route) {
             Ok(_) => play(scene.axes, map, route),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
-            Err(PathError::OffMap { .. }) => Ok(Answer::OffMap),
+            Err(PathError::OffMap { point, .. }) => {
+                let covered =
+                    |end: Point| (end == point).then_some(Stray { text: "is closed off or covered", seed: None });
+                Ok(Answer::OffMap { ends: [from, to].map(covered) })
+            }
             Err(other) => Err(other),
         }
     }
 
     /// This bakes, so it can take seconds.
     pub(super) fn obstacle(&self, scene: &Scene) -> Result<Option<Obstacle>, Box<dyn Error>> {
-        let [from, to] = self.ends.map(|end| scene.axes.to_game(end));
+        let ends = self.ends.map(|end| scene.standing(end));
+        let [from, to] = ends.map(|end| end.position());
         let filter = scene.filter(&self.closed)?;
         let has_way = |map: &Map<'_>| Search::new().is_reachable(map, from, to, &filter) == Ok(true);
-        if has_way(&scene.map) {
+        if matches!(ends, [Standing::Baked(_), Standing::Baked(_)]) && has_way(&scene.map) {
             let mut crates = Crates::new(scene, &[])?;
             for (count, &position) in (1..).zip(&self.crates) {
                 crates.arrange(scene, &self.crates[..count])?;

@@ -8,6 +8,7 @@ const FOCAL = 3;
 const RADIANS_PER_PIXEL = 0.006;
 /** How near and far it may go, in map sizes. */
 const ZOOM_LIMITS = [0.002, 30];
+const FLIGHT_MILLISECONDS = 400;
 
 export class Camera {
   target = [0, 0, 0];
@@ -45,6 +46,19 @@ export class Camera {
       const needed = Math.max(Math.abs(dot(at, right)) * across, Math.abs(dot(at, up)) * down);
       this.distance = Math.max(this.distance, needed + dot(at, back));
     }
+  }
+
+  /** Glides to look at a point from a distance. @param {Vector} point @param {number} distance @param {() => void} moved */
+  flyTo(point, distance, moved) {
+    const from = { target: this.target, distance: this.distance, time: performance.now() };
+    const glide = () => {
+      const share = Math.min(1, (performance.now() - from.time) / FLIGHT_MILLISECONDS);
+      this.target = mix(from.target, point, share);
+      this.distance = from.distance * (distance / from.distance) ** share;
+      moved();
+      if (share < 1) requestAnimationFrame(glide);
+    };
+    glide();
   }
 
   /** @param {number} dx @param {number} dy */

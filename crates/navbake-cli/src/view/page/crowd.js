@@ -19,13 +19,17 @@ const LONGEST_STRIDE = 1;
 
 export class Crowd {
   text = "";
+  /** Why the last start was refused, if it was. */
+  refusal = "";
   isPaused = false;
   /** @type {Member[]} */
   #members = [];
   /** Stands for the only run whose answers are still wanted. @type {object | null} */
   #run = null;
-  /** Starts take turns, so that the server keeps the last. @type {Promise<unknown>} */
-  #starting = Promise.resolve();
+  /** The run that was last asked for. @type {object | null} */
+  #wanted = null;
+  /** Starts and steps take turns, so that no crowd is stepped once it is replaced. @type {Promise<unknown>} */
+  #turn = Promise.resolve();
   /** When the last step came, and how long it is blended for, in the milliseconds of `performance.now`. */
   #blend = { began: 0, span: 1 };
 
@@ -39,23 +43,34 @@ export class Crowd {
     return this.#run !== null;
   }
 
-  /** Runs a new crowd, until it is stopped or replaced or fails. @param {number} count */
+  /** Runs a new crowd, until it is stopped or replaced or fails. If it is refused, the old one runs on. @param {number} count */
   async start(count) {
-    const run = {};
-    this.#reset(run, "Starting…");
+    const run = (this.#wanted = {});
     try {
-      const started = this.#starting.then(() => startCrowd(count, this.orders().closed));
-      this.#starting = started.catch(() => null);
-      const id = await started;
+      const id = await this.#inTurn(async () => {
+        const id = await startCrowd(count, this.orders().closed);
+        this.#reset(run === this.#wanted ? run : null, "");
+        return id;
+      });
       await this.#follow(run, id);
       await stopCrowd(id);
     } catch (error) {
       if (run === this.#run) this.#reset(null, `No crowd: ${messageOf(error)}`);
+      else if (run === this.#wanted) this.refusal = `Not started: ${messageOf(error)}`;
+      this.changed();
     }
   }
 
   stop() {
+    this.#wanted = null;
     this.#reset(null, "");
+  }
+
+  /** @template T @param {() => Promise<T>} ask */
+  #inTurn(ask) {
+    const answer = this.#turn.then(ask);
+    this.#turn = answer.catch(() => null);
+    return answer;
   }
 
   /** Keeps the units where they are in the game, when the page's origin moves. @param {Vector} by */
@@ -73,7 +88,7 @@ export class Crowd {
 
   /** @param {object | null} run @param {string} text */
   #reset(run, text) {
-    [this.#run, this.#members, this.text, this.isPaused] = [run, [], text, false];
+    [this.#run, this.#members, this.text, this.refusal, this.isPaused] = [run, [], text, "", false];
     this.changed();
   }
 
@@ -85,7 +100,8 @@ export class Crowd {
       const rest = new Promise((resume) => setTimeout(resume, STEP_MILLISECONDS));
       if (!this.isPaused) {
         const { about, goal, closed, crates } = this.orders();
-        const sightings = await fetchStep({ id, version: about.version, seconds, goal, closed, crates });
+        const step = { id, version: about.version, seconds, goal, closed, crates };
+        const sightings = await this.#inTurn(async () => (run === this.#run ? fetchStep(step) : null));
         if (sightings && run === this.#run && about === this.orders().about) this.#show(sightings, about, now - last);
       }
       last = now;

@@ -21,6 +21,8 @@ const POLL_MILLISECONDS = 400;
 const SLICE_NOTCH = 0.25;
 /** With more names than this, only closed ones are labelled. */
 const MOST_LABELS = 40;
+/** How far from a problem the camera stops, in agent heights. */
+const VISIT_HEIGHTS = 14;
 /** The kinds of layer that crates do not change. */
 const UNCARVED = ["level", "unreached"];
 
@@ -29,7 +31,7 @@ addEventListener("error", (event) => panel.showNotice(event.message, true));
 export const camera = new Camera(/** @type {HTMLCanvasElement} */ (panel.element("view")));
 /** @type {Scene | null} */
 export let scene = null;
-const renderer = new Renderer(camera);
+let renderer = new Renderer(camera);
 /** @type {import("./renderer.js").View} */
 const view = { slice: Infinity, cull: true, hidden: new Set(), closed: new Set() };
 const crates = new Crates(
@@ -47,6 +49,17 @@ const trip = new Trip(blocks, () => {
 });
 export const crowd = new Crowd(crowdOrders, showCrowd);
 let isDrawDue = false;
+/** The warning or failure that was last clicked. @type {import("./server.js").Problem | null} */
+let visited = null;
+
+/** Flies to a problem, and slices off what would hide it. @param {import("./server.js").Problem} problem */
+function visit(problem) {
+  if (!scene || !problem.position) return;
+  visited = problem;
+  panel.input("slice").valueAsNumber = problem.position[1] + scene.about.height;
+  readView();
+  camera.flyTo(problem.position, VISIT_HEIGHTS * scene.about.height, redraw);
+}
 
 /** A crowd cannot be started before there is a scene. */
 function crowdOrders() {
@@ -72,7 +85,7 @@ function redraw() {
 /** @param {number} now */
 function draw(now) {
   isDrawDue = false;
-  if (!scene) return;
+  if (!scene || renderer.gl.isContextLost()) return;
   const { about, layers } = scene;
   const shown = crates.carved ? [...layers.filter(({ kind }) => UNCARVED.includes(kind)), ...crates.carved] : layers;
   const poses = trip.walk ? [poseAt(trip.walk, (now - trip.began) / 1000, about.height)] : [];
@@ -85,6 +98,7 @@ function draw(now) {
     labels.push({ position: add(position, [0, about.height, 0]), text: hint, look: "hint" });
   }
   if (trip.obstacle) labels.push({ ...trip.obstacle, look: "obstacle" });
+  if (visited?.position) labels.push({ text: visited.text, position: visited.position, look: "problem" });
   placeLabels(panel.element("labels"), labels, camera);
   if (poses.length > 0 || (crowd.isRunning && !crowd.isPaused)) redraw();
 }
@@ -113,10 +127,11 @@ function show(next) {
   if (scene) camera.target = add(camera.target, shift);
   else camera.frame(about.extent);
   scene = next;
+  visited = null;
 
   const names = new Set(next.layers.map((layer) => layer.name));
   for (const name of view.closed) if (!names.has(name)) view.closed.delete(name);
-  panel.showAbout(about);
+  panel.showAbout(about, visit);
   panel.showDoors(next, view, () => trip.set(trip.ends));
   panel.fitSlice(about, view.slice + shift[1]);
   readView();
@@ -135,10 +150,11 @@ async function addUnreached(owner) {
     owner.layers.push(...(await fetchUnreached()));
   } catch (error) {
     notes.unreached = "failed";
-    owner.about.warnings.push(`Ground not reached is not shown: ${messageOf(error)}`);
+    const text = `ground not reached is not shown: ${messageOf(error)}`;
+    owner.about.problems.push({ text, position: null, failed: false });
   }
   if (owner !== scene) return;
-  panel.showAbout(owner.about);
+  panel.showAbout(owner.about, visit);
   panel.showLayers(owner, view, redraw, notes);
   redraw();
 }
@@ -180,6 +196,7 @@ attachControls(camera, {
   },
   click(point, movesGoal) {
     if (crates.isPlacing) return crates.set([...crates.places, point]);
+    visited = null;
     const keepsStart = trip.ends.length === 1 || (movesGoal && trip.ends.length === 2);
     trip.set(keepsStart ? [trip.ends[0], point] : [point]);
   },
@@ -207,5 +224,11 @@ panel.element("crowd-pause").addEventListener("click", () => {
 panel.element("crowd-stop").addEventListener("click", () => crowd.stop());
 panel.element("frame").addEventListener("click", () => frame({}));
 panel.element("top").addEventListener("click", () => frame({ yaw: 0, pitch: Math.PI / 2 }));
+// A browser gives a lost context back only if it is asked to, and then with nothing in it.
+camera.canvas.addEventListener("webglcontextlost", (event) => event.preventDefault());
+camera.canvas.addEventListener("webglcontextrestored", () => {
+  renderer = new Renderer(camera);
+  redraw();
+});
 addEventListener("resize", redraw);
 followBakes();

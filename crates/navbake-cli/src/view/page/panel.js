@@ -5,7 +5,7 @@ import { toGame } from "./vector.js";
 /** @import { Crates } from "./crates.js" */
 /** @import { Crowd } from "./crowd.js" */
 /** @import { View } from "./renderer.js" */
-/** @import { About, Scene } from "./server.js" */
+/** @import { About, Problem, Scene } from "./server.js" */
 /** @import { Trip } from "./trip.js" */
 
 /** @param {string} id */
@@ -20,19 +20,29 @@ export function showNotice(text, isError = false) {
   notice.classList.toggle("error", isError);
 }
 
-/** @param {About} about */
-export function showAbout({ name, triangles, sectors, portals, warnings }) {
+/** @param {About} about @param {(problem: Problem) => void} visit */
+export function showAbout({ name, triangles, sectors, portals, problems }, visit) {
   document.title = `${name} · navbake`;
   element("name").textContent = name;
   const counts = Object.entries({ triangles, sectors, portals });
   element("counts").textContent = counts.map(([what, count]) => `${count.toLocaleString("en")} ${what}`).join(", ");
-  element("warnings").textContent = warnings.join("\n\n");
+  const buttons = problems.map((problem) => {
+    const button = document.createElement("button");
+    button.textContent = `${problem.failed ? "Failed" : "Warning"}: ${problem.text}`;
+    button.disabled = problem.position === null;
+    button.classList.toggle("failed", problem.failed);
+    button.addEventListener("click", () => visit(problem));
+    return button;
+  });
+  element("problems").replaceChildren(...buttons);
 }
 
 /** @param {Trip} trip @param {About} about */
 export function showTrip(trip, about) {
   const points = trip.ends.map((end) => toGame(end, about).map((n) => Number(n.toFixed(2))).join(", "));
   element("answer").textContent = trip.text;
+  const seed = trip.seed?.map((n) => Number(n.toFixed(3))).join(", ");
+  element("seed").textContent = seed ? `To reach it, add the seed [${seed}]` : "";
   element("ends").textContent = points.map((point, n) => `${["From", "To"][n]} ${point}`).join("\n");
 }
 
@@ -43,12 +53,12 @@ export function showCrates({ places, isPlacing, error }) {
 }
 
 /** @param {Crowd} crowd @param {boolean} hasGoal */
-export function showCrowd({ isRunning, isPaused, text }, hasGoal) {
+export function showCrowd({ isRunning, isPaused, text, refusal }, hasGoal) {
   const texts = {
     "crowd-start": isRunning ? "Restart" : "Start",
     "crowd-pause": isPaused ? "Resume" : "Pause",
     "crowd-note": hasGoal ? "" : "none yet",
-    "crowd-state": text,
+    "crowd-state": [refusal, text].filter(Boolean).join("\n"),
   };
   // This runs at every step, and replacing a button's text can lose a click on it.
   for (const [id, words] of Object.entries(texts)) if (element(id).textContent !== words) element(id).textContent = words;
@@ -98,10 +108,10 @@ function row({ key, title, colour, note }, unticked, changed) {
   return label;
 }
 
-/** Fits the slider to the map, and keeps its height if it was in use. @param {About} about @param {number} slice */
-export function fitSlice({ extent, height }, slice) {
-  const top = extent[1] + 2 * height;
-  Object.assign(input("slice"), { min: -extent[1], max: top, value: Math.min(slice, top) });
+/** Fits the slider to the level, and keeps its height if it was in use. @param {About} about @param {number} slice */
+export function fitSlice({ heights, height }, slice) {
+  const top = heights[1] + 2 * height;
+  Object.assign(input("slice"), { min: heights[0], max: top, value: Math.min(slice, top) });
 }
 
 /** The height above which nothing is drawn. At its top, the slider cuts nothing. @param {About} about */

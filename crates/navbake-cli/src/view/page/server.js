@@ -16,8 +16,11 @@
  * @property {number} triangles
  * @property {number} sectors
  * @property {number} portals
- * @property {string[]} warnings
+ * @property {[number, number]} heights The level's lowest and highest.
+ * @property {Problem[]} problems
  */
+/** @typedef {{text: string, position: Vector | null, failed: boolean}} Problem A broken expectation, or a warning. */
+/** @typedef {{text: string, seed: Vector | null}} Stray A click that is off the map. Its seed is in the game's axes. */
 /** @typedef {{about: About, layers: Layer[]}} Scene */
 /** @typedef {{ends: Vector[], closed: string[], crates: Vector[]}} Question */
 /** @typedef {{position: Vector, heading: Vector, hint: string}} Pose */
@@ -58,8 +61,11 @@ export const fetchUnreached = async () => (await unpack(await ask("unreached")))
 /** The map's layers with crates cut in. @type {(crates: Vector[]) => Promise<Layer[]>} */
 export const fetchCarved = async (crates) => (await unpack(await ask("crates", crates))).layers;
 
-/** @type {(question: Question) => Promise<Walk | {status: "unreachable" | "off-map"}>} */
+/** @type {(question: Question) => Promise<Walk | {status: "unreachable"} | {status: "off-map", ends: (Stray | null)[]}>} */
 export const fetchPath = async (question) => (await ask("path", question)).json();
+
+/** Gives null for a point that is on the map. @type {(point: Vector) => Promise<Stray | null>} */
+export const fetchStray = async (point) => (await ask("place", point)).json();
 
 /** @type {(question: Question) => Promise<Obstacle | null>} */
 export const fetchObstacle = async (question) => (await ask("why", question)).json();

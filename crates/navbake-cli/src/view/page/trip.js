@@ -1,10 +1,8 @@
 // The two ends that were clicked, and navbake's answer for them.
 
-import { fetchObstacle, fetchPath, messageOf } from "./server.js";
-/** @import { Layer, Leg, Obstacle, Question, Walk } from "./server.js" */
+import { fetchObstacle, fetchPath, fetchStray, messageOf } from "./server.js";
+/** @import { Layer, Leg, Obstacle, Question, Stray, Walk } from "./server.js" */
 /** @import { Vector } from "./vector.js" */
-
-const NO_PATH = { unreachable: "No path", "off-map": "No path: an end is off the map" };
 
 export class Trip {
   /** @type {Vector[]} */
@@ -16,6 +14,8 @@ export class Trip {
   /** @type {Layer[]} */
   layers = [];
   text = "";
+  /** A seed, in the game's axes, that would reach an end that is off the map. @type {Vector | null} */
+  seed = null;
   /** When the walk began, in the milliseconds of `performance.now`. */
   began = 0;
   /** The only question whose answer is still wanted. @type {Question | null} */
@@ -33,11 +33,23 @@ export class Trip {
   async set(ends) {
     const question = (this.#question = { ends, ...this.blocks() });
     const text = ["Click the level to set a start.", "Now click a goal.", "Searching…"][ends.length];
-    this.#show(question, { ends, text, walk: null, obstacle: null, layers: [] });
-    if (ends.length < 2) return;
+    this.#show(question, { ends, text, walk: null, obstacle: null, seed: null, layers: [] });
+    if (ends.length === 0) return;
     try {
+      if (ends.length === 1) {
+        const stray = await fetchStray(ends[0]);
+        if (stray) this.#show(question, { text: `${offMap([stray])} ${text}`, seed: stray.seed });
+        return;
+      }
       const answer = await fetchPath(question);
-      if (answer.status !== "reached") return await this.#explain(question, NO_PATH[answer.status]);
+      if (answer.status === "unreachable") return await this.#explain(question, "No path.");
+      if (answer.status === "off-map") {
+        const [start, goal] = answer.ends;
+        const verdict = `No path. ${offMap(answer.ends)}`;
+        this.#show(question, { text: verdict, seed: start?.seed ?? goal?.seed ?? null });
+        // From a start that is off the map, there is nothing more to find out.
+        return start ? undefined : await this.#explain(question, verdict);
+      }
       this.#show(question, { walk: answer, text: summary(answer), layers: layersOf(answer), began: performance.now() });
     } catch (error) {
       this.#show(question, { text: messageOf(error) });
@@ -46,11 +58,11 @@ export class Trip {
 
   /** @param {Question} question @param {string} verdict */
   async #explain(question, verdict) {
-    this.#show(question, { text: `${verdict}. Looking for the reason…` });
+    this.#show(question, { text: `${verdict} Looking for the reason…` });
     const search = this.#searching.then(() => (question === this.#question ? fetchObstacle(question) : null));
     this.#searching = search.catch(() => null);
     const obstacle = await search;
-    this.#show(question, { obstacle, text: `${verdict}.\n${obstacle?.text ?? "No single obstacle was found."}` });
+    this.#show(question, { obstacle, text: `${verdict}\n${obstacle?.text ?? "No single obstacle was found."}` });
   }
 
   /** @param {Question} question @param {Partial<Trip>} changes */
@@ -59,6 +71,11 @@ export class Trip {
     Object.assign(this, changes);
     this.changed();
   }
+}
+
+/** @param {(Stray | null)[]} ends */
+function offMap(ends) {
+  return ends.flatMap((end, n) => (end ? [`The ${["start", "goal"][n]} ${end.text}.`] : [])).join(" ");
 }
 
 /** @param {Walk} walk */
