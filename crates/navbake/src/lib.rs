@@ -4,7 +4,7 @@
 //! and each module uses only those before it:
 //!
 //! ```text
-//! what is given   error > warning > level > rapier > settings
+//! what is given   angle > error > warning > level > rapier > settings
 //! the stages      checker > flood > sectors > network > portals > region > areas > jumps > prune > tables
 //! a bake          write > baked > driver > diagnosis > bake
 //! a map           rebake > split
@@ -13,6 +13,7 @@
 //!
 //! The driver bakes regions, and scouts from them, for as long as jumps lead to new ground.
 
+mod angle;
 mod areas;
 mod bake;
 mod baked;

@@ -24,7 +24,7 @@ impl Volume {
     pub(super) fn new(corners: [[f32; 3]; 2], degrees: f32, ticks: Ticks, tolerance: f32) -> Self {
         let [(a, a_height), (b, b_height)] = corners.map(|corner| ticks.of(corner));
         let (centre, half) = (a.midpoint(b), (b - a).abs().max(DVec2::splat(THINNEST)) / 2.0);
-        let (sine, cosine) = f64::from(degrees).to_radians().sin_cos();
+        let (sine, cosine) = libm::sincos(f64::from(degrees).to_radians());
         let mut axes = [(DVec2::new(cosine, -sine), half.x), (DVec2::new(sine, cosine), half.y)];
         // With the ends cut first, the long sides of a thin box make no sliver beyond it.
         axes.sort_by(|a, b| b.1.total_cmp(&a.1));

@@ -37,7 +37,7 @@ impl Body {
     pub(crate) fn new(settings: &Settings) -> Self {
         let (agent, cell) = (&settings.agent, settings.cell_size());
         let step = agent.step.max(LEAST_STEP * agent.radius) + STEP_SLACK * agent.radius;
-        let gradient = f64::from(agent.slope + SLOPE_SLACK).to_radians().tan() as f32;
+        let gradient = crate::angle::gradient(agent.slope + SLOPE_SLACK);
         let (radius, height, climb) = (agent.radius, agent.height, step + cell * gradient);
         let mut body = Self { radius, height, step, gradient, cell, clearance: 0.0, climb };
         body.clearance = body.radius_to_cover(cell * std::f32::consts::SQRT_2);

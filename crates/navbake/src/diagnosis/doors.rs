@@ -31,7 +31,7 @@ impl Slab {
     fn of(area: &Area, settings: &Settings) -> Option<Slab> {
         let Extent::Box(corners) = area.extent else { return None };
         let [a, b] = corners.map(|corner| Vec3::from(settings.up.to_y_up(corner)));
-        let (sine, cosine) = area.degrees.to_radians().sin_cos();
+        let (sine, cosine) = libm::sincosf(area.degrees.to_radians());
         let axes = [Vec3::new(cosine, 0.0, -sine), Vec3::new(sine, 0.0, cosine)];
         Some(Slab { centre: a.midpoint(b), half: (b - a).abs() / 2.0, axes })
     }

@@ -23,7 +23,7 @@ pub(crate) struct Hit {
 impl Hit {
     /// How steep the face is.
     pub(crate) fn degrees(&self) -> f32 {
-        self.normal.y.abs().min(1.0).acos().to_degrees()
+        libm::acosf(self.normal.y.abs().min(1.0)).to_degrees()
     }
 }
 

@@ -84,7 +84,7 @@ impl<'t, 'a> Flood<'t, 'a> {
         let Body { cell, gradient, .. } = self.tile.context.body;
         let position = entry.position(cell);
         let Some(slope) = self.tile.checker().plane(position) else { return Ok(false) };
-        if !(0.0..=gradient * RANGE_SLACK).contains(&slope[0].hypot(slope[1])) {
+        if !(0.0..=gradient * RANGE_SLACK).contains(&libm::hypotf(slope[0], slope[1])) {
             let (answer, rule) = (format!("a plane that rises by {slope:?}"), "a plane must be walkable".into());
             return Err(Refusal::Checker { point: self.tile.tile.to_game(position), answer, rule }.into());
         }

@@ -46,7 +46,7 @@ impl CheckedTile<'_> {
         let (body, [x, y, z]) = (*self.tile.body(), self.tile.from_game(point));
         let (centre, rings) =
             ([x, z].map(|along| (along / body.cell).round() as i32), (body.snap() / body.cell) as i32);
-        let aside = |cells: [i32; 2]| (cells[0] as f32 * body.cell - x).hypot(cells[1] as f32 * body.cell - z);
+        let aside = |cells: [i32; 2]| libm::hypotf(cells[0] as f32 * body.cell - x, cells[1] as f32 * body.cell - z);
         let square = (-rings..=rings).flat_map(|dz| (-rings..=rings).map(move |dx| [centre[0] + dx, centre[1] + dz]));
         let mut around: Vec<[i32; 2]> = square.filter(|&cells| aside(cells) <= body.snap()).collect();
         around.sort_by(|&a, &b| aside(a).total_cmp(&aside(b)));

@@ -6,6 +6,7 @@ use super::scout::can_leap;
 use super::site::Site;
 use super::survey::Survey;
 use crate::BakeError;
+use crate::angle;
 
 /// Floors are looked for at places this many radii apart. A top that the body stands on covers at least one.
 const SPACING: f32 = 1.4;
@@ -75,7 +76,7 @@ fn land_near(survey: &mut Survey, site: &mut Site<'_, '_>, to: Vec3, near: &[usi
 fn can_jump_up(site: &mut Site<'_, '_>, to: Vec3, sectors: &[usize]) -> bool {
     let (body, ability) = (site.body, site.ability);
     (0..DIRECTIONS).any(|direction| {
-        let way = Vec2::from_angle(std::f32::consts::TAU * direction as f32 / DIRECTIONS as f32);
+        let way = angle::direction(std::f32::consts::TAU * direction as f32 / DIRECTIONS as f32);
         let distances = (2..=(ability.reach / body.radius) as u32).map(|radii| radii as f32 * body.radius);
         for ticks in distances.map(|distance| site.ticks(to.xz() + way * distance)).collect::<Vec<_>>() {
             let rim = site.in_ticks(body.radius / 2.0);

@@ -5,6 +5,8 @@ use std::f32::consts::{PI, TAU};
 use rapier3d::parry::math::{Vec2, Vec3};
 use rapier3d::parry::transformation::try_convex_hull;
 
+use crate::angle;
+
 /// The least and most sides of a circle. The count is a multiple of four, so that a side faces along each axis.
 const SIDES: [f32; 2] = [8.0, 128.0];
 
@@ -18,9 +20,9 @@ pub(crate) struct Circle(Vec<Vec2>);
 impl Circle {
     pub(crate) fn new(radius: f32, tolerance: f32) -> Self {
         // A ball's corners stand out twice over, by the radius times tan² of half a side's angle.
-        let sides = (PI / (tolerance / radius.abs()).sqrt().atan() / 4.0).ceil() * 4.0;
+        let sides = (PI / libm::atanf((tolerance / radius.abs()).sqrt()) / 4.0).ceil() * 4.0;
         let sides = if sides.is_nan() { SIDES[0] } else { sides.clamp(SIDES[0], SIDES[1]) };
-        let corner = |index: u32| Vec2::from_angle(TAU * (index as f32 + 0.5) / sides) / (PI / sides).cos();
+        let corner = |index: u32| angle::direction(TAU * (index as f32 + 0.5) / sides) / libm::cosf(PI / sides);
         Self((0..sides as u32).map(corner).collect())
     }
 

@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use nalgebra::{Matrix3, Matrix4, Point3, Rotation3, Vector3};
+use nalgebra::{Matrix3, Matrix4, Point3, Vector3};
 use navcore::Up;
 
 use super::error::{Cause, LevelError};
 use super::select::Selection;
 use super::{Mesh, asc, gltf, max3ds, obj, text};
+use crate::angle;
 
 /// An OBJ of this size holds about as many triangles as a level may have.
 pub(super) const MAX_FILE_BYTES: u64 = 2 << 30;
@@ -130,10 +131,9 @@ impl Import {
         let file_up = file_up.unwrap_or(up);
         let turned = |axis: Vector3<f32>| Vector3::from(up.from_y_up(file_up.to_y_up(axis.into()))).cast::<f64>();
         let axes = Matrix3::from_columns(&[Vector3::x(), Vector3::y(), Vector3::z()].map(turned));
-        let [x, y, z] = self.rotation.map(|degrees| f64::from(degrees).to_radians());
-        // Rounding to f32 hides the last bits, in which platforms' sines differ, and the sum makes a quarter turn exact.
-        let rotation =
-            Rotation3::from_euler_angles(x, y, z).matrix().map(|entry| f64::from((entry + 4.0 - 4.0) as f32));
+        let about = |axis: usize| angle::rotation(Vector3::ith(axis, 1.0), f64::from(self.rotation[axis]).to_radians());
+        // The sum makes a quarter turn exact.
+        let rotation = (about(2) * about(1) * about(0)).map(|entry| f64::from((entry + 4.0 - 4.0) as f32));
         (rotation * axes * f64::from(self.scale))
             .to_homogeneous()
             .append_translation(&Vector3::from(self.offset).cast())

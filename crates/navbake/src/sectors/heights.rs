@@ -97,8 +97,8 @@ impl Field {
         }
         if let Some(rise) = self.best_plane() {
             // The tolerance is measured square to the plane, which lets one plane serve a flight of stairs.
-            let ([below, above], tilt) = (self.range(rise), (rise[0].hypot(rise[1]) / cell).min(1.0));
-            if above - below <= 2.0 * tolerance * tilt.hypot(1.0) {
+            let ([below, above], tilt) = (self.range(rise), (libm::hypotf(rise[0], rise[1]) / cell).min(1.0));
+            if above - below <= 2.0 * tolerance * (tilt * tilt + 1.0).sqrt() {
                 let base = (below + above) / 2.0 - rise[0] * self.low.x as f32 - rise[1] * self.low.y as f32;
                 return (base, Surface::Plane(rise));
             }

@@ -49,6 +49,7 @@ mod source_digest;
 mod steps;
 mod storeys;
 mod streamed_units;
+mod tidy;
 mod traps;
 mod verify;
 mod why;

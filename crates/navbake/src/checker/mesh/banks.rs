@@ -9,6 +9,7 @@ use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 use super::brinks::Surroundings;
 use super::facet::{Extent, Facet, plan};
 use crate::Body;
+use crate::angle;
 use crate::checker::faces::{self, Faces, Place, Under};
 
 /// A bank has no brinks, so the ground round the feet is felt along this many spokes. The corner of a hole then
@@ -105,7 +106,7 @@ impl Ground {
         let most = SPOKE_PLACES as f32 * body.step;
         self.gather_in(&Extent::column(at, radius + body.slot(), [height - most, height + most]), around);
         (0..SPOKES).all(|spoke| {
-            let stride = Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32) * (radius / SPOKE_PLACES as f32);
+            let stride = angle::direction(TAU * spoke as f32 / SPOKES as f32) * (radius / SPOKE_PLACES as f32);
             let feel = |last: f32, count: u32| self.height_near(at + stride * count as f32, last, around);
             (1..=SPOKE_PLACES).try_fold(height, feel).is_some()
         })

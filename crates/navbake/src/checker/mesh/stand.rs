@@ -10,6 +10,7 @@ use super::facet::{Extent, Facet, plan};
 use super::lanes::Lanes;
 use super::nearby::{Hit, Nearby};
 use super::sweep::Sweeper;
+use crate::angle;
 use crate::checker::{Block, faces};
 use crate::{Body, Footing, Sweep, Tile, TileChecker};
 
@@ -138,7 +139,7 @@ impl MeshTile {
         let is_corner = away.dot(normal).powi(2) < SQUARE_ON * SQUARE_ON * normal.length_squared();
         let furthest = if is_corner { MOUTH_MIDDLE } else { MIDDLE } * cell;
         [0.0, GLANCE, -GLANCE][..if is_corner { 3 } else { 1 }].iter().find_map(|&angle| {
-            let probe = hit + if angle == 0.0 { away } else { Vec2::from_angle(angle).rotate(away) } * reach;
+            let probe = hit + if angle == 0.0 { away } else { angle::direction(angle).rotate(away) } * reach;
             let across = self.nearby(probe, height).hit(probe, height, [0.0, clearance])?.at - hit;
             let aside = (hit + across / 2.0 - at).project_onto(across);
             if across.dot(away) < radius || across.length() < 2.0 * radius || aside.length() > furthest {

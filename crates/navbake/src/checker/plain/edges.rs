@@ -6,6 +6,7 @@ use rapier3d::parry::math::Vec2;
 
 use super::queries::Queries;
 use super::rules::{Rules, lifted};
+use crate::angle;
 use crate::checker::faces::{self, Faces, Place, Under};
 
 /// Rays find an edge and its direction only roughly, so this share of a tread's depth passes for one.
@@ -65,7 +66,7 @@ impl<Q: Queries> Rules<Q> {
 
     /// The direction that is square to a floor's edge, given any `way` that leaves the floor there.
     fn outward(&self, edge: Place, way: Vec2) -> Vec2 {
-        let on_circle = |angle: f32| Vec2::from_angle(angle).rotate(way) * (CIRCLE * self.skin());
+        let on_circle = |angle: f32| angle::direction(angle).rotate(way) * (CIRCLE * self.skin());
         let is_off_floor = |angle: f32| {
             let Place { at, height, .. } = moved(edge, on_circle(angle));
             self.under(at, [height - self.skin(), height + self.body().step]).height().is_none()

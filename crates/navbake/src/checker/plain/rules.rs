@@ -8,6 +8,7 @@ use std::f32::consts::{PI, TAU};
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::queries::Queries;
+use crate::angle;
 use crate::checker::faces::{self, Place, Under};
 use crate::{Body, Footing, Sweep, TileChecker};
 
@@ -39,7 +40,7 @@ pub(super) fn lifted(at: Vec2, height: f32) -> [f32; 3] {
 }
 
 fn spokes() -> impl Iterator<Item = Vec2> {
-    (0..SPOKES).map(|spoke| Vec2::from_angle(TAU * spoke as f32 / SPOKES as f32))
+    (0..SPOKES).map(|spoke| angle::direction(TAU * spoke as f32 / SPOKES as f32))
 }
 
 /// Where the feet are.
@@ -102,7 +103,7 @@ impl<Q: Queries> Rules<Q> {
             (1..=most).find_map(|parts| Some((parts, self.floor(at + way * (part * parts as f32), window)?)))
         };
         (0..SLOT_DIRECTIONS).find_map(|direction| {
-            let way = Vec2::from_angle(PI * direction as f32 / SLOT_DIRECTIONS as f32);
+            let way = angle::direction(PI * direction as f32 / SLOT_DIRECTIONS as f32);
             let one = side(way, most)?;
             let other = side(-way, most - one.0)?;
             Some(if one.0 <= other.0 { one.1 } else { other.1 })

@@ -43,7 +43,7 @@ mod tests {
         for _ in 0..20_000 {
             let [x, y, z] = [(); 3].map(|()| random.below(2001) as f32 / 1000.0 - 1.0);
             let point = Vec3::new(0.4 * x, 0.7 + 0.8 * y, 0.4 * z);
-            let outside = (point.x.hypot(point.z) - 0.3).max(-point.y).max(point.y - 1.4);
+            let outside = (point.with_y(0.0).length() - 0.3).max(-point.y).max(point.y - 1.4);
             let found = touch(&sweep, 0.03, &|centre, _, radius| point.distance(centre.into()) <= radius + 1e-6);
             assert!(if found { outside <= 0.0301 } else { outside > 0.0 }, "{point}");
         }

@@ -69,7 +69,7 @@ fn scale(level: &Level, size: Vector3<f64>, settings: &Settings) -> Option<Strin
     if across < VAST_HEIGHTS * height {
         return None;
     }
-    let least_rise = f64::from(settings.agent.slope).to_radians().cos();
+    let least_rise = libm::cos(f64::from(settings.agent.slope).to_radians());
     let (mut walls, mut low) = (0, 0);
     let (mut floors, mut floor_area) = (0, 0.0);
     for (normal, rise) in faces(level, settings.up) {

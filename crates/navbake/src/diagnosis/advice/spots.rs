@@ -30,7 +30,7 @@ pub(super) fn upright(point: [f32; 3], up: Up) -> Vector3<f64> {
 /// The floors among some triangles: those wound to face up, and then those wound to face down. The first are the
 /// likelier ground, but a level may be wound either way.
 pub(super) fn floors(triangles: impl Iterator<Item = [[f32; 3]; 3]>, settings: &Settings) -> [Vec<Floor>; 2] {
-    let least_rise = f64::from(settings.agent.slope).to_radians().cos();
+    let least_rise = libm::cos(f64::from(settings.agent.slope).to_radians());
     let mut floors = [Vec::new(), Vec::new()];
     for triangle in triangles {
         let corners @ [a, b, c] = triangle.map(|corner| upright(corner, settings.up));

@@ -40,7 +40,7 @@ pub(super) struct Body<'a> {
 impl<'a> Body<'a> {
     pub(super) fn new(solids: Solids<'a>, agent: &'a Agent) -> Self {
         let [radius, height, step, slope] = [agent.radius, agent.height, agent.step, agent.slope].map(f64::from);
-        let gradient = slope.to_radians().tan();
+        let gradient = libm::tan(slope.to_radians());
         let slack = HEIGHT_TOLERANCE * height;
         let solid = |radii: f64, bottom: f64| Probe {
             radius: (radii - WALL_TOLERANCE) * radius,

@@ -2,6 +2,7 @@
 
 use super::ObstacleKind;
 use crate::Agent;
+use crate::angle::gradient;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Limit {
@@ -73,7 +74,7 @@ impl Limit {
         let own = self.range(agent)[0];
         match self {
             Self::Width | Self::Height => own / value,
-            Self::Slope => value.to_radians().tan() / own.max(1.0).to_radians().tan(),
+            Self::Slope => gradient(value) / gradient(own.max(1.0)),
             // Being unable to jump or drop at all is further from any of them than a step is.
             _ => value / own.max(agent.step.max(agent.radius) / 2.0),
         }

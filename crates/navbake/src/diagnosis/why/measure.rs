@@ -6,6 +6,7 @@ use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::limit::Limit;
 use crate::Agent;
+use crate::angle;
 use crate::diagnosis::gauge::{Gauge, Hit};
 use crate::diagnosis::standing::LIFT;
 
@@ -195,7 +196,7 @@ impl<'a> Measure<'a> {
     fn to_edge(&self, feet: Vec3, way: Vec3, most: f32) -> f32 {
         let Agent { radius, step, slope, .. } = *self.agent;
         let has_floor = |along: f32| {
-            let reach = step + along * slope.to_radians().tan().min(1.0) + LIFT * radius;
+            let reach = step + along * angle::gradient(slope).min(1.0) + LIFT * radius;
             self.gauge.floor(feet + way * along, reach, reach).is_some()
         };
         let stride = EDGE_STRIDE * radius;
@@ -218,6 +219,6 @@ fn exceeds(size: f32, limit: f32) -> bool {
 }
 
 fn level(radians: f32) -> Vec3 {
-    let Vec2 { x, y } = Vec2::from_angle(radians);
+    let Vec2 { x, y } = angle::direction(radians);
     Vec3::new(x, 0.0, y)
 }

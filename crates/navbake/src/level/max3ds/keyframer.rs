@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use nalgebra::{Matrix4, Rotation3, Vector3};
+use nalgebra::{Matrix3, Matrix4, Vector3};
 
 use super::chunk::Chunk;
 use super::fault::{Fault, Problem};
@@ -92,8 +92,9 @@ fn read_node(mut node: Chunk, ordinal: usize) -> Result<Node, Fault> {
     }
     let [angle, axis @ ..] = rotation.unwrap_or([0.0; 4]);
     // The format's angles run clockwise.
-    let turn = vector(axis).try_normalize(0.0).unwrap_or_default() * -f64::from(angle);
-    let to_parent = Rotation3::new(turn)
+    let turn = vector(axis).try_normalize(0.0).map(|axis| crate::angle::rotation(axis, -f64::from(angle)));
+    let to_parent = turn
+        .unwrap_or_else(Matrix3::identity)
         .to_homogeneous()
         .prepend_nonuniform_scaling(&vector(scale.unwrap_or([1.0; 3])))
         .append_translation(&vector(position.unwrap_or_default()));
