@@ -11,6 +11,7 @@ macro_rules! say {
 }
 
 mod bake;
+mod drawing;
 mod export;
 mod failure;
 mod flags;

@@ -61,6 +61,7 @@ pub use write::WriteError;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::diagnosis::advice::{Suggestion, suggestions};
+    pub use crate::diagnosis::middle;
     pub use crate::diagnosis::standing::Standing;
     pub use crate::level::text::decode;
     pub use crate::rebake::update;

@@ -22,6 +22,7 @@ extern crate std;
 mod accelerator;
 pub mod behaviour;
 mod body;
+pub mod draw;
 mod error;
 mod filter;
 #[doc(hidden)]

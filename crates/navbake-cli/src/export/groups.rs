@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use navcore::Map;
+use navcore::{Map, Up};
 
-use super::surface;
+use crate::drawing::Drawing;
 use crate::values::Point;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,22 +33,22 @@ pub(super) fn of(map: &Map<'_>) -> Groups {
     for sector in map.sectors() {
         let names: Vec<_> = sector.named_areas().map(|area| area.name()).collect();
         let key = if names.is_empty() { (Kind::Ground, "ground".into()) } else { (Kind::Area, names.join("+")) };
-        let (group, triangles) = (groups.entry(key).or_default(), surface::triangles(map, sector));
-        if triangles.is_empty() {
-            group.add_line(sector.outline().map(|corner| up.to_y_up(corner)));
+        let (group, drawing) = (groups.entry(key).or_default(), Drawing::of(|canvas| sector.draw(canvas)));
+        if drawing.triangles.is_empty() {
+            group.add_lines(&drawing, up);
         }
-        for triangle in triangles {
-            let corners = triangle.map(|corner| group.index(corner));
+        for triangle in drawing.triangles {
+            let corners = triangle.map(|corner| group.index(up.to_y_up(corner)));
             group.triangles.push(corners);
         }
     }
     for portal in map.portals() {
-        let (kind, name, points) = match (portal.name(), portal.action()) {
-            (Some(name), _) => (Kind::CustomPortal, name.into(), portal.crossing(0.5)),
-            (None, "walk") => (Kind::Portals, "portals".into(), portal.ends().into()),
-            (None, action) => (Kind::Leaps, format!("{action}s"), portal.crossing(0.5)),
+        let key = match (portal.name(), portal.action()) {
+            (Some(name), _) => (Kind::CustomPortal, name.into()),
+            (None, "walk") => (Kind::Portals, "portals".into()),
+            (None, action) => (Kind::Leaps, format!("{action}s")),
         };
-        groups.entry((kind, name)).or_default().add_line(points.into_iter().map(|point| up.to_y_up(point)));
+        groups.entry(key).or_default().add_lines(&Drawing::of(|canvas| portal.draw(canvas)), up);
     }
     groups.retain(|_, group| !group.triangles.is_empty() || !group.lines.is_empty());
     groups
@@ -62,11 +62,9 @@ impl Group {
         })
     }
 
-    fn add_line(&mut self, points: impl Iterator<Item = Point>) {
-        let mut points: Vec<_> = points.collect();
-        points.dedup();
-        for pair in points.windows(2) {
-            let ends = [self.index(pair[0]), self.index(pair[1])];
+    fn add_lines(&mut self, drawing: &Drawing, up: Up) {
+        for ends in drawing.lines.iter().filter(|[from, to]| from != to) {
+            let ends = ends.map(|end| self.index(up.to_y_up(end)));
             self.lines.push(ends);
         }
     }

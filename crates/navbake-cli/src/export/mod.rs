@@ -3,7 +3,6 @@
 mod glb;
 mod groups;
 mod obj;
-mod surface;
 
 use std::fs;
 use std::path::{Path, PathBuf};

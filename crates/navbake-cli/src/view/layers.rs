@@ -1,12 +1,14 @@
 //! Sorts a scene into the lists of triangles and lines that the page draws. page/styles.js gives each kind its look.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
-use navcore::{Map, Sector};
+use navbake::internal::middle;
+use navcore::Map;
+use navcore::draw::Layer;
 use serde_json::{Value, json};
 
-use super::drape::Drape;
 use super::scene::{Axes, Scene};
+use crate::drawing::Drawing;
 use crate::values::Point;
 
 pub(super) struct Layers {
@@ -43,33 +45,28 @@ pub(super) fn of_scene(scene: &Scene) -> Layers {
 
 /// `map` is the scene's own, with or without crates.
 pub(super) fn of_map(scene: &Scene, map: &Map<'_>) -> Layers {
-    let drape = |sector| Drape::new(sector, map.agent_height());
     let mut layers = Layers { axes: scene.axes, points: BTreeMap::new() };
+    let traps: HashSet<_> = navbake::traps(map, &scene.settings).iter().flat_map(|it| it.sectors()).copied().collect();
     for sector in map.sectors() {
-        drape(sector).fill(layers.of("sectors", None));
-        drape(sector).outline(layers.of("outlines", None));
+        let Drawing { triangles, lines, .. } = Drawing::of(|canvas| sector.draw(canvas));
+        layers.of("sectors", None).extend(triangles.as_flattened());
+        layers.of("outlines", None).extend(lines.as_flattened());
         for area in sector.named_areas() {
-            drape(sector).fill(layers.of("areas", Some(area.name())));
+            layers.of("areas", Some(area.name())).extend(triangles.as_flattened());
+        }
+        if traps.contains(&sector.id()) {
+            layers.of("traps", None).extend(triangles.as_flattened());
         }
     }
     for portal in map.portals() {
-        let kind = match (portal.name(), portal.action()) {
-            (Some(_), _) => "custom",
-            (None, "walk") => {
-                if let Some(sector) = map.sector(portal.sectors()[0]) {
-                    drape(sector).line(portal.ends(), layers.of("portals", None));
-                }
-                continue;
-            }
-            (None, "drop") => "drops",
-            (None, _) => "jumps",
+        let drawing = Drawing::of(|canvas| portal.draw(canvas));
+        let kind = match drawing.layer {
+            Some(Layer::Link) => "custom",
+            Some(Layer::Drop) => "drops",
+            Some(Layer::Jump) => "jumps",
+            _ => "portals",
         };
-        layers.of(kind, portal.name()).extend(portal.crossing(0.5).windows(2).flatten());
-    }
-    for sector in
-        navbake::traps(map, &scene.settings).iter().flat_map(navbake::Trap::sectors).filter_map(|&id| map.sector(id))
-    {
-        drape(sector).fill(layers.of("traps", None));
+        layers.of(kind, portal.name()).extend(drawing.lines.as_flattened());
     }
     layers
 }
@@ -77,9 +74,9 @@ pub(super) fn of_map(scene: &Scene, map: &Map<'_>) -> Layers {
 /// The sectors of `whole`, a bake of everywhere, that the scene's own map lacks.
 pub(super) fn unreached(scene: &Scene, whole: &Map<'_>) -> Layers {
     let mut layers = Layers { axes: scene.axes, points: BTreeMap::new() };
-    for drape in whole.sectors().map(|sector: Sector<'_>| Drape::new(sector, whole.agent_height())) {
-        if scene.map.locate_within(drape.middle(), whole.agent_radius()).is_err() {
-            drape.fill(layers.of("unreached", None));
+    for sector in whole.sectors() {
+        if scene.map.locate_within(middle(sector), whole.agent_radius()).is_err() {
+            layers.of("unreached", None).extend(Drawing::of(|canvas| sector.draw(canvas)).triangles.as_flattened());
         }
     }
     layers

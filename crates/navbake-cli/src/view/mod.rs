@@ -5,7 +5,6 @@
 mod crates;
 mod crowd;
 mod difference;
-mod drape;
 mod http;
 mod layers;
 mod population;

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use navcore::Sector;
 
-use super::drape::Drape;
 use super::scene::Scene;
+use crate::drawing::Drawing;
 use crate::values::Point;
 
 /// Steps of the R2 sequence, whose points fill a square without clumps.
@@ -24,13 +24,12 @@ impl Scatter {
             navbake::traps(map, &scene.settings).iter().flat_map(navbake::Trap::sectors).copied().collect();
         let is_closed =
             |sector: &Sector<'_>| sector.named_areas().any(|area| closed.iter().any(|it| it == area.name()));
-        let mut points = Vec::new();
+        let mut ground = Vec::new();
         for sector in map.sectors().filter(|sector| !traps.contains(&sector.id()) && !is_closed(sector)) {
-            Drape::new(sector, map.agent_height()).fill(&mut points);
+            ground.extend(Drawing::of(|canvas| sector.draw(canvas)).triangles);
         }
         let mut total = 0.0;
-        let triangles = points.chunks(3).map(|corners| {
-            let corners = [corners[0], corners[1], corners[2]];
+        let triangles = ground.into_iter().map(|corners| {
             let [a, b, c] = corners.map(|corner| map.up().to_y_up(corner).map(f64::from));
             total += ((b[0] - a[0]) * (c[2] - a[2]) - (b[2] - a[2]) * (c[0] - a[0])).abs() / 2.0;
             (corners, total)

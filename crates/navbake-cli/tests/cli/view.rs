@@ -63,8 +63,8 @@ impl Viewer {
 
     /// Steps crowd 1 for some seconds. Gives each unit's x, z and status.
     fn run_crowd(&self, seconds: usize, version: u64, goal: Option<[i32; 3]>, closed: &[&str]) -> Vec<Sighting> {
-        let step = json!({"id": 1, "version": version, "seconds": 1, "goal": goal, "closed": closed});
-        let units = (0..seconds).fold(Value::Null, |_, _| self.json("POST /crowd/step", &step));
+        let step = json!({"id": 1, "version": version, "seconds": seconds.min(1), "goal": goal, "closed": closed});
+        let units = (0..seconds.max(1)).fold(Value::Null, |_, _| self.json("POST /crowd/step", &step));
         let sight = |unit: &Value| {
             let [x, z] = [0, 2].map(|axis| unit["position"][axis].as_f64().unwrap());
             (x, z, unit["status"].as_str().unwrap().to_owned())
@@ -181,8 +181,8 @@ fn a_crowd_wanders_keeps_out_of_a_closed_gate_and_outlasts_a_bake() {
     project.write("level.obj", &yard().floor([10.0, -5.0], [30.0, 5.0], 0.0).obj());
     viewer.wait_until(|status| status["version"] == 2);
     assert_eq!(viewer.run_crowd(1, 1, Some([5, 0, 0]), &["gate"]).len(), 12, "the page is yet to see the new bake");
-    let kept = viewer.run_crowd(1, 2, Some([-5, 0, 0]), &["gate"]);
-    assert!(parted.iter().zip(&kept).all(|(a, b)| (a.0 - 10.0 - b.0).hypot(a.1 - b.1) < 1.5), "{kept:?}");
+    let kept = viewer.run_crowd(0, 2, Some([-5, 0, 0]), &["gate"]);
+    assert!(parted.iter().zip(&kept).all(|(a, b)| (a.0 - 10.0 - b.0).hypot(a.1 - b.1) < 0.01), "{kept:?}");
     let met = viewer.run_crowd(25, 2, Some([-5, 0, 0]), &[]);
     assert!(met.len() == 12 && met.iter().all(|unit| (unit.0 + 5.0).hypot(unit.1) < 3.0), "{met:?}");
 

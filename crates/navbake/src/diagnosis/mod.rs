@@ -13,7 +13,7 @@ use navcore::Sector;
 use rapier3d::parry::glamx::{DVec3, Vec3};
 
 /// The point of a sector's ground that is amid its corners.
-fn middle(sector: Sector<'_>) -> [f32; 3] {
+pub fn middle(sector: Sector<'_>) -> [f32; 3] {
     let sum: DVec3 = sector.outline().map(|corner| Vec3::from(corner).as_dvec3()).sum();
     sector.nearest((sum / sector.outline().len() as f64).as_vec3().into())
 }

@@ -19,6 +19,7 @@ mod curves;
 mod custom_portals;
 mod damaged;
 mod doors;
+mod drawing;
 mod errors;
 mod false_ways;
 mod filters;

@@ -36,6 +36,8 @@ pub(crate) use pool::mix;
 use volume::Solid;
 pub use volume::Volume;
 
+use crate::draw::{self, Canvas};
+use crate::format::NONE;
 use crate::map::Version;
 use crate::{BadInput, Map, Up};
 
@@ -62,6 +64,8 @@ pub struct LiveMaps {
     /// A hash of the maps' identities and of every change so far.
     history: u64,
     solid: Solid,
+    /// For drawing: by handle, the volume that was last put there.
+    drawn: Vec<Solid>,
 }
 
 /// Stands for an obstacle, an area or a link in some [`LiveMaps`], and in the clones that are made while it is there.
@@ -85,13 +89,23 @@ impl LiveMaps {
     /// For a streamed world, give its overview, or else any one of its chunks, and [`load`](Self::load) the rest. That map
     /// has the world's identity, so make its filters with `&maps[n]`.
     pub fn new<'a>(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
-        let layers = maps.into_iter().map(|map| Layer::of(&map)).collect::<Result<Vec<_>, _>>()?;
+        Self::of_layers(maps.into_iter().map(|map| Layer::of(&map)).collect::<Result<_, _>>()?)
+    }
+
+    /// As [`new`](Self::new), for maps that are kept. `navcore-c` and `navcore-bevy` share this.
+    #[doc(hidden)]
+    pub fn copying<'a>(maps: impl IntoIterator<Item = &'a Map<'a>>) -> Result<Self, ChangeError> {
+        Self::of_layers(maps.into_iter().map(Layer::of).collect::<Result<_, _>>()?)
+    }
+
+    fn of_layers(layers: Vec<Layer>) -> Result<Self, ChangeError> {
         let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.store.map().up();
         if layers.iter().any(|layer| layer.store.map().up() != up) {
             return Err(ChangeError::OtherUp);
         }
         let history = layers.iter().map(|layer| layer.store.map().identity().0.into()).fold(0, mix);
-        let mut maps = Self { layers, up, handles: Slab::default(), history, solid: Solid::default() };
+        let mut maps =
+            Self { layers, up, handles: Slab::default(), history, solid: Solid::default(), drawn: Vec::new() };
         for body in 0..maps.layers.len() {
             let first = maps[body].loaded_chunks().next();
             first.into_iter().for_each(|chunk| maps.note_chunk(body, chunk));
@@ -154,9 +168,8 @@ impl LiveMaps {
         self.history = mix(mix(self.history, id.serial), self.solid.hash());
         for layer in &mut self.layers {
             layer.take_volume(id.slot);
-            layer.put_volume(id.slot, &self.solid);
-            layer.write_rows(Version(self.history));
         }
+        self.put_solid(id);
         Ok(())
     }
 
@@ -171,14 +184,30 @@ impl LiveMaps {
         Ok(())
     }
 
+    /// Draws the obstacles and areas that have been put in, as they were given. [`Map::draw`] draws the ground.
+    pub fn draw_volumes(&self, canvas: &mut dyn Canvas) {
+        for ((handle, solid), change) in self.handles.slots().iter().zip(&self.drawn).zip(&self.layers[0].changes) {
+            let layer = if change.name == NONE { draw::Layer::Obstacle } else { draw::Layer::Area };
+            if handle.serial.is_some() && !handle.is_link && canvas.shows(layer) {
+                solid.edges(self.up, &mut |ends| canvas.line(layer, ends));
+            }
+        }
+    }
+
     fn add_volume(&mut self, volume: &Volume<'_>, named: Option<&Named<'_>>) -> Result<ChangeId, ChangeError> {
         self.solid.set(volume, self.up)?;
         let id = self.open(named, self.solid.hash())?;
+        self.put_solid(id);
+        Ok(id)
+    }
+
+    fn put_solid(&mut self, id: ChangeId) {
         for layer in &mut self.layers {
             layer.put_volume(id.slot, &self.solid);
             layer.write_rows(Version(self.history));
         }
-        Ok(id)
+        self.drawn.resize_with(self.drawn.len().max(id.slot as usize + 1), Solid::default);
+        self.drawn[id.slot as usize].copy_shape(&self.solid);
     }
 
     /// Makes the last checks, and begins a change. `shape` is a hash of where it is.

@@ -5,6 +5,7 @@ use alloc::vec::Vec;
 use super::ChangeError;
 use super::plane::{Point, range};
 use super::pool::mix;
+use crate::draw::circle;
 use crate::geometry::hull;
 use crate::{BadInput, Up};
 
@@ -117,6 +118,28 @@ impl Solid {
         self.corners.dedup();
         let rounding = f64::from(f32::EPSILON) * (way_round + furthest);
         if way_round > perimeter(&self.corners) + rounding { Err(ChangeError::Concave) } else { Ok(()) }
+    }
+
+    /// Keeps its own memory.
+    pub(super) fn copy_shape(&mut self, other: &Self) {
+        self.corners.clone_from(&other.corners);
+        self.radius = other.radius;
+        self.heights = other.heights;
+    }
+
+    pub(super) fn edges(&self, up: Up, out: &mut dyn FnMut([[f32; 3]; 2])) {
+        let [bottom, top] = self.heights.map(|height| {
+            let corners = self.corners.iter().map(|at| up.from_y_up([at.x, height, at.z].map(|along| along as f32)));
+            match self.radius as f32 {
+                0.0 => corners.collect(),
+                radius => corners.flat_map(|centre| circle(up, centre, radius)).collect::<Vec<_>>(),
+            }
+        });
+        for (this, next) in (0..bottom.len()).map(|corner| (corner, (corner + 1) % bottom.len())) {
+            [[bottom[this], bottom[next]], [top[this], top[next]], [bottom[this], top[this]]]
+                .into_iter()
+                .for_each(&mut *out);
+        }
     }
 
     pub(super) fn hash(&self) -> u64 {

@@ -30,6 +30,12 @@ impl SectorId {
 }
 
 impl PortalId {
+    /// The inverse of [`index`](Self::index). `navcore-c` shares this.
+    #[doc(hidden)]
+    pub fn from_index(index: u32) -> Self {
+        Self(index)
+    }
+
     /// As [`SectorId::NONE`].
     pub(crate) const NONE: Self = Self(u32::MAX);
 

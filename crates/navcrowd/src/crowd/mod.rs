@@ -1,5 +1,6 @@
 //! The crowd as a game sees it, and the order of a step: plan, look, then move.
 
+mod draw;
 mod saved;
 
 use alloc::vec::Vec;

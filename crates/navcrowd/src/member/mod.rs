@@ -76,7 +76,7 @@ pub struct Member {
     /// These two are seldom read, and are boxed so that many members fit in the cache.
     steering: Option<Box<Steering>>,
     crossing: Option<Box<Crossing>>,
-    up: Up,
+    pub(crate) up: Up,
 }
 
 /// What the game has been told of a unit.
