@@ -94,15 +94,15 @@ impl<'a> Tables<'a> {
 
     /// The squares of the world that meet a box of ticks.
     pub(crate) fn squares_in(&self, [low, high]: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<> {
-        let tick = self.tick;
-        self.world().into_iter().flat_map(move |world| {
-            let [columns, rows] = [0, 1].map(|axis| {
-                let edge = floor(world.bounds[1][2 * axis] / tick);
+        let [(west, columns), (north, rows)] = [0, 1].map(|axis| {
+            self.world().map_or((0, 0), |world| {
+                let edge = floor(world.bounds[1][2 * axis] / self.tick);
                 let last = world.place_of(axis, high[axis].min(edge)).min(u16::MAX.into());
-                world.place_of(axis, low[axis]).max(0)..=last
-            });
-            rows.flat_map(move |z| columns.clone().map(move |x| ChunkId::new([x as u16, z as u16])))
-        })
+                let first = world.place_of(axis, low[axis]).max(0);
+                (first as u64, (i64::from(last) - i64::from(first) + 1).max(0) as u64)
+            })
+        });
+        (0..columns * rows).map(move |n| ChunkId::new([(west + n % columns) as u16, (north + n / columns) as u16]))
     }
 
     pub(crate) fn ticks_round(&self, at: Vec2, reach: f32) -> [[i32; 2]; 2] {
