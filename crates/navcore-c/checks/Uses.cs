@@ -1,0 +1,84 @@
+// What the wrapper adds to C: text, lists, callbacks and exceptions. It runs in the folder of the golden files.
+using System;
+using System.IO;
+using System.Linq;
+using Navcore;
+
+NavVec3 outside = new(6, 0, 5), inside = new(15, 0, 5), byLift = new(17, 0, 5.5f), roof = new(15, 8, 8);
+using var map = new NavMap(File.ReadAllBytes("castle.nav"));
+using var filter = new NavFilter(map);
+using var search = new NavSearch(map, filter);
+Expect(map.Info.sectorCount == 30 && map.Locate(outside, out _) && !map.Locate(new(29, 0, 2), out _), "the map's ground");
+Expect(map.CastRay(inside, new(15, 0, -50)).isBlocked && map.Slide(inside, new(15, 0, -50)).z > -50, "a wall");
+Expect(map.Draw(NavLayer.Ground | NavLayer.Link).Select(shape => shape.layer).Distinct().Count() == 2, "two layers");
+
+filter.SetOpen("gate", false);
+Expect(!search.Find(outside, inside), "no way through a closed gate");
+filter.SetOpen("gate", true);
+var crate = map.AddObstacle(NavVolume.Prism(new NavVec3[] { new(7, 0, 4.5f), new(8, 0, 4.5f), new(7, 0, 5.5f) }, 2));
+Expect(search.Find(outside, inside) && search.Corners().Length > 2 && !search.Route.isPartial, "a way round the crate");
+map.Remove(crate);
+Expect(search.Begin(outside, roof) && search.Resume(1) == null && search.Resume(1000) == true, "a search in slices");
+Expect(Thrown<NavException>(() => filter.SetCost("pörtal", 2)).Message.Length > 0, "a message");
+Expect(Thrown<NavException>(() => search.Find(new(float.NaN, 0, 0), inside)).Code == NavCode.BadInput, "NaN refused");
+
+var style = new NavStyle();
+style.Portals["lift"] = (name, from, to, data, seat) => new[]
+{
+    new NavStep { kind = (int)NavStepKind.Hold, animation = name.Length },
+    new NavStep { kind = (int)NavStepKind.Ride, to = to, seconds = 2 },
+};
+search.Find(byLift, roof);
+using (var path = new NavPath(search, 2, style))
+{
+    var pose = path.Advance(60);
+    Expect(pose.isHeld && pose.animation == 9 && map.PortalName(pose.portal) == "roof-lift", "a wait for the lift");
+    path.Release();
+    Expect(path.Advance(60).hasArrived && path.IsValid(map), "the roof");
+}
+
+using (var crowd = new NavCrowd(map, filter, style))
+{
+    var unit = crowd.Add(byLift, 0.3f, 2);
+    using var follow = new NavBehaviour(NavBehaviourKind.Follow, crowd, unit);
+    GC.Collect();
+    int entered = 0;
+    for (int frame = 0; frame < 100; frame++)
+    {
+        follow.Update(0.1f, new[] { roof });
+        crowd.Update(0.1f);
+        entered += crowd.Events().Count(it => it.kind == NavEventKind.EnteredPortal);
+    }
+    Expect(entered == 1 && crowd[unit].pose.isHeld, "a unit at the lift");
+}
+
+style.Portals["lift"] = (name, from, to, data, seat) => throw new TimeoutException();
+Thrown<TimeoutException>(() => new NavPath(search, 2, style));
+
+using var world = new NavMap(File.ReadAllBytes("world/world.overview"));
+var chunk = world.ChunksNear(new(2, 0, 3), 1).Single();
+world.LoadChunk(File.ReadAllBytes($"world/{chunk.x}_{chunk.z}.nav"));
+Expect(world.LoadedChunks().Length == 1, "one chunk");
+world.Dispose();
+Expect(Thrown<NavException>(() => world.UnloadChunk(chunk)).Code == NavCode.BadHandle, "a disposed map refused");
+
+// A left-handed game's level is the mirror image of a right-handed one's, and its triangles wind the other way.
+foreach (float side in new[] { 1, -1 })
+{
+    var vertices = new NavVec3[] { new(0, 0, 0), new(0, 0, 6), new(side * 9, 3, 6), new(side * 9, 3, 0) };
+    var baker = new NavBaker { Seeds = new NavVec3[] { new(side * 3, 1, 3) } };
+    using var ramp = new NavMap(baker.Bake(vertices, new[] { 0, 1, 2, 0, 2, 3 }));
+    using var onRamp = new NavSearch(ramp);
+    Expect(onRamp.Find(new(side * 3, 1, 3), new(side * 6, 2, 3)), "a ramp of either hand");
+}
+
+static void Expect(bool truth, string what)
+{
+    if (!truth) throw new Exception($"expected {what}");
+}
+
+static T Thrown<T>(Action action) where T : Exception
+{
+    try { action(); } catch (T thrown) { return thrown; }
+    throw new Exception($"expected a {typeof(T)}");
+}

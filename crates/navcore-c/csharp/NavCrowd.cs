@@ -1,0 +1,83 @@
+using System;
+using System.Collections.Generic;
+using static Navcore.Calls;
+using static Navcore.Native;
+
+namespace Navcore
+{
+    /// <summary>Units that find their own routes and keep out of each other's way.</summary>
+    public sealed unsafe class NavCrowd : IDisposable
+    {
+        readonly List<PinnedStyle> styles = new List<PinnedStyle>();
+
+        public NavCrowdId Id { get; private set; }
+
+        /// <summary>The map, filter and style are those of profile 0.</summary>
+        public NavCrowd(NavMap map, NavFilter filter = null, NavStyle style = null) => AddProfile(map, filter, style);
+
+        public void Dispose()
+        {
+            Disposed(navDestroyCrowd(Id));
+            styles.ForEach(style => style.Dispose());
+        }
+
+        /// <summary>Adds another kind of unit, and returns its number.</summary>
+        public byte AddProfile(NavMap map, NavFilter filter = null, NavStyle style = null)
+        {
+            var def = navDefaultProfileDef();
+            (def.map, def.filter) = (map.Id, filter?.Id ?? default);
+            var pinned = new PinnedStyle(style);
+            def.style = pinned.Def;
+            var id = Id;
+            var code = styles.Count == 0 ? navCreateCrowd(&def, &id) : navCrowd_AddProfile(id, &def);
+            if (code != NavCode.Ok) pinned.Dispose();
+            Check(code);
+            Id = id;
+            styles.Add(pinned);
+            return checked((byte)(styles.Count - 1));
+        }
+
+        /// <summary>How many may be in a custom portal at once.</summary>
+        public void SetCapacity(NavMap map, string name, uint capacity) { fixed (byte* text = Utf8(name)) Check(navCrowd_SetCapacity(Id, map.Id, text, capacity)); }
+
+        public NavUnitId Add(NavVec3 position, float radius, float speed, NavRates? rates = null, byte priority = 0, byte profile = 0, bool allowsPartial = false)
+        {
+            var def = navDefaultUnitDef();
+            (def.position, def.radius, def.speed, def.rates) = (position, radius, speed, rates ?? def.rates);
+            (def.priority, def.profile, def.allowsPartial) = (priority, profile, allowsPartial);
+            NavUnitId unit;
+            Check(navCrowd_AddUnit(Id, &def, &unit));
+            return unit;
+        }
+
+        public void Remove(NavUnitId unit) => Check(navCrowd_RemoveUnit(Id, unit));
+
+        public void GoTo(NavUnitId unit, NavVec3 goal) => Check(navCrowd_GoTo(Id, unit, goal));
+
+        public void Stop(NavUnitId unit) => Check(navCrowd_Stop(Id, unit));
+
+        /// <summary>Ends the hold that a unit is in, if any.</summary>
+        public void Release(NavUnitId unit) => Check(navCrowd_Release(Id, unit));
+
+        public void SetSpeed(NavUnitId unit, float speed) => Check(navCrowd_SetSpeed(Id, unit, speed));
+
+        public void Place(NavUnitId unit, NavVec3 position) => Check(navCrowd_Place(Id, unit, position));
+
+        /// <summary>For a body that physics moves: before each update, where it is and the velocity that it wants.</summary>
+        public void Drive(NavUnitId unit, NavVec3 position, NavVec3 velocity) => Check(navCrowd_Drive(Id, unit, position, velocity));
+
+        /// <summary>Has units keep clear of something, in the next update.</summary>
+        public void Avoid(NavVec3 position, NavVec3 velocity, float radius) => Check(navCrowd_Avoid(Id, position, velocity, radius));
+
+        public void Update(float seconds) => Check(navCrowd_Update(Id, seconds));
+
+        public NavUnitState this[NavUnitId unit] { get { NavUnitState state; Check(navCrowd_GetUnit(Id, unit, &state)); return state; } }
+
+        public NavChunk[] ChunksAhead(NavUnitId unit) => List<NavChunk>((chunks, most, count) => navCrowd_GetChunksAhead(Id, unit, chunks, most, count));
+
+        /// <summary>What happened in the last update.</summary>
+        public NavEvent[] Events() => List<NavEvent>((events, most, count) => navCrowd_GetEvents(Id, events, most, count));
+
+        public NavShape[] Draw() => List<NavShape>((shapes, most, count) => navCrowd_Draw(Id, shapes, most, count));
+    }
+}

@@ -1,0 +1,40 @@
+namespace Navcore
+{
+    /// <summary>The shape of an obstacle or an area. It stands on its base.</summary>
+    public readonly unsafe struct NavVolume
+    {
+        readonly NavVolumeDef def;
+        internal readonly NavVec3[] Corners;
+
+        NavVolume(NavVolumeDef def, NavVec3[] corners) => (this.def, Corners) = (def, corners);
+
+        public static NavVolume Box(NavVec3 @base, NavVec3 along, float length, float width, float height)
+        {
+            var def = Native.navDefaultVolumeDef();
+            (def.@base, def.along, def.length, def.width, def.height) = (@base, along, length, width, height);
+            return new NavVolume(def, null);
+        }
+
+        public static NavVolume Cylinder(NavVec3 @base, float radius, float height)
+        {
+            var def = Native.navDefaultVolumeDef();
+            (def.@base, def.radius, def.height, def.length) = (@base, radius, height, 0);
+            return new NavVolume(def, null);
+        }
+
+        /// <summary>A convex outline, drawn upwards.</summary>
+        public static NavVolume Prism(NavVec3[] corners, float height)
+        {
+            var def = Native.navDefaultVolumeDef();
+            (def.cornerCount, def.height, def.length) = ((nuint)corners.Length, height, 0);
+            return new NavVolume(def, corners);
+        }
+
+        internal NavVolumeDef Def(NavVec3* corners)
+        {
+            var filled = def;
+            filled.corners = corners;
+            return filled;
+        }
+    }
+}
