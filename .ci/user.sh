@@ -1,4 +1,4 @@
-# What `walk-through` and `package` both do as a user would. Sourced after paths.sh.
+# What several scripts do as a user would. Sourced after paths.sh.
 
 say() { printf '\n-- %s (at %d s)\n' "$*" $SECONDS; }
 
@@ -6,6 +6,9 @@ fail() {
   echo "error: $*" >&2
   exit 1
 }
+
+# Prints the code that docs/c.md has in a language.
+manual_code() { awk -v fence='```'"$1" '$0 == fence { inside = 1; next } /^```/ { inside = 0 } inside' "$checkout/docs/c.md"; }
 
 # Commits the checkout as it stands to a new repository, and prints that one's URL. Its place is fixed, so that cargo
 # keeps one clone of it and not one for each run.

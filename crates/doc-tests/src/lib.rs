@@ -39,4 +39,7 @@ mod pages {
 
     #[doc = include_str!("../../../docs/rebaking.md")]
     struct Rebaking;
+
+    #[doc = include_str!("../../../docs/engines.md")]
+    struct Engines;
 }

@@ -29,7 +29,7 @@ fn the_readme_lists_every_page() {
 fn every_page_with_rust_in_it_is_compiled() {
     for (path, _) in pages().iter().filter(|(_, text)| text.contains("```rust")) {
         // That page needs Bevy, so another test holds it to a program that is compiled.
-        if path == "docs/engines.md" {
+        if path == "docs/bevy.md" {
             continue;
         }
         assert!(include_str!("../src/lib.rs").contains(&format!("/{path}\"")), "{path}");

@@ -111,7 +111,7 @@ fn going_round_a_loop_of_every_kind_of_segment_allocates_nothing() {
 }
 
 #[test]
-fn steering_sliding_and_asking_about_edges_allocate_nothing() {
+fn steering_sliding_picking_and_asking_about_edges_allocate_nothing() {
     let (map, filter) = (keep_with_lift(), Filter::new());
     let mut steering = Steering::new(map.route(keep::COURTYARD, keep::ROOF).unwrap()).unwrap();
     let (mut body, mut advice) = (map.locate(keep::COURTYARD).unwrap(), Advice::Walk);
@@ -122,7 +122,9 @@ fn steering_sliding_and_asking_about_edges_allocate_nothing() {
             black_box((
                 map.cast_ray(&body, ahead(9.0), &filter).unwrap(),
                 map.nearest_edge(&body, 2.0, &filter).unwrap(),
+                map.pick([feet[0], feet[1] + 1.0, feet[2]], [0.3, -1.0, 0.2]).unwrap(),
             ));
+            map.edges_within(&body, 2.0, &filter, |edge| _ = black_box(edge)).unwrap();
             black_box(map.slide(&body, ahead(3.0), &filter).unwrap());
             (body, advice) = (map.slide(&body, ahead(0.05), &filter).unwrap(), steer.advice());
         }
