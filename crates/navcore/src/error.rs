@@ -75,7 +75,7 @@ pub enum BadInput {
     Empty(&'static str),
     /// A search was resumed when none was under way.
     NotBegun,
-    /// Two paths have different up axes.
+    /// Two paths or maps have different up axes.
     OtherUp,
     /// The named object was made for another map.
     OtherMap(&'static str),
@@ -140,7 +140,7 @@ impl fmt::Display for BadInput {
             Self::OutOfRange(what) => write!(f, "the {what} is out of range"),
             Self::Empty(what) => write!(f, "the {what} is empty"),
             Self::NotBegun => f.write_str("no search is under way; call `begin` first"),
-            Self::OtherUp => f.write_str("the two paths have different up axes"),
+            Self::OtherUp => f.write_str("the paths or maps have different up axes"),
             Self::OtherMap(what) => write!(f, "the {what} belongs to another map"),
             Self::Stale(what) => write!(f, "the map has changed under the {what}; find it again"),
             Self::NotLoaded(chunk) => write!(f, "chunk {chunk} is not loaded"),

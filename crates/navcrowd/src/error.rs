@@ -22,8 +22,8 @@ pub enum CrowdError {
     NoProfile(u8),
     /// The bytes are not a saved crowd, or are cut short or altered. The text says which part.
     Damaged(&'static str),
-    /// The crowd was saved in this version of the format, which is a later one.
-    TooNew(u32),
+    /// The crowd was saved by a later version of this crate.
+    TooNew,
 }
 
 /// The squares of greater values would not be finite.
@@ -74,9 +74,7 @@ impl fmt::Display for CrowdError {
             Self::BadInput(cause) => cause.fmt(f),
             Self::NoProfile(profile) => write!(f, "a unit has profile {profile}, but the list of profiles is shorter"),
             Self::Damaged(part) => write!(f, "these bytes are not a whole saved crowd ({part})"),
-            Self::TooNew(version) => {
-                write!(f, "this crowd was saved in format {version}, by a later version of navcrowd")
-            }
+            Self::TooNew => f.write_str("this crowd was saved by a later version of navcrowd"),
         }
     }
 }

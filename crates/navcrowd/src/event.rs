@@ -23,18 +23,18 @@ pub enum Blockage {
     /// There is no ground near the goal, or an obstacle covers it.
     GoalOffMap,
     /// Nothing would lead there even with every door open and every obstacle gone.
-    NoWay,
+    Disconnected,
     /// Its filter or an obstacle closes every way.
     Closed,
     /// It stands on ground that its filter closes. See [`Member::set_escaping`](crate::Member::set_escaping).
-    Enclosed,
+    OnClosedGround,
 }
 
 navcore::saved!(
     enum Blockage {
         GoalOffMap,
-        NoWay,
+        Disconnected,
         Closed,
-        Enclosed,
+        OnClosedGround,
     }
 );

@@ -61,7 +61,7 @@ pub(super) fn of_map(scene: &Scene, map: &Map<'_>) -> Layers {
     for portal in map.portals() {
         let drawing = Drawing::of(|canvas| portal.draw(canvas));
         let kind = match drawing.layer {
-            Some(Layer::Link) => "custom",
+            Some(Layer::CustomPortal) => "custom",
             Some(Layer::Drop) => "drops",
             Some(Layer::Jump) => "jumps",
             _ => "portals",

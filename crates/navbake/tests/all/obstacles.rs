@@ -124,7 +124,7 @@ fn obstacles_stand_along_the_games_own_up_axis() {
             map(&level(&floor()), &walker().seed(WEST))
         ])
         .err(),
-        Some(ChangeError::OtherUp)
+        Some(navcore::BadInput::OtherUp.into())
     );
 }
 

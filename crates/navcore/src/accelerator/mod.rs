@@ -106,7 +106,7 @@ impl Accelerator {
         self.nearest.len() * (BYTES_TO_CHOOSE + self.fields.len() * BYTES_PER_FLOW)
     }
 
-    /// As [`Search::find`], which is all that it calls for an exact search. It serves the map that it was built for,
+    /// As [`Search::find`], to which it passes an exact search. It serves the map that it was built for,
     /// however that has changed since. Another map is an error.
     pub fn find(
         &self,

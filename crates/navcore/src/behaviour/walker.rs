@@ -81,7 +81,7 @@ impl Walker {
         }
     }
 
-    /// Whether it [walks off](Map::way_out_of_closed) ground that closes under it. By default it stays, and is blocked.
+    /// Whether it walks off ground that closes under it. By default it stays, and is blocked.
     pub fn set_escaping(&mut self, escapes: bool) {
         self.escapes = escapes;
         self.fingerprint = None;

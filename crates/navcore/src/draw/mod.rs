@@ -46,7 +46,7 @@ pub enum Layer {
     /// The same for a drop.
     Drop,
     /// A custom portal, from end to end.
-    Link,
+    CustomPortal,
     /// The edges of an obstacle that the game has put in.
     Obstacle,
     /// The same for an area.
@@ -100,10 +100,10 @@ impl Sector<'_> {
 }
 
 impl Portal<'_> {
-    /// Draws it, as a [`Layer::Border`], [`Layer::Jump`], [`Layer::Drop`] or [`Layer::Link`].
+    /// Draws it, as a [`Layer::Border`], [`Layer::Jump`], [`Layer::Drop`] or [`Layer::CustomPortal`].
     pub fn draw(&self, canvas: &mut dyn Canvas) {
         let layer = match (self.name(), self.action()) {
-            (Some(_), _) => Layer::Link,
+            (Some(_), _) => Layer::CustomPortal,
             (None, WALK) => Layer::Border,
             (None, "drop") => Layer::Drop,
             (None, _) => Layer::Jump,

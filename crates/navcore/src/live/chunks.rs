@@ -6,11 +6,12 @@ use alloc::collections::BTreeMap;
 use alloc::vec::Vec;
 
 use super::ChangeError;
+use super::error::require;
 use super::layer::Layer;
 use super::pool::Slab;
 use super::replace::{Replacement, inner_portals};
 use crate::format::*;
-use crate::map::validate::{is_amount, is_sound_leap, require};
+use crate::map::validate::{is_amount, is_sound_leap};
 use crate::map::{MapId, Store, Tables};
 use crate::{ChunkId, Map};
 

@@ -27,8 +27,6 @@ pub enum ChangeError {
     NameTaken(String),
     /// A map has as many of the named things as it can hold.
     Full(&'static str),
-    /// The maps have different up axes.
-    OtherUp,
     /// The map is a whole one or an overview, where a chunk is needed.
     NotAChunk,
     /// The bytes are a map, where a patch is needed.
@@ -47,14 +45,18 @@ pub enum ChangeError {
     Damaged(&'static str),
 }
 
-impl From<OpenError> for ChangeError {
-    fn from(cause: OpenError) -> Self {
+impl ChangeError {
+    pub(super) fn of_patch(cause: OpenError) -> Self {
         match cause {
             OpenError::TooNew => Self::TooNew,
             OpenError::Damaged(part) => Self::Damaged(part),
             _ => Self::NotAPatch,
         }
     }
+}
+
+pub(super) fn require(is_sound: bool, part: &'static str) -> Result<(), ChangeError> {
+    if is_sound { Ok(()) } else { Err(ChangeError::Damaged(part)) }
 }
 
 impl From<BadInput> for ChangeError {
@@ -77,9 +79,8 @@ impl fmt::Display for ChangeError {
             }
             Self::NameTaken(name) => write!(f, "\"{name}\" is the name of something with another cost, action or data"),
             Self::Full(what) => write!(f, "the map can hold no more {what}"),
-            Self::OtherUp => f.write_str("the maps have different up axes"),
             Self::NotAChunk => f.write_str("this is not a chunk; make chunks with `navbake split`"),
-            Self::NotAPatch => f.write_str("this is not a patch; make one with `navbake::rebake`"),
+            Self::NotAPatch => f.write_str("this is not a patch; make one with `navbake::Rebake`"),
             Self::OtherWorld => f.write_str("this chunk or patch is of another level, body or split"),
             Self::OtherState => {
                 f.write_str("this patch is for another state of the map; apply each once, in the order made")

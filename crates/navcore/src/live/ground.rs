@@ -41,13 +41,13 @@ impl LiveMaps {
         Ok(has_gone)
     }
 
-    /// Replaces some baked ground of one body's map with a patch from `navbake::rebake`. Obstacles, areas and links stay.
+    /// Replaces some baked ground of one body's map with a patch from `navbake::Rebake`. Obstacles, areas and links stay.
     ///
     /// The patch may have been made from any copy of the map that has the same baked ground there. Fails if it is for
     /// another map or state, touches a chunk that is not loaded, or is damaged.
     #[inline]
     pub fn apply(&mut self, body: usize, patch: &[u8]) -> Result<(), ChangeError> {
-        let patch = Map::map_or_patch(Box::new(patch))?;
+        let patch = Map::map_or_patch(Box::new(patch)).map_err(ChangeError::of_patch)?;
         self.layer(body)?.apply(&patch)?;
         self.note(body, patch.identity().0.into());
         Ok(())

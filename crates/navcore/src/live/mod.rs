@@ -24,6 +24,7 @@ mod rows;
 mod volume;
 
 use alloc::vec::Vec;
+use core::borrow::Borrow;
 use core::fmt;
 use core::ops::Index;
 
@@ -88,20 +89,14 @@ impl LiveMaps {
     ///
     /// For a streamed world, give its overview, or else any one of its chunks, and [`load`](Self::load) the rest. That map
     /// has the world's identity, so make its filters with `&maps[n]`.
-    pub fn new<'a>(maps: impl IntoIterator<Item = Map<'a>>) -> Result<Self, ChangeError> {
-        Self::of_layers(maps.into_iter().map(|map| Layer::of(&map)).collect::<Result<_, _>>()?)
-    }
-
-    /// As [`new`](Self::new), for maps that are kept. `navcore-c` and `navcore-bevy` share this.
-    #[doc(hidden)]
-    pub fn copying<'a>(maps: impl IntoIterator<Item = &'a Map<'a>>) -> Result<Self, ChangeError> {
-        Self::of_layers(maps.into_iter().map(Layer::of).collect::<Result<_, _>>()?)
+    pub fn new<'a>(maps: impl IntoIterator<Item = impl Borrow<Map<'a>>>) -> Result<Self, ChangeError> {
+        Self::of_layers(maps.into_iter().map(|map| Layer::of(map.borrow())).collect::<Result<_, _>>()?)
     }
 
     fn of_layers(layers: Vec<Layer>) -> Result<Self, ChangeError> {
         let up = layers.first().ok_or(BadInput::Empty("list of maps"))?.store.map().up();
         if layers.iter().any(|layer| layer.store.map().up() != up) {
-            return Err(ChangeError::OtherUp);
+            return Err(BadInput::OtherUp.into());
         }
         let history = layers.iter().map(|layer| layer.store.map().identity().0.into()).fold(0, mix);
         let mut maps =

@@ -4,14 +4,14 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use super::ChangeError;
+use super::error::require;
 use super::layer::Layer;
 use super::replace::inner_portals;
 use crate::Map;
 use crate::format::*;
-use crate::map::validate::require;
 
 /// A patch that is known to fit.
-struct Plan {
+struct CheckedPatch {
     /// In order.
     doomed: Vec<u32>,
     /// With the numbers of the patch's file.
@@ -23,7 +23,7 @@ struct Plan {
 impl Layer {
     #[inline]
     pub(super) fn apply(&mut self, file: &Map<'_>) -> Result<(), ChangeError> {
-        let Plan { doomed, mut portals, kept } = self.plan(file)?;
+        let CheckedPatch { doomed, mut portals, kept } = self.plan(file)?;
         let tables = file.tables();
         let mut neighbours: Vec<u32> = self.portals_of(&doomed).iter().flat_map(|portal| portal.leap.sectors).collect();
         neighbours.iter().chain(&doomed).chain(kept.iter().flatten()).for_each(|&root| self.pin(root));
@@ -60,7 +60,7 @@ impl Layer {
     }
 
     #[inline]
-    fn plan(&self, file: &Map<'_>) -> Result<Plan, ChangeError> {
+    fn plan(&self, file: &Map<'_>) -> Result<CheckedPatch, ChangeError> {
         let tables = file.tables();
         let head = tables.rows::<PatchRow>(Table::Patch).next().ok_or(ChangeError::NotAPatch)?;
         if head.map != self.store.map().identity().0 {
@@ -90,7 +90,7 @@ impl Layer {
             portals.push(seam);
             kept.push(anchor.copied());
         }
-        Ok(Plan { doomed, portals, kept })
+        Ok(CheckedPatch { doomed, portals, kept })
     }
 
     /// For each sector of a patch, the island of the nearest old one that portals lead to, on foot if they can.

@@ -6,6 +6,7 @@
 use alloc::vec::Vec;
 
 use super::borders::Border;
+use super::error::require;
 use super::layer::{Layer, Root};
 use super::leaps::Origin;
 use super::names::Named;
@@ -16,7 +17,7 @@ use super::rows::stamp;
 use super::{ChangeError, landmarks};
 use crate::format::*;
 use crate::map::Tables;
-use crate::map::validate::{is_sound_leap, require};
+use crate::map::validate::is_sound_leap;
 use crate::{Map, PortalId, SectorId};
 
 /// A replacement that is under way.

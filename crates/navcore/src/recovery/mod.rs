@@ -57,7 +57,8 @@ impl Map<'_> {
     /// As [`way_out`](Self::way_out), for ground that `filter` closes, such as a door that has shut on a unit.
     ///
     /// It leads to the nearest open ground, wherever the unit was going, and through no other area that is closed. Also
-    /// fails if the filter is from another map.
+    /// fails if the filter is from another map. `navcrowd` shares this.
+    #[doc(hidden)]
     pub fn way_out_of_closed(&self, point: [f32; 3], filter: &Filter) -> Result<Option<[f32; 3]>, BadInput> {
         BadInput::check_point("point", point)?;
         let rules = filter.on(self)?;

@@ -39,10 +39,10 @@ impl Crowd {
         }
         let version = match u32::load(input) {
             Some(version @ 1..=VERSION) => version,
-            Some(version) if version > VERSION => return Err(CrowdError::TooNew(version)),
+            Some(version) if version > VERSION => return Err(CrowdError::TooNew),
             _ => return Err(CrowdError::Damaged("the version")),
         };
-        let mut crowd = Self::load_shared(input).ok_or(CrowdError::Damaged("the searches and settings"))?;
+        let mut crowd = Self::load_settings(input).ok_or(CrowdError::Damaged("the searches and settings"))?;
         crowd.roster = Roster::load(input, profiles)?;
         for queue in crowd.planning.queues.iter_mut().filter(|_| version >= 2) {
             queue.planner.load_shared(input).ok_or(CrowdError::Damaged("the shared ways"))?;
@@ -53,7 +53,7 @@ impl Crowd {
         if input.is_empty() { Ok(crowd) } else { Err(CrowdError::Damaged("the length")) }
     }
 
-    fn load_shared(input: &mut &[u8]) -> Option<Self> {
+    fn load_settings(input: &mut &[u8]) -> Option<Self> {
         let mut crowd = Self::new();
         crowd.planning = Saved::load(input)?;
         crowd.groups = Saved::load(input)?;

@@ -167,10 +167,10 @@ impl Member {
     fn find_blockage(&self, Profile { map, filter, .. }: &Profile<'_>) -> Result<Blockage, BadInput> {
         let Some(goal) = self.goal.and_then(|goal| map.locate(goal).ok()) else { return Ok(Blockage::GoalOffMap) };
         if self.is_stranded || !map.may_connect(&self.place, &goal)? {
-            return Ok(Blockage::NoWay);
+            return Ok(Blockage::Disconnected);
         }
         Ok(if map.way_out_of_closed(self.place.position(), filter)?.is_some() {
-            Blockage::Enclosed
+            Blockage::OnClosedGround
         } else {
             Blockage::Closed
         })

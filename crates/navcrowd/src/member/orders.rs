@@ -57,7 +57,7 @@ impl Member {
         }
     }
 
-    /// Whether it [walks off](Map::way_out_of_closed) ground that closes under it. By default it stays, and is blocked.
+    /// Whether it walks off ground that closes under it. By default it stays, and is blocked.
     pub fn set_escaping(&mut self, escapes: bool) {
         if core::mem::replace(&mut self.escapes, escapes) != escapes {
             self.plan.forget_map();

@@ -112,7 +112,7 @@ fn a_unit_that_a_door_shuts_on_leaves_by_the_near_side_only_if_asked() {
         scene.member(0).set_escaping(escapes);
         let feet = scene.play(2.0).pop().unwrap()[0];
         assert!(feet[0] < 0.0 && (feet[0] < -0.098) == escapes, "{feet:?}");
-        assert_eq!(scene.member(0).blockage(), Some(if escapes { Blockage::Closed } else { Blockage::Enclosed }));
+        assert_eq!(scene.member(0).blockage(), Some(if escapes { Blockage::Closed } else { Blockage::OnClosedGround }));
     }
 }
 
@@ -123,7 +123,7 @@ fn a_blocked_unit_says_why() {
     scene.send(person(), WEST, EAST);
     scene.send(person(), [-3.0, 0.0, 0.0], [50.0, 0.0, 0.0]);
     scene.step();
-    assert_eq!([0, 1].map(|n| scene.member(n).blockage()), [Some(Blockage::NoWay), Some(Blockage::GoalOffMap)]);
+    assert_eq!([0, 1].map(|n| scene.member(n).blockage()), [Some(Blockage::Disconnected), Some(Blockage::GoalOffMap)]);
     assert_eq!(scene.crowd.events().filter(|(_, event)| *event == CrowdEvent::Blocked).count(), 2);
     scene.step();
     assert_eq!(scene.crowd.events().count(), 0);

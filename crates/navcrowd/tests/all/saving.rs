@@ -106,7 +106,7 @@ fn damaged_foreign_and_later_bytes_are_refused() {
     }
     let mut later = bytes.clone();
     later[8] = 9;
-    assert_eq!(load(&sealed(&later)), Some(CrowdError::TooNew(9)));
+    assert_eq!(load(&sealed(&later)), Some(CrowdError::TooNew));
     let other = Scene::field();
     assert!(matches!(
         Crowd::from_bytes(&bytes, &[Profile::new(&other.map, &other.filter)]),
