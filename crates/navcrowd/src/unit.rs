@@ -8,7 +8,7 @@ use crate::error::check_positive;
 const HIGHEST_PRIORITY: u8 = 8;
 
 /// What kind of unit to [add](crate::Crowd::add).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Unit {
     pub(crate) radius: f32,
     pub(crate) speed: f32,

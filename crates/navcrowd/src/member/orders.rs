@@ -32,8 +32,10 @@ impl Member {
 
     fn set_unit(&mut self, unit: Unit) -> Result<(), CrowdError> {
         unit.check()?;
-        self.unit = unit;
-        self.look_again();
+        if self.unit != unit {
+            self.unit = unit;
+            self.look_again();
+        }
         Ok(())
     }
 
@@ -49,10 +51,9 @@ impl Member {
 
     /// Whether it goes as near as it can to a goal that is unreachable or off the map. It is blocked once it is there.
     pub fn set_partial(&mut self, allows_partial: bool) {
-        if core::mem::replace(&mut self.plan.allows_partial, allows_partial) != allows_partial
-            && self.plan.stage() != Stage::Ready
-            || !allows_partial && self.plan.is_partial()
-        {
+        let has_changed = core::mem::replace(&mut self.plan.allows_partial, allows_partial) != allows_partial;
+        let is_settled = self.plan.stage() == Stage::Ready && (allows_partial || !self.plan.is_partial());
+        if has_changed && !is_settled {
             self.start_again();
         }
     }
