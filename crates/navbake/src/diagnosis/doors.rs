@@ -65,7 +65,9 @@ pub(crate) fn leaks(bytes: &[u8], settings: &Settings) -> Vec<Warning> {
 
 /// The width and place of ground that is left beside a box, if an opening lies along one of its axes.
 fn leak(map: &Map<'_>, area: &Area, slab: &Slab, inside: &Location, along: usize) -> Option<(f32, [f32; 3])> {
-    let (up, radius, open) = (map.up(), map.agent_radius(), Filter::new());
+    let up = map.up();
+    let radius = map.agent_radius();
+    let open = Filter::new();
     let [half_width, half_depth] = [along, 1 - along].map(|axis| slab.half[2 * axis]);
     if area.cost != 1.0 && half_width < DOOR_SHAPE * half_depth {
         return None;

@@ -9,6 +9,8 @@ pub(crate) mod verify;
 mod ways;
 pub(crate) mod why;
 
+pub(crate) use ways::reached;
+
 use navcore::Sector;
 use rapier3d::parry::glamx::{DVec3, Vec3};
 

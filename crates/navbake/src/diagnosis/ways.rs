@@ -1,8 +1,8 @@
 //! Which sectors of a map lead to which.
 
-use navcore::{Portal, Sector, SectorId};
+use navcore::{Map, Portal, Sector, SectorId};
 
-use super::spread;
+use super::{sector_slots, spread};
 
 /// For each sector, those that it leads to, and those that lead to it.
 pub(super) struct Ways {
@@ -43,6 +43,18 @@ impl Ways {
         let stretches = finished.iter().rev().map(|&sector| spread(&[sector], &[&self.back], &mut seen));
         stretches.filter(|stretch| !stretch.is_empty()).collect()
     }
+}
+
+/// By each sector's index, whether any of the starts leads to it.
+pub(crate) fn reached(map: &Map<'_>, starts: impl IntoIterator<Item = SectorId>) -> Vec<bool> {
+    let mut is_reached = vec![false; sector_slots(map)];
+    let mut pending = Vec::from_iter(starts);
+    while let Some(id) = pending.pop() {
+        if !std::mem::replace(&mut is_reached[id.index()], true) {
+            pending.extend(map.sector(id).iter().flat_map(Sector::portals).flat_map(|portal| portal.sectors()));
+        }
+    }
+    is_reached
 }
 
 /// A sector's place in the list of all of them. That is its index unless the map has changed.

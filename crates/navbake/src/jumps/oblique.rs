@@ -120,7 +120,7 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
             tries.extend(Line::toward(site, launch, way, target, end).map(|line| (number, way, line)));
         }
     }
-    tries.sort_by(|a, b| a.2.length().total_cmp(&b.2.length()));
+    tries.sort_by(|(.., one), (.., other)| one.length().total_cmp(&other.length()));
     let mut swept = 0;
     // The shortest lines are much alike, so the stride down the list grows.
     for (number, way, line) in

@@ -184,7 +184,9 @@ impl Survey {
     /// The first node of a square where the body stands.
     fn stand(&self, site: &mut Site<'_, '_>, square: IVec2, height: f32) -> Result<Option<Entry>, BakeError> {
         let offsets = (0..self.side).step_by(((self.side + MOST_STANDS - 1) / MOST_STANDS) as usize);
-        let (cell, margin, size) = (site.body.cell, site.tile.tile.margin(), site.tile.tile.size());
+        let cell = site.body.cell;
+        let margin = site.tile.tile.margin();
+        let size = site.tile.tile.size();
         for offset in offsets.clone().flat_map(|z| offsets.clone().map(move |x| IVec2::new(x, z))) {
             let cells = (square * self.side + offset).to_array();
             let may_ask = cells.iter().all(|&along| (-margin..=size + margin).contains(&(along as f32 * cell)));

@@ -5,6 +5,7 @@ use navcore::{LiveMaps, Map};
 
 use super::Rebake;
 use crate::diagnosis::doors;
+use crate::diagnosis::reached;
 use crate::error::Refusal;
 use crate::tables::{file_of, renew_landmarks};
 use crate::{BakeError, Baked, Level, Settings, areas, portals};
@@ -18,10 +19,10 @@ pub fn update(old: Map<'_>, level: &Level, settings: &Settings, [min, max]: [[f3
     let patch = Rebake::new(&maps, 0, settings, min, max).levels(&[level])?;
     maps.apply(0, patch.bytes()).map_err(Refusal::Map)?;
     let bytes = maps[0].to_bytes().map_err(|_| Refusal::Empty)?;
-    let mut map = Map::from_bytes(bytes).map_err(|error| Refusal::Map(error.into()))?;
+    let mut map = Map::from_bytes(bytes).map_err(|_| Refusal::Map(navcore::ChangeError::Damaged("the patched map")))?;
     map.set_snap(crate::Body::new(settings).snap()).map_err(|error| Refusal::Map(error.into()))?;
 
-    let kept = reached(&map, settings)?;
+    let kept = kept_sectors(&map, settings)?;
     let area = map.sectors().filter(|sector| kept[sector.id().index()]).map(|sector| f64::from(sector.area())).sum();
     let mut draft = map.draft();
     keep(&mut draft, &kept);
@@ -44,22 +45,13 @@ pub fn update(old: Map<'_>, level: &Level, settings: &Settings, [min, max]: [[f3
 }
 
 /// For each sector, whether a bake would have it.
-fn reached(map: &Map<'_>, settings: &Settings) -> Result<Vec<bool>, BakeError> {
+fn kept_sectors(map: &Map<'_>, settings: &Settings) -> Result<Vec<bool>, BakeError> {
     let hint = || "the change has covered it, or it is not one of the seeds that the map was baked from".into();
     let ground = |&point: &[f32; 3]| {
         map.locate(point).map_err(|_| Refusal::NoGround { what: "seed".into(), point, hint: hint() })
     };
-    let mut pending =
-        settings.seeds.iter().map(|seed| Ok(ground(seed)?.sector())).collect::<Result<Vec<_>, Refusal>>()?;
-    let mut kept = vec![settings.everywhere; map.sectors().len()];
-    while let Some(sector) = pending.pop() {
-        if !std::mem::replace(&mut kept[sector.index()], true) {
-            pending.extend(
-                map.sector(sector).iter().flat_map(|sector| sector.portals()).flat_map(|portal| portal.sectors()),
-            );
-        }
-    }
-    Ok(kept)
+    let seeds = settings.seeds.iter().map(|seed| Ok(ground(seed)?.sector())).collect::<Result<Vec<_>, Refusal>>()?;
+    Ok(if settings.everywhere { vec![true; map.sectors().len()] } else { reached(map, seeds) })
 }
 
 fn keep(draft: &mut Draft, kept: &[bool]) {

@@ -73,16 +73,17 @@ fn meet(tables: &Tables<'_>, sector: SectorId, [from, to]: [LocalPoint; 2], step
         return None;
     }
     let clearance = |t: f32| from.lerp(to, t).height - ground.height(line.at(t));
-    let mut last = (enter, clearance(enter));
+    let mut last_t = enter;
+    let mut last_above = clearance(enter);
     // Sectors are not joined up the risers between them, so a ray that comes in just under one has hit its riser.
-    let mut hit = (enter > 0.0 && to.height <= from.height && (-step..=0.0).contains(&last.1)).then_some(enter);
+    let mut hit = (enter > 0.0 && to.height <= from.height && (-step..=0.0).contains(&last_above)).then_some(enter);
     let mut test = |part: f32| {
         let t = enter + (leave - enter) * part;
         let above = clearance(t);
-        if hit.is_none() && last.1 >= 0.0 && above < 0.0 {
-            hit = Some(last.0 + (t - last.0) * last.1 / (last.1 - above));
+        if hit.is_none() && last_above >= 0.0 && above < 0.0 {
+            hit = Some(last_t + (t - last_t) * last_above / (last_above - above));
         }
-        last = (t, above);
+        (last_t, last_above) = (t, above);
     };
     ground.bends(Span::new(line.at(enter), line.at(leave)), &mut test);
     test(1.0);

@@ -24,7 +24,8 @@ impl Islands {
             onward[from as usize].extend((from != to).then_some(to));
         }
         // An island is numbered after all that it leads to, and those come in a few unbroken runs.
-        let (mut rows, mut reaches) = (Vec::<RunRow>::new(), Vec::<RunRow>::new());
+        let mut rows = Vec::<RunRow>::new();
+        let mut reaches = Vec::<RunRow>::new();
         for islands in &onward {
             let beyond = islands.iter().flat_map(|&island| rows[island as usize].of(&reaches).unwrap_or_default());
             let mut runs: Vec<RunRow> =
@@ -46,8 +47,13 @@ impl Islands {
 #[inline]
 fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
     let first_way = |sector: usize| ways.partition_point(|way| (way[0] as usize) < sector);
-    let (mut component, mut order, mut lowest) = (vec![NONE; count], vec![NONE; count], vec![NONE; count]);
-    let (mut unfinished, mut calls, mut visited, mut finished) = (Vec::new(), Vec::new(), 0, 0);
+    let mut component = vec![NONE; count];
+    let mut order = vec![NONE; count];
+    let mut lowest = vec![NONE; count];
+    let mut unfinished = Vec::new();
+    let mut calls = Vec::new();
+    let mut visited = 0;
+    let mut finished = 0;
     for root in 0..count {
         calls.extend((order[root] == NONE).then(|| (root, first_way(root))));
         while let Some((sector, way)) = calls.pop() {

@@ -49,7 +49,8 @@ impl Layer {
             let span = self.point_span(end);
             (end.sector.0, span, self.distances(end.sector.0, Point::of_ticks(span.start)))
         });
-        let gain = core::array::from_fn(|n| ends[0].2[n].saturating_sub(ends[1].2[n]).saturating_abs());
+        let [near, far] = ends.map(|(.., distances)| distances);
+        let gain = core::array::from_fn(|n| near[n].saturating_sub(far[n]).saturating_abs());
         for way in 0..1 + usize::from(two_way) {
             let sectors = ends.map(|(sector, ..)| sector);
             let spans = ends.map(|(_, span, _)| span);

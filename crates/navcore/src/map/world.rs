@@ -99,7 +99,7 @@ impl<'a> Tables<'a> {
                 let edge = floor(world.bounds[1][2 * axis] / self.tick);
                 let last = world.place_of(axis, high[axis].min(edge)).min(u16::MAX.into());
                 let first = world.place_of(axis, low[axis]).max(0);
-                (first as u64, (i64::from(last) - i64::from(first) + 1).max(0) as u64)
+                (first as u64, (last - first + 1).max(0) as u64)
             })
         });
         (0..columns * rows).map(move |n| ChunkId::new([(west + n % columns) as u16, (north + n / columns) as u16]))

@@ -1,6 +1,6 @@
 //! How long one kind of unit takes over a jump or a drop.
 
-use super::segment::tempo;
+use super::laying::tempo;
 use crate::format::LeapRow;
 use crate::geometry::sqrt;
 use crate::map::Tables;

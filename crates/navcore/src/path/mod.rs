@@ -6,6 +6,7 @@ mod custom;
 mod flying;
 mod handling;
 mod iterator;
+mod laying;
 mod piece;
 mod pose;
 mod segment;

@@ -22,8 +22,15 @@ const MOST_STEPS: f32 = 200.0;
 /// Members are sorted by place this many seconds apart. Few change sector sooner.
 const SORT_SECONDS: f32 = 1.0;
 
-/// A position, with a velocity and a radius.
-type Avoided = ([f32; 3], ([f32; 3], f32));
+/// Something that the game moves, in its own axes.
+#[derive(Clone, Debug)]
+struct Avoided {
+    position: [f32; 3],
+    velocity: [f32; 3],
+    radius: f32,
+}
+
+navcore::saved!(Avoided { position, velocity, radius });
 
 /// Units that walk a map together, and keep out of each other's way.
 #[derive(Clone, Debug, Default)]
@@ -31,9 +38,9 @@ pub struct Crowd {
     roster: Roster,
     planning: Planning,
     groups: Groups,
-    /// The position, velocity and radius of each obstacle, and then the same as discs.
-    obstacles: Vec<Avoided>,
-    obstacle_discs: Vec<Disc>,
+    /// What to avoid in the next update, and then the same as discs.
+    avoided: Vec<Avoided>,
+    avoided_discs: Vec<Disc>,
     seats: Seats,
     events: Vec<(MemberId, CrowdEvent)>,
     motion: Motion,
@@ -137,7 +144,7 @@ impl Crowd {
         if !position.iter().chain(&velocity).all(|along| along.is_finite()) {
             return Err(BadInput::NotFinite("obstacle").into());
         }
-        self.obstacles.push((position, (velocity, radius)));
+        self.avoided.push(Avoided { position, velocity, radius });
         Ok(())
     }
 
@@ -160,9 +167,9 @@ impl Crowd {
         }
         profiles.iter().try_for_each(|profile| profile.filter.digest(profile.map).map(drop))?;
         self.events.clear();
-        self.obstacle_discs.clear();
-        for (at, (velocity, radius)) in self.obstacles.drain(..) {
-            self.obstacle_discs.push(Disc::new(up.to_y_up(at), up.horizontal(velocity), radius, f32::INFINITY));
+        self.avoided_discs.clear();
+        for Avoided { position, velocity, radius } in self.avoided.drain(..) {
+            self.avoided_discs.push(Disc::new(up.to_y_up(position), up.horizontal(velocity), radius, f32::INFINITY));
         }
         if seconds < f32::MIN_POSITIVE {
             return Ok(());
@@ -200,6 +207,6 @@ impl Crowd {
             member.think(&profiles[profile], &mut self.planning.queues[profile].planner, &mut self.seats, seconds)?;
         }
         let step = &mut Step { profiles, members, ids: &self.roster.ids, seconds };
-        self.motion.step(step, &self.obstacle_discs, &self.groups)
+        self.motion.step(step, &self.avoided_discs, &self.groups)
     }
 }

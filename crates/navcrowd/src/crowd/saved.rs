@@ -20,7 +20,7 @@ impl Crowd {
         VERSION.save(&mut state);
         self.planning.save(&mut state);
         self.groups.save(&mut state);
-        self.obstacles.save(&mut state);
+        self.avoided.save(&mut state);
         Vec::from_iter(self.seats.capacities.clone()).save(&mut state);
         self.until_sort.save(&mut state);
         self.roster.save(&mut state);
@@ -57,7 +57,7 @@ impl Crowd {
         let mut crowd = Self::new();
         crowd.planning = Saved::load(input)?;
         crowd.groups = Saved::load(input)?;
-        crowd.obstacles = Saved::load(input)?;
+        crowd.avoided = Saved::load(input)?;
         crowd.seats.capacities = Vec::load(input)?.into_iter().collect();
         crowd.until_sort = Saved::load(input)?;
         Some(crowd)

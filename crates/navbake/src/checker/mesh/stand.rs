@@ -193,7 +193,9 @@ impl TileChecker for MeshTile {
     fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
         /// The nodes of a block's first quarter.
         const QUARTER: u64 = 0x0F0F_0F0F;
-        let (cell, corner, own) = (self.body.cell, Block::corner(cells), 1 << Block::bit(cells));
+        let cell = self.body.cell;
+        let corner = Block::corner(cells);
+        let own = 1 << Block::bit(cells);
         let is_quartered = self.bucket_cells < Block::SIDE as u32;
         block.open = if is_quartered { QUARTER << Block::bit(cells.map(|along| along & !3)) } else { u64::MAX };
         let at = Vec2::from(cells.map(|along| along as f32 * cell));

@@ -55,19 +55,20 @@ pub fn suggestions(level: &Level, settings: &Settings) -> Vec<Suggestion> {
     spawns.for_each(|(sector, at)| _ = spawn_in[sector].get_or_insert(at));
 
     let spawn_of = |piece: &[usize]| piece.iter().find_map(|&sector| spawn_in[sector]);
-    let mut pieces: Vec<_> = ways.stretches().into_iter().map(|it| (spawn_of(&it), area(&it), it)).collect();
-    pieces.sort_by(|a, b| b.0.is_some().cmp(&a.0.is_some()).then(b.1.total_cmp(&a.1)));
+    let candidate = |piece: Vec<usize>| Candidate { spawn: spawn_of(&piece), worth: area(&piece), piece };
+    let mut pieces: Vec<_> = ways.stretches().into_iter().map(candidate).collect();
+    rank(&mut pieces);
     pieces.truncate(MOST_PIECES);
-    for (_, worth, piece) in &mut pieces {
+    for Candidate { worth, piece, .. } in &mut pieces {
         let places = viewpoints(piece.iter().map(|&sector| sectors[sector]), *worth);
         let likeness = places.iter().map(|&at| likeness(level, settings, at)).sum::<f32>() / places.len() as f32;
         // Sectors count the walls and props that stand on ground, which mere size does not.
         *worth = (*worth * piece.len() as f32).sqrt() * (BARE + likeness * likeness);
     }
-    pieces.sort_by(|a, b| b.0.is_some().cmp(&a.0.is_some()).then(b.1.total_cmp(&a.1)));
+    rank(&mut pieces);
 
     let mut is_taken = vec![false; sectors.len()];
-    let suggest = |(spawn, _, piece): (Option<[f32; 3]>, f32, Vec<usize>)| {
+    let suggest = |Candidate { spawn, piece, .. }| {
         let largest = piece.iter().copied().max_by(|&a, &b| sectors[a].area().total_cmp(&sectors[b].area()))?;
         let is_new = !spread(&[largest], &[&ways.out], &mut is_taken).is_empty();
         is_new.then(|| Suggestion {
@@ -76,6 +77,17 @@ pub fn suggestions(level: &Level, settings: &Settings) -> Vec<Suggestion> {
         })
     };
     pieces.into_iter().filter_map(suggest).collect()
+}
+
+/// Sectors that all reach each other.
+struct Candidate {
+    spawn: Option<[f32; 3]>,
+    worth: f32,
+    piece: Vec<usize>,
+}
+
+fn rank(candidates: &mut [Candidate]) {
+    candidates.sort_by(|a, b| b.spawn.is_some().cmp(&a.spawn.is_some()).then(b.worth.total_cmp(&a.worth)));
 }
 
 /// All the ground, without areas or portals.

@@ -68,7 +68,9 @@ impl<'a> Attempts<'a> {
             ((height - wanted).abs() <= step.max(radius)).then_some(found)
         };
         let goals: Vec<_> = window.goals.iter().filter_map(on_map).collect();
-        let (filter, mut search, mut route) = (closing(map, closed), Search::new(), Route::new());
+        let filter = closing(map, closed);
+        let mut search = Search::new();
+        let mut route = Route::new();
         let mut starts = window.starts.iter().filter_map(on_map);
         starts.find(|&start| search.find_nearest(map, start, &goals, &filter, &mut route).is_ok())?;
         Some((map, route))
@@ -82,7 +84,7 @@ impl<'a> Attempts<'a> {
         let mut way = Vec::new();
         for leg in route.legs(map).ok()? {
             let is_custom = leg.portal().and_then(|id| map.portal(id)?.name()).is_some();
-            let points = leg.points().iter().map(|&point| upright(point));
+            let mut points = leg.points().iter().map(|&point| upright(point));
             way.extend(points.clone().next().map(|at| Step { at, is_on_foot: true }));
             // A lift is taken on trust, so only its ends are part of the way.
             for (from, to) in points.clone().zip(points.clone().skip(1)).filter(|_| !is_custom) {
@@ -90,7 +92,7 @@ impl<'a> Attempts<'a> {
                 let places = (1..=strides as u32).map(|count| from.lerp(to, count as f32 / strides));
                 way.extend(places.map(|at| Step { at, is_on_foot: leg.portal().is_none() }));
             }
-            way.extend(points.last().map(|at| Step { at, is_on_foot: true }));
+            way.extend(points.next_back().map(|at| Step { at, is_on_foot: true }));
         }
         Some(way)
     }

@@ -10,8 +10,8 @@ use super::measure::{Finding, Measure, STRIDE, Step};
 use super::windows::{self, Window};
 use super::{Obstacle, ObstacleKind, Question};
 use crate::diagnosis::gauge::Gauge;
+use crate::diagnosis::reached;
 use crate::diagnosis::standing::{LIFT, Standing};
-use crate::diagnosis::{sector_slots, spread};
 use crate::error::Refusal;
 use crate::flood::Context;
 use crate::{Agent, BakeError, Level, MeshChecker, Settings};
@@ -77,7 +77,8 @@ impl<'a> Inquiry<'a> {
                 }
             }
         }
-        let obstacle = self.solve(&Case { start, goal: goal.position(), closed, is_reached: reached(map, &start) });
+        let obstacle =
+            self.solve(&Case { start, goal: goal.position(), closed, is_reached: reached(map, [start.sector()]) });
         settings.check_cancelled()?;
         Ok(Some(obstacle))
     }
@@ -231,16 +232,6 @@ impl<'a> Inquiry<'a> {
 fn first_of_any(measure: &Measure<'_>, agent: &Agent) -> Option<Finding> {
     let findings = Limit::ALL.into_iter().filter_map(|limit| measure.first(limit));
     findings.min_by_key(|it| (it.limit == Limit::Step && it.size <= agent.jump_height.max(agent.drop), it.order))
-}
-
-fn reached(map: &Map<'_>, start: &Location) -> Vec<bool> {
-    let mut onward = vec![Vec::new(); sector_slots(map)];
-    for sector in map.sectors() {
-        onward[sector.id().index()].extend(sector.portals().flat_map(|portal| portal.sectors()).map(|id| id.index()));
-    }
-    let mut is_reached = vec![false; onward.len()];
-    spread(&[start.sector().index()], &[&onward], &mut is_reached);
-    is_reached
 }
 
 /// The value nearest to the first of a range at which `attempt` succeeds, and what it gives there.

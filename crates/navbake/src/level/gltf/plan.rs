@@ -31,7 +31,7 @@ pub(super) enum Geometry<'a> {
     Solid(Shape),
 }
 
-struct Plan<'d, 'a> {
+struct ImportPlan<'d, 'a> {
     document: &'d Document,
     placed: &'d [Placed],
     /// By the node's position in the document.
@@ -61,7 +61,7 @@ pub(super) fn usages<'a>(
     placed.iter().for_each(|placed| by_node[placed.node] = Some(placed));
     let skins = Skins::new(document, &by_node);
     let (meshes, usages, totals) = Default::default();
-    let mut plan = Plan { document, placed, by_node: &by_node, accessors, skins, meshes, usages, totals };
+    let mut plan = ImportPlan { document, placed, by_node: &by_node, accessors, skins, meshes, usages, totals };
     let mut triggers: Vec<bool> = Vec::new();
     for (position, placed) in placed.iter().enumerate() {
         let node = &document.nodes[placed.node];
@@ -85,7 +85,7 @@ pub(super) fn usages<'a>(
     Ok(plan.usages)
 }
 
-impl<'a> Plan<'_, 'a> {
+impl<'a> ImportPlan<'_, 'a> {
     fn add_mesh(&mut self, position: usize, mesh: Whole) -> Result<(), Fault> {
         let placed = &self.placed[position];
         let place = || format!("nodes[{}].mesh", placed.node);

@@ -223,7 +223,9 @@ impl Threader<'_, '_> {
         let sectors = self.network.sectors.iter().enumerate().skip(first_sector);
         let points = sectors.map(|(number, sector)| (number, sector, sector.nearest(place.at)));
         let level = points.filter(|(_, sector, at)| (sector.height(*at) - place.height).abs() <= self.body.climb);
-        let nearest = level.min_by(|a, b| a.2.distance_squared(place.at).total_cmp(&b.2.distance_squared(place.at)));
+        let nearest = level.min_by(|(.., one), (.., other)| {
+            one.distance_squared(place.at).total_cmp(&other.distance_squared(place.at))
+        });
         if let Some((sector, _, at)) = nearest.filter(|(_, _, at)| at.distance(place.at) <= 2.0 * CELL) {
             self.mouths.push(Mouth { vertex, sector, at });
         }
