@@ -2,6 +2,7 @@
 # Another project may also take it in with add_subdirectory. Either way the targets are navcore::static and navcore::shared.
 cmake_minimum_required(VERSION 3.20)
 project(navcore VERSION 0.1.0 LANGUAGES C)
+include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
 option(NAVCORE_BAKE "Include navBake and navRebake" OFF)
@@ -25,6 +26,7 @@ file(RELATIVE_PATH navcore_to_prefix "/${CMAKE_INSTALL_LIBDIR}" "/")
 list(TRANSFORM navcore_system_libraries PREPEND "-l" OUTPUT_VARIABLE navcore_link_flags)
 list(JOIN navcore_link_flags " " navcore_link_flags)
 configure_file(cmake/navcoreConfig.cmake.in navcoreConfig.cmake @ONLY)
+write_basic_package_version_file(navcoreConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 configure_file(cmake/navcore.pc.in navcore.pc @ONLY)
 
 install(FILES include/navcore.h TYPE INCLUDE)
@@ -34,6 +36,6 @@ if(WIN32)
 else()
   install(PROGRAMS "${navcore_shared_file}" TYPE LIB)
 endif()
-install(FILES "${PROJECT_BINARY_DIR}/navcoreConfig.cmake" cmake/navcoreTargets.cmake
-        DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/navcore")
+install(FILES "${PROJECT_BINARY_DIR}/navcoreConfig.cmake" "${PROJECT_BINARY_DIR}/navcoreConfigVersion.cmake"
+        cmake/navcoreTargets.cmake DESTINATION "${CMAKE_INSTALL_LIBDIR}/cmake/navcore")
 install(FILES "${PROJECT_BINARY_DIR}/navcore.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

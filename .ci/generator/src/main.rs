@@ -7,8 +7,8 @@ use std::path::PathBuf;
 use cbindgen::{Config, DocumentationStyle, Language, RenameRule, SortKey, Style};
 
 /// In the order of the header.
-const MODULES: [&str; 12] =
-    ["types", "error", "map", "filter", "search", "style", "path", "changes", "crowd", "behaviour", "draw", "bake/mod"];
+const MODULES: [&str; 13] =
+    ["version", "types", "error", "map", "filter", "search", "style", "path", "changes", "crowd", "behaviour", "draw", "bake/mod"];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folders: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -29,7 +29,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         // Unity has no function pointers.
         .csharp_use_function_pointer(false)
         .csharp_type_rename(|name| if name.starts_with(char::is_uppercase) { format!("Nav{name}") } else { name })
-        .always_included_types(["StepKind", "BehaviourKind", "Crossing", "Step"])
+        .csharp_generate_const_filter(|name| name == "NAVCORE_ABI")
+        .always_included_types(["StepKind", "BehaviourKind", "VolumeKind", "Crossing", "Step"])
         .generate_csharp_file(&native)?;
     let lines: Vec<String> = fs::read_to_string(&native)?.lines().map(csharp_style).collect();
     Ok(fs::write(native, lines.join("\n") + "\n")?)
@@ -64,7 +65,9 @@ fn c_style() -> Config {
     config.usize_is_size_t = true;
     config.sort_by = SortKey::None;
     config.export.prefix = Some("nav".into());
-    config.export.include = ["StepKind", "BehaviourKind"].map(String::from).into();
+    config.export.include = ["StepKind", "BehaviourKind", "VolumeKind"].map(String::from).into();
+    config.export.rename.insert("NAVCORE_ABI".into(), "NAVCORE_ABI".into());
+    config.export.renaming_overrides_prefixing = true;
     config.enumeration.prefix_with_name = true;
     config.structure.rename_fields = RenameRule::CamelCase;
     config.function.rename_args = RenameRule::CamelCase;

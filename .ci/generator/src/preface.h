@@ -10,5 +10,5 @@
  * Pointers     A null one gives navCode_NullPointer. Any other must be valid. Text is UTF-8.
  * Threads      Any thread may make any call. Many may read one object, but a call that changes it must have it alone, or
  *              one of the two gives navCode_Busy. Finding a route changes the search, and only reads its map and filter.
- * Versions     Use the header and the library of one version. Definitions may gain fields.
+ * Versions     Structs may gain fields. With the shared library, check first that navGetAbi() == NAVCORE_ABI.
  */

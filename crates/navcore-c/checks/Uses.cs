@@ -10,13 +10,14 @@ using var filter = new NavFilter(map);
 using var search = new NavSearch(map, filter);
 Expect(map.Info.sectorCount == 30 && map.Locate(outside, out _) && !map.Locate(new(29, 0, 2), out _), "the map's ground");
 Expect(map.CastRay(inside, new(15, 0, -50)).isBlocked && map.Slide(inside, new(15, 0, -50)).z > -50, "a wall");
-Expect(map.Draw(NavLayer.Ground | NavLayer.Link).Select(shape => shape.layer).Distinct().Count() == 2, "two layers");
+Expect(map.Draw(NavLayer.Ground | NavLayer.CustomPortal).Select(shape => shape.layer).Distinct().Count() == 2, "two layers");
 
 filter.SetOpen("gate", false);
 Expect(!search.Find(outside, inside), "no way through a closed gate");
 filter.SetOpen("gate", true);
 var crate = map.AddObstacle(NavVolume.Prism(new NavVec3[] { new(7, 0, 4.5f), new(8, 0, 4.5f), new(7, 0, 5.5f) }, 2));
 Expect(search.Find(outside, inside) && search.Corners().Length > 2 && !search.Route.isPartial, "a way round the crate");
+Expect(search.Corners(stackalloc NavVec3[1]) == search.Corners().Length, "a count from a short buffer");
 map.Remove(crate);
 Expect(search.Begin(outside, roof) && search.Resume(1) == null && search.Resume(1000) == true, "a search in slices");
 Expect(Thrown<NavException>(() => filter.SetCost("pörtal", 2)).Message.Length > 0, "a message");
@@ -48,6 +49,7 @@ using (var crowd = new NavCrowd(map, filter, style))
         follow.Update(0.1f, new[] { roof });
         crowd.Update(0.1f);
         entered += crowd.Events().Count(it => it.kind == NavEventKind.EnteredPortal);
+        Expect(crowd.Events(new NavEvent[4]) == crowd.Events().Length, "the same events");
     }
     Expect(entered == 1 && crowd[unit].pose.isHeld, "a unit at the lift");
 }

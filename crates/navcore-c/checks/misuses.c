@@ -149,7 +149,9 @@ static void nullPointers(void) {
         GIVES(NullPointer, codes[i]);
     }
     SPOILT(NullPointer, navLinkDef, linkDef, name, NULL, navMap_AddLink(map, &def, &change));
-    SPOILT(NullPointer, navVolumeDef, volumeDef, cornerCount, 3, navMap_AddObstacle(map, &def, &change));
+    navVolumeDef prism = volumeDef;
+    prism.kind = navVolumeKind_Prism;
+    SPOILT(NullPointer, navVolumeDef, prism, cornerCount, 3, navMap_AddObstacle(map, &def, &change));
     SPOILT(NullPointer, navPathDef, pathDef, style.actionCount, 1, navCreatePath(&def, &path));
     SPOILT(NullPointer, navBakeDef, bakeDef, vertices, NULL, navBake(&def, &baked));
     EXPECT(strstr(navGetError(), "vertices"));
@@ -233,7 +235,7 @@ static void notANumber(void) {
     SPOILT(BadInput, navMapDef, mapDef, snap, NAN, navCreateMap(&def, &map));
     SPOILT(BadInput, navMapDef, mapDef, snapDepth, NAN, navCreateMap(&def, &map));
     SPOILT(BadInput, navVolumeDef, volumeDef, base, bad, navMap_AddObstacle(map, &def, &change));
-    SPOILT(BadInput, navVolumeDef, volumeDef, radius, NAN, navMap_Move(map, change, &def));
+    SPOILT(BadInput, navVolumeDef, volumeDef, width, NAN, navMap_Move(map, change, &def));
     SPOILT(BadInput, navLinkDef, linkDef, cost, NAN, navMap_AddLink(map, &def, &change));
     SPOILT(BadInput, navPathDef, pathDef, speed, NAN, navCreatePath(&def, &path));
     SPOILT(BadInput, navPathDef, pathDef, rates.braking, NAN, navCreatePath(&def, &path));
@@ -288,6 +290,14 @@ static void otherMistakes(void) {
     GIVES(BadInput, navMap_GetPortal(map, -1, &portal));
     GIVES(BadInput, navMap_GetPortal(map, 1000000, &portal));
     SPOILT(BadInput, navBehaviourDef, behaviourDef, kind, 99, navCreateBehaviour(&def, &behaviour));
+    SPOILT(BadInput, navVolumeDef, volumeDef, kind, 99, navMap_AddObstacle(map, &def, &change));
+    SPOILT(BadInput, navVolumeDef, volumeDef, radius, 1, navMap_AddObstacle(map, &def, &change));
+    SPOILT(BadInput, navProfileDef, profileDef, style.landing, -1, navCrowd_AddProfile(crowd, &def));
+    navProfileDef elsewhere = profileDef;
+    elsewhere.map = openMap("hall.nav");
+    OK(navFilter_SetOpen(filter, map, "gate", false));
+    SPOILT(BadInput, navProfileDef, elsewhere, filter, filter, navCrowd_AddProfile(crowd, &def));
+    OK(navDestroyMap(elsewhere.map));
     SPOILT(BadInput, navUnitDef, unitDef, profile, 3, navCrowd_AddUnit(crowd, &def, &unit));
     SPOILT(BakeFailed, navBakeDef, bakeDef, vertexCount, 2, navBake(&def, &baked));
 

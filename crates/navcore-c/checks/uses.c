@@ -85,9 +85,13 @@ static void aSearchInSlicesFindsTheSameRoute(navMapId castle) {
     OK(navSearch_GetCorners(search, whole, 32, &count));
     OK(navSearch_Begin(search, outside, roof));
     int slices = 0;
-    for (bool isDone = false; !isDone; slices++) OK(navSearch_Resume(search, 1, &isDone));
+    bool isDone = false;
+    for (; !isDone; slices++) OK(navSearch_Resume(search, 1, &isDone));
+    OK(navSearch_Resume(search, 1, &isDone));
     OK(navSearch_GetCorners(search, sliced, 32, &slicedCount));
     EXPECT(slices > 1 && count == slicedCount && memcmp(whole, sliced, count * sizeof *whole) == 0);
+    GIVES(OffMap, navSearch_Begin(search, outside, V(29, 0, 2)));
+    GIVES(BadInput, navSearch_GetCorners(search, sliced, 32, &slicedCount));
 
     OK(navSearch_RandomPlace(search, outside, 2, 7, &place));
     EXPECT(distance(place, outside) > 0 && distance(place, outside) <= 2.01f);
@@ -166,6 +170,8 @@ static void aPathChangesCourseRoundAnObstacle(void) {
     OK(navPath_IsValid(path, map, OPEN, &isValid));
     EXPECT(!isValid);
 
+    OK(navSearch_Find(def.search, V(12, 0, 6), to));
+    GIVES(Unreachable, navPath_ChangeCourse(path, def.search));
     navVec3 stop;
     OK(navPath_GetNextStop(path, &stop));
     EXPECT(lengthOf(def.search, stop, to) > 14.5f);
@@ -187,6 +193,7 @@ static void areasAndLinksChangeRoutes(void) {
     navSearchId search = searchOn(map);
     navChangeId mud, wall, gangway;
     navVolumeDef volume = navDefaultVolumeDef();
+    volume.kind = navVolumeKind_Cylinder;
     volume.base = V(10, 0, 6);
     volume.radius = 2;
     OK(navMap_AddArea(map, &volume, "mud", 10, &mud));
@@ -195,6 +202,7 @@ static void areasAndLinksChangeRoutes(void) {
     EXPECT(lengthOf(search, from, to) < 16.01f);
 
     const navVec3 corners[] = {{9, 0, -1}, {11, 0, -1}, {11, 0, 13}, {9, 0, 13}};
+    volume.kind = navVolumeKind_Prism;
     volume.corners = corners;
     volume.cornerCount = 4;
     OK(navMap_AddObstacle(map, &volume, &wall));
@@ -210,8 +218,8 @@ static void areasAndLinksChangeRoutes(void) {
 
     navShape shapes[64];
     size_t count;
-    OK(navMap_Draw(map, navLayer_Link, shapes, 64, &count));
-    EXPECT(count > 0 && shapes[0].layer == navLayer_Link && distance(shapes[0].a, link.from) < 0.1f);
+    OK(navMap_Draw(map, navLayer_CustomPortal, shapes, 64, &count));
+    EXPECT(count > 0 && shapes[0].layer == navLayer_CustomPortal && distance(shapes[0].a, link.from) < 0.1f);
     OK(navSearch_Find(search, from, to));
     OK(navSearch_Draw(search, shapes, 64, &count));
     EXPECT(count > 0 && shapes[0].layer == navLayer_Route && distance(shapes[0].a, from) < 0.1f);
@@ -283,8 +291,18 @@ static void aCrowdTakesOrders(navMapId castle) {
     EXPECT(play(crowd, navEventKind_Arrived) == 1 && stateOf(crowd, unit).pose.position.y > 7.9f);
 
     OK(navCrowd_Place(crowd, unit, outside));
-    OK(navCrowd_SetSpeed(crowd, unit, 0.2f));
+    OK(navCrowd_Face(crowd, unit, V(0, 0, 2)));
+    EXPECT(stateOf(crowd, unit).pose.heading.z == 1);
+    navFilterId locked;
+    OK(navCreateFilter(&locked));
+    OK(navFilter_SetOpen(locked, castle, "gate", false));
+    OK(navCrowd_SetFilter(crowd, 1, locked));
     OK(navCrowd_GoTo(crowd, unit, inside));
+    EXPECT(play(crowd, navEventKind_Blocked) == 1);
+    OK(navDestroyFilter(locked));
+    GIVES(BadHandle, navCrowd_Update(crowd, 0.1f));
+    OK(navCrowd_SetFilter(crowd, 1, OPEN));
+    OK(navCrowd_SetSpeed(crowd, unit, 0.2f));
     play(crowd, navEventKind_Arrived);
     OK(navCrowd_Stop(crowd, unit));
     play(crowd, navEventKind_Arrived);
@@ -374,6 +392,7 @@ static void aBakeWarnsOfAStepThatSuitsAnotherSize(void) {
 }
 
 int main(void) {
+    EXPECT(navGetAbi() == NAVCORE_ABI);
     navMapId castle = openMap("castle.nav");
     mapsAnswerQuestions(castle);
     filtersCloseAndPriceWays(castle);

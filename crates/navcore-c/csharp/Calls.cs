@@ -14,6 +14,15 @@ namespace Navcore
         internal NavException(NavCode code, string message) : base(message) => Code = code;
     }
 
+    public static partial class Native
+    {
+        static Native()
+        {
+            if (navGetAbi() != NAVCORE_ABI)
+                throw new NavException(NavCode.Unsupported, "navcore_c and these bindings are of different versions");
+        }
+    }
+
     static unsafe class Calls
     {
         /// <summary>What a portal's callback threw, which must not pass through the library.</summary>
@@ -54,6 +63,13 @@ namespace Navcore
                 Array.Resize(ref items, checked((int)count));
                 if (code == NavCode.Ok) return items;
             }
+        }
+
+        /// <summary>For a caller's buffer, a short one is no error.</summary>
+        internal static int Counted(NavCode code, nuint count)
+        {
+            if (code != NavCode.ShortBuffer) Check(code);
+            return checked((int)count);
         }
 
         internal static string Text(Fill<byte> fill) => Encoding.UTF8.GetString(List(fill)).TrimEnd('\0');

@@ -19,9 +19,19 @@ namespace Navcore
 #endif
         
 
+        /// <summary>
+        ///  Rises whenever a struct gains a field, be it a definition or a result.
+        /// </summary>
+        public const uint NAVCORE_ABI = 1;
 
 
 
+
+        /// <summary>
+        ///  The `NAVCORE_ABI` that the library was built with. If that is not the header's, make no other call.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navGetAbi", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern uint navGetAbi();
 
         /// <summary>
         ///  Why the last call that failed on this thread did so, in UTF-8. It is never null, and lasts until the next failure.
@@ -102,7 +112,7 @@ namespace Navcore
         public static extern NavCode navCreateFilter(NavFilterId* filter);
 
         /// <summary>
-        ///  Frees a filter.
+        ///  Frees a filter. A search or a crowd that still uses it fails until it is given another.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navDestroyFilter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navDestroyFilter(NavFilterId filter);
@@ -156,13 +166,13 @@ namespace Navcore
         public static extern NavCode navSearch_Find(NavSearchId search, NavVec3 from, NavVec3 to);
 
         /// <summary>
-        ///  Begins a search that `navSearch_Resume` spreads over several frames.
+        ///  Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navSearch_Begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navSearch_Begin(NavSearchId search, NavVec3 from, NavVec3 to);
 
         /// <summary>
-        ///  Goes on for at most `budget` sectors. Once it is done, it has the route.
+        ///  Goes on for at most `budget` sectors. Once it is done, it has the route, and more calls change nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navSearch_Resume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navSearch_Resume(NavSearchId search, uint budget, bool* isDone);
@@ -246,7 +256,8 @@ namespace Navcore
         public static extern NavCode navPath_GetNextStop(NavPathId path, NavVec3* stop);
 
         /// <summary>
-        ///  Has it go on from its next stop by a search's route.
+        ///  Has it go on from its next stop by a search's route. If that starts elsewhere, as after a search in slices, the unit
+        ///  walks straight there. If it cannot, the code is `navCode_Unreachable`, and the path is unchanged.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navPath_ChangeCourse", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navPath_ChangeCourse(NavPathId path, NavSearchId search);
@@ -354,6 +365,12 @@ namespace Navcore
         public static extern NavCode navCrowd_AddProfile(NavCrowdId crowd, NavProfileDef* def);
 
         /// <summary>
+        ///  Gives a profile's units another filter, or none.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetFilter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetFilter(NavCrowdId crowd, byte profile, NavFilterId filter);
+
+        /// <summary>
         ///  Sets how many units may be in a custom portal at once. The default is 1.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_SetCapacity", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -400,6 +417,12 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_Place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navCrowd_Place(NavCrowdId crowd, NavUnitId unit, NavVec3 position);
+
+        /// <summary>
+        ///  Turns a unit at once to face along a direction. A new one faces +X.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_Face", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Face(NavCrowdId crowd, NavUnitId unit, NavVec3 direction);
 
         /// <summary>
         ///  For a body that physics moves: before each update, says where it really is and the velocity that it wants.
@@ -801,7 +824,8 @@ namespace Navcore
         public float landing;
         public NavBool jumpsAtARun;
         /// <summary>
-        ///  The actions of the custom portals that `onPortal` is called for. Any other is a straight move.
+        ///  The actions of the custom portals that `onPortal` is called for. Any other is a straight move, but for
+        ///  `teleport`, which takes no time.
         /// </summary>
         public byte** actions;
         public nuint actionCount;
@@ -881,7 +905,7 @@ namespace Navcore
     }
 
     /// <summary>
-    ///  An upright, convex solid. It is a prism if it has corners, or else a cylinder if it has a radius, or else a box.
+    ///  An upright, convex solid. The default is a box of 1 by 1 by 1.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct NavVolumeDef
@@ -890,6 +914,10 @@ namespace Navcore
         ///  Set by the default. Leave it alone.
         /// </summary>
         public uint mark;
+        /// <summary>
+        ///  A `navVolumeKind`.
+        /// </summary>
+        public int kind;
         /// <summary>
         ///  The middle of the underside of a box or a cylinder.
         /// </summary>
@@ -1260,6 +1288,25 @@ namespace Navcore
     }
 
     /// <summary>
+    ///  Which fields of a volume count, beside its height.
+    /// </summary>
+    public enum NavVolumeKind : uint
+    {
+        /// <summary>
+        ///  `base`, `along`, `length` and `width`.
+        /// </summary>
+        Box = 0,
+        /// <summary>
+        ///  `base` and `radius`.
+        /// </summary>
+        Cylinder = 1,
+        /// <summary>
+        ///  `corners`.
+        /// </summary>
+        Prism = 2,
+    }
+
+    /// <summary>
     ///  How a unit or a behaviour is getting on.
     /// </summary>
     public enum NavStatus : uint
@@ -1320,7 +1367,7 @@ namespace Navcore
         Border = 4,
         Jump = 8,
         Drop = 16,
-        Link = 32,
+        CustomPortal = 32,
         Obstacle = 64,
         Area = 128,
         Route = 256,

@@ -37,6 +37,8 @@ namespace Navcore
             return checked((byte)(styles.Count - 1));
         }
 
+        public void SetFilter(byte profile, NavFilter filter) => Check(navCrowd_SetFilter(Id, profile, filter?.Id ?? default));
+
         /// <summary>How many may be in a custom portal at once.</summary>
         public void SetCapacity(NavMap map, string name, uint capacity) { fixed (byte* text = Utf8(name)) Check(navCrowd_SetCapacity(Id, map.Id, text, capacity)); }
 
@@ -63,6 +65,8 @@ namespace Navcore
 
         public void Place(NavUnitId unit, NavVec3 position) => Check(navCrowd_Place(Id, unit, position));
 
+        public void Face(NavUnitId unit, NavVec3 direction) => Check(navCrowd_Face(Id, unit, direction));
+
         /// <summary>For a body that physics moves: before each update, where it is and the velocity that it wants.</summary>
         public void Drive(NavUnitId unit, NavVec3 position, NavVec3 velocity) => Check(navCrowd_Drive(Id, unit, position, velocity));
 
@@ -77,6 +81,13 @@ namespace Navcore
 
         /// <summary>What happened in the last update.</summary>
         public NavEvent[] Events() => List<NavEvent>((events, most, count) => navCrowd_GetEvents(Id, events, most, count));
+
+        /// <summary>Makes no garbage. It returns how many there are, which may be more than fit.</summary>
+        public int Events(Span<NavEvent> events)
+        {
+            nuint count;
+            fixed (NavEvent* first = events) return Counted(navCrowd_GetEvents(Id, first, (nuint)events.Length, &count), count);
+        }
 
         public NavShape[] Draw() => List<NavShape>((shapes, most, count) => navCrowd_Draw(Id, shapes, most, count));
     }

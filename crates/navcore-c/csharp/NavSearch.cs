@@ -40,6 +40,13 @@ namespace Navcore
 
         public NavVec3[] Corners() => List<NavVec3>((corners, most, count) => navSearch_GetCorners(Id, corners, most, count));
 
+        /// <summary>Makes no garbage. It returns how many there are, which may be more than fit.</summary>
+        public int Corners(Span<NavVec3> corners)
+        {
+            nuint count;
+            fixed (NavVec3* first = corners) return Counted(navSearch_GetCorners(Id, first, (nuint)corners.Length, &count), count);
+        }
+
         public NavChunk[] ChunksAhead() => List<NavChunk>((chunks, most, count) => navSearch_GetChunksAhead(Id, chunks, most, count));
 
         /// <summary>A place within a walk of some distance. The same seed gives the same place.</summary>

@@ -15,7 +15,7 @@ namespace Navcore
         public float? TurningRadius, Margin, Gravity, Landing;
         public bool JumpsAtARun;
 
-        /// <summary>By the portal's action. Any other is a straight move.</summary>
+        /// <summary>By the portal's action. Any other is a straight move, or a teleport.</summary>
         public Dictionary<string, NavPortalSteps> Portals { get; } = new Dictionary<string, NavPortalSteps>();
     }
 

@@ -18,7 +18,7 @@ namespace Navcore
         public static NavVolume Cylinder(NavVec3 @base, float radius, float height)
         {
             var def = Native.navDefaultVolumeDef();
-            (def.@base, def.radius, def.height, def.length) = (@base, radius, height, 0);
+            (def.kind, def.@base, def.radius, def.height) = ((int)NavVolumeKind.Cylinder, @base, radius, height);
             return new NavVolume(def, null);
         }
 
@@ -26,7 +26,7 @@ namespace Navcore
         public static NavVolume Prism(NavVec3[] corners, float height)
         {
             var def = Native.navDefaultVolumeDef();
-            (def.cornerCount, def.height, def.length) = ((nuint)corners.Length, height, 0);
+            (def.kind, def.cornerCount, def.height) = ((int)NavVolumeKind.Prism, (nuint)corners.Length, height);
             return new NavVolume(def, corners);
         }
 

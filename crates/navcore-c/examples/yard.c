@@ -72,6 +72,7 @@ int main(void) {
     navMapId map = bake(&level);
 
     navVolumeDef barrel = navDefaultVolumeDef();
+    barrel.kind = navVolumeKind_Cylinder;
     barrel.base = (navVec3){6, 0, 6};
     barrel.radius = 1;
     barrel.height = 2;

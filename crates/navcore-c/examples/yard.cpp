@@ -107,6 +107,7 @@ int main() {
     Map map(level.def());
 
     navVolumeDef barrel = navDefaultVolumeDef();
+    barrel.kind = navVolumeKind_Cylinder;
     barrel.base = {6, 0, 6};
     barrel.radius = 1;
     barrel.height = 2;

@@ -10,7 +10,7 @@
  * Pointers     A null one gives navCode_NullPointer. Any other must be valid. Text is UTF-8.
  * Threads      Any thread may make any call. Many may read one object, but a call that changes it must have it alone, or
  *              one of the two gives navCode_Busy. Finding a route changes the search, and only reads its map and filter.
- * Versions     Use the header and the library of one version. Definitions may gain fields.
+ * Versions     Structs may gain fields. With the shared library, check first that navGetAbi() == NAVCORE_ABI.
  */
 
 #ifndef NAVCORE_H
@@ -19,6 +19,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+// Rises whenever a struct gains a field, be it a definition or a result.
+#define NAVCORE_ABI 1
 
 // What a call returns. Later versions may add codes.
 typedef enum {
@@ -90,7 +93,7 @@ typedef enum {
     navLayer_Border = 4,
     navLayer_Jump = 8,
     navLayer_Drop = 16,
-    navLayer_Link = 32,
+    navLayer_CustomPortal = 32,
     navLayer_Obstacle = 64,
     navLayer_Area = 128,
     navLayer_Route = 256,
@@ -125,6 +128,16 @@ typedef enum {
     // Goes to `centre`, and sweeps outward to `distance`. It sees as far as `sight`.
     navBehaviourKind_Hunt = 4,
 } navBehaviourKind;
+
+// Which fields of a volume count, beside its height.
+typedef enum {
+    // `base`, `along`, `length` and `width`.
+    navVolumeKind_Box = 0,
+    // `base` and `radius`.
+    navVolumeKind_Cylinder = 1,
+    // `corners`.
+    navVolumeKind_Prism = 2,
+} navVolumeKind;
 
 // Where a map comes from: a `.nav` file, or the overview of a world in chunks. Give a path or bytes.
 typedef struct {
@@ -261,7 +274,8 @@ typedef struct {
     // The pause after a jump or a drop, in seconds. The default is 0.15.
     float landing;
     bool jumpsAtARun;
-    // The actions of the custom portals that `onPortal` is called for. Any other is a straight move.
+    // The actions of the custom portals that `onPortal` is called for. Any other is a straight move, but for
+    // `teleport`, which takes no time.
     const char *const *actions;
     size_t actionCount;
     navPortalCallback onPortal;
@@ -312,10 +326,12 @@ typedef struct {
     bool hasArrived;
 } navPose;
 
-// An upright, convex solid. It is a prism if it has corners, or else a cylinder if it has a radius, or else a box.
+// An upright, convex solid. The default is a box of 1 by 1 by 1.
 typedef struct {
     // Set by the default. Leave it alone.
     uint32_t mark;
+    // A `navVolumeKind`.
+    int32_t kind;
     // The middle of the underside of a box or a cylinder.
     navVec3 base;
     float height;
@@ -485,6 +501,9 @@ typedef struct {
 extern "C" {
 #endif // __cplusplus
 
+// The `NAVCORE_ABI` that the library was built with. If that is not the header's, make no other call.
+uint32_t navGetAbi(void);
+
 // Why the last call that failed on this thread did so, in UTF-8. It is never null, and lasts until the next failure.
 const char *navGetError(void);
 
@@ -524,7 +543,7 @@ navCode navMap_GetPortalAction(navMapId map, int32_t portal, char *action, size_
 // Makes a filter that leaves everything open. It belongs to the first map that it is set for.
 navCode navCreateFilter(navFilterId *filter);
 
-// Frees a filter.
+// Frees a filter. A search or a crowd that still uses it fails until it is given another.
 navCode navDestroyFilter(navFilterId filter);
 
 // Opens or closes a named area or custom portal.
@@ -551,10 +570,10 @@ navCode navSearch_SetFilter(navSearchId search, navFilterId filter);
 // Finds a route, and keeps it. After a search that finds none, it has no route.
 navCode navSearch_Find(navSearchId search, navVec3 from, navVec3 to);
 
-// Begins a search that `navSearch_Resume` spreads over several frames.
+// Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
 navCode navSearch_Begin(navSearchId search, navVec3 from, navVec3 to);
 
-// Goes on for at most `budget` sectors. Once it is done, it has the route.
+// Goes on for at most `budget` sectors. Once it is done, it has the route, and more calls change nothing.
 navCode navSearch_Resume(navSearchId search, uint32_t budget, bool *isDone);
 
 // Describes its route.
@@ -596,7 +615,8 @@ navCode navPath_IsValid(navPathId path, navMapId map, navFilterId filter, bool *
 // Where to search from to change its course: its feet, or the end of the jump or portal that it is in.
 navCode navPath_GetNextStop(navPathId path, navVec3 *stop);
 
-// Has it go on from its next stop by a search's route.
+// Has it go on from its next stop by a search's route. If that starts elsewhere, as after a search in slices, the unit
+// walks straight there. If it cannot, the code is `navCode_Unreachable`, and the path is unchanged.
 navCode navPath_ChangeCourse(navPathId path, navSearchId search);
 
 // The definition to start from: a unit cube.
@@ -655,6 +675,9 @@ navCode navDestroyCrowd(navCrowdId crowd);
 // Adds the next profile: 1, then 2, and so on. Units of all profiles avoid each other.
 navCode navCrowd_AddProfile(navCrowdId crowd, const navProfileDef *def);
 
+// Gives a profile's units another filter, or none.
+navCode navCrowd_SetFilter(navCrowdId crowd, uint8_t profile, navFilterId filter);
+
 // Sets how many units may be in a custom portal at once. The default is 1.
 navCode navCrowd_SetCapacity(navCrowdId crowd, navMapId map, const char *name, uint32_t capacity);
 
@@ -678,6 +701,9 @@ navCode navCrowd_SetSpeed(navCrowdId crowd, navUnitId unit, float speed);
 
 // Puts a unit somewhere else.
 navCode navCrowd_Place(navCrowdId crowd, navUnitId unit, navVec3 position);
+
+// Turns a unit at once to face along a direction. A new one faces +X.
+navCode navCrowd_Face(navCrowdId crowd, navUnitId unit, navVec3 direction);
 
 // For a body that physics moves: before each update, says where it really is and the velocity that it wants.
 navCode navCrowd_Drive(navCrowdId crowd, navUnitId unit, navVec3 position, navVec3 velocity);

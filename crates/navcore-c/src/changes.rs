@@ -4,7 +4,7 @@ use std::ffi::c_char;
 use std::ptr::null;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navcore::{ChangeError, ChunkId, LiveMaps, Map, OffMeshLink, Volume};
+use navcore::{BadInput, ChangeError, ChunkId, LiveMaps, Map, OffMeshLink, Volume};
 
 use crate::error::{Code, Outcome, guard};
 use crate::handles::Kind;
@@ -15,11 +15,25 @@ use crate::types::{ChangeId, MapId, Vec3};
 /// Counts the changes of all maps, so that one map's id is never good in another.
 static CHANGES_MADE: AtomicU64 = AtomicU64::new(0);
 
-/// An upright, convex solid. It is a prism if it has corners, or else a cylinder if it has a radius, or else a box.
+/// Which fields of a volume count, beside its height.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub enum VolumeKind {
+    /// `base`, `along`, `length` and `width`.
+    Box = 0,
+    /// `base` and `radius`.
+    Cylinder = 1,
+    /// `corners`.
+    Prism = 2,
+}
+
+/// An upright, convex solid. The default is a box of 1 by 1 by 1.
 #[repr(C)]
 pub struct VolumeDef {
     /// Set by the default. Leave it alone.
     pub mark: u32,
+    /// A `navVolumeKind`.
+    pub kind: i32,
     /// The middle of the underside of a box or a cylinder.
     pub base: Vec3,
     pub height: f32,
@@ -68,11 +82,17 @@ impl From<ChunkId> for Chunk {
 
 unsafe fn volume<'a>(def: *const VolumeDef) -> Outcome<Volume<'a>> {
     let def = unsafe { definition(def) }?;
-    let corners = unsafe { list(def.corners.cast::<[f32; 3]>(), def.corner_count, "corners") }?;
-    Ok(match corners {
-        [_, ..] => Volume::prism(corners, def.height),
-        [] if def.radius != 0.0 => Volume::cylinder(def.base.into(), def.radius, def.height),
-        [] => Volume::cuboid(def.base.into(), def.along.into(), [def.length, def.width], def.height),
+    let kinds = [VolumeKind::Box, VolumeKind::Cylinder, VolumeKind::Prism];
+    let kind = kinds.into_iter().find(|&kind| kind as i32 == def.kind).ok_or(BadInput::OutOfRange("kind of volume"))?;
+    Ok(match kind {
+        VolumeKind::Box if def.radius != 0.0 || !def.corners.is_null() => {
+            return Err(Code::BadInput.because("a box has no radius or corners; set the volume's `kind`"));
+        }
+        VolumeKind::Box => Volume::cuboid(def.base.into(), def.along.into(), [def.length, def.width], def.height),
+        VolumeKind::Cylinder => Volume::cylinder(def.base.into(), def.radius, def.height),
+        VolumeKind::Prism => {
+            Volume::prism(unsafe { list(def.corners.cast(), def.corner_count, "corners") }?, def.height)
+        }
     })
 }
 
@@ -95,6 +115,7 @@ unsafe fn add(
 pub extern "C" fn navDefaultVolumeDef() -> VolumeDef {
     VolumeDef {
         mark: DEFINED,
+        kind: VolumeKind::Box as i32,
         base: Vec3::default(),
         height: 1.0,
         along: [1.0, 0.0, 0.0].into(),

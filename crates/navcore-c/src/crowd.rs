@@ -10,7 +10,7 @@ use navcrowd::{Crowd, CrowdError, CrowdEvent, Member, MemberId, Profile, Unit};
 
 use crate::changes::Chunk;
 use crate::error::{Code, Outcome, guard};
-use crate::filter::{OPEN, optional};
+use crate::filter::{OPEN, optional, with_filter};
 use crate::handles::{Kind, Table};
 use crate::map::{MAPS, number_of};
 use crate::path::Pose;
@@ -46,11 +46,16 @@ impl OwnCrowd {
     }
 
     fn add_profile(&mut self, def: &ProfileDef, builder: PathBuilder) -> Outcome {
-        MAPS.read(def.map.bits)?;
-        optional(def.filter)?;
+        check_filter(def.map, def.filter)?;
         self.profiles.push(OwnProfile { map: def.map, filter: def.filter, builder });
         Ok(())
     }
+}
+
+/// A filter of another map would make every update fail.
+fn check_filter(map: MapId, filter: FilterId) -> Outcome {
+    let map = MAPS.read(map.bits)?;
+    with_filter(filter, |filter| Ok(filter.digest(map.get()).map(drop)?))
 }
 
 fn with_unit(
@@ -191,6 +196,18 @@ pub unsafe extern "C" fn navCrowd_AddProfile(crowd: CrowdId, def: *const Profile
     })
 }
 
+/// Gives a profile's units another filter, or none.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_SetFilter(crowd: CrowdId, profile: u8, filter: FilterId) -> Code {
+    guard(|| {
+        let mut own = CROWDS.write(crowd.bits)?;
+        let profile = own.profiles.get_mut(usize::from(profile)).ok_or(CrowdError::NoProfile(profile))?;
+        check_filter(profile.map, filter)?;
+        profile.filter = filter;
+        Ok(())
+    })
+}
+
 /// Sets how many units may be in a custom portal at once. The default is 1.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navCrowd_SetCapacity(crowd: CrowdId, map: MapId, name: *const c_char, capacity: u32) -> Code {
@@ -270,6 +287,12 @@ pub extern "C" fn navCrowd_SetSpeed(crowd: CrowdId, unit: UnitId, speed: f32) ->
 #[unsafe(no_mangle)]
 pub extern "C" fn navCrowd_Place(crowd: CrowdId, unit: UnitId, position: Vec3) -> Code {
     guard(|| with_unit(crowd, unit, |member, map| member.place(map, position.into())))
+}
+
+/// Turns a unit at once to face along a direction. A new one faces +X.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_Face(crowd: CrowdId, unit: UnitId, direction: Vec3) -> Code {
+    guard(|| with_unit(crowd, unit, |member, _| member.face(direction.into())))
 }
 
 /// For a body that physics moves: before each update, says where it really is and the velocity that it wants.

@@ -34,7 +34,7 @@ pub unsafe extern "C" fn navCreateFilter(filter: *mut FilterId) -> Code {
     })
 }
 
-/// Frees a filter.
+/// Frees a filter. A search or a crowd that still uses it fails until it is given another.
 #[unsafe(no_mangle)]
 pub extern "C" fn navDestroyFilter(filter: FilterId) -> Code {
     guard(|| FILTERS.remove(filter.bits))

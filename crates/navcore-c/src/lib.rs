@@ -23,3 +23,4 @@ mod pointers;
 mod search;
 mod style;
 mod types;
+mod version;

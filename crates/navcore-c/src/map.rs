@@ -34,7 +34,7 @@ impl OwnMap {
     pub(crate) fn live_mut(&mut self) -> Outcome<&mut LiveMaps> {
         let live = match self.live.take() {
             Some(live) => live,
-            None => LiveMaps::copying([self.get()])?,
+            None => LiveMaps::new([self.get()])?,
         };
         self.baked = None;
         Ok(self.live.insert(live))

@@ -1,5 +1,6 @@
 //! Paths in time, and poses.
 
+use navcore::geometry::distance;
 use navcore::{PathBuilder, PathIterator};
 
 use crate::error::{Code, guard};
@@ -12,6 +13,9 @@ use crate::style::{Rates, StyleDef, builder, navDefaultStyleDef};
 use crate::types::{FilterId, MapId, PathId, SearchId, Vec3};
 
 static PATHS: Table<OwnPath> = Table::new(Kind::Path);
+
+/// A walk that ends within this many agent radii of a route's start has reached it.
+const START_RADII: f32 = 0.1;
 
 struct OwnPath {
     unit: PathIterator,
@@ -183,13 +187,22 @@ pub unsafe extern "C" fn navPath_GetNextStop(path: PathId, stop: *mut Vec3) -> C
     })
 }
 
-/// Has it go on from its next stop by a search's route.
+/// Has it go on from its next stop by a search's route. If that starts elsewhere, as after a search in slices, the unit
+/// walks straight there. If it cannot, the code is `navCode_Unreachable`, and the path is unchanged.
 #[unsafe(no_mangle)]
 pub extern "C" fn navPath_ChangeCourse(path: PathId, search: SearchId) -> Code {
     guard(|| {
         let (mut own, search) = (PATHS.write(path.bits)?, SEARCHES.read(search.bits)?);
-        let heading = own.unit.next_stop().heading;
-        let onward = own.builder.build_facing(MAPS.read(search.map.bits)?.get(), search.route()?, heading)?;
+        let (map, route, stop) = (MAPS.read(search.map.bits)?, search.route()?, own.unit.next_stop());
+        let (map, start) = (map.get(), route.corners().next().unwrap_or(stop.position));
+        let from = map.locate(stop.position)?;
+        let reached = with_filter(search.filter, |filter| Ok(map.cast_ray(&from, start, filter)?.end().position()))?;
+        if distance(reached, start) > map.agent_radius() * START_RADII {
+            return Err(
+                Code::Unreachable.because("the route starts out of the unit's sight; search from its next stop")
+            );
+        }
+        let onward = own.builder.build_facing(map, route, stop.heading)?;
         Ok(own.unit.change_course(onward)?)
     })
 }

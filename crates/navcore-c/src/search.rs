@@ -14,7 +14,7 @@ pub(crate) static SEARCHES: Table<OwnSearch> = Table::new(Kind::Search);
 
 pub(crate) struct OwnSearch {
     pub(crate) map: MapId,
-    filter: FilterId,
+    pub(crate) filter: FilterId,
     search: Search,
     route: Route,
 }
@@ -109,20 +109,26 @@ pub extern "C" fn navSearch_Find(search: SearchId, from: Vec3, to: Vec3) -> Code
     })
 }
 
-/// Begins a search that `navSearch_Resume` spreads over several frames.
+/// Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
 #[unsafe(no_mangle)]
 pub extern "C" fn navSearch_Begin(search: SearchId, from: Vec3, to: Vec3) -> Code {
-    guard(|| searching(search, |search, map, filter, _| Ok(search.begin(map, from.into(), to.into(), filter)?)))
+    guard(|| {
+        searching(search, |search, map, filter, route| {
+            *route = Route::new();
+            Ok(search.begin(map, from.into(), to.into(), filter)?)
+        })
+    })
 }
 
-/// Goes on for at most `budget` sectors. Once it is done, it has the route.
+/// Goes on for at most `budget` sectors. Once it is done, it has the route, and more calls change nothing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navSearch_Resume(search: SearchId, budget: u32, is_done: *mut bool) -> Code {
     guard(|| {
         let is_done = unsafe { output(is_done, "isDone") }?;
         let mut left = budget;
-        is_done
-            .write(searching(search, |search, map, filter, route| Ok(search.resume(map, filter, &mut left, route)?))?);
+        is_done.write(searching(search, |search, map, filter, route| {
+            Ok(!route.is_empty() || search.resume(map, filter, &mut left, route)?)
+        })?);
         Ok(())
     })
 }

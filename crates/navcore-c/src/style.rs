@@ -78,7 +78,8 @@ pub struct StyleDef {
     /// The pause after a jump or a drop, in seconds. The default is 0.15.
     pub landing: f32,
     pub jumps_at_a_run: bool,
-    /// The actions of the custom portals that `onPortal` is called for. Any other is a straight move.
+    /// The actions of the custom portals that `onPortal` is called for. Any other is a straight move, but for
+    /// `teleport`, which takes no time.
     pub actions: *const *const c_char,
     pub action_count: usize,
     pub on_portal: PortalCallback,
@@ -137,6 +138,9 @@ pub(crate) unsafe fn builder(def: *const StyleDef) -> Outcome<PathBuilder> {
     let def = unsafe { definition(def) }?;
     if ![def.turning_radius, def.margin, def.gravity, def.landing].iter().all(|value| value.is_finite()) {
         return Err(BadInput::NotFinite("style").into());
+    }
+    if [def.turning_radius, def.margin, def.landing].iter().any(|&value| value < 0.0) || def.gravity == 0.0 {
+        return Err(BadInput::OutOfRange("style").into());
     }
     let mut builder = PathBuilder::new().landing(def.landing).jumps_at_a_run(def.jumps_at_a_run);
     if def.turning_radius != 0.0 {

@@ -18,7 +18,7 @@ pub(super) unsafe fn run(def: &BakeDef, rebaked: Rebaked) -> Outcome<Bake> {
         None => navbake::bake(&level, &settings),
         Some((map, [min, max])) => {
             let own = MAPS.read(map.bits)?;
-            let copy = own.live().cloned().map_or_else(|| LiveMaps::copying([own.get()]), Ok)?;
+            let copy = own.live().cloned().map_or_else(|| LiveMaps::new([own.get()]), Ok)?;
             drop(own);
             Rebake::new(&copy, 0, &settings, min.into(), max.into()).levels(&[&level])
         }
