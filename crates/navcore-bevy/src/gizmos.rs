@@ -35,7 +35,7 @@ impl Canvas for Pen<'_, '_, '_> {
             Layer::Outline => 200.0,
             Layer::Border => 170.0,
             Layer::Jump | Layer::Drop => 30.0,
-            Layer::Link => 290.0,
+            Layer::CustomPortal => 290.0,
             Layer::Obstacle => 0.0,
             Layer::Area => 90.0,
             _ => 55.0,

@@ -1,6 +1,6 @@
 //! Which maps are in use, and what is made from them.
 
-use bevy_asset::{AssetServer, Assets, Handle, LoadState};
+use bevy_asset::{AssetId, AssetServer, Assets, Handle, LoadState, UntypedAssetId};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use navcore::{BadInput, Filter, LiveMaps, Map, PathBuilder};
@@ -28,8 +28,8 @@ impl NavLevel {
 
 /// The level as it now is. This resource is there once all of [`NavLevel`]'s maps have loaded.
 ///
-/// It is made afresh when one of them is replaced or reloaded. Components are then put back, and filters keep their
-/// rules for the names that are still there. Anything else that the game did to it is lost.
+/// It goes when the level changes, and is made afresh when a map is reloaded. Components are then put back, and filters
+/// keep their rules for the names that are still there. Anything else that the game did to it is lost.
 #[derive(Resource)]
 pub struct Navigation {
     /// A map for each body, with its obstacles, links and loaded chunks.
@@ -38,7 +38,8 @@ pub struct Navigation {
     pub filters: Vec<Filter>,
     /// Has a [member](crate::NavState::member) for each agent.
     pub crowd: Crowd,
-    /// Those of the assets that it was made from.
+    /// The assets that it was made from.
+    ids: Vec<AssetId<NavMap>>,
     serials: Vec<u64>,
     /// The rules of the filters that it replaced, until the links that they may name are back.
     inherited: Vec<Vec<(String, Rule)>>,
@@ -55,15 +56,16 @@ enum Rule {
 }
 
 impl Navigation {
-    fn new(assets: &[&NavMap], old: Option<&Self>) -> Result<Self> {
+    fn new(level: &NavLevel, assets: &[&NavMap], old: Option<&Self>) -> Result<Self> {
         let inherited = old.iter().flat_map(|old| old.maps.iter().zip(&old.filters)).map(rules);
         Ok(Self {
-            maps: LiveMaps::copying(assets.iter().map(|asset| &asset.map))?,
+            maps: LiveMaps::new(assets.iter().map(|asset| &asset.map))?,
             filters: assets.iter().map(|_| Filter::new()).collect(),
             crowd: Crowd::new(),
+            ids: level.maps.iter().map(Handle::id).collect(),
             serials: assets.iter().map(|asset| asset.serial).collect(),
             inherited: inherited.map(Result::unwrap_or_default).collect(),
-            roster: Default::default(),
+            roster: old.map(|old| old.roster.successor(&old.crowd)).unwrap_or_default(),
             obstacles: Default::default(),
             links: Default::default(),
             awaited: Default::default(),
@@ -87,7 +89,7 @@ fn rules((map, filter): (&Map<'_>, &Filter)) -> Result<Vec<(String, Rule)>, BadI
     Ok(closed.chain(costs).chain(forbidden).map(|(name, rule)| (name.into(), rule)).collect())
 }
 
-/// Keeps [`Navigation`] in step with the level's assets. The old one stays until all the new ones are there.
+/// Keeps [`Navigation`] in step with the level's assets. A reload that fails leaves the old one.
 pub(crate) fn open(
     level: Res<NavLevel>,
     (assets, server): (Res<Assets<NavMap>>, Res<AssetServer>),
@@ -95,25 +97,26 @@ pub(crate) fn open(
     mut commands: Commands,
     mut faults: Faults,
 ) {
+    let old = old.filter(|old| level.maps.iter().map(Handle::id).eq(old.ids.iter().copied()));
+    if old.is_none() {
+        commands.remove_resource::<Navigation>();
+    }
     if level.maps.is_empty() {
-        return commands.remove_resource::<Navigation>();
+        return;
     }
     for handle in &level.maps {
-        faults.check(None, "load the level", load_failure(&server, handle));
+        faults.check(None, "load the level", load_failure(&server, handle.into()));
     }
     let Some(loaded) = level.maps.iter().map(|handle| assets.get(handle)).collect::<Option<Vec<_>>>() else { return };
     if !old.as_ref().is_some_and(|old| loaded.iter().map(|asset| &asset.serial).eq(&old.serials))
-        && let Some(new) = faults.check(None, "open the level", Navigation::new(&loaded, old.as_deref()))
+        && let Some(new) = faults.check(None, "open the level", Navigation::new(&level, &loaded, old.as_deref()))
     {
         commands.insert_resource(new);
     }
 }
 
-pub(crate) fn load_failure(
-    server: &AssetServer,
-    handle: &Handle<NavMap>,
-) -> Result<(), impl std::error::Error + use<>> {
-    match server.load_state(handle) {
+pub(crate) fn load_failure(server: &AssetServer, id: UntypedAssetId) -> Result<(), impl std::error::Error + use<>> {
+    match server.load_state(id) {
         LoadState::Failed(cause) => Err(cause),
         _ => Ok(()),
     }

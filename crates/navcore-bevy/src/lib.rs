@@ -13,7 +13,9 @@ mod faults;
 mod gizmos;
 mod level;
 mod link;
+mod motion;
 mod obstacle;
+mod orders;
 mod roster;
 mod streaming;
 
@@ -70,9 +72,9 @@ impl Plugin for NavPlugin {
             .add_message::<NavError>();
 
         let ground = (streaming::stream, obstacle::follow, link::follow, level::restore_rules).chain();
-        let units = (roster::enlist, roster::give_orders, roster::advance).chain();
+        let units = (roster::enlist, orders::give, motion::advance).chain();
         let on_the_map = (ground, units).chain().distributive_run_if(resource_exists::<Navigation>);
-        let off_the_map = roster::stand.run_if(not(resource_exists::<Navigation>));
+        let off_the_map = motion::stand.run_if(not(resource_exists::<Navigation>));
         let frame = (faults::begin_frame, level::open, on_the_map, off_the_map);
         app.add_systems(self.schedule, frame.chain().in_set(NavSystems));
 

@@ -45,12 +45,10 @@ pub(crate) fn stream(
     mut faults: Faults,
 ) {
     let Navigation { maps, crowd, awaited, .. } = &mut *navigation;
-    // While the next level is loading, its folder is not that of the maps.
-    if streamers.is_empty() || !level.maps.iter().all(|handle| assets.contains(handle)) {
+    if streamers.is_empty() {
         return awaited.clear();
     }
-    let bodies = maps.iter().len();
-    for (body, overview) in level.maps.iter().enumerate().take(bodies) {
+    for (body, overview) in level.maps.iter().enumerate() {
         let (map, mut wanted, mut kept) = (&maps[body], BTreeSet::new(), BTreeSet::new());
         let loaded: BTreeSet<_> = map.loaded_chunks().collect();
         for (entity, &NavStreamer { reach }, agent) in &streamers {
@@ -88,7 +86,7 @@ pub(crate) fn stream(
     // One that fails stays, so it is read again only if its file changes.
     awaited.retain(|&(body, chunk), handle| {
         let task = format_args!("load chunk {chunk}");
-        faults.check(None, task, load_failure(&server, handle));
+        faults.check(None, task, load_failure(&server, handle.id().into()));
         assets.get(&*handle).and_then(|asset| faults.check(None, task, maps.load(body, &asset.map))).is_none()
     });
 }

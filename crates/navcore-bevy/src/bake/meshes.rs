@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use bevy_asset::{AssetEvent, AssetId, Assets};
+use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use bevy_math::Affine3A;
@@ -13,6 +13,7 @@ use navbake::Level;
 
 use super::NavSource;
 use crate::faults::Faults;
+use crate::level::load_failure;
 
 /// An entity's mesh, where it stood when it was read.
 #[derive(Clone)]
@@ -31,13 +32,23 @@ pub(crate) struct Scene<'w, 's> {
     handles: Query<'w, 's, &'static Mesh3d>,
     places: TransformHelper<'w, 's>,
     meshes: Res<'w, Assets<Mesh>>,
+    server: Res<'w, AssetServer>,
     events: MessageReader<'w, 's, AssetEvent<Mesh>>,
     /// The meshes that have been edited since the parts were last brought up to date.
     edited: Local<'s, HashSet<AssetId<Mesh>>>,
 }
 
 impl Scene<'_, '_> {
-    pub(super) fn note_edits(&mut self) {
+    fn marked(&self) -> impl Iterator<Item = (Entity, &Handle<Mesh>)> {
+        let entities = self.sources.iter().flat_map(|root| self.children.iter_descendants(root).chain([root]));
+        entities.filter_map(|entity| Some((entity, &self.handles.get(entity).ok()?.0)))
+    }
+
+    /// What must be done in every frame, even during a bake.
+    pub(super) fn watch(&mut self, faults: &mut Faults) {
+        for (entity, handle) in self.marked() {
+            faults.check(entity, "load the mesh", load_failure(&self.server, handle.into()));
+        }
         for event in self.events.read() {
             if let AssetEvent::Modified { id } = event {
                 self.edited.insert(*id);
@@ -48,10 +59,8 @@ impl Scene<'_, '_> {
     /// Brings the parts up to date, and returns the levels that came or went. It waits for meshes that are loading.
     pub(super) fn update(&mut self, parts: &mut Parts, faults: &mut Faults) -> Option<Vec<Arc<Level>>> {
         let mut now = BTreeMap::new();
-        for entity in self.sources.iter().flat_map(|root| self.children.iter_descendants(root).chain([root])) {
-            if let Ok(Mesh3d(handle)) = self.handles.get(entity)
-                && let Some(place) = faults.check(entity, "bake the mesh", self.places.compute_global_transform(entity))
-            {
+        for (entity, handle) in self.marked().filter(|&(_, handle)| load_failure(&self.server, handle.into()).is_ok()) {
+            if let Some(place) = faults.check(entity, "bake the mesh", self.places.compute_global_transform(entity)) {
                 now.insert(entity, (self.meshes.get(handle)?, (handle.id(), place.affine())));
             }
         }

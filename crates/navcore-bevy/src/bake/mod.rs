@@ -4,7 +4,7 @@ mod meshes;
 
 use std::sync::Arc;
 
-use bevy_asset::Assets;
+use bevy_asset::{Assets, Handle};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_tasks::futures::check_ready;
@@ -24,16 +24,17 @@ use crate::{NavLevel, NavMap, Navigation};
 pub struct NavSource;
 
 /// While this resource is there, it bakes every [`NavSource`] and makes that the [`NavLevel`]. When sources change, it
-/// rebakes the box round them. Replace it to bake afresh.
+/// rebakes the box round them. Replace it, or empty the level, to bake afresh.
 #[derive(Resource)]
 pub struct NavBaker {
     bodies: Arc<[Settings]>,
     parts: meshes::Parts,
     /// The least and greatest corner of all that has changed and is not yet in the maps.
     outdated: Option<[Vec3; 2]>,
-    /// For each body, a whole map the first time and a patch after that.
+    /// For each body, a whole map, or a patch once there are `maps`.
     job: Option<Task<Result<Vec<Baked>>>>,
-    has_baked: bool,
+    /// What it baked first. Its patches since are only in [`Navigation`].
+    maps: Vec<Handle<NavMap>>,
     is_busy: bool,
 }
 
@@ -41,7 +42,7 @@ impl NavBaker {
     /// Bakes a map for each body's settings, which hold its seeds.
     pub fn new(bodies: impl IntoIterator<Item = Settings>) -> Self {
         let bodies = bodies.into_iter().collect();
-        Self { bodies, parts: Default::default(), outdated: None, job: None, has_baked: false, is_busy: true }
+        Self { bodies, parts: Default::default(), outdated: None, job: None, maps: Vec::new(), is_busy: true }
     }
 
     /// Whether it is baking, or waiting for meshes to load.
@@ -76,15 +77,17 @@ pub(crate) fn bake(
     navigation: Option<ResMut<Navigation>>,
     mut faults: Faults,
 ) {
-    scene.note_edits();
-    let maps = navigation.filter(|_| baker.has_baked).map(|navigation| &mut navigation.into_inner().maps);
+    scene.watch(&mut faults);
+    if !baker.maps.is_empty() && baker.maps != level.maps {
+        *baker = NavBaker::new(baker.bodies.to_vec());
+    }
+    let maps = navigation.filter(|_| !baker.maps.is_empty()).map(|navigation| &mut navigation.into_inner().maps);
     let Some(job) = &mut baker.job else {
         let changed = scene.update(&mut baker.parts, &mut faults);
         if let Some(changed @ [_, ..]) = changed.as_deref() {
             baker.begin(changed, maps.cloned());
         }
         baker.is_busy = changed.is_none() || baker.job.is_some();
-        baker.has_baked &= !level.maps.is_empty();
         return;
     };
     let Some(done) = check_ready(job) else { return };
@@ -101,6 +104,6 @@ pub(crate) fn bake(
     });
     // After a failure the box stays outdated, and is tried again with the next change.
     if faults.check(None, "bake the scene", taken).is_some() {
-        (baker.outdated, baker.has_baked) = (None, true);
+        (baker.outdated, baker.maps) = (None, level.maps.clone());
     }
 }

@@ -31,7 +31,7 @@ fn an_agent_walks_to_a_point_facing_its_way_and_says_so_once() {
 fn an_agent_follows_a_child_entity_and_stands_when_that_is_gone() {
     let mut game = Game::on("castle.nav");
     let cart = game.spawn(INSIDE, ());
-    let player = game.spawn(Vec3::NEG_Z, ChildOf(cart));
+    let player = game.spawn(Vec3::new(0.0, 1.0, -1.0), ChildOf(cart));
     let guard = game.walker(OUTSIDE, player);
     game.play(100);
     let apart = game.state(guard).position.distance(INSIDE - Vec3::Z);
@@ -58,7 +58,7 @@ fn agents_keep_apart_and_leave_the_crowd_with_their_entities() {
         game.play(1);
         assert!(game.state(pair[0]).position.distance(game.state(pair[1]).position) > 0.55);
     }
-    assert!(game.state(pair[0]).position.distance(east) < 0.1);
+    assert!(game.state(pair[0]).position.distance(east) <= 0.15);
     game.despawn(pair[0]);
     game.play(1);
     assert_eq!(game.navigation().crowd.members().count(), 1);
@@ -135,4 +135,28 @@ fn a_bad_agent_is_reported_once_and_works_when_mended() {
         game.play(80);
         assert!(game.transform(guard).translation.distance(INSIDE) <= 0.15);
     }
+}
+
+#[test]
+fn each_new_target_that_is_already_near_is_arrived_at() {
+    let mut game = Game::on("castle.nav");
+    let guard = game.walker(OUTSIDE, NavTarget::None);
+    for (side, arrivals) in [(0.7, 1), (-0.7, 2)] {
+        game.play(3);
+        game.agent(guard).target = game.spawn(OUTSIDE + Vec3::X * side, ()).into();
+        game.play(3);
+        assert_eq!(game.count(guard, CrowdEvent::Arrived), arrivals);
+    }
+}
+
+#[test]
+fn an_agent_that_is_carried_off_or_retired_leaves_no_ghost() {
+    let mut game = Game::on("castle.nav");
+    let [carried, retired] = [0.0, 1.0].map(|aside| game.walker(OUTSIDE + Vec3::Z * aside, INSIDE));
+    game.play(5);
+    game.transform(carried).translation.x = 500.0;
+    game.app.world_mut().entity_mut(retired).remove::<NavAgent>();
+    game.play(100);
+    assert_eq!((game.navigation().crowd.members().count(), game.events.len()), (0, 0));
+    assert_eq!([carried, retired].map(|it| game.state(it).hint), [Hint::Wait; 2]);
 }

@@ -67,6 +67,10 @@ fn the_scene_is_baked_and_rebaked_as_a_wall_falls_and_rises() {
     game.agent(guard).target = WEST.into();
     game.play(5);
     assert_eq!(game.state(guard).status, Status::Blocked);
+
+    game.app.insert_resource(NavLevel::default());
+    settle(&mut game);
+    assert!(game.has_ground([5.0, 0.0, 3.0]) && !game.has_ground([6.0, 0.0, 3.0]));
     assert!(game.errors.is_empty(), "{:?}", game.errors);
 }
 
@@ -95,4 +99,15 @@ fn a_bad_mesh_and_a_failed_bake_are_reported_and_recovered_from() {
     game.transform(ground).translation.x = 0.0;
     settle(&mut game);
     assert!(game.has_ground(WEST.into()) && game.errors.len() == 2);
+}
+
+#[test]
+fn a_mesh_that_fails_to_load_is_reported_and_left_out() {
+    let mut game = baker();
+    add(&mut game, Vec3::ZERO, floor(8.0), NavSource);
+    let missing = Mesh3d(game.server().load("missing.mesh"));
+    let missing = game.spawn(Vec3::ZERO, (missing, NavSource));
+    settle(&mut game);
+    assert!(game.has_ground(WEST.into()));
+    assert_eq!(game.errors.iter().map(|error| error.entity).collect::<Vec<_>>(), [Some(missing)]);
 }

@@ -111,3 +111,40 @@ fn a_missing_chunk_is_reported_once() {
     game.play(20);
     assert!(matches!(&game.errors[..], [error] if error.message.contains("1_0")), "{:?}", game.errors);
 }
+
+#[test]
+fn an_advised_body_sets_out_for_ground_that_is_not_loaded() {
+    let mut game = Game::on("world/world.overview");
+    let Navigation { maps, filters, .. } = game.navigation();
+    filters[0].close(&maps[0], "circle").unwrap();
+    let body = game.walker(Vec3::new(2.0, 0.0, 5.25), Vec3::new(68.0, 0.0, 5.25));
+    game.app.world_mut().entity_mut(body).insert(NavStreamer::new(8.0));
+    game.agent(body).is_advised = true;
+    game.wait(|game| game.state(body).velocity.x > 2.9);
+    assert_eq!(loaded(&mut game), ["0_0"]);
+}
+
+#[test]
+fn a_reload_puts_an_agent_in_a_lift_at_the_top() {
+    let mut game = Game::on("castle.nav");
+    let guard = game.walker(Vec3::new(17.0, 0.0, 5.5), Vec3::new(15.0, 8.0, 8.0));
+    game.wait(|game| game.state(guard).position.y > 4.0);
+    let assets = game.app.world().resource::<NavLevel>().maps[0].id();
+    let again = NavMap::from_bytes(fs::read(golden("castle.nav")).unwrap()).unwrap();
+    game.app.world_mut().resource_mut::<bevy_asset::Assets<NavMap>>().insert(assets, again).unwrap();
+    game.play(1);
+    assert!(game.state(guard).position.y > 7.9 && game.errors.is_empty(), "{:?}", game.errors);
+}
+
+#[test]
+fn the_last_levels_map_and_doors_are_not_used_in_the_next() {
+    let mut game = Game::on("castle.nav");
+    let Navigation { maps, filters, .. } = game.navigation();
+    filters[0].close(&maps[0], "gate").unwrap();
+    game.choose("missing.nav");
+    let guard = game.walker(OUTSIDE, INSIDE);
+    game.wait(|game| !game.errors.is_empty());
+    assert_eq!(game.state(guard).member, None);
+    game.choose("castle.nav");
+    game.wait(|game| game.state(guard).status == Status::Arrived);
+}
