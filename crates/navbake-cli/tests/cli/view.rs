@@ -182,7 +182,9 @@ fn a_crowd_wanders_keeps_out_of_a_closed_gate_and_outlasts_a_bake() {
     viewer.wait_until(|status| status["version"] == 2);
     assert_eq!(viewer.run_crowd(1, 1, Some([5, 0, 0]), &["gate"]).len(), 12, "the page is yet to see the new bake");
     let kept = viewer.run_crowd(0, 2, Some([-5, 0, 0]), &["gate"]);
-    assert!(parted.iter().zip(&kept).all(|(a, b)| (a.0 - 10.0 - b.0).hypot(a.1 - b.1) < 0.01), "{kept:?}");
+    let shift = parted[0].0 - kept[0].0;
+    assert!((shift - 10.0).abs() < 0.1, "the map ends on a cell, not at the floor's edge: {shift}");
+    assert!(parted.iter().zip(&kept).all(|(a, b)| (a.0 - shift - b.0).hypot(a.1 - b.1) < 0.01), "{kept:?}");
     let met = viewer.run_crowd(25, 2, Some([-5, 0, 0]), &[]);
     assert!(met.len() == 12 && met.iter().all(|unit| (unit.0 + 5.0).hypot(unit.1) < 3.0), "{met:?}");
 
