@@ -111,7 +111,7 @@ impl Rules<'_> {
         self.leap_cost_with(leap, None)
     }
 
-    #[inline]
+    #[inline(never)]
     fn leap_cost_with(&self, leap: &LeapRow, timing: Option<&LeapTiming>) -> f32 {
         match leap.name {
             _ if self.filter.effects.is_some_and(|effects| (effects.forbids)(self, leap.action)) => f32::INFINITY,
@@ -133,6 +133,7 @@ impl Rules<'_> {
     }
 
     #[cold]
+    #[inline(never)]
     fn ask(&self, function: &CostFunction, ends: [(SectorId, Vec2); 2], leap: Option<PortalId>, cost: f32) -> f32 {
         let map = self.map;
         let sector = Sector { map, id: ends[0].0 };

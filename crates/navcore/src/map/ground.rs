@@ -184,9 +184,11 @@ impl<'a> Ground<'a> {
 
     #[inline]
     pub(crate) fn height(&self, point: Vec2) -> f32 {
-        if self.shape.is_flat() {
-            return self.base;
-        }
+        if self.shape.is_flat() { self.base } else { self.uneven_height(point) }
+    }
+
+    #[inline(never)]
+    fn uneven_height(&self, point: Vec2) -> f32 {
         self.base + self.shape.height_at(self.cells(point))
     }
 

@@ -147,17 +147,19 @@ impl Priced {
     fn points_of(&mut self, rules: &Rules<'_>, link: Link, sectors: [SectorId; 2], width: f32) -> [u32; 2] {
         let points = &mut self.points.entry(link.portal())[link.side()];
         if points[1] == 0 {
-            let is_near = |sector: SectorId| {
-                rules.tables.borders_of(sector).any(|(.., beyond)| ![1.0, f32::INFINITY].contains(&rules.rate(beyond)))
-            };
             let spaces = ((width / (SPACING * rules.map.meta.height)) as u32).min(MOST_SPACES - 1) + 1;
             *points = [
                 self.nodes.len() as u32,
-                if width > 0.0 && sectors.iter().any(|&sector| is_near(sector)) { spaces + 2 } else { 1 },
+                if width > 0.0 && sectors.iter().any(|&sector| is_near_a_cost(rules, sector)) { spaces + 2 } else { 1 },
             ];
             let unreached = Node { cost: f32::INFINITY, total: f32::INFINITY, ..*self.nodes.item(0) };
             self.nodes.resize(self.nodes.len() + points[1] as usize, unreached);
         }
         *points
     }
+}
+
+#[inline(never)]
+fn is_near_a_cost(rules: &Rules<'_>, sector: SectorId) -> bool {
+    rules.tables.borders_of(sector).any(|(.., beyond)| ![1.0, f32::INFINITY].contains(&rules.rate(beyond)))
 }

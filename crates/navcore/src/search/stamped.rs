@@ -13,7 +13,7 @@ pub(super) struct Stamped<T> {
 }
 
 impl<T: Copy + Default> Stamped<T> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn clear(&mut self, count: u32) {
         self.stamp = self.stamp.wrapping_add(1);
         if self.stamp == 0 {
