@@ -67,11 +67,15 @@ fn the_scene_is_baked_and_rebaked_as_a_wall_falls_and_rises() {
     game.agent(guard).target = WEST.into();
     game.play(5);
     assert_eq!(game.state(guard).status, Status::Blocked);
+    assert!(game.errors.is_empty(), "{:?}", game.errors);
 
+    // A whole bake starts from the seed, and the new wall keeps it from the agents.
     game.app.insert_resource(NavLevel::default());
     settle(&mut game);
-    assert!(game.has_ground([5.0, 0.0, 3.0]) && !game.has_ground([6.0, 0.0, 3.0]));
-    assert!(game.errors.is_empty(), "{:?}", game.errors);
+    game.play(5);
+    assert!(game.has_ground([5.0, 0.0, 3.0]) && !game.has_ground([6.0, 0.0, 3.0]) && !game.has_ground(EAST.into()));
+    let stranded: Vec<_> = game.errors.iter().map(|error| error.entity).collect();
+    assert!(stranded.len() == 2 && [guard, ogre].iter().all(|&it| stranded.contains(&Some(it))), "{:?}", game.errors);
 }
 
 #[test]
