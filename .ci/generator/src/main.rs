@@ -7,8 +7,21 @@ use std::path::PathBuf;
 use cbindgen::{Config, DocumentationStyle, Language, RenameRule, SortKey, Style};
 
 /// In the order of the header.
-const MODULES: [&str; 13] =
-    ["version", "types", "error", "map", "filter", "search", "style", "path", "changes", "crowd", "behaviour", "draw", "bake/mod"];
+const MODULES: [&str; 13] = [
+    "version",
+    "types",
+    "error",
+    "map",
+    "filter",
+    "search",
+    "style",
+    "path",
+    "changes",
+    "crowd",
+    "behaviour",
+    "draw",
+    "bake/mod",
+];
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folders: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();

@@ -37,10 +37,12 @@ impl NavStreamer {
 /// The chunks that have been asked for and are not yet in the maps, by body.
 pub(crate) type Awaited = BTreeMap<(usize, ChunkId), Handle<NavMap>>;
 
+type Traveller = (&'static NavAgent, &'static NavState);
+
 pub(crate) fn stream(
     mut navigation: ResMut<Navigation>,
     (level, assets, server): (Res<NavLevel>, Res<Assets<NavMap>>, Res<AssetServer>),
-    streamers: Query<(Entity, &NavStreamer, Option<(&NavAgent, &NavState)>)>,
+    streamers: Query<(Entity, &NavStreamer, Option<Traveller>)>,
     places: TransformHelper,
     mut faults: Faults,
 ) {

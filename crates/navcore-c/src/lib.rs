@@ -1,8 +1,8 @@
 //! The C interface. `include/navcore.h` and `csharp/Native.cs` are generated from this source by `.ci/bindings`, so its
 //! comments are written for C.
 //!
-//! Every function does its work inside [`error::guard`], reads pointers through [`pointers`], and reaches objects through
-//! [`handles`]. Those three keep the header's promises.
+//! Every function does its work inside `error::guard`, reads pointers through `pointers`, and reaches objects through
+//! `handles`. Those three keep the header's promises.
 
 #![allow(unsafe_code, reason = "C gives pointers")]
 #![allow(non_snake_case, reason = "the names are C's")]
