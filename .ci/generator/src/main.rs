@@ -64,19 +64,21 @@ fn csharp_style(line: &str) -> String {
 }
 
 fn c_style() -> Config {
-    let mut config = Config::default();
-    config.language = Language::C;
-    config.header = Some(include_str!("preface.h").trim_end().into());
-    config.include_guard = Some("NAVCORE_H".into());
-    config.no_includes = true;
-    config.sys_includes = ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into();
-    config.cpp_compat = true;
-    config.style = Style::Type;
-    config.documentation_style = DocumentationStyle::C99;
-    config.line_length = 120;
-    config.tab_width = 4;
-    config.usize_is_size_t = true;
-    config.sort_by = SortKey::None;
+    let mut config = Config {
+        language: Language::C,
+        header: Some(include_str!("preface.h").trim_end().into()),
+        include_guard: Some("NAVCORE_H".into()),
+        no_includes: true,
+        sys_includes: ["stdbool.h", "stddef.h", "stdint.h"].map(String::from).into(),
+        cpp_compat: true,
+        style: Style::Type,
+        documentation_style: DocumentationStyle::C99,
+        line_length: 120,
+        tab_width: 4,
+        usize_is_size_t: true,
+        sort_by: SortKey::None,
+        ..Config::default()
+    };
     config.export.prefix = Some("nav".into());
     config.export.include = ["StepKind", "BehaviourKind", "VolumeKind"].map(String::from).into();
     config.export.rename.insert("NAVCORE_ABI".into(), "NAVCORE_ABI".into());
