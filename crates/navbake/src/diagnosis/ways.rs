@@ -1,8 +1,9 @@
 //! Which sectors of a map lead to which.
 
+use navcore::format::components;
 use navcore::{Map, Portal, Sector, SectorId};
 
-use super::{sector_slots, spread};
+use super::sector_slots;
 
 /// For each sector, those that it leads to, and those that lead to it.
 pub(super) struct Ways {
@@ -24,24 +25,13 @@ impl Ways {
         ways
     }
 
-    /// The sets of sectors that all reach each other, by Kosaraju's algorithm.
+    /// The sets of sectors that all reach each other.
     pub(super) fn stretches(&self) -> Vec<Vec<usize>> {
-        let (mut seen, mut finished) = (vec![false; self.out.len()], Vec::new());
-        let mut visit = |sector: usize| !std::mem::replace(&mut seen[sector], true);
-        for root in 0..self.out.len() {
-            let mut stack = Vec::from_iter(visit(root).then(|| (root, self.out[root].iter())));
-            while let Some((sector, onward)) = stack.last_mut() {
-                if let Some(&next) = onward.find(|&&next| visit(next)) {
-                    stack.push((next, self.out[next].iter()));
-                } else {
-                    finished.push(*sector);
-                    stack.pop();
-                }
-            }
-        }
-        seen.fill(false);
-        let stretches = finished.iter().rev().map(|&sector| spread(&[sector], &[&self.back], &mut seen));
-        stretches.filter(|stretch| !stretch.is_empty()).collect()
+        let ways = self.out.iter().zip(0..).flat_map(|(out, from)| out.iter().map(move |&to| [from, to as u32]));
+        let component = components(self.out.len(), &ways.collect::<Vec<_>>());
+        let mut stretches = vec![Vec::new(); component.iter().max().map_or(0, |&last| last as usize + 1)];
+        component.iter().enumerate().for_each(|(sector, &own)| stretches[own as usize].push(sector));
+        stretches
     }
 }
 

@@ -7,7 +7,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use navcore::format::{BorderRow, LANDMARKS, LandmarkRow, LeapRow, NONE, SpanRow};
-use rapier3d::parry::glamx::{IVec2, Vec2};
+use navcore::geometry::{Vec2, wave};
 
 use super::GoOn;
 use crate::BakeError;
@@ -21,7 +21,6 @@ const LEAST_PORTALS: usize = 56;
 /// A border, or one side of a leap. Lengths are in ticks.
 struct Gate {
     ends: [Vec2; 2],
-    along: Vec2,
     width: f32,
     /// The second is `NONE` for a leap.
     sectors: [u32; 2],
@@ -31,20 +30,9 @@ struct Gate {
 
 impl Gate {
     fn new(SpanRow { start, offset }: SpanRow, sectors: [u32; 2], across: Option<(usize, f32)>) -> Self {
-        let (from, by) = (IVec2::from(start).as_vec2(), Vec2::from(offset.map(f32::from)));
-        Self { ends: [from, from + by], along: by.normalize_or(Vec2::X), width: by.length(), sectors, across }
-    }
-
-    /// The distance of a wave that has these distances at the gate's ends, as a function of a point beyond.
-    fn wave(&self, [near, far]: [f32; 2]) -> impl Fn(Vec2) -> f32 {
-        let slope = if self.width > 0.0 { ((far - near) / self.width).clamp(-0.9999, 0.9999) } else { 0.0 };
-        let drift = slope / (1.0 - slope * slope).sqrt();
-        move |point| {
-            let (along, aside) =
-                (self.along.dot(point - self.ends[0]), self.along.perp_dot(point - self.ends[0]).abs());
-            let through = (along - drift * aside).clamp(0.0, self.width);
-            near + slope * through + Vec2::new(along - through, aside).length()
-        }
+        let from = Vec2::new(start[0] as f32, start[1] as f32);
+        let by = Vec2::new(offset[0].into(), offset[1].into());
+        Self { ends: [from, from + by], width: by.length(), sectors, across }
     }
 }
 
@@ -167,10 +155,10 @@ impl Gates {
                     )));
                 }
             };
-            let wave = gate.wave(own);
+            let beyond = wave(gate.ends, own);
             for sector in gate.sectors.into_iter().filter(|&sector| sector != NONE && sector != behind) {
                 for &other in self.of_sector[sector as usize].iter().filter(|&&other| other != index) {
-                    offer(other as usize, self.all[other as usize].ends.map(&wave), sector);
+                    offer(other as usize, self.all[other as usize].ends.map(&beyond), sector);
                 }
             }
             if let Some((other, cost)) = gate.across {

@@ -8,11 +8,8 @@ use core::cmp::Reverse;
 
 use crate::SectorId;
 use crate::filter::Rules;
-use crate::geometry::{Span, Vec2, greater, lesser, sqrt};
+use crate::geometry::{Span, Vec2, lesser, wave};
 use crate::map::Link;
-
-/// A wave that runs along a portal would have no direction across it.
-const STEEPEST: f32 = 0.9999;
 
 /// What a field says of a portal: which way it is crossed, and which link of the sector beyond leads on.
 #[derive(Clone, Copy)]
@@ -38,12 +35,6 @@ pub(super) struct Flow {
     pub turns: Vec<Turn>,
     /// From each portal's middle, in game units.
     pub distances: Vec<f32>,
-}
-
-/// Where a portal is left or entered, and how far its ends are from the hub.
-struct Wave {
-    span: Span,
-    distances: [f32; 2],
 }
 
 impl Turn {
@@ -85,9 +76,8 @@ impl Entrances {
         let mut open = BinaryHeap::new();
         let mut sector = hub;
         let mut onward = Turn::NOWHERE;
-        let mut wave = Wave { span: Span::new(at, at), distances: [0.0; 2] };
+        let mut distance_from = wave([at; 2], [0.0; 2]);
         loop {
-            let distance_from = wave.reaching();
             for entrance in &self.0[sector.index()] {
                 let portal = entrance.link.portal().index();
                 let ends = [entrance.arrival.from, entrance.arrival.to].map(|end| distance_from(end) + entrance.cost);
@@ -104,23 +94,7 @@ impl Entrances {
             let Some((entrance, distances)) = next.and_then(|portal| labels[portal]) else { return flow };
             sector = entrance.from;
             onward = entrance.place;
-            wave = Wave { span: entrance.departure, distances };
-        }
-    }
-}
-
-impl Wave {
-    /// The distance to the hub, through the portal, from any point before it.
-    fn reaching(self) -> impl Fn(Vec2) -> f32 {
-        let Self { span, distances: [start, end] } = self;
-        let width = span.vector().length();
-        let along = span.vector().unit().unwrap_or(Vec2::new(1.0, 0.0));
-        let slope = if width > 0.0 { ((end - start) / width).clamp(-STEEPEST, STEEPEST) } else { 0.0 };
-        let drift = slope / sqrt(1.0 - slope * slope);
-        move |point| {
-            let offset = Vec2::new(along.dot(point - span.from), along.cross(point - span.from).abs());
-            let through = lesser(greater(offset.x - drift * offset.z, 0.0), width);
-            start + slope * through + offset.distance(Vec2::new(through, 0.0))
+            distance_from = wave([entrance.departure.from, entrance.departure.to], distances);
         }
     }
 }

@@ -43,9 +43,9 @@ impl Islands {
     }
 }
 
-/// Numbers the components in the order that they are finished. `ways` is sorted.
+/// Each sector's component, numbered after all that it leads to. `ways` is sorted by where each starts.
 #[inline]
-fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
+pub fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
     let first_way = |sector: usize| ways.partition_point(|way| (way[0] as usize) < sector);
     let mut component = vec![NONE; count];
     let mut order = vec![NONE; count];

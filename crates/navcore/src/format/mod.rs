@@ -19,7 +19,7 @@ pub use checksum::crc32;
 pub use container::{HEADER_BYTES, REQUIRED, Table, entries, header};
 pub(crate) use container::{Layout, read_layout, write_file};
 pub use draft::{Draft, DraftSector, Excerpt, table};
-pub use islands::Islands;
+pub use islands::{Islands, components};
 pub use name_list::NameList;
 pub use rows::*;
 pub(crate) use shape::{Heights, ShapeView, write_piece};

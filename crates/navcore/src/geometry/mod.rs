@@ -8,12 +8,14 @@
 mod convex;
 mod frame;
 mod vec2;
+mod wave;
 
 pub use convex::{clip, hull};
 pub(crate) use frame::LocalPoint;
 pub use frame::{Frame, ParseUpError, Up};
 pub use vec2::Vec2;
 pub(crate) use vec2::{Span, fraction};
+pub use wave::wave;
 
 /// The correctly rounded square root, with or without `std`.
 #[inline]
