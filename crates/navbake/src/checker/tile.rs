@@ -120,6 +120,7 @@ impl Tile {
     }
 
     /// A game point in this tile's coordinates.
+    #[inline]
     pub fn from_game(&self, point: [f32; 3]) -> [f32; 3] {
         self.frame.to_local(point)
     }

@@ -22,6 +22,7 @@ use std::sync::OnceLock;
 
 use nalgebra::Vector3;
 use navcore::Up;
+use rapier3d::parry::math::Vec3A;
 
 pub use compose::Composition;
 pub use error::LevelError;
@@ -57,22 +58,21 @@ struct Mesh {
 impl Mesh {
     /// The box round some triangles, if their corners are all there and finite.
     fn bounds(&self, triangles: Range<usize>) -> Result<[[f32; 3]; 2], Cause> {
-        let (mut min, mut max) = ([f32::INFINITY; 3], [f32::NEG_INFINITY; 3]);
+        let (mut min, mut max) = (Vec3A::INFINITY, Vec3A::NEG_INFINITY);
         for triangle in triangles {
             for &index in &self.indices[triangle] {
                 let Some(&corner) = self.vertices.get(index as usize) else {
                     return Err(Cause::IndexOutOfRange { triangle, index, vertices: self.vertices.len() });
                 };
-                if !corner.iter().all(|coordinate| coordinate.is_finite()) {
+                let point = Vec3A::from(corner);
+                if !point.is_finite() {
                     return Err(Cause::NotFinite { triangle, corner });
                 }
-                for axis in 0..3 {
-                    min[axis] = min[axis].min(corner[axis]);
-                    max[axis] = max[axis].max(corner[axis]);
-                }
+                min = min.min(point);
+                max = max.max(point);
             }
         }
-        Ok([min, max])
+        Ok([min.into(), max.into()])
     }
 }
 
@@ -165,7 +165,8 @@ impl Level {
 
     #[inline]
     pub(crate) fn triangle(&self, index: usize) -> [[f32; 3]; 3] {
-        self.mesh.indices[index].map(|vertex| self.mesh.vertices[vertex as usize])
+        let [a, b, c] = self.mesh.indices[index];
+        [self.mesh.vertices[a as usize], self.mesh.vertices[b as usize], self.mesh.vertices[c as usize]]
     }
 
     pub(crate) fn objects(&self) -> impl Iterator<Item = &Object> {

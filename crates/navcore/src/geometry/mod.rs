@@ -44,14 +44,15 @@ fn newton_sqrt(value: f32) -> f32 {
     root as f32
 }
 
-/// Unlike `max` and `min`, these are one instruction each.
+/// Unlike `max`, it is one instruction.
 #[inline(always)]
-pub(crate) fn greater(a: f32, b: f32) -> f32 {
+pub fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
 }
 
+/// Unlike `min`, it is one instruction.
 #[inline(always)]
-pub(crate) fn lesser(a: f32, b: f32) -> f32 {
+pub fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 

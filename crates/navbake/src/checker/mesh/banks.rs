@@ -7,6 +7,7 @@ use std::f32::consts::TAU;
 use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
 use super::brinks::Surroundings;
+use super::corners::overlaps;
 use super::facet::{Extent, Facet, plan};
 use crate::Body;
 use crate::angle;
@@ -62,10 +63,7 @@ impl Ground {
         let body = around.body;
         let [from, to] = [-1.0, 1.0].map(|side| at + way * (side * faces::reach(body)));
         let line = Extent::around(Vec3::new(from.x, f32::MIN, from.y), Vec3::new(to.x, f32::MAX, to.y));
-        let is_crossed = |facet: &Facet| {
-            let [a, b, c] = facet.corners.map(|corner| way.perp_dot(plan(corner) - at));
-            a.min(b).min(c) <= 0.0 && a.max(b).max(c) >= 0.0
-        };
+        let is_crossed = |facet: &Facet| overlaps(facet.corners.plan().relative_to(at).dot(way.perp()), [0.0; 2]);
         self.crossed.clear();
         for &index in &self.near {
             let facet = &around.facets[index as usize];
@@ -144,7 +142,7 @@ fn under(at: Vec2, window: [f32; 2], among: &[u32], facets: &[Facet]) -> Under {
 /// How far a triangle falls along its steepest line through a place. That alone rules out most of a hillside.
 fn drop_across(facet: &Facet, at: Vec2) -> f32 {
     let contour = plan(facet.normal).perp();
-    let [a, b, c] = facet.corners;
+    let [a, b, c] = facet.corners.to_array();
     let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
     for (from, to) in [(a, b), (b, c), (c, a)] {
         let [before, after] = [from, to].map(|corner| contour.dot(plan(corner) - at));

@@ -50,8 +50,10 @@ impl Squares {
         self.line(at.y) * self.side + self.line(at.x)
     }
 
+    #[inline]
     pub(super) fn centre(&self, index: usize) -> Vec2 {
-        (Vec2::new((index % self.side) as f32, (index / self.side) as f32) + 0.5) * self.width + self.start
+        let (index, side) = (index as u32, self.side as u32);
+        (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5) * self.width + self.start
     }
 
     /// Calls `visit` with each square that a box meets, and with how many there are.
@@ -193,6 +195,19 @@ impl Bins {
     #[inline]
     pub(super) fn at(&self, at: Vec2, floors: bool, heights: [f32; 2]) -> &[u32] {
         self.all.list(self.all.squares.index(at), floors, heights)
+    }
+
+    /// Calls `visit` with each floor whose box meets a point between two heights.
+    #[inline]
+    pub(super) fn each_floor_at(&self, at: Vec2, heights: [f32; 2], mut visit: impl FnMut(u32)) {
+        let column = Extent::column(at, 0.0, heights);
+        for lists in self.by_size.as_ref().map_or(std::slice::from_ref(&self.all), |two| two) {
+            for &index in lists.list(lists.squares.index(at), true, heights) {
+                if self.extents[index as usize].meets(&column) {
+                    visit(index);
+                }
+            }
+        }
     }
 
     /// Lists the floors, or else the other triangles, whose boxes meet a box. Some may come twice.

@@ -89,7 +89,8 @@ impl Brinks {
 
     fn work_out(&mut self, floor: u32, around: &Surroundings<'_>) {
         let facet = &around.facets[floor as usize];
-        let ([a, b, c], start) = (facet.corners, self.found.len() as u32);
+        let [a, b, c] = facet.corners.to_array();
+        let start = self.found.len() as u32;
         let is_shared = self.shared.get_or_insert_with(|| SharedEdges::new(around.facets)).of(facet);
         for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(is_shared).filter(|&(_, is_shared)| !is_shared) {
             self.find(facet, ends, around);
@@ -137,7 +138,7 @@ impl Brinks {
             let other = &around.facets[index as usize];
             let corners = edge.measure(other);
             if let Some(beside) = shadow(corners, [-body.step, body.step], [hair, body.slot()], &self.open) {
-                if corners.iter().all(|corner| corner.y >= 0.0) || lies_in(other, floor, body.radius) {
+                if corners.y.min_element() >= 0.0 || lies_in(other, floor, body.radius) {
                     self.open.remove(Some(beside));
                 } else if self.lower.iter().all(|lower| lower.floor != index) {
                     self.lower.push(Lower { floor: index, beside, near: None, far: None });
@@ -180,9 +181,9 @@ impl Brinks {
 
     /// Whether another of the lower floors may lie over a plane, beside a part of the edge.
     fn is_covered(&self, plane: &Facet, [start, end]: [f32; 2], around: &Surroundings<'_>) -> bool {
-        let is_above = |corner: &Vec3| plane.normal.dot(*corner) - plane.offset > HAIR * around.body.radius;
+        let is_above = |other: &Facet| plane.heights_of(other).max_element() > HAIR * around.body.radius;
         let mut beside = self.lower.iter().filter(|other| other.beside[0] < end && start < other.beside[1]);
-        beside.any(|other| around.facets[other.floor as usize].corners.iter().any(is_above))
+        beside.any(|other| is_above(&around.facets[other.floor as usize]))
     }
 
     /// Closes the parts beyond which steep faces and ledges make a step, or a slope that can be walked.

@@ -170,13 +170,13 @@ impl Buckets {
 /// Whether a triangle lies in another's plane.
 #[inline]
 pub(super) fn lies_in(facet: &Facet, plane: &Facet, radius: f32) -> bool {
-    facet.corners.iter().all(|&corner| (plane.normal.dot(corner) - plane.offset).abs() <= HAIR * radius)
+    plane.heights_of(facet).abs().max_element() <= HAIR * radius
 }
 
 /// Whether a line meets the square that reaches `reach` from `centre`.
 #[inline]
 pub(super) fn crosses(line: &[Vec3; 2], centre: Vec2, reach: f32) -> bool {
-    let [from, to] = line.map(|end| plan(end) - centre);
+    let (from, to) = (plan(line[0]) - centre, plan(line[1]) - centre);
     from.min(to).max_element() <= reach
         && from.max(to).min_element() >= -reach
         && from.perp_dot(to).abs() <= reach * (to - from).abs().element_sum()

@@ -1,7 +1,9 @@
 //! An edge of a floor, and what lies beside it.
 
+use rapier3d::parry::glamx::Vec4;
 use rapier3d::parry::math::{Vec2, Vec3};
 
+use super::corners::{Clipped, Corners, overlaps};
 use super::facet::{Facet, Polygon, plan};
 use super::stretches::Stretches;
 
@@ -30,12 +32,10 @@ impl Edge {
 
     /// A triangle's corners in the edge's axes.
     #[inline]
-    pub(super) fn measure(&self, facet: &Facet) -> [Vec3; 3] {
-        facet.corners.map(|corner| {
-            let offset = plan(corner - self.from);
-            let along = offset.dot(self.along);
-            Vec3::new(along, corner.y - self.from.y - along * self.rise, offset.perp_dot(self.along))
-        })
+    pub(super) fn measure(&self, facet: &Facet) -> Corners {
+        let offsets = facet.corners.relative_to(self.from);
+        let along = offsets.plan().dot(self.along);
+        Corners { x: along, y: offsets.y - along * self.rise, z: offsets.plan().dot(self.outward()) }
     }
 
     /// The distances along it between which it lies in the square `range`.
@@ -49,25 +49,30 @@ impl Edge {
 /// The stretch of an edge beside which a triangle, in the edge's axes, has some part within the given heights and
 /// distances out. `None` also where that is clear of all that is `open`.
 #[inline(always)]
-pub(super) fn shadow(
-    corners: [Vec3; 3],
-    [bottom, top]: [f32; 2],
-    [near, far]: [f32; 2],
-    open: &Stretches,
-) -> Option<[f32; 2]> {
-    let [a, b, c] = corners;
-    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
-    let is_beside = (high.z >= near) & (low.z <= far) & (high.y >= bottom) & (low.y <= top);
-    if !is_beside || !open.meets([low.x, high.x]) {
+pub(super) fn shadow(corners: Corners, heights: [f32; 2], distances: [f32; 2], open: &Stretches) -> Option<[f32; 2]> {
+    let is_beside = overlaps(corners.z, distances) & overlaps(corners.y, heights);
+    if !is_beside || !open.meets([corners.x.min_element(), corners.x.max_element()]) {
         return None;
     }
-    clipped_shadow(corners, [bottom, top], [near, far])
+    clipped_shadow(corners, heights, distances)
 }
 
-fn clipped_shadow(corners: [Vec3; 3], [bottom, top]: [f32; 2], [near, far]: [f32; 2]) -> Option<[f32; 2]> {
-    let mut part = Polygon::new(corners).where_positive(|p| p.z - near).where_positive(|p| far - p.z);
-    if part.corners().iter().any(|p| p.y < bottom || p.y > top) {
-        part = part.where_positive(|p| p.y - bottom).where_positive(|p| top - p.y);
+fn clipped_shadow(corners: Corners, [bottom, top]: [f32; 2], [near, far]: [f32; 2]) -> Option<[f32; 2]> {
+    // On its side, the strip beside the edge is a slab. What is in it is mostly all within the heights, or all not.
+    let turned = Corners { x: corners.x, y: corners.z, z: corners.y };
+    let Clipped { is_kept, starts, ends } = turned.clip_lines(turned.next(), [near, far]);
+    let range = |starts: Vec4, ends: Vec4| {
+        let least = Vec4::select(is_kept, starts.min(ends), Vec4::INFINITY).min_element();
+        [least, Vec4::select(is_kept, starts.max(ends), Vec4::NEG_INFINITY).max_element()]
+    };
+    let [lowest, highest] = range(starts.y, ends.y);
+    if highest < bottom || lowest > top {
+        return None;
     }
+    if lowest >= bottom && highest <= top {
+        return Some(range(starts.x, ends.x));
+    }
+    let strip = Polygon::new(corners.to_array()).where_positive(|p| p.z - near).where_positive(|p| far - p.z);
+    let part = strip.where_positive(|p| p.y - bottom).where_positive(|p| top - p.y);
     part.corners().iter().map(|p| [p.x, p.x]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }

@@ -1,6 +1,10 @@
 //! One triangle, with the closed-form tests against an upright cylinder.
 
+use navcore::geometry::{greater, lesser};
+use rapier3d::parry::glamx::Vec4;
 use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
+
+use super::corners::{Corners, next};
 
 /// A point as seen from above.
 #[inline]
@@ -27,6 +31,12 @@ impl Extent {
         Self { low: a.min(b).into(), high: a.max(b).into() }
     }
 
+    #[inline(always)]
+    pub(super) fn of_triangle([a, b, c]: [[f32; 3]; 3]) -> Self {
+        let (a, b, c) = (Vec3A::from(a), Vec3A::from(b), Vec3A::from(c));
+        Self { low: a.min(b).min(c), high: a.max(b).max(c) }
+    }
+
     /// Wider by `reach` on every side, and deeper and taller by the two `heights`.
     #[inline]
     pub(super) fn grown(&self, reach: f32, [below, above]: [f32; 2]) -> Self {
@@ -44,7 +54,7 @@ impl Extent {
 pub(super) struct Facet {
     pub extent: Extent,
     /// Seen from above, the inside is on the left of each edge.
-    pub corners: [Vec3; 3],
+    pub corners: Corners,
     /// A unit vector that does not point down.
     pub normal: Vec3,
     /// `normal · point` for any point of its plane.
@@ -66,8 +76,8 @@ impl Facet {
         let normal = across * (if across.y < 0.0 { -1.0 } else { 1.0 } / length);
         let (offset, normal) = (normal.dot(a.as_dvec3()) as f32, normal.as_vec3());
         (length > 0.0 && length.is_finite()).then(|| Self {
-            extent: Extent::around(a.min(b).min(c), a.max(b).max(c)),
-            corners: if across.y < 0.0 { [a, c, b] } else { [a, b, c] },
+            extent: Extent::of_triangle([a.into(), b.into(), c.into()]),
+            corners: Corners::new(if across.y < 0.0 { [a, c, b] } else { [a, b, c] }),
             normal,
             offset,
             is_floor: plan(normal).length_squared() <= (normal.y * gradient).powi(2),
@@ -88,17 +98,28 @@ impl Facet {
     /// The height of its plane. It must not be upright.
     #[inline]
     pub(super) fn height(&self, at: Vec2) -> f32 {
-        ((self.offset - plan(self.normal).dot(at)) / self.normal.y).max(self.extent.low.y).min(self.extent.high.y)
+        let on_plane = (self.offset - plan(self.normal).dot(at)) / self.normal.y;
+        lesser(greater(on_plane, self.extent.low.y), self.extent.high.y)
     }
 
     /// Whether, seen from above, it meets the square that reaches `reach` from `at`.
     #[inline]
     pub(super) fn covers(&self, at: Vec2, reach: f32) -> bool {
-        let (low, high) = (plan(self.extent.low) - reach, plan(self.extent.high) + reach);
-        let [a, b, c] = self.corners.map(plan);
-        let inside = |from: Vec2, to: Vec2| (to - from).perp_dot(at - from) >= -reach * (to - from).abs().element_sum();
-        (at.x >= low.x) & (at.x <= high.x) & (at.y >= low.y) & (at.y <= high.y)
-            && inside(a, b) & inside(b, c) & inside(c, a)
+        let Corners { x, z, .. } = self.corners;
+        let along_x = next(x) - x;
+        let along_z = next(z) - z;
+        let to_left = along_x * (at.y - z) - along_z * (at.x - x);
+        let is_inside = to_left.cmpge(-reach * (along_x.abs() + along_z.abs())).all();
+        let is_in_range = |lanes: Vec4, at: f32| {
+            (lanes - reach).cmple(Vec4::splat(at)).any() & (lanes + reach).cmpge(Vec4::splat(at)).any()
+        };
+        is_inside && is_in_range(x, at.x) & is_in_range(z, at.y)
+    }
+
+    /// How far each corner of a triangle is above its plane, measured square to it.
+    #[inline]
+    pub(super) fn heights_of(&self, other: &Self) -> Vec4 {
+        other.corners.dot(self.normal) - self.offset
     }
 
     /// The point nearest to `at`, seen from above, of the part between two heights, if it is within `radius`.
@@ -111,40 +132,10 @@ impl Facet {
         if plane_misses || self.extent.high.y < bottom || self.extent.low.y > top {
             return None;
         }
-        // The outline of the part is made of the edges' parts, and of the cuts between their ends.
-        let mut best = (radius * radius, None);
-        let mut consider = |from: Vec2, to: Vec2| {
-            let near = nearest_to_origin(from - at, to - at);
-            if near.length_squared() < best.0 {
-                best = (near.length_squared(), Some(near + at));
-            }
-        };
-        let (mut first, mut last) = (None, None);
-        let [a, b, c] = self.corners;
-        for (from, to) in [(a, b), (b, c), (c, a)] {
-            if (from.y < bottom && to.y < bottom) || (from.y > top && to.y > top) {
-                continue;
-            }
-            let held = |end: Vec3| {
-                let height = end.y.max(bottom).min(top);
-                if height == end.y {
-                    plan(end)
-                } else {
-                    plan(from) + plan(to - from) * ((height - from.y) / (to.y - from.y))
-                }
-            };
-            let (start, end) = (held(from), held(to));
-            consider(start, end);
-            if let Some(last) = last.replace(end).filter(|&last| last != start) {
-                consider(last, start);
-            }
-            first = first.or(Some(start));
+        if !self.is_upright() && self.covers(at, 0.0) && (bottom..=top).contains(&self.height(at)) {
+            return Some(at);
         }
-        if first != last {
-            consider(last?, first?);
-        }
-        let is_over = !self.is_upright() && self.covers(at, 0.0) && (bottom..=top).contains(&self.height(at));
-        if is_over { Some(at) } else { best.1 }
+        self.corners.nearest_on_outline(at, radius, [bottom, top])
     }
 }
 

@@ -12,15 +12,24 @@ use super::nearby::Nearby;
 use crate::Body;
 use crate::checker::Block;
 
-/// One bit in each row of a block.
-const EVERY_ROW: u64 = 0x0101_0101_0101_0101;
+/// For a mask of rows: the first bit of each of them in a block.
+const ROWS: [u64; 256] = {
+    let mut rows = [0; 256];
+    let mut mask = 1;
+    while mask < rows.len() {
+        rows[mask] = rows[mask >> 1] << Block::SIDE | (mask & 1) as u64;
+        mask += 1;
+    }
+    rows
+};
 
 /// The places of a block's nodes.
 pub(super) struct Lanes {
     /// X for each half of a row, and Z for each row.
     x: [Vec4; 2],
     z: [f32; 8],
-    per_cell: f32,
+    /// What rounding may add to a reach.
+    slack: f32,
 }
 
 /// Four nodes of a row.
@@ -34,19 +43,20 @@ struct Quad {
 impl Lanes {
     pub(super) fn new(corner: [i32; 2], cell: f32) -> Self {
         let [x, z]: [[f32; 8]; 2] = corner.map(|first| std::array::from_fn(|n| (first + n as i32) as f32 * cell));
-        Self { x: [Vec4::from_slice(&x), Vec4::from_slice(&x[4..])], z, per_cell: 1.0 / cell }
+        Self { x: [Vec4::from_slice(&x), Vec4::from_slice(&x[4..])], z, slack: 0.01 * cell }
     }
 
     /// The nodes that are within `reach` of a box as seen from above, and perhaps a few more.
     #[inline]
     fn near(&self, extent: &Extent, reach: f32) -> u64 {
-        let corner = Vec2::new(self.x[0].x, self.z[0]);
-        let [first, end] =
-            [(plan(extent.low) - reach, 0.99), (plan(extent.high) + reach, 1.01)].map(|(at, round_up)| {
-                ((at - corner) * self.per_cell + round_up).clamp(Vec2::ZERO, Vec2::splat(8.0)).as_uvec2()
-            });
-        let below = |bits: u32| ((1u128 << bits) - 1) as u64;
-        ((below(end.x) & !below(first.x)) * EVERY_ROW) & below(8 * end.y) & !below(8 * first.y)
+        let low = extent.low - (reach + self.slack);
+        let high = extent.high + (reach + self.slack);
+        let between = |halves: [Vec4; 2], least: f32, most: f32| {
+            let bits = |half: Vec4| (half.cmpge(Vec4::splat(least)) & half.cmple(Vec4::splat(most))).bitmask();
+            bits(halves[0]) | bits(halves[1]) << 4
+        };
+        let rows = between([Vec4::from_slice(&self.z), Vec4::from_slice(&self.z[4..])], low.z, high.z);
+        u64::from(between(self.x, low.x, high.x)) * ROWS[rows as usize % ROWS.len()]
     }
 
     /// Each four nodes that have one of a mask among them.
@@ -200,8 +210,8 @@ struct Sides {
 impl Sides {
     #[inline]
     fn new(facet: &Facet, reach: f32) -> Self {
-        let [a, b, c] = facet.corners.map(plan);
-        let side = |from: Vec2, to: Vec2| (from, to - from, -reach * (to - from).abs().element_sum());
+        let [a, b, c] = facet.corners.to_array();
+        let side = |from: Vec3, to: Vec3| (plan(from), plan(to - from), -reach * plan(to - from).abs().element_sum());
         let (low, high) = (plan(facet.extent.low) - reach, plan(facet.extent.high) + reach);
         Self { sides: [side(a, b), side(b, c), side(c, a)], low, high }
     }

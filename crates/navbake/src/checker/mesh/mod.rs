@@ -10,6 +10,7 @@ mod banks;
 mod bins;
 mod brinks;
 mod bucket;
+mod corners;
 mod edge;
 mod facet;
 mod lanes;
@@ -29,7 +30,7 @@ use rayon::prelude::*;
 
 use super::{Body, StepChecker, Tile, TileChecker, faces};
 use crate::Level;
-use facet::Facet;
+use facet::{Extent, Facet};
 
 /// With more runs of triangles than this in a tile, turning them into facets is shared among threads.
 const MANY_RUNS: usize = 64;
@@ -75,12 +76,14 @@ impl<'a> MeshChecker<'a> {
         let most = a.max(b).min(self.window[1] + margin);
         let mut runs: Vec<_> = level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
         runs.sort_unstable_by_key(|run| run.start);
+        let wanted = Extent { low: least.into(), high: most.into() };
         let facets_of = |runs: &[Range<usize>]| {
             let mut facets = Vec::with_capacity(runs.iter().map(Range::len).sum());
-            for triangle in runs.iter().cloned().flatten().map(|index| level.triangle(index)) {
-                let [a, b, c] = triangle.map(Vec3::from);
-                if a.max(b).max(c).cmpge(least).all() && a.min(b).min(c).cmple(most).all() {
-                    facets.extend(Facet::new(triangle.map(|at| tile.from_game(at).into()), tile.body().gradient));
+            for index in runs.iter().cloned().flatten() {
+                let [a, b, c] = level.triangle(index);
+                if Extent::of_triangle([a, b, c]).meets(&wanted) {
+                    let local = |corner| Vec3::from(tile.from_game(corner));
+                    facets.extend(Facet::new([local(a), local(b), local(c)], tile.body().gradient));
                 }
             }
             facets

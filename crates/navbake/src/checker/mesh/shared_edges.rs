@@ -15,7 +15,7 @@ impl SharedEdges {
         let floors = || facets.iter().filter(|facet| facet.is_floor);
         let mut edges = Self { slots: vec![0; (6 * floors().count() + 1).next_power_of_two()] };
         for floor in floors() {
-            let [a, b, c] = floor.corners.map(corner_hash);
+            let [a, b, c] = corner_hashes(floor);
             for key in [edge_hash(a, b), edge_hash(b, c), edge_hash(c, a)] {
                 let slot = edges.slot(key);
                 edges.slots[slot] = key;
@@ -26,7 +26,7 @@ impl SharedEdges {
 
     /// For each edge of a floor, whether another floor has it too, and lies on its other side.
     pub(super) fn of(&self, floor: &Facet) -> [bool; 3] {
-        let [a, b, c] = floor.corners.map(corner_hash);
+        let [a, b, c] = corner_hashes(floor);
         [edge_hash(b, a), edge_hash(c, b), edge_hash(a, c)].map(|key| self.slots[self.slot(key)] == key)
     }
 
@@ -49,11 +49,17 @@ fn mix(a: u64, b: u64) -> u64 {
     product as u64 ^ (product >> 64) as u64
 }
 
+#[inline(always)]
+fn corner_hashes(floor: &Facet) -> [u64; 3] {
+    let [a, b, c] = floor.corners.to_array();
+    [corner_hash(a), corner_hash(b), corner_hash(c)]
+}
+
 #[inline]
 fn corner_hash(corner: Vec3) -> u64 {
     // Adding zero makes the two zeros one.
-    let [x, y, z] = (corner + 0.0).to_array().map(|along| u64::from(along.to_bits()));
-    mix(x << 32 | z, y)
+    let bits = |along: f32| u64::from((along + 0.0).to_bits());
+    mix(bits(corner.x) << 32 | bits(corner.z), bits(corner.y))
 }
 
 #[inline]

@@ -8,6 +8,7 @@ use navcore::Up;
 use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 
+use super::facet::Extent;
 use crate::Level;
 
 /// Hits within this share of the level's size of each other are at one place.
@@ -48,6 +49,7 @@ fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
     let longest = (low - from).dot(way).max((high - from).dot(way));
     let to = from + way * (longest + grain);
     let ray = Aabb::new(from.min(to), from.max(to));
+    let line = Extent::around(from, to);
     let entering = |around: &Aabb| (around.mins - from).dot(way).min((around.maxs - from).dot(way));
     let mut runs: Vec<_> = level.runs_near(&ray).map(|(run, around)| (entering(around), run)).collect();
     runs.sort_by(|a, b| b.0.total_cmp(&a.0));
@@ -56,8 +58,16 @@ fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
     let mut first = None;
     let mut depth = 0;
     while let Some((_, run)) = runs.pop() {
-        hits.extend(run.filter_map(|index| hit(level.triangle(index), from, way)));
-        hits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let known = hits.len();
+        for index in run {
+            let triangle = level.triangle(index);
+            if Extent::of_triangle(triangle).meets(&line) {
+                hits.extend(hit(triangle, from, way));
+            }
+        }
+        if hits.len() > known {
+            hits.sort_by(|a, b| b.0.total_cmp(&a.0));
+        }
         let unseen = runs.last().map_or(f32::INFINITY, |next| next.0);
         while let Some(&(distance, _)) = hits.last().filter(|nearest| nearest.0 + grain < unseen) {
             // A doubled face counts once, and a sheet with two sides not at all.
@@ -73,13 +83,8 @@ fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
 }
 
 /// The distance at which a ray meets a triangle, and whether it meets its back.
-#[inline]
 fn hit(triangle: [[f32; 3]; 3], from: Vec3, way: Vec3) -> Option<(f32, bool)> {
     let [a, b, c] = triangle.map(|corner| Vec3::from(corner) - from);
-    let across = Vec3::ONE - way.abs();
-    if (a.min(b).min(c) * across).max_element() > 0.0 || (a.max(b).max(c) * across).min_element() < 0.0 {
-        return None;
-    }
     let ([a, b, c], way) = ([a, b, c].map(Vec3::as_dvec3), way.as_dvec3());
     let weights = [b.cross(c), c.cross(a), a.cross(b)].map(|normal| normal.dot(way));
     let sum: f64 = weights.iter().sum();

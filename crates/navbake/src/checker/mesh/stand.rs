@@ -6,7 +6,7 @@ use super::banks::Ground;
 use super::bins::{Bins, Squares};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::bucket::{Buckets, crosses, lies_in};
-use super::facet::{Extent, Facet, plan};
+use super::facet::{Facet, plan};
 use super::lanes::Lanes;
 use super::nearby::{Hit, Nearby};
 use super::sweep::Sweeper;
@@ -39,7 +39,6 @@ pub(super) struct MeshTile {
     brinks: Brinks,
     ground: Ground,
     sweeper: Sweeper,
-    found: Vec<u32>,
     /// The side of a bucket.
     bucket_cells: u32,
     body: Body,
@@ -81,7 +80,6 @@ impl MeshTile {
             brinks,
             ground: Ground::default(),
             sweeper: Sweeper::default(),
-            found: Vec::new(),
             bucket_cells,
             body,
             size,
@@ -185,9 +183,13 @@ impl TileChecker for MeshTile {
     }
 
     fn floors_between(&mut self, at: [f32; 2], window: [f32; 2], heights: &mut Vec<f32>) {
-        self.bins.gather(&Extent::column(at.into(), 0.0, window), true, &mut self.found);
-        let floors = self.found.iter().map(|&index| &self.facets[index as usize]);
-        heights.extend(floors.filter(|floor| floor.covers(at.into(), 0.0)).map(|floor| floor.height(at.into())));
+        let at = Vec2::from(at);
+        self.bins.each_floor_at(at, window, |index| {
+            let floor = &self.facets[index as usize];
+            if floor.covers(at, 0.0) {
+                heights.push(floor.height(at));
+            }
+        });
     }
 
     fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
@@ -219,11 +221,10 @@ impl TileChecker for MeshTile {
         let Self { facets, bins, brinks, body, size, range, .. } = self;
         let (plane, centre) = (&facets[plane as usize], Vec2::splat(*size / 2.0));
         let reach = *size / 2.0 + body.cell + body.clearance;
-        let above = |corner: Vec3| (plane.normal.dot(corner) - plane.offset) / plane.normal.y;
         let clear = depth(body, body.clearance) + body.clearance * body.gradient + body.climb;
         let is_apart = |facet: &Facet| {
-            let heights = facet.corners.map(above);
-            heights.iter().all(|&height| height < -clear) || heights.iter().all(|&height| height > body.height + clear)
+            let heights = plane.heights_of(facet) / plane.normal.y;
+            heights.max_element() < -clear || heights.min_element() > body.height + clear
         };
         let near = || (0..).zip(facets.iter()).filter(|(_, facet)| facet.covers(centre, reach) && !is_apart(facet));
         let around = Surroundings { facets, bins, body, range: *range };
