@@ -22,7 +22,7 @@ pub fn clip<P: Copy>(
         if before <= on_line {
             keep(from);
         }
-        if before.min(after) < -on_line && before.max(after) > on_line {
+        if (before < -on_line) & (after > on_line) | (after < -on_line) & (before > on_line) {
             keep(crossing(from, to));
         }
         before = after;

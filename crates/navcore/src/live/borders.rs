@@ -183,11 +183,12 @@ impl Layer {
 
     fn chord(&mut self, root: u32, line: &Line, outline: &[Point]) -> u32 {
         let along = line.normal.left();
-        let sides = outline.iter().zip(outline.iter().cycle().skip(1));
+        let sides = (0..outline.len()).map(|corner| (&outline[corner], outline.get(corner + 1).unwrap_or(&outline[0])));
         let crossed = sides.filter(|&(&from, &to)| (line.beyond(from) > 0.0) != (line.beyond(to) > 0.0));
         let [least, most] = range(crossed.map(|(&from, &to)| along.dot(line.crossing(from, to))));
-        let ends = [least, most].map(|place| line.normal * line.offset + along * place);
-        let distances = ends.map(|end| self.distances_in_cut(root, end));
+        let foot = line.normal * line.offset;
+        let ends = [foot + along * least, foot + along * most];
+        let distances = [self.distances_in_cut(root, ends[0]), self.distances_in_cut(root, ends[1])];
         self.chords.add(Chord { line: *line, ends, landmarks: LandmarkRow { ends: distances } })
     }
 

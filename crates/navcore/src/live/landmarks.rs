@@ -103,7 +103,7 @@ impl Waves {
                 *least = lesser(wave.near[n] + wave.slope[n] * through + beyond, *least);
             }
         }
-        least.map(|distance| if self.waves.is_empty() { 0 } else { (distance + 0.5) as i16 })
+        if self.waves.is_empty() { [0; LANDMARKS] } else { core::array::from_fn(|n| rounded(least[n])) }
     }
 
     fn scaled(&self, point: Point) -> Vec2 {
@@ -134,10 +134,24 @@ pub(super) fn row(tables: &Tables<'_>, portal: PortalId) -> LandmarkRow {
 }
 
 /// The row for the part of a portal that is between two values of `t`.
-pub(super) fn part(LandmarkRow { ends: [start, end] }: LandmarkRow, part: [f64; 2]) -> LandmarkRow {
-    let at = |t: f64| {
+pub(super) fn part(whole: LandmarkRow, part: [f64; 2]) -> LandmarkRow {
+    let [start, end] = whole.ends;
+    let mut row = whole;
+    for (distances, t) in row.ends.iter_mut().zip(part) {
         let t = t as f32;
-        core::array::from_fn(|n| (f32::from(start[n]) * (1.0 - t) + f32::from(end[n]) * t + 0.5) as i16)
-    };
-    if part == [0.0, 1.0] { LandmarkRow { ends: [start, end] } } else { LandmarkRow { ends: part.map(at) } }
+        for n in 0..LANDMARKS {
+            distances[n] = rounded(f32::from(start[n]) * (1.0 - t) + f32::from(end[n]) * t);
+        }
+    }
+    row
+}
+
+/// The nearest distance that the table can hold. A cast would keep a loop of these out of the vector lanes.
+#[inline(always)]
+fn rounded(distance: f32) -> i16 {
+    /// Adding this leaves no bits for a fraction, and the whole number in the lowest ones.
+    const SHIFT: f32 = (3 << 22) as f32;
+    let raised = lesser(distance + 0.5, i16::MAX.into());
+    let nearest = raised + SHIFT;
+    (nearest.to_bits() as i16).wrapping_sub(i16::from(nearest - SHIFT > raised))
 }

@@ -106,6 +106,8 @@ pub(super) struct Scratch {
     pub roots: Vec<u32>,
     pub wholes: Vec<u32>,
     pub doomed: Vec<u32>,
+    /// All are false between one use and the next.
+    pub is_listed: Vec<bool>,
     pub lines: Vec<Line>,
     pub outlines: [Vec<Point>; 3],
     pub corners: [Vec<[i16; 2]>; 2],

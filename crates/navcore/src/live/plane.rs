@@ -37,11 +37,13 @@ impl Point {
     }
 
     /// The nearest whole ticks.
+    #[inline]
     pub(super) fn rounded(self) -> [i32; 2] {
-        [self.x, self.z].map(|along| {
+        let round = |along: f64| {
             let whole = (along + 0.5) as i32;
             whole.saturating_sub(i32::from(f64::from(whole) > along + 0.5))
-        })
+        };
+        [round(self.x), round(self.z)]
     }
 
     /// In a map's local coordinates.
@@ -144,7 +146,7 @@ impl Line {
     ///
     /// The place depends on the whole span alone, so the sectors on its two sides agree on it exactly.
     pub(super) fn divide(&self, span: [Point; 2], [start, end]: [f64; 2]) -> [Option<[f64; 2]>; 2] {
-        let [before, after] = span.map(|point| self.beyond(point));
+        let (before, after) = (self.beyond(span[0]), self.beyond(span[1]));
         let t = before / (before - after);
         if start < t && t < end {
             let (first, second) = (Some([start, t]), Some([t, end]));
@@ -207,7 +209,9 @@ pub(super) fn ends_of(SpanRow { start, offset }: SpanRow) -> [Point; 2] {
 }
 
 /// The part of a span that is between two values of `t`, as it is stored.
+#[inline]
 pub(super) fn span_row([from, to]: [Point; 2], part: [f64; 2]) -> SpanRow {
-    let [start, end] = part.map(|t| from.lerp(to, t).rounded());
-    SpanRow { start, offset: [0, 1].map(|axis| end[axis].wrapping_sub(start[axis]) as i16) }
+    let start = from.lerp(to, part[0]).rounded();
+    let end = from.lerp(to, part[1]).rounded();
+    SpanRow { start, offset: [end[0].wrapping_sub(start[0]) as i16, end[1].wrapping_sub(start[1]) as i16] }
 }

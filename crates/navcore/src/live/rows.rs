@@ -32,8 +32,17 @@ impl Layer {
     /// Does a job once for each number in a list, in order, so that a table grows by one row at a time.
     fn drain(&mut self, list: impl Fn(&mut Self) -> &mut alloc::vec::Vec<u32>, job: impl Fn(&mut Self, u32)) {
         let mut numbers = core::mem::take(list(self));
+        // Most are listed several times, and marking them is quicker than sorting them all.
+        let is_listed = &mut self.scratch.is_listed;
+        is_listed.resize(is_listed.len().max(numbers.iter().max().map_or(0, |&most| most as usize + 1)), false);
+        let mut count = 0;
+        for place in 0..numbers.len() {
+            numbers[count] = numbers[place];
+            count += usize::from(!core::mem::replace(&mut is_listed[numbers[place] as usize], true));
+        }
+        numbers.truncate(count);
+        numbers.iter().for_each(|&number| is_listed[number as usize] = false);
         numbers.sort_unstable();
-        numbers.dedup();
         numbers.drain(..).for_each(|number| job(self, number));
         *list(self) = numbers;
     }
@@ -136,15 +145,15 @@ impl Layer {
         let tables = self.store.map().tables();
         let baked = tables.sector(SectorId(root));
         let tile = tables.ground(SectorId(piece.root)).tile();
-        let local = |ticks: [i32; 2]| [0, 1].map(|axis| ticks[axis].wrapping_sub(tile[axis]) as i16);
+        let local = |[x, z]: [i32; 2]| [x.wrapping_sub(tile[0]) as i16, z.wrapping_sub(tile[1]) as i16];
         let [points, corners] = &mut self.scratch.corners;
         points.clear();
         points.extend(self.outlines.get(piece.outline).iter().map(|corner| local(corner.rounded())));
         // Rounding can turn a short side any way, and the side of a dent would shut out most of the piece.
-        points.sort_unstable();
+        points.sort_unstable_by_key(|&[x, z]| (i64::from(x) << 16) + i64::from(z));
         hull(points, turns_left, corners);
         corners.truncate(MOST_CORNERS);
-        let bounds = [piece.bounds.low, piece.bounds.high].map(|corner| local(corner.rounded()));
+        let bounds = [local(piece.bounds.low.rounded()), local(piece.bounds.high.rounded())];
         let words = corners.iter().map(|&[x, z]| u64::from(x as u16) << 16 | u64::from(z as u16));
         piece.stamp =
             stamp(words.fold(mix(whole, u64::from(piece.cover != 0) << 48 | u64::from(piece.zone) << 32), mix)).0;
@@ -164,7 +173,11 @@ impl Layer {
         links.clear();
         if piece.is_leaf() {
             let is_open = |portal: u32| self.store.get::<u32>(Table::PortalStamps, portal) != Stamp::GONE.0;
-            links.extend(self.borders_of(index).filter(|link| piece.cover != 0 || is_open(link.portal().0)));
+            for link in self.borders_of(index) {
+                if piece.cover != 0 || is_open(link.portal().0) {
+                    links.push(link);
+                }
+            }
             links.sort_unstable();
             for &leap in self.numbers.get(self.roots[piece.root as usize].leaps) {
                 let leaving = self
@@ -175,7 +188,7 @@ impl Layer {
         }
         let first = if index == piece.root { self.roots[index as usize].first_links } else { Run::default() };
         let first_links = first.range().map(|row| Link(self.store.get(Table::Links, row as u32)));
-        let is_as_baked = first_links.eq(links.iter().copied());
+        let is_as_baked = first_links.len() == links.len() && first_links.eq(links.iter().copied());
         let mut run = self.link_runs.exchange(piece.links, if is_as_baked { 0 } else { links.len() });
         self.pieces[index].links = run;
         if is_as_baked {
