@@ -96,6 +96,7 @@ pub struct Level {
     /// The game's up axis, if it was stated on import, or a file was turned to suit it.
     pub(crate) up: Option<Up>,
     places: OnceLock<index::Places>,
+    clusters: OnceLock<index::Clusters>,
     named: OnceLock<index::Named>,
 }
 
@@ -184,8 +185,8 @@ impl Level {
     fn checked(mesh: Mesh) -> Result<Level, LevelError> {
         check_triangle_count(mesh.indices.len())?;
         let bounds = mesh.bounds(0..mesh.indices.len())?;
-        let (places, named) = (OnceLock::new(), OnceLock::new());
-        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None, places, named })
+        let (places, clusters, named) = Default::default();
+        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None, places, clusters, named })
     }
 }
 

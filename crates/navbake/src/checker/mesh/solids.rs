@@ -51,7 +51,7 @@ fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
     let ray = Aabb::new(from.min(to), from.max(to));
     let line = Extent::around(from, to);
     let entering = |around: &Aabb| (around.mins - from).dot(way).min((around.maxs - from).dot(way));
-    let mut runs: Vec<_> = level.runs_near(&ray).map(|(run, around)| (entering(around), run)).collect();
+    let mut runs: Vec<_> = level.clusters_near(&ray).map(|(run, around)| (entering(around), run)).collect();
     runs.sort_by(|a, b| b.0.total_cmp(&a.0));
     // The hits that are not yet counted, the nearest last.
     let mut hits: Vec<(f32, bool)> = Vec::new();
@@ -59,8 +59,8 @@ fn exit(level: &Level, from: Vec3, way: Vec3, grain: f32) -> Option<Exit> {
     let mut depth = 0;
     while let Some((_, run)) = runs.pop() {
         let known = hits.len();
-        for index in run {
-            let triangle = level.triangle(index);
+        for &index in run {
+            let triangle = level.triangle(index as usize);
             if Extent::of_triangle(triangle).meets(&line) {
                 hits.extend(hit(triangle, from, way));
             }
