@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 use super::estimate::Estimate;
 use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
+use super::wedge::{Edge, Sight, where_positive};
 use crate::SectorId;
 use crate::filter::Rules;
 use crate::format::NONE;
@@ -149,6 +150,9 @@ impl Exact {
         let tables = &rules.tables;
         let node = self.nodes[index as usize];
         let Node { root, length, window, .. } = node;
+        if window.from != window.to && tables.border(node.link).is_some_and(|(span, _)| self.is_beaten(&node, span)) {
+            return;
+        }
         if let Some((goal, _)) = self.goal.filter(|(goal, _)| goal.sector == node.sector)
             && node.length_to(goal.at) < self.shortest
         {
@@ -156,42 +160,63 @@ impl Exact {
             self.last = Some(index);
         }
         let sees_all = window.from == window.to;
-        // The way may turn round an end of the window that is also an end of its portal.
-        let turns = [0, 1].map(|end| {
-            let corner = window.at(end as f32);
-            let is_corner = !sees_all && node.ts[end] == end as f32;
-            Some((corner, length + root.distance(corner)))
-                .filter(|turn| is_corner && self.claim(node.link, end, turn.1))
-        });
+        let edges = [self.edge(&node, 0), self.edge(&node, 1)];
         for link in tables.links(node.sector).filter(|link| node.parent == NONE || link.portal() != node.link.portal())
         {
             let Some((span, beyond)) = tables.border(link) else {
                 self.leap(rules, index, link);
                 continue;
             };
-            if !rules.is_open(beyond) {
+            if !rules.is_open(beyond) || self.is_dead_end(rules, link, beyond) {
                 continue;
             }
-            let slack = tables.slack(span.from);
+            let way = Way { parent: index, link, span, beyond, slack: tables.slack(span.from) };
             let mut seen = [0.0, 1.0];
-            let way = Way { parent: index, link, span, beyond, slack };
-            for (end, sign) in [(0, 1.0), (1, -1.0)].into_iter().filter(|_| !sees_all) {
-                let ray = window.at(end as f32) - root;
-                // A ray through a corner must not miss it by a rounding, which grows with the distance.
-                let blur = |at: Vec2| {
-                    f32::EPSILON
-                        * (at.x.abs() + at.z.abs() + root.x.abs() + root.z.abs())
-                        * (root.distance(at) + root.distance(root + ray))
-                };
-                let inside = [span.from, span.to]
-                    .map(|at| Some(sign * ray.cross(at - root)).filter(|side| side.abs() > blur(at)).unwrap_or(0.0));
-                if let Some((corner, length)) = turns[end] {
-                    self.look(&way, corner, length, where_positive([0.0, 1.0], inside.map(|side| -side)));
+            if !sees_all {
+                let from = Sight::new(root, span.from);
+                let to = Sight::new(root, span.to);
+                for edge in &edges {
+                    let inside = [from.inside(edge), to.inside(edge)];
+                    if let Some((corner, length)) = edge.turn.filter(|_| inside[0] <= 0.0 || inside[1] <= 0.0) {
+                        self.look(&way, corner, length, where_positive([0.0, 1.0], [-inside[0], -inside[1]]));
+                    }
+                    seen = where_positive(seen, inside);
                 }
-                seen = where_positive(seen, inside);
             }
-            self.look(&way, root, length, seen);
+            if seen[0] <= seen[1] {
+                self.look(&way, root, length, seen);
+            }
         }
+    }
+
+    /// The right or the left edge of what a node sees.
+    #[inline(always)]
+    fn edge(&mut self, node: &Node, end: usize) -> Edge {
+        let corner = node.window.at(end as f32);
+        let ray = corner - node.root;
+        let reach = ray.length();
+        // The way may turn round an end of the window that is also an end of its portal.
+        let is_corner = node.window.from != node.window.to && node.ts[end] == end as f32;
+        let length = node.length + reach;
+        let turn = (is_corner && self.claim(node.link, end, length)).then_some((corner, length));
+        Edge { ray: if end == 0 { ray } else { ray * -1.0 }, reach, turn }
+    }
+
+    /// Whether a sector has no way on, and is not the goal's.
+    #[inline(always)]
+    fn is_dead_end(&self, rules: &Rules<'_>, link: Link, sector: SectorId) -> bool {
+        self.goal.as_ref().is_some_and(|(goal, _)| goal.sector != sector)
+            && rules.tables.links(sector).all(|other| other.portal() == link.portal())
+    }
+
+    /// Whether a way that was found after a node was made beats it at every point of its window.
+    #[inline(always)]
+    fn is_beaten(&self, node: &Node, span: Span) -> bool {
+        let Some(marks) = self.marks.get(node.link.portal()) else { return false };
+        let beats_at = |end: usize, from: Vec2, far: Vec2| {
+            beats(marks.reached[end ^ node.link.side()] + from.distance(far), node.length + node.root.distance(far))
+        };
+        beats_at(0, span.from, node.window.to) | beats_at(1, span.to, node.window.from)
     }
 
     /// Whether an end of a portal should become a root: it should once, and again only for a shorter way.
@@ -230,7 +255,7 @@ impl Exact {
             return;
         }
         let marks = self.marks.entry(link.portal());
-        let lengths = [window.from, window.to].map(|end| length + root.distance(end));
+        let lengths = [length + root.distance(window.from), length + root.distance(window.to)];
         for end in 0..2 {
             let reached = &mut marks.reached[end ^ link.side()];
             let far = window.at(1.0 - end as f32);
@@ -279,6 +304,7 @@ impl Exact {
 
     fn add(&mut self, node: Node) {
         let total = match &self.goal {
+            Some((goal, estimate)) if estimate.by_short_cut == f32::INFINITY => node.length_to(goal.at),
             Some((goal, estimate)) => node.length_to(goal.at).min(node.least_length() + estimate.by_short_cut),
             None => node.least_length(),
         };
@@ -297,14 +323,4 @@ struct Way {
     span: Span,
     beyond: SectorId,
     slack: f32,
-}
-
-/// The part of some fractions where a linear function, given at 0 and 1, is not negative. If none, the ends are crossed.
-fn where_positive([low, high]: [f32; 2], [start, end]: [f32; 2]) -> [f32; 2] {
-    match (start >= 0.0, end >= 0.0) {
-        (true, true) => [low, high],
-        (true, false) => [low, high.min(start / (start - end))],
-        (false, true) => [low.max(start / (start - end)), high],
-        (false, false) => [2.0, -1.0],
-    }
 }

@@ -13,6 +13,7 @@ mod sliced;
 mod stamped;
 mod surroundings;
 mod trunk;
+mod wedge;
 
 use alloc::vec::Vec;
 
