@@ -182,7 +182,7 @@ impl<'a> ShapeView<'a> {
     }
 
     /// The height above the base at a point, given in cells from the tile's corner.
-    #[inline(never)]
+    #[inline]
     pub(crate) fn height_at(&self, cells: [f32; 2]) -> f32 {
         let Some(heights) = self.heights() else { return 0.0 };
         heights.at(cells)
