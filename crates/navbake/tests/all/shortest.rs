@@ -37,7 +37,7 @@ fn touches(a: [Point; 2], b: [Point; 2]) -> bool {
     straddles(a, b) && straddles(b, a) || b.iter().any(|&end| is_on(a, end)) || a.iter().any(|&end| is_on(b, end))
 }
 
-/// Dijkstra's algorithm over every corner of every open sector.
+/// A* over every corner of every open sector.
 pub(crate) fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start: Place, goal: Place) -> Option<f64> {
     let (mut places, mut leaps, mut borders) =
         (vec![start, goal], Vec::new(), vec![Vec::new(); map.sectors().last()?.id().index() + 1]);
@@ -60,7 +60,7 @@ pub(crate) fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start:
         let (mut chain, mut next) = (vec![from.0], 0);
         while let Some(sector) = chain.get(next) {
             for &(beyond, ends) in &borders[sector.index()] {
-                if touches([from.1, to.1], ends) && !chain.contains(&beyond) {
+                if !chain.contains(&beyond) && touches([from.1, to.1], ends) {
                     chain.push(beyond);
                 }
             }
@@ -68,10 +68,13 @@ pub(crate) fn shortest(map: &Map<'_>, is_open: impl Fn(SectorId) -> bool, start:
         }
         chain.contains(&to.0)
     };
+    // A leap may be shorter than the straight line.
+    let rest = Vec::from_iter(places.iter().map(|place| if leaps.is_empty() { apart(place.1, goal.1) } else { 0.0 }));
     let (mut lengths, mut left) = (vec![f64::INFINITY; places.len()], Vec::from_iter(0..places.len()));
     lengths[0] = 0.0;
     loop {
-        let here = left.swap_remove((0..left.len()).min_by(|&a, &b| lengths[left[a]].total_cmp(&lengths[left[b]]))?);
+        let promise = |place: usize| lengths[place] + rest[place];
+        let here = left.swap_remove((0..left.len()).min_by(|&a, &b| promise(left[a]).total_cmp(&promise(left[b])))?);
         if here == 1 || lengths[here].is_infinite() {
             return Some(lengths[here]).filter(|length| length.is_finite());
         }
