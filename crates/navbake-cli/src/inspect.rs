@@ -24,6 +24,9 @@ pub(crate) struct Arguments {
     /// The level file's up axis [default: its format's]
     #[arg(long, value_name = "y|z|-y", value_parser = values::up_axis, allow_hyphen_values = true)]
     file_up: Option<Up>,
+    /// Take only the colliders of a glTF file, as for `bake`
+    #[arg(long)]
+    colliders_only: bool,
     /// Print one line of JSON
     #[arg(long)]
     json: bool,
@@ -43,8 +46,8 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
         Ok(map) => arguments.refuse_level_flags().map(|()| Facts::of_map(&map))?,
         Err(OpenError::NotNav | OpenError::Io { .. }) if !values::has_extension(file, "nav") => {
             let up = arguments.up.unwrap_or_default();
-            let import =
-                set(set(Import::new().up(up), Import::scale, arguments.scale), Import::file_up, arguments.file_up);
+            let import = Import::new().up(up).colliders_only(arguments.colliders_only);
+            let import = set(set(import, Import::scale, arguments.scale), Import::file_up, arguments.file_up);
             Facts::of_level(&Level::read(file, &import)?, &Settings::new(Agent::new()).up(up))
         }
         Err(error) => return Err(Failure::in_file(file, error)),
@@ -57,8 +60,12 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
 
 impl Arguments {
     fn refuse_level_flags(&self) -> Result<(), Failure> {
-        let flags =
-            [("--scale", self.scale.is_some()), ("--up", self.up.is_some()), ("--file-up", self.file_up.is_some())];
+        let flags = [
+            ("--scale", self.scale.is_some()),
+            ("--up", self.up.is_some()),
+            ("--file-up", self.file_up.is_some()),
+            ("--colliders-only", self.colliders_only),
+        ];
         flags.into_iter().find(|&(_, is_given)| is_given).map_or(Ok(()), |(flag, _)| {
             let way_out = "leave it out: a map keeps the scale and axes that it was baked with";
             Err(Failure::Usage(format!("{flag} is for a level, but {} is a map\n  {way_out}", self.file.display())))

@@ -32,6 +32,26 @@ fn inspect_measures_a_level_at_its_scale() {
 }
 
 #[test]
+fn inspect_measures_the_colliders_alone_on_request() {
+    let project = Project::baked(yard(), "--seed 0,0,0");
+    let corners = "AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAAAAAIA/";
+    let file = json!({
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0, 1]}],
+        "nodes": [{"mesh": 0}, {"extensions": {"OMI_physics_body": {"collider": {"shape": 0}}}}],
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+        "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+        "bufferViews": [{"buffer": 0, "byteLength": 36}],
+        "buffers": [{"byteLength": 36, "uri": format!("data:application/octet-stream;base64,{corners}")}],
+        "extensions": {"OMI_physics_shape": {"shapes": [{"type": "box", "box": {"size": [2, 4, 6]}}]}},
+    });
+    project.write("level.gltf", &file.to_string());
+    assert_eq!(project.json("inspect level.gltf")[0]["area"], 88.5);
+    assert_eq!(project.json("inspect level.gltf --colliders-only")[0]["area"], 88.0);
+    assert!(project.run("inspect level.nav --colliders-only", 2).1.contains("--colliders-only"));
+}
+
+#[test]
 fn negative_values_work_with_and_without_an_equals_sign() {
     let spaced = Project::baked(yard(), "--seed -6,0,-1 --up -y --bounds -9,-1,-3,0,5,3");
     let joined = Project::baked(yard(), "--seed=-6,0,-1 --up=-y --bounds=-9,-1,-3,0,5,3");
