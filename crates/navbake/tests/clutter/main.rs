@@ -78,3 +78,14 @@ fn a_bake_reaches_all_that_a_weaker_body_can_and_nothing_that_an_abler_one_canno
     assert_eq!(failures, 0);
     assert!(leaps >= seeds(120).count(), "the oracle made only {leaps} leaps");
 }
+
+fn assert_faultless(seeds: &[u64]) {
+    for &seed in seeds {
+        assert_eq!(faults(&Scene::random(seed)).0, [""; 0], "scene {seed}");
+    }
+}
+
+#[test]
+fn ground_behind_a_pinch_that_no_passage_fits_is_reached_by_a_leap() {
+    assert_faultless(&[400, 1058, 2692, 3025, 3994, 4088, 4915]);
+}

@@ -136,14 +136,14 @@ impl Graph {
         ways
     }
 
-    /// The vertices from one end of the graph to the other.
-    pub(super) fn longest_way(&self) -> Vec<usize> {
+    /// The vertices from one end to the other of the part that has a vertex.
+    pub(super) fn longest_way(&self, vertex: usize) -> Vec<usize> {
         let furthest_from = |start: usize| {
             let ways = self.ways_in([(start, 0.0)].into_iter());
             let length = |&vertex: &usize| ways[vertex].map_or(0, |way| way.length.to_bits() + 1);
             way_back(&ways, (0..ways.len()).max_by_key(length).unwrap_or(start))
         };
-        furthest_from(furthest_from(0)[0])
+        furthest_from(furthest_from(vertex)[0])
     }
 
     /// In ticks.

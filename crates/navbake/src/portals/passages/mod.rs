@@ -83,15 +83,30 @@ struct Threader<'a, 'w> {
 impl Threader<'_, '_> {
     fn run(mut self) -> Result<(), BakeError> {
         if self.mouths.is_empty() {
-            self.build_alone()?;
+            self.build_alone(0)?;
         }
         while self.build_round()? {}
+        // Where no strip fits a link, the ground beyond is cut off. A leap may still reach it.
+        let mut is_served = self.served();
+        for vertex in 0..is_served.len() {
+            if !is_served[vertex] && self.is_remote(vertex) {
+                let part = self.graph.ways_in([(vertex, 0.0)].into_iter());
+                self.build_alone(vertex)?;
+                while self.build_round()? {}
+                is_served.iter_mut().zip(part).for_each(|(is_served, way)| *is_served |= way.is_some());
+            }
+        }
         Ok(())
     }
 
-    /// Starts on ground that leads to nothing wider, with a passage from end to end.
-    fn build_alone(&mut self) -> Result<(), BakeError> {
-        let way = self.graph.longest_way();
+    /// For each vertex, whether a way leads to it from a mouth.
+    fn served(&self) -> Vec<bool> {
+        self.graph.ways_in(self.mouths.iter().map(|mouth| (mouth.vertex, 0.0))).iter().map(Option::is_some).collect()
+    }
+
+    /// Starts on the ground round a vertex, which leads to nothing wider, with a passage from end to end.
+    fn build_alone(&mut self, vertex: usize) -> Result<(), BakeError> {
+        let way = self.graph.longest_way(vertex);
         if self.build(None, &way, None)? {
             return Ok(());
         }
@@ -172,11 +187,14 @@ impl Threader<'_, '_> {
         f64::from(self.body.radius / self.body.cell) * CELL
     }
 
+    /// Whether a vertex is too far from every sector to be the tip of a corner.
+    fn is_remote(&self, vertex: usize) -> bool {
+        let place = self.graph.vertices[vertex].place;
+        self.network.nearest(place.at, self.dead_end(), place.height, self.body.same_floor()).is_none()
+    }
+
     fn is_worthwhile(&self, &Candidate { length, tips, from, to }: &Candidate) -> bool {
-        let Some(to) = to else {
-            let tip = self.graph.vertices[tips[0]].place;
-            return self.network.nearest(tip.at, self.dead_end(), tip.height, self.body.same_floor()).is_none();
-        };
+        let Some(to) = to else { return self.is_remote(tips[0]) };
         let limit = length + WORTHWHILE_RADII * self.radius();
         !self.network.is_walk_within((from.sector, from.at), (to.sector, to.at), limit)
     }
