@@ -22,7 +22,7 @@ const FAN: i32 = 4;
 /// The cosine and sine of the angle between them, which is 18 degrees.
 const FAN_TURN: Vec2 = Vec2::new(0.951_056_5, 0.309_017);
 /// The most lines that are swept between one ledge and one sector.
-const MOST_LINES: usize = 12;
+const MOST_LINES: usize = 24;
 /// A ledge is searched in parts of this many launches, so that those lines are spread along it.
 const PART: usize = 12;
 
@@ -124,7 +124,7 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
     let mut swept = 0;
     // The shortest lines are much alike, so the stride down the list grows.
     for (number, way, line) in
-        (0..).map(|turn: usize| turn + turn * turn / 8).map_while(|index| tries.get(index).copied())
+        (0..).map(|turn: usize| turn + turn * turn / 32).map_while(|index| tries.get(index).copied())
     {
         if is_barred(site, line.ends.map(|end| end.feet)) {
             continue;

@@ -30,8 +30,10 @@ pub(super) fn look_from(survey: &mut Survey, site: &mut Site<'_, '_>, ledge: &Le
     for launch in 0..ledge.launches.len() {
         look(launch, ledge.outward)?;
     }
-    // The launches run to the left, as seen looking out.
-    for (launch, sign) in [(0, -1.0), (ledge.launches.len() - 1, 1.0)] {
+    // The launches run to the left, as seen looking out. Lines that turn away from the ledge go first.
+    let last = ledge.launches.len() - 1;
+    let fans = [(0, -1.0), (last, 1.0), (0, 1.0), (last, -1.0)];
+    for &(launch, sign) in &fans[..if last == 0 { 2 } else { 4 }] {
         let mut way = ledge.outward;
         for _ in 0..FAN {
             way = FAN_TURN.with_y(sign * FAN_TURN.y).rotate(way);

@@ -89,3 +89,8 @@ fn assert_faultless(seeds: &[u64]) {
 fn ground_behind_a_pinch_that_no_passage_fits_is_reached_by_a_leap() {
     assert_faultless(&[400, 1058, 2692, 3025, 3994, 4088, 4915]);
 }
+
+#[test]
+fn a_landing_that_only_a_few_slanting_lines_lead_to_is_found() {
+    assert_faultless(&[210, 479, 1230, 1534, 2173, 2937, 3959, 4792]);
+}
