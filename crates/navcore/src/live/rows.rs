@@ -35,12 +35,7 @@ impl Layer {
         // Most are listed several times, and marking them is quicker than sorting them all.
         let is_listed = &mut self.scratch.is_listed;
         is_listed.resize(is_listed.len().max(numbers.iter().max().map_or(0, |&most| most as usize + 1)), false);
-        let mut count = 0;
-        for place in 0..numbers.len() {
-            numbers[count] = numbers[place];
-            count += usize::from(!core::mem::replace(&mut is_listed[numbers[place] as usize], true));
-        }
-        numbers.truncate(count);
+        numbers.retain(|&number| !core::mem::replace(&mut is_listed[number as usize], true));
         numbers.iter().for_each(|&number| is_listed[number as usize] = false);
         numbers.sort_unstable();
         numbers.drain(..).for_each(|number| job(self, number));

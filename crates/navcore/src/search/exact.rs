@@ -232,12 +232,9 @@ impl Exact {
         is_new
     }
 
-    /// Adds the node for the part of a border that is between two fractions, as seen from a root.
+    /// Adds the node for the part of a border that is between two fractions, the lesser first, as seen from a root.
     fn look(&mut self, way: &Way, root: Vec2, length: f32, ts: [f32; 2]) {
         let Way { parent, link, span, beyond, slack } = *way;
-        if ts[0] > ts[1] {
-            return;
-        }
         let ends = [span.from, span.to];
         if span.vector().cross(root - span.from) <= slack * span.from.distance(span.to) {
             // It is one point, or is seen edge on, or the root is on it: the way goes to its nearest point.

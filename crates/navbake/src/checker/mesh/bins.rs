@@ -201,7 +201,7 @@ impl Bins {
     #[inline]
     pub(super) fn each_floor_at(&self, at: Vec2, heights: [f32; 2], mut visit: impl FnMut(u32)) {
         let column = Extent::column(at, 0.0, heights);
-        for lists in self.by_size.as_ref().map_or(std::slice::from_ref(&self.all), |two| two) {
+        for lists in self.lists_for(&column) {
             for &index in lists.list(lists.squares.index(at), true, heights) {
                 if self.extents[index as usize].meets(&column) {
                     visit(index);
@@ -214,8 +214,13 @@ impl Bins {
     #[inline]
     pub(super) fn gather(&self, extent: &Extent, floors: bool, found: &mut Vec<u32>) {
         found.clear();
+        self.lists_for(extent).iter().for_each(|lists| lists.gather(extent, floors, &self.extents, found));
+    }
+
+    /// The lists that are quickest for a box. Together they hold every triangle.
+    #[inline]
+    fn lists_for(&self, extent: &Extent) -> &[Lists] {
         let is_small = || plan(extent.high - extent.low).max_element() <= 2.0 * self.all.reach;
-        let lists = self.by_size.as_ref().filter(|_| is_small()).map_or(std::slice::from_ref(&self.all), |two| two);
-        lists.iter().for_each(|lists| lists.gather(extent, floors, &self.extents, found));
+        self.by_size.as_ref().filter(|_| is_small()).map_or(std::slice::from_ref(&self.all), |two| two)
     }
 }
