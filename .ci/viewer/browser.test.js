@@ -116,6 +116,57 @@ test("a crate that is placed, dragged and removed changes the path and holds up 
   });
 });
 
+test("a crowd that is on its way round turns back when the gate opens or its crate goes", async (context) => {
+  const folder = await mkdtemp(join(tmpdir(), "navbake-"));
+  context.after(() => rm(folder, { recursive: true }));
+  const floor = (x, z, width, depth) =>
+    `v ${x} 0 ${z}\nv ${x} 0 ${z + depth}\nv ${x + width} 0 ${z + depth}\nv ${x + width} 0 ${z}\nf -4 -3 -2 -1\n`;
+  // Two long banks, with a bridge at each end. The near one has the gate.
+  const banks = floor(0, 0, 4, 40) + floor(8, 0, 4, 40) + floor(4, 1.2, 4, 1.6) + floor(4, 37, 4, 3);
+  await writeFile(join(folder, "river.obj"), banks);
+  const manifest = join(folder, "navbake.toml");
+  await writeFile(
+    manifest,
+    `[agent.human]\njump_height = 0\njump_distance = 0\ndrop = 0\n[[level]]\nname = "river"\nsource = "river.obj"
+    seeds = [[2, 0, 2]]\n[[level.area]]\nname = "gate"\nmin = [4.5, -1, 0]\nmax = [5, 1, 4]\n`,
+  );
+  const furthest = async () => {
+    const units = (await import("/main.js")).crowd.unitsAt(Infinity);
+    return Math.max(...units.map((unit) => unit.position[2]));
+  };
+
+  await withViewer(["--manifest", manifest], async (page) => {
+    await page.click("#top");
+    await page.$eval("#crowd-count", (input) => (input.value = 3));
+    await page.click("#crowd-send");
+    await page.click("#crowd-start");
+    const send = async (from, to) => {
+      await page.click("#clear");
+      await clickAt(page, [from, 0, 5]);
+      await clickAt(page, [to, 0, 5]);
+      await waitForText(page, "#crowd-state", "moving");
+    };
+    await send(2, 10);
+    await waitForText(page, "#crowd-state", "3 arrived");
+
+    const tickGate = () => page.click("#doors input[value=gate]");
+    const addCrate = () => page.click("#crate-add").then(() => clickAt(page, [6.5, 0, 2]));
+    const removeCrate = () => clickAt(page, [6.5, 1, 2], "right");
+    for (const [shut, open, from, to] of [
+      [tickGate, tickGate, 10, 2],
+      [addCrate, removeCrate, 2, 10],
+    ]) {
+      await shut();
+      await send(from, to);
+      await page.waitForFunction(`(${furthest})().then((z) => z > 11)`, { polling: 50 });
+      await open();
+      while (!(await page.$eval("#crowd-state", (state) => state.textContent)).includes("3 arrived")) {
+        assert.ok((await page.evaluate(furthest)) < 30, "they have gone on to the far bridge");
+      }
+    }
+  });
+});
+
 test("a house with no stair shows its faults, and the page keeps still and survives", async (context) => {
   const folder = await mkdtemp(join(tmpdir(), "navbake-"));
   context.after(() => rm(folder, { recursive: true }));

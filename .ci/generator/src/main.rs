@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use cbindgen::{Config, DocumentationStyle, Language, RenameRule, SortKey, Style};
 
 /// In the order of the header.
-const MODULES: [&str; 13] = [
+const MODULES: [&str; 14] = [
     "version",
     "types",
     "error",
@@ -18,6 +18,7 @@ const MODULES: [&str; 13] = [
     "path",
     "changes",
     "crowd",
+    "orders",
     "behaviour",
     "draw",
     "bake/mod",

@@ -14,7 +14,6 @@ mod runtime;
 use alloc::format;
 use alloc::vec::Vec;
 
-use navcore::behaviour::Mover;
 use navcore::{Filter, Map, PathBuilder, PathIterator, Route, Search};
 use navcrowd::{Crowd, Unit};
 

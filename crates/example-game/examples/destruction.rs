@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
 use navbake::{Agent, BakeError, Baked, Level, Rebake, Settings};
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, LiveMaps, Map};
 use navcrowd::{Crowd, Unit};
 

@@ -55,6 +55,9 @@ pub(crate) struct LevelFlags {
     /// Leave out the objects, groups, nodes and materials that match. May be repeated
     #[arg(long, value_name = "PATTERN")]
     pub(crate) exclude: Vec<String>,
+    /// Bake what matches as it is, though it moves or its name would leave it out or replace it. May be repeated
+    #[arg(long, value_name = "PATTERN")]
+    pub(crate) keep: Vec<String>,
     /// Take only the colliders of a glTF file, and leave out the meshes that are drawn
     #[arg(long)]
     pub(crate) colliders_only: bool,
@@ -81,6 +84,7 @@ impl LevelFlags {
     pub(crate) fn import(&self) -> Import {
         let import = set(Import::new().up(self.up.unwrap_or_default()), Import::scale, self.scale);
         let import = set(import, Import::file_up, self.file_up).colliders_only(self.colliders_only);
+        let import = self.keep.iter().fold(import, Import::keep);
         self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 

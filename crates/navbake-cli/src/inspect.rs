@@ -8,6 +8,7 @@ use navbake::{Agent, Import, Level, Settings};
 use navcore::{Map, OpenError, Up};
 use serde::Serialize;
 
+use crate::adjustments::Adjustments;
 use crate::failure::Failure;
 use crate::values::{self, Message, Point};
 
@@ -35,8 +36,22 @@ pub(crate) struct Arguments {
 #[derive(Serialize)]
 #[serde(untagged)]
 enum Facts {
-    Level { triangles: usize, area: f64, bounds: [Point; 2], seeds: Vec<Point>, warnings: Vec<Message> },
-    Map { sectors: usize, portals: usize, bytes: usize, area: f64, bounds: [Point; 2], up: String },
+    Level {
+        triangles: usize,
+        area: f64,
+        bounds: [Point; 2],
+        seeds: Vec<Point>,
+        warnings: Vec<Message>,
+        adjustments: Adjustments,
+    },
+    Map {
+        sectors: usize,
+        portals: usize,
+        bytes: usize,
+        area: f64,
+        bounds: [Point; 2],
+        up: String,
+    },
 }
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
@@ -81,6 +96,7 @@ impl Facts {
             bounds: level.bounds(),
             seeds: level.suggest_seeds(settings),
             warnings: level.warnings(settings).iter().map(Message::of).collect(),
+            adjustments: Adjustments::of(level.adjustments()),
         }
     }
 
@@ -97,8 +113,9 @@ impl Facts {
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Facts::Level { triangles, seeds, .. } => {
+            Facts::Level { triangles, seeds, adjustments, .. } => {
                 writeln!(out, "triangles  {triangles}")?;
+                adjustments.lines().iter().try_for_each(|line| writeln!(out, "           {line}"))?;
                 seeds.iter().try_for_each(|[x, y, z]| writeln!(out, "seed       {x},{y},{z}"))?;
             }
             Facts::Map { sectors, portals, bytes, up, .. } => {

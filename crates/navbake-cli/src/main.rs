@@ -10,6 +10,7 @@ macro_rules! say {
     }};
 }
 
+mod adjustments;
 mod bake;
 mod drawing;
 mod export;

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use navbake::internal::decode;
+use navbake::internal::{check_encoding, decode};
 
 use crate::failure::Failure;
 use crate::values::{self, Point};
@@ -24,8 +24,10 @@ pub(crate) fn read(file: &Path) -> Result<Vec<[Point; 2]>, Failure> {
 }
 
 fn parse(file: &Path, bytes: Vec<u8>) -> Result<Vec<[Point; 2]>, Failure> {
+    let text = decode(bytes);
+    check_encoding(&text).map_err(|error| Failure::in_file(file, error))?;
     let mut queries = Vec::new();
-    for (line, number) in decode(bytes).lines().zip(1..) {
+    for (line, number) in text.lines().zip(1..) {
         let line = line.split_once('#').map_or(line, |(before, _)| before).trim();
         if line.is_empty() {
             continue;
@@ -54,7 +56,7 @@ mod tests {
     fn every_spelling_of_a_file_gives_the_same_queries() {
         let spellings: [Vec<u8>; 8] = [
             "0,0,0 1.5,0,-2\n3, 4, 5, 6, 7, 80".into(),
-            TRIPS.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            format!("\u{FEFF}{TRIPS}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
             format!("\u{FEFF}{TRIPS}").into(),
             TRIPS.replace('\n', "\r\n").into(),
             TRIPS.replace('\n', "\r").into(),
@@ -65,6 +67,15 @@ mod tests {
         let expected = vec![[[0.0, 0.0, 0.0], [1.5, 0.0, -2.0]], [[3.0, 4.0, 5.0], [6.0, 7.0, 80.0]]];
         for bytes in spellings {
             assert_eq!(parsed(&bytes).as_ref(), Ok(&expected), "{}", bytes.escape_ascii());
+        }
+    }
+
+    #[test]
+    fn an_encoding_that_is_not_read_is_refused_with_the_way_out() {
+        let unmarked: Vec<u8> = TRIPS.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        let wide: Vec<u8> = TRIPS.chars().flat_map(|letter| u32::from(letter).to_be_bytes()).collect();
+        for bytes in [unmarked, wide] {
+            assert!(parsed(&bytes).unwrap_err().contains("save it as UTF-8"));
         }
     }
 

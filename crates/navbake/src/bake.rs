@@ -17,8 +17,10 @@ use crate::{BakeError, Baked, Level, MeshChecker, Settings, StepChecker, Warning
 /// ```
 pub fn bake(level: &Level, settings: &Settings) -> Result<Baked, BakeError> {
     settings.report_doubt(|| settings.validate().ok().and_then(|()| level.scale_warning(settings)));
-    let outcome = run_on_threads(&MeshChecker::new(level), Some(level), settings);
+    let checker = MeshChecker::new(level);
+    let outcome = run_on_threads(&checker, Some(level), settings);
     let mut baked = outcome.map_err(|error| advice::explained(error, level, settings))?;
+    baked.warnings.extend(advice::buried_seeds(level, &checker, settings));
     baked.warnings.extend(doors::leaks(&baked.bytes, settings));
     baked.warnings.extend(level.warnings(settings));
     Ok(baked)

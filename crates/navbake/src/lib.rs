@@ -48,7 +48,7 @@ pub use diagnosis::traps::{Trap, traps};
 pub use diagnosis::verify::{Fault, FaultKind, Replay, Replayed, check_invariants, replay_paths};
 pub use diagnosis::why::{Obstacle, ObstacleKind, Question, why};
 pub use error::{BakeError, BakeErrorKind};
-pub use level::{Composition, Import, Level, LevelError, Node, Part};
+pub use level::{Adjustment, Composition, Import, Level, LevelError, Node, Part};
 pub use manifest::{Batch, FailedOutput, Job, Manifest, ManifestError, Output};
 pub use navcore::Up;
 pub use rebake::Rebake;
@@ -63,7 +63,7 @@ pub mod internal {
     pub use crate::diagnosis::advice::{Suggestion, suggestions};
     pub use crate::diagnosis::middle;
     pub use crate::diagnosis::standing::Standing;
-    pub use crate::level::text::decode;
+    pub use crate::level::text::{WrongEncoding, check_encoding, decode};
     pub use crate::rebake::update;
     pub use crate::settings::keys::{AgentKeys, set};
     pub use crate::write::{check_nav_path, write_atomically};

@@ -1,12 +1,16 @@
 //! Puts a file in place whole, or not at all.
 
-use std::fs;
+use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use navcore::{Map, OpenError};
 
 use crate::level::has_level_extension;
+
+/// A file is written under a name with this start and this end, and then renamed.
+const DRAFT_PREFIX: &str = ".navbake-";
+const DRAFT_SUFFIX: &str = ".tmp";
 
 /// Why a `.nav` file was not written. Whatever was at its path is still there.
 #[derive(Debug, thiserror::Error)]
@@ -17,9 +21,11 @@ pub struct WriteError {
 }
 
 #[derive(Debug, thiserror::Error)]
-enum Cause {
+pub(crate) enum Cause {
     #[error("cannot be written: {0}")]
     Io(#[from] io::Error),
+    #[error("cannot be removed: {0}")]
+    NotRemoved(io::Error),
     #[error("this is a folder or a device\n  give the path of a file")]
     NotAFile,
     #[error("this is the name of a level file, which a map must not replace\n  give the path of a .nav file")]
@@ -29,6 +35,10 @@ enum Cause {
 }
 
 impl WriteError {
+    pub(crate) fn new(path: &Path, cause: Cause) -> WriteError {
+        WriteError { path: path.to_owned(), cause }
+    }
+
     /// The file that was to be written.
     pub fn path(&self) -> &Path {
         &self.path
@@ -42,23 +52,14 @@ pub(crate) fn write_nav(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     write_atomically(path, bytes)
 }
 
-/// Removes each `.nav` file of a folder that opens, and that `is_doomed` picks.
-pub(crate) fn remove_maps(folder: &Path, is_doomed: impl Fn(&Path, &Map<'_>) -> bool) -> Result<(), WriteError> {
-    let failure = |path: &Path, error: io::Error| WriteError { path: path.to_owned(), cause: error.into() };
-    for entry in fs::read_dir(folder).map_err(|error| failure(folder, error))? {
-        let path = entry.map_err(|error| failure(folder, error))?.path();
-        let is_map = path.is_file() && path.extension().is_some_and(|extension| extension == "nav");
-        if is_map && Map::open(&path).is_ok_and(|map| is_doomed(&path, &map)) {
-            fs::remove_file(&path).map_err(|error| failure(&path, error))?;
-        }
-    }
-    Ok(())
+pub(crate) fn remove(path: &Path) -> Result<(), WriteError> {
+    fs::remove_file(path).map_err(|error| WriteError::new(path, Cause::NotRemoved(error)))
 }
 
 /// Refuses a path that is named as a level is, or is a link to one.
 pub fn check_nav_path(path: &Path) -> Result<(), WriteError> {
     if has_level_extension(path) || fs::canonicalize(path).is_ok_and(|target| has_level_extension(&target)) {
-        return Err(WriteError { path: path.to_owned(), cause: Cause::LevelName });
+        return Err(WriteError::new(path, Cause::LevelName));
     }
     Ok(())
 }
@@ -66,33 +67,60 @@ pub fn check_nav_path(path: &Path) -> Result<(), WriteError> {
 /// Writes beside `path` and renames, so that a game that has the old file mapped keeps it, and no reader sees half of
 /// the new one. Missing folders are made.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
-    replace(path, bytes).map_err(|cause| WriteError { path: path.to_owned(), cause })
+    replace(path, bytes).map_err(|cause| WriteError::new(path, cause))
 }
 
 /// Opens the bytes that are meant for `path`, as a game will.
 pub(crate) fn reopen<'a>(path: &Path, bytes: &'a [u8]) -> Result<Map<'a>, WriteError> {
-    Map::from_bytes(bytes).map_err(|error| WriteError { path: path.to_owned(), cause: Cause::Refused(error) })
+    Map::from_bytes_without_search_tables(bytes).map_err(|error| WriteError::new(path, Cause::Refused(error)))
 }
 
 fn replace(path: &Path, bytes: &[u8]) -> Result<(), Cause> {
     // A symbolic link is kept, and the file that it leads to is replaced.
     let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
-    let previous = fs::metadata(&path).ok();
-    if previous.as_ref().is_some_and(|previous| !previous.is_file()) {
+    if path.exists() && !path.is_file() {
         return Err(Cause::NotAFile);
     }
     let folder = path.parent().ok_or(Cause::NotAFile)?;
     fs::create_dir_all(folder)?;
+    remove_abandoned_drafts(folder);
 
-    // tempfile's own way of opening makes a file that only its owner can read.
-    let mut draft = tempfile::Builder::new().prefix(".navbake-").make_in(folder, |path| fs::File::create_new(path))?;
-    draft.write_all(bytes)?;
-    if let Some(previous) = previous {
-        draft.as_file().set_permissions(previous.permissions())?;
-    }
-    draft.as_file().sync_all()?;
+    let draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).suffix(DRAFT_SUFFIX).make_in(folder, create_draft)?;
+    fill(draft.as_file(), bytes, &path)?;
     draft.persist(&path).map_err(|failure| failure.error)?;
     Ok(())
+}
+
+/// Writes a new file through to the disk, with the permissions of the one that it will replace.
+pub(crate) fn fill(mut file: &File, bytes: &[u8], replaced: &Path) -> io::Result<()> {
+    file.write_all(bytes)?;
+    if let Ok(previous) = fs::metadata(replaced) {
+        file.set_permissions(previous.permissions())?;
+    }
+    file.sync_all()
+}
+
+/// A draft is locked for as long as its writer lives. tempfile's own way of opening would let only its owner read it.
+fn create_draft(path: &Path) -> io::Result<File> {
+    let file = File::create_new(path)?;
+    // On a file system without locks, no draft is ever taken for abandoned.
+    let _ = file.lock();
+    // Another writer may have removed it before it was locked. This error makes tempfile try a new name.
+    if path.exists() { Ok(file) } else { Err(io::ErrorKind::AlreadyExists.into()) }
+}
+
+/// Removes the drafts of writers that were killed. One that cannot be removed does no harm, so that is no error.
+pub(crate) fn remove_abandoned_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let name = entry.file_name();
+        if name.to_str().is_some_and(|name| name.starts_with(DRAFT_PREFIX) && name.ends_with(DRAFT_SUFFIX))
+            && entry.path().is_file()
+            && let Ok(draft) = File::open(entry.path())
+            && draft.try_lock().is_ok()
+        {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
 }
 
 #[cfg(test)]
@@ -116,6 +144,18 @@ mod tests {
         replace(&path, b"new").unwrap();
         fs::write(&other, "").unwrap();
         assert_eq!(fs::metadata(path).unwrap().permissions(), fs::metadata(other).unwrap().permissions());
+    }
+
+    #[test]
+    fn a_write_removes_the_drafts_of_killed_writers_but_not_one_in_use() {
+        let folder = tempfile::tempdir().unwrap();
+        let [abandoned, in_use, users] =
+            [".navbake-abc123.tmp", ".navbake-def456.tmp", ".navbake-config"].map(|name| folder.path().join(name));
+        fs::write(&abandoned, "half").unwrap();
+        fs::write(&users, "mine").unwrap();
+        let _writer = create_draft(&in_use).unwrap();
+        replace(&folder.path().join("level.nav"), b"new").unwrap();
+        assert_eq!([abandoned, in_use, users].map(|path| path.exists()), [false, true, true]);
     }
 
     #[cfg(unix)]

@@ -22,11 +22,10 @@ fn read(content: impl AsRef<[u8]>) -> Result<Level, LevelError> {
 #[test]
 fn every_spelling_of_a_floor_gives_the_same_triangles() {
     let marked = format!("\u{FEFF}{FLOOR}");
-    let spellings: [(&str, Vec<u8>); 19] = [
+    let spellings: [(&str, Vec<u8>); 18] = [
         ("byte order mark", marked.clone().into()),
         ("UTF-16 LE", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
-        ("UTF-16 BE, unmarked", FLOOR.encode_utf16().flat_map(u16::to_be_bytes).collect()),
-        ("UTF-32", marked.chars().flat_map(|c| u32::from(c).to_le_bytes()).collect()),
+        ("UTF-16 BE", marked.encode_utf16().flat_map(u16::to_be_bytes).collect()),
         ("Latin-1", [b"o Stra\xDFe\n", FLOOR.as_bytes()].concat()),
         ("CRLF", FLOOR.replace('\n', "\r\n").into()),
         ("CR", FLOOR.replace('\n', "\r").into()),
@@ -138,6 +137,29 @@ proptest! {
         match read(bytes) {
             Ok(level) => prop_assert!(level.area().is_finite()),
             Err(error) => prop_assert!(error.to_string().contains("level.OBJ")),
+        }
+    }
+}
+
+#[test]
+fn utf_32_and_unmarked_utf_16_are_refused_with_the_way_out() {
+    let folder = tempfile::tempdir().unwrap();
+    for (name, text) in [("a.obj", FLOOR), ("a.asc", "Named object: \"a\""), ("a.gltf", "{}"), ("a.toml", "# a")] {
+        let marked = format!("\u{FEFF}{text}");
+        let encodings: [Vec<u8>; 4] = [
+            text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+            marked.chars().flat_map(|letter| u32::from(letter).to_le_bytes()).collect(),
+            marked.chars().flat_map(|letter| u32::from(letter).to_be_bytes()).collect(),
+        ];
+        for bytes in encodings {
+            let file = folder.path().join(name);
+            std::fs::write(&file, bytes).unwrap();
+            let message = match name {
+                "a.toml" => navbake::Manifest::read(&file).unwrap_err().to_string(),
+                _ => Level::read(&file, &Import::new()).unwrap_err().to_string(),
+            };
+            assert!(message.contains("as UTF-8"), "{message}");
         }
     }
 }

@@ -1,18 +1,26 @@
 //! Measures navbake and navcore against Recast and Detour. Run it as `cargo xtask bench`,
 //! which builds the peer as a game would ship it.
 
+mod bakes;
+mod block;
+mod bodies;
 mod case;
-mod compare;
+mod changed;
 mod crowd;
+#[allow(unsafe_code, reason = "an allocator cannot be written without it")]
+mod memory;
 mod obstacles;
 mod ours;
+mod queries;
 mod rebake;
 #[allow(unsafe_code, reason = "Recast and Detour are C++ libraries")]
 mod recast;
 mod router;
+mod row;
 mod scaling;
 mod searches;
 mod streaming;
+mod subject;
 mod table;
 mod timing;
 mod trips;
@@ -24,10 +32,13 @@ use std::process::ExitCode;
 use clap::Parser;
 
 use crate::case::Case;
+use crate::row::Row;
+use crate::subject::Subject;
+use crate::table::Table;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
-/// Measures bake time, file size and query time against Recast and Detour, on one thread
+/// Measures bakes, files and queries against Recast and Detour, and prints tables in Markdown
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask bench")]
 struct Arguments {
@@ -37,35 +48,80 @@ struct Arguments {
     /// Measure only this level; may be repeated
     #[arg(long, value_name = "NAME")]
     only: Vec<String>,
+    /// Make every comparison with Recast, in less time than a run for each takes
+    #[arg(long, group = "mode")]
+    all: bool,
     /// Leave out the queries
-    #[arg(long)]
+    #[arg(long, group = "mode")]
     bake_only: bool,
-    /// Measure instead how our bake's time and memory change with threads and with area
-    #[arg(long, conflicts_with_all = ["only", "bake_only"])]
-    scaling: bool,
-    /// Measure instead a frame of 10,000 units on curved paths in the generated city
-    #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling"])]
-    units: bool,
-    /// Measure instead an update of 1,000 units that avoid each other in the city, against DetourCrowd
-    #[arg(long, conflicts_with_all = ["only", "bake_only", "scaling", "units"])]
-    crowd: bool,
+    /// Measure instead queries with a door closed, among obstacles, and over costly ground
+    #[arg(long, group = "mode")]
+    changed: bool,
     /// Measure instead adding and removing an obstacle, against DetourTileCache
-    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd"])]
+    #[arg(long, group = "mode")]
     obstacles: bool,
     /// Measure instead rebaking round a box that is added to the level, against Recast rebuilding its tiles
-    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd", "obstacles"])]
+    #[arg(long, group = "mode")]
     rebake: bool,
-    /// Measure instead units that cross generated worlds of 1 and 16 km² in chunks
-    #[arg(long, conflicts_with_all = ["levels", "only", "bake_only", "scaling", "units", "crowd", "obstacles", "rebake"])]
-    streaming: bool,
+    /// Measure instead an update of 1,000 units that avoid each other in the city, against DetourCrowd
+    #[arg(long, group = "mode", conflicts_with = "only")]
+    crowd: bool,
+    /// Count instead the trips that rapier's character controller completes, with jumps and shoves
+    #[arg(long, group = "mode")]
+    bodies: bool,
     /// Measure instead the exact search, refusals, many units with one goal, and fleeing
-    #[arg(long, conflicts_with_all = ["bake_only", "scaling", "units", "crowd", "obstacles", "rebake", "streaming"])]
+    #[arg(long, group = "mode")]
     searches: bool,
+    /// Measure instead how our bake's time and memory change with the area of the generated city
+    #[arg(long, group = "mode", conflicts_with_all = ["levels", "only"])]
+    scaling: bool,
+    /// Measure instead a frame of 10,000 units on curved paths in the generated city
+    #[arg(long, group = "mode", conflicts_with_all = ["levels", "only"])]
+    units: bool,
+    /// Measure instead units that cross generated worlds of 1 and 16 km² in chunks
+    #[arg(long, group = "mode", conflicts_with_all = ["levels", "only"])]
+    streaming: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
-    #[command(flatten)]
-    probe: scaling::Probe,
+    /// Makes this program a child of `--scaling`, which bakes a city of this side
+    #[arg(long, group = "mode", hide = true)]
+    probe_side: Option<f32>,
+}
+
+/// Something that is measured on each level.
+struct Mode {
+    name: &'static str,
+    measure: fn(&Subject, &mut Row) -> Result<()>,
+    tables: &'static [Table],
+}
+
+const BAKES: Mode = Mode { name: "bakes", measure: bakes::measure, tables: bakes::TABLES };
+const QUERIES: Mode = Mode { name: "queries", measure: queries::measure, tables: queries::TABLES };
+const CHANGED: Mode = Mode { name: "changed", measure: changed::measure, tables: changed::TABLES };
+const OBSTACLES: Mode = Mode { name: "obstacles", measure: obstacles::measure, tables: obstacles::TABLES };
+const REBAKE: Mode = Mode { name: "rebake", measure: rebake::measure, tables: rebake::TABLES };
+const CROWD: Mode = Mode { name: "crowd", measure: crowd::measure, tables: crowd::TABLES };
+const BODIES: Mode = Mode { name: "bodies", measure: bodies::measure, tables: bodies::TABLES };
+const SEARCHES: Mode = Mode { name: "searches", measure: searches::measure, tables: searches::TABLES };
+
+/// The only level that is large enough for the crowd.
+const CROWD_LEVEL: &str = "city";
+
+impl Arguments {
+    fn modes(&self) -> &'static [Mode] {
+        match self {
+            Self { all: true, .. } => &[BAKES, QUERIES, CHANGED, OBSTACLES, REBAKE, CROWD],
+            Self { bake_only: true, .. } => &[BAKES],
+            Self { changed: true, .. } => &[CHANGED],
+            Self { obstacles: true, .. } => &[OBSTACLES],
+            Self { rebake: true, .. } => &[REBAKE],
+            Self { crowd: true, .. } => &[CROWD],
+            Self { bodies: true, .. } => &[BODIES],
+            Self { searches: true, .. } => &[SEARCHES],
+            _ => &[BAKES, QUERIES],
+        }
+    }
 }
 
 fn main() -> ExitCode {
@@ -79,54 +135,48 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<()> {
-    let folder = arguments.levels.as_deref();
-    if arguments.probe.is_requested() {
-        return arguments.probe.run(folder);
+    if let Some(side) = arguments.probe_side {
+        return scaling::probe(side);
+    }
+    if arguments.scaling {
+        return scaling::report(arguments.json);
     }
     if arguments.units {
         return units::report(arguments.json);
     }
-    if arguments.crowd {
-        return crowd::report(folder, arguments.json);
-    }
-    if arguments.obstacles {
-        return obstacles::report(&case::list(folder, &arguments.only)?, arguments.json);
-    }
-    if arguments.rebake {
-        return rebake::report(&case::list(folder, &arguments.only)?, arguments.json);
-    }
     if arguments.streaming {
         return streaming::report(arguments.json);
     }
-    if arguments.searches {
-        return searches::report(&case::list(folder, &arguments.only)?, arguments.json);
-    }
-    if arguments.scaling {
-        return scaling::report(folder, arguments.json);
-    }
-    compare_all(&case::list(folder, &arguments.only)?, arguments)
+    let only = if arguments.crowd { &[CROWD_LEVEL.to_owned()][..] } else { &arguments.only };
+    report(&case::list(arguments.levels.as_deref(), only)?, arguments.modes(), arguments.json)
 }
 
-/// Prints each row as it is measured. A level that fails does not cost the rows of the others.
-fn compare_all(cases: &[Case], arguments: &Arguments) -> Result<()> {
-    let (mut rows, mut failed) = (Vec::new(), Vec::new());
-    if !arguments.json {
-        println!("{}", table::heading());
-    }
+/// A level or a mode that fails does not cost the figures of the others.
+fn report(cases: &[Case], modes: &[Mode], is_json: bool) -> Result<()> {
+    let mut rows = Vec::new();
+    let mut failures = Vec::new();
     for case in cases {
-        match compare::measure(case, !arguments.bake_only) {
-            Ok(row) => {
-                println!("{}", if arguments.json { serde_json::to_string(&row)? } else { table::line(&row) });
-                rows.push(row);
-            }
+        let subject = match Subject::new(case) {
+            Ok(subject) => subject,
             Err(error) => {
-                eprintln!("error: level {}: {error}", case.name);
-                failed.push(case.name.as_str());
+                failures.push(format!("level {}: {error}", case.name));
+                continue;
+            }
+        };
+        let mut row = Row::new(case);
+        for mode in modes.iter().filter(|mode| mode.name != CROWD.name || case.name == CROWD_LEVEL) {
+            match timing::once(|| (mode.measure)(&subject, &mut row)) {
+                Ok(((), milliseconds)) => eprintln!("{}: {} in {:.1} s", case.name, mode.name, milliseconds / 1e3),
+                Err(error) => failures.push(format!("level {}, {}: {error}", case.name, mode.name)),
             }
         }
+        if is_json {
+            println!("{}", serde_json::to_string(&row)?);
+        }
+        rows.push(row);
     }
-    if !arguments.json {
-        println!("{}", table::summary(&rows));
+    if !is_json {
+        table::print(modes.iter().flat_map(|mode| mode.tables), &rows);
     }
-    if failed.is_empty() { Ok(()) } else { Err(format!("could not measure {}", failed.join(", ")).into()) }
+    if failures.is_empty() { Ok(()) } else { Err(failures.join("\nerror: ").into()) }
 }

@@ -1,40 +1,43 @@
-//! What it costs to add and remove an obstacle, and to search a map that has many.
+//! What it costs to add and remove an obstacle, against DetourTileCache.
 
 use std::collections::VecDeque;
-use std::f32::consts::TAU;
 
-use navcore::{ChangeId, Filter, LiveMaps, Map, Route, Search, Volume};
-use navfixtures::{Point, Random};
-use serde::Serialize;
+use navcore::{ChangeId, LiveMaps};
 
-use crate::case::Case;
-use crate::ours::{self, Navcore};
-use crate::recast::TileCache;
-use crate::router::Trip;
-use crate::{Result, timing, trips};
+use crate::block::{self, Block};
+use crate::recast::{self, Layout, Partitioner, SMALL_TILES, TileCache};
+use crate::row::{Key, Row};
+use crate::subject::Subject;
+use crate::table::Column::{Ours, Recast, Setup, Speed};
+use crate::table::Table;
+use crate::{Result, timing};
 
-/// Of the box, in the game's units.
-pub(crate) const SIDE: f32 = 1.0;
-pub(crate) const HEIGHT: f32 = 2.0;
+pub(crate) const TABLES: &[Table] = &[Table {
+    title: "Obstacles",
+    columns: &[
+        ("Add, µs", Ours("add_us")),
+        ("Detour", Recast("add_us")),
+        ("Its set-up", Setup("add_us")),
+        ("Speed", Speed("add_us")),
+        ("99th percentile, µs", Ours("add_p99_us")),
+        ("Detour", Recast("add_p99_us")),
+        ("Its set-up", Setup("add_p99_us")),
+        ("Speed", Speed("add_p99_us")),
+        ("Remove, µs", Ours("remove_us")),
+        ("Detour", Recast("remove_us")),
+        ("Its set-up", Setup("remove_us")),
+        ("Speed", Speed("remove_us")),
+    ],
+}];
+
 const PLACES: usize = 400;
 pub(crate) const AT_ONCE: usize = 100;
-/// The sides of tile that the peer tries, in cells.
-pub(crate) const TILE_SIDES: [i32; 5] = [16, 24, 32, 48, 64];
-/// The contenders take turns this many times. The first warms them up, and each keeps its best median.
-const ROUNDS: usize = 5;
-/// The city is also searched with this many boxes in it.
-const CLUTTER: usize = 1000;
-const TRIPS: usize = 2000;
-
-pub(crate) struct Crate {
-    pub(crate) base: Point,
-    pub(crate) radians: f32,
-    along: Point,
-}
+/// The contenders take turns this many times, and each keeps its best of each figure.
+const ROUNDS: usize = 3;
 
 /// A map that takes obstacles. It can be searched once a call returns.
 pub(crate) trait Carver {
-    fn add(&mut self, obstacle: &Crate) -> Result<()>;
+    fn add(&mut self, obstacle: &Block) -> Result<()>;
     fn remove_oldest(&mut self) -> Result<()>;
 }
 
@@ -44,13 +47,8 @@ struct Live {
 }
 
 impl Carver for Live {
-    fn add(&mut self, obstacle: &Crate) -> Result<()> {
-        self.added.push_back(self.maps.add_obstacle(&Volume::cuboid(
-            obstacle.base,
-            obstacle.along,
-            [SIDE; 2],
-            HEIGHT,
-        ))?);
+    fn add(&mut self, obstacle: &Block) -> Result<()> {
+        self.added.push_back(self.maps.add_obstacle(&obstacle.volume())?);
         Ok(())
     }
 
@@ -59,135 +57,85 @@ impl Carver for Live {
     }
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    level: &'a str,
-    ours: Times,
-    recast: Option<Times>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<String>,
-}
-
-#[derive(Clone, Copy, Serialize)]
-struct Times {
-    add_us: f64,
-    add_p99_us: f64,
-    remove_us: f64,
-    /// The peer's best.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    tile_cells: Option<i32>,
-    /// Ours, in the city: the time of a query among 1,000 boxes over its time on the baked map.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    cluttered_query_ratio: Option<f64>,
-}
-
-pub(crate) fn report(cases: &[Case], is_json: bool) -> Result<()> {
-    if !is_json {
-        println!("{:18}|{:^24}|{:^24}|{:^24}|", "", "add, µs", "99th percentile, µs", "remove, µs");
-        println!("{:18}|{} tile", "level", "    ours  Detour  speed |".repeat(3));
-    }
-    let mut speeds = Vec::new();
-    for case in cases {
-        let row = measure(case).map_err(|error| format!("level {}: {error}", case.name))?;
-        let pairs = row.recast.map(|peer| {
-            [
-                [row.ours.add_us, peer.add_us],
-                [row.ours.add_p99_us, peer.add_p99_us],
-                [row.ours.remove_us, peer.remove_us],
-            ]
-        });
-        speeds.extend(pairs.map(|pairs| pairs.map(|[ours, peer]| (peer / ours).ln())));
-        if is_json {
-            println!("{}", serde_json::to_string(&row)?);
-            continue;
+pub(crate) fn measure(subject: &Subject, row: &mut Row) -> Result<()> {
+    let crates = block::crates(&subject.seeded, PLACES)?;
+    let mut live = Live { maps: LiveMaps::new([navcore::Map::from_bytes(&subject.file)?])?, added: VecDeque::new() };
+    let mut caches = promising_caches(subject, &crates, row);
+    for _ in 0..ROUNDS {
+        for (key, time) in Times::of(&mut live, &crates)?.figures() {
+            row.set_ours(key, row.ours(key).map_or(time, |best| best.min(time)));
         }
-        let columns =
-            pairs.into_iter().flatten().map(|[ours, peer]| format!("{ours:8.1}{peer:8.1}{:7.2} |", peer / ours));
-        let last = row.recast.and_then(|peer| peer.tile_cells).map(|side| side.to_string()).or(row.reason);
-        println!("{:18}|{} {}", row.level, columns.collect::<String>(), last.unwrap_or_default());
-        if let Some(ratio) = row.ours.cluttered_query_ratio {
-            println!("  with {CLUTTER} boxes, a query takes {ratio:.2} times as long as on the baked map");
+        for (setup, cache) in &mut caches {
+            for (key, time) in Times::of(cache, &crates)?.figures() {
+                row.offer_recast(key, *setup, time);
+            }
         }
-    }
-    if !is_json && !speeds.is_empty() {
-        let mean = |column: usize| (speeds.iter().map(|row| row[column]).sum::<f64>() / speeds.len() as f64).exp();
-        println!("{:18}|{:23.2} |{:23.2} |{:23.2} |", "geometric mean", mean(0), mean(1), mean(2));
     }
     Ok(())
 }
 
-fn measure(case: &Case) -> Result<Row<'_>> {
-    let triangles = case.triangles()?;
-    let baked = ours::bake(&triangles, case, 1)?;
-    let mut router = Navcore::open(&baked)?;
-    let ground = router.ground();
-    let trips = trips::choose(TRIPS + CLUTTER, &ground, &mut [&mut router])?;
-    let mut random = Random::new(1);
-    let turned = |&[base, _]: &Trip| {
-        let radians = random.between(0.0, TAU);
-        Crate { base, radians, along: [radians.cos(), 0.0, -radians.sin()] }
-    };
-    let crates: Vec<Crate> = trips[..CLUTTER].iter().map(turned).collect();
+/// A cache for each size of tile that works and may be the best. If there is none, the row is given the reason.
+fn promising_caches(subject: &Subject, crates: &[Block], row: &mut Row) -> Vec<(recast::Setup, TileCache)> {
+    let mut caches = Vec::new();
+    let mut best = f64::INFINITY;
+    let mut refusal = None;
+    for side in SMALL_TILES {
+        match try_cache(subject, crates, side) {
+            Ok((time, cache)) => {
+                // DetourTileCache has no other partitioner.
+                caches.push((recast::Setup { partitioner: Partitioner::Layers, layout: Layout::Tiles(side) }, cache));
+                best = best.min(time);
+                if time > timing::HOPELESS * best {
+                    break;
+                }
+            }
+            Err(error) => refusal = Some(error.to_string()),
+        }
+    }
+    if caches.is_empty() {
+        row.reason = refusal;
+    }
+    caches
+}
 
-    let mut live = Live { maps: LiveMaps::new([Map::from_bytes(baked.bytes())?])?, added: VecDeque::new() };
-    let mut peers: Vec<_> = TILE_SIDES.map(|side| (side, TileCache::new(&triangles, case, side), None)).into();
-    let mut ours = None;
-    for _ in 0..ROUNDS {
-        ours = best([ours, Some(times(&mut live, &crates[..PLACES])?)]);
-        for (side, peer, kept) in &mut peers {
-            let Ok(cache) = peer else { continue };
-            match times(cache, &crates[..PLACES]) {
-                Ok(times) => *kept = best([*kept, Some(Times { tile_cells: Some(*side), ..times })]),
-                Err(error) => *peer = Err(error),
+/// A cache with tiles of one size, and its median time to add a box.
+fn try_cache(subject: &Subject, crates: &[Block], side: i32) -> Result<(f64, TileCache)> {
+    let mut cache = TileCache::new(&subject.triangles, subject.case, side, crates)?;
+    let times = Times::of(&mut cache, crates)?;
+    // The boxes that are cut short are the slowest, so while they are fewer than half they leave the median as it is.
+    if 2 * cache.cut_short() >= crates.len() {
+        return Err("most obstacles touch more tiles than DetourTileCache rebuilds".into());
+    }
+    Ok((timing::median(&times.adding), cache))
+}
+
+/// The time of each call, in microseconds.
+#[derive(Default)]
+struct Times {
+    adding: Vec<f64>,
+    removing: Vec<f64>,
+}
+
+impl Times {
+    /// Adds the boxes a batch at a time, and removes each batch in the order added.
+    fn of(carver: &mut dyn Carver, crates: &[Block]) -> Result<Self> {
+        let mut times = Self::default();
+        for batch in crates.chunks(AT_ONCE) {
+            for obstacle in batch {
+                times.adding.push(timing::once(|| carver.add(obstacle))?.1 * 1e3);
+            }
+            for _ in batch {
+                times.removing.push(timing::once(|| carver.remove_oldest())?.1 * 1e3);
             }
         }
+        Ok(times)
     }
-    let mut ours = ours.ok_or("nothing was timed")?;
-    if case.name == "city" {
-        crates.iter().try_for_each(|obstacle| live.add(obstacle))?;
-        ours.cluttered_query_ratio =
-            Some(query_ratio([&Map::from_bytes(baked.bytes())?, &live.maps[0]], &trips[CLUTTER..])?);
+
+    fn figures(&self) -> [(Key, f64); 3] {
+        [
+            ("add_us", timing::median(&self.adding)),
+            ("add_p99_us", timing::percentile(&self.adding, 99)),
+            ("remove_us", timing::median(&self.removing)),
+        ]
     }
-    let recast = best(peers.iter().map(|&(.., times)| times));
-    let reason = peers.pop().and_then(|(_, peer, _)| peer.err()).filter(|_| recast.is_none());
-    Ok(Row { level: &case.name, ours, recast, reason: reason.map(|error| error.to_string()) })
-}
-
-fn best(times: impl IntoIterator<Item = Option<Times>>) -> Option<Times> {
-    times.into_iter().flatten().min_by(|a, b| a.add_us.total_cmp(&b.add_us))
-}
-
-/// Adds the boxes a batch at a time, and removes each batch in the order added.
-fn times(carver: &mut dyn Carver, crates: &[Crate]) -> Result<Times> {
-    let mut adding = Vec::new();
-    let mut removing = Vec::new();
-    for batch in crates.chunks(AT_ONCE) {
-        for obstacle in batch {
-            adding.push(timing::once(|| carver.add(obstacle))?.1 * 1e3);
-        }
-        for _ in batch {
-            removing.push(timing::once(|| carver.remove_oldest())?.1 * 1e3);
-        }
-    }
-    adding.sort_by(f64::total_cmp);
-    removing.sort_by(f64::total_cmp);
-    let count = crates.len();
-    Ok(Times {
-        add_us: adding[count / 2],
-        add_p99_us: adding[count * 99 / 100],
-        remove_us: removing[count / 2],
-        tile_cells: None,
-        cluttered_query_ratio: None,
-    })
-}
-
-/// The second map's time over the first's, for the trips that both can make.
-fn query_ratio(maps: [&Map<'_>; 2], trips: &[Trip]) -> Result<f64> {
-    let mut search = Search::new();
-    let mut route = Route::new();
-    let filter = Filter::new();
-    let mut find = |map: usize, [from, to]: Trip| search.find(maps[map], from, to, &filter, &mut route);
-    let shared: Vec<Trip> = trips.iter().copied().filter(|&trip| find(1, trip).is_ok()).collect();
-    let times = timing::race(2, |map| shared.iter().try_for_each(|&trip| find(map, trip)))?;
-    Ok(times[1] / times[0])
 }

@@ -2,23 +2,39 @@
 
 use navbake::{Level, Rebake, Settings};
 use navcore::{LiveMaps, Map};
-use navfixtures::{Builder, Random, Triangle};
-use serde::Serialize;
+use navfixtures::{Point, Triangle};
 
-use crate::case::Case;
-use crate::obstacles::{HEIGHT, SIDE, TILE_SIDES};
-use crate::ours::{self, Navcore, Scope};
-use crate::recast::Retiler;
-use crate::{Result, timing, trips};
+use crate::block::{self, Block};
+use crate::ours::{self, Scope};
+use crate::recast::{self, Layout, Partitioner, Retiler, SMALL_TILES};
+use crate::row::Row;
+use crate::subject::Subject;
+use crate::table::Column::{Ours, Recast, Setup, Speed};
+use crate::table::Table;
+use crate::{Result, timing};
+
+pub(crate) const TABLES: &[Table] = &[Table {
+    title: "Rebaking",
+    columns: &[
+        ("Rebake, ms", Ours("rebake_ms")),
+        ("Recast", Recast("rebake_ms")),
+        ("Its set-up", Setup("rebake_ms")),
+        ("Speed", Speed("rebake_ms")),
+        ("With jumps, ms", Ours("jumps_rebake_ms")),
+    ],
+}];
 
 const PLACES: usize = 100;
-/// The contenders take turns this many times, and each keeps its best median.
-const ROUNDS: usize = 3;
+/// The first of those places serve for the trial of Recast's set-ups, and for our slower rebake with jumps.
+const FEW_PLACES: usize = 11;
 
 /// A running map whose level can change.
 pub(crate) trait Rebaker {
-    /// Makes the map that of the level with one of the boxes, or once more that of the level without it.
-    fn rebake(&mut self, number: usize, is_there: bool) -> Result<()>;
+    /// Makes the map that of the level with one of the boxes.
+    fn add(&mut self, number: usize) -> Result<()>;
+
+    /// Makes sure that the box is no part of the work of adding the next.
+    fn forget(&mut self, number: usize) -> Result<()>;
 }
 
 struct Live<'a> {
@@ -28,113 +44,83 @@ struct Live<'a> {
     boxes: &'a [Vec<Triangle>],
 }
 
-impl<'a> Live<'a> {
-    fn new(level: &'a Level, settings: Settings, boxes: &'a [Vec<Triangle>]) -> Result<Self> {
-        let maps = LiveMaps::new([Map::from_bytes(navbake::bake(level, &settings)?.bytes())?])?;
-        Ok(Self { maps, level, settings, boxes })
-    }
-}
-
-impl Rebaker for Live<'_> {
-    fn rebake(&mut self, number: usize, is_there: bool) -> Result<()> {
-        let added = Level::from_triangles(&self.boxes[number])?;
-        let [min, max] = added.bounds();
-        let levels = [self.level, &added];
-        let patch =
-            Rebake::new(&self.maps, 0, &self.settings, min, max).levels(&levels[..1 + usize::from(is_there)])?;
+impl Live<'_> {
+    fn rebake(&mut self, levels: &[&Level], [min, max]: [Point; 2]) -> Result<()> {
+        let patch = Rebake::new(&self.maps, 0, &self.settings, min, max).levels(levels)?;
         Ok(self.maps.apply(0, patch.bytes())?)
     }
 }
 
-#[derive(Serialize)]
-struct Row<'a> {
-    level: &'a str,
-    ours: Ours,
-    recast: Peer,
+impl Rebaker for Live<'_> {
+    fn add(&mut self, number: usize) -> Result<()> {
+        let added = Level::from_triangles(&self.boxes[number])?;
+        self.rebake(&[self.level, &added], added.bounds())
+    }
+
+    fn forget(&mut self, number: usize) -> Result<()> {
+        self.rebake(&[self.level], Level::from_triangles(&self.boxes[number])?.bounds())
+    }
 }
 
-#[derive(Serialize)]
-struct Ours {
-    rebake_ms: f64,
-    /// With a jump of 1.3 by 3 and a drop of 5: the same, and a whole bake.
-    jumps_rebake_ms: f64,
-    jumps_bake_ms: f64,
-}
+pub(crate) fn measure(subject: &Subject, row: &mut Row) -> Result<()> {
+    let Subject { triangles, case, seeded, .. } = subject;
+    let boxes: Vec<Vec<Triangle>> = block::crates(seeded, PLACES)?.iter().map(Block::triangles).collect();
+    let level = Level::from_triangles(triangles)?;
+    let live = |map: &Map, scope| -> Result<Live> {
+        let settings = ours::settings(case, 1, scope);
+        Ok(Live { maps: LiveMaps::new([map])?, level: &level, settings, boxes: &boxes })
+    };
+    let mut walking = live(seeded, Scope::Seeds)?;
+    let setups = finalists(subject, &boxes[..FEW_PLACES], row);
+    let mut retilers =
+        setups.iter().map(|&setup| Retiler::new(triangles, &boxes, case, setup)).collect::<Result<Vec<_>>>()?;
 
-#[derive(Serialize)]
-struct Peer {
-    rebake_ms: f64,
-    tile_cells: i32,
-}
-
-pub(crate) fn report(cases: &[Case], is_json: bool) -> Result<()> {
-    if !is_json {
-        println!("{:18}| ours, ms  Recast  tile  speed | with jumps, ms  whole bake over that", "level");
+    let mut rebakers: Vec<&mut dyn Rebaker> = vec![&mut walking];
+    rebakers.extend(retilers.iter_mut().map(|retiler| retiler as &mut dyn Rebaker));
+    let times = medians(&mut rebakers, PLACES)?;
+    row.set_ours("rebake_ms", times[0]);
+    for (&setup, &time) in setups.iter().zip(&times[1..]) {
+        row.offer_recast("rebake_ms", setup, time);
     }
-    let mut speeds = Vec::new();
-    for case in cases {
-        let row = measure(case).map_err(|error| format!("level {}: {error}", case.name))?;
-        let Row { level, ours, recast } = &row;
-        let speed = recast.rebake_ms / ours.rebake_ms;
-        speeds.push(speed.ln());
-        if is_json {
-            println!("{}", serde_json::to_string(&row)?);
-            continue;
-        }
-        let walking = format!("{:9.3}{:8.3}{:6}{speed:7.2}", ours.rebake_ms, recast.rebake_ms, recast.tile_cells);
-        println!(
-            "{level:18}|{walking} |{:15.2}{:22.0}",
-            ours.jumps_rebake_ms,
-            ours.jumps_bake_ms / ours.jumps_rebake_ms
-        );
-    }
-    if !is_json {
-        println!("{:18}|{:30.2} |", "geometric mean", (speeds.iter().sum::<f64>() / speeds.len() as f64).exp());
-    }
+    let mut jumping = live(&ours::map(triangles, case, Scope::Jumps)?, Scope::Jumps)?;
+    row.set_ours("jumps_rebake_ms", medians(&mut [&mut jumping], FEW_PLACES)?[0]);
     Ok(())
 }
 
-fn measure(case: &Case) -> Result<Row<'_>> {
-    let triangles = case.triangles()?;
-    let boxes = boxes(&triangles, case)?;
-    let level = Level::from_triangles(&triangles)?;
-    let mut live = Live::new(&level, ours::settings(case, 1, Scope::Seeds), &boxes)?;
-    let mut peers = Vec::new();
-    for tile_cells in TILE_SIDES {
-        peers
-            .push((Retiler::new(&triangles, &boxes, case, tile_cells)?, Peer { rebake_ms: f64::INFINITY, tile_cells }));
-    }
-    let mut rebake_ms = f64::INFINITY;
-    for _ in 0..ROUNDS {
-        rebake_ms = rebake_ms.min(median(&mut live)?);
-        for (retiler, peer) in &mut peers {
-            peer.rebake_ms = peer.rebake_ms.min(median(retiler)?);
+/// The set-ups that are the quickest with some boxes. If none works, the row is given the reason.
+fn finalists(subject: &Subject, boxes: &[Vec<Triangle>], row: &mut Row) -> Vec<recast::Setup> {
+    let mut trials = Vec::new();
+    let mut refusal = None;
+    for partitioner in Partitioner::ALL {
+        let mut best = f64::INFINITY;
+        for side in SMALL_TILES {
+            let setup = recast::Setup { partitioner, layout: Layout::Tiles(side) };
+            let tried = Retiler::new(&subject.triangles, boxes, subject.case, setup)
+                .and_then(|mut retiler| Ok(medians(&mut [&mut retiler], boxes.len())?[0]));
+            match tried {
+                Ok(time) if time > timing::HOPELESS * best => break,
+                Ok(time) => {
+                    trials.push((setup, time));
+                    best = best.min(time);
+                }
+                Err(error) => refusal = Some(error.to_string()),
+            }
         }
     }
-    let recast = peers.into_iter().map(|(_, peer)| peer).min_by(|a, b| a.rebake_ms.total_cmp(&b.rebake_ms));
-    let jumping = ours::settings(case, 1, Scope::Jumps);
-    let (_, jumps_bake_ms) = timing::once(|| navbake::bake(&level, &jumping))?;
-    let jumps_rebake_ms = median(&mut Live::new(&level, jumping, &boxes)?)?;
-    let ours = Ours { rebake_ms, jumps_rebake_ms, jumps_bake_ms };
-    Ok(Row { level: &case.name, ours, recast: recast.ok_or("nothing was timed")? })
-}
-
-/// Turned boxes at seeded places on the ground.
-fn boxes(triangles: &[Triangle], case: &Case) -> Result<Vec<Vec<Triangle>>> {
-    let baked = ours::bake(triangles, case, 1)?;
-    let mut router = Navcore::open(&baked)?;
-    let trips = trips::choose(PLACES, &router.ground(), &mut [&mut router])?;
-    let mut random = Random::new(1);
-    let block = || Builder::new().block([-SIDE / 2.0, 0.0, -SIDE / 2.0], [SIDE / 2.0, HEIGHT, SIDE / 2.0]);
-    Ok(trips.iter().map(|&[base, _]| block().turned(random.between(0.0, 360.0)).moved(base).triangles()).collect())
-}
-
-/// Each box is added, and then taken away again untimed.
-fn median(rebaker: &mut dyn Rebaker) -> Result<f64> {
-    let mut times = Vec::new();
-    for number in 0..PLACES {
-        times.push(timing::once(|| rebaker.rebake(number, true))?.1);
-        rebaker.rebake(number, false)?;
+    if trials.is_empty() {
+        row.reason = refusal;
     }
-    Ok(timing::median(times))
+    timing::finalists(trials)
+}
+
+/// Each one's median time to add a box, which is then forgotten untimed. They take turns at each place.
+fn medians(rebakers: &mut [&mut dyn Rebaker], places: usize) -> Result<Vec<f64>> {
+    let mut times = vec![Vec::new(); rebakers.len()];
+    for number in 0..places {
+        for (rebaker, times) in rebakers.iter_mut().zip(&mut times) {
+            times.push(timing::once(|| rebaker.add(number))?.1);
+            rebaker.forget(number)?;
+        }
+    }
+    Ok(times.iter().map(|times| timing::median(times)).collect())
 }

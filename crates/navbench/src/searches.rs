@@ -5,17 +5,28 @@ use std::hint::black_box;
 use navcore::behaviour::{Context, Flee, Walker};
 use navcore::{Filter, LiveMaps, Map, PathBuilder, PathError, Planner, Route, Search, Volume};
 use navfixtures::Point;
-use serde::Serialize;
 
-use crate::case::Case;
-use crate::ours::{self, Navcore};
 use crate::router::Trip;
+use crate::row::Row;
+use crate::subject::Subject;
+use crate::table::Column::{Cost, Ours};
+use crate::table::Table;
 use crate::{Result, timing, trips};
 
-/// A map is large if it has more sectors than this.
-const LARGE: usize = 2000;
-/// The trips on a large map, and on another.
-const TRIPS: [usize; 2] = [1000, 10_000];
+pub(crate) const TABLES: &[Table] = &[Table {
+    title: "Other searches",
+    columns: &[
+        ("Mean excess over the exact search, %", Ours("mean_excess_percent")),
+        ("Worst, %", Ours("worst_excess_percent")),
+        ("Trips over 10%", Ours("over_a_tenth")),
+        ("Of", Ours("trips")),
+        ("Exact search, in queries", Cost { of: "exact_us", over: "query_us" }),
+        ("Refusal, in queries", Cost { of: "refusal_us", over: "query_us" }),
+        ("1,000 requests for one goal, in queries", Cost { of: "shared_goal_us", over: "query_us" }),
+        ("Longest `Flee`, ms", Ours("longest_flee_ms")),
+    ],
+}];
+
 const UNITS: usize = 1000;
 /// How many places serve as the shared goal, and as the middle of a yard.
 const GOALS: usize = 10;
@@ -23,75 +34,38 @@ const GOALS: usize = 10;
 const YARD: f32 = 12.0;
 const SAFE_DISTANCE: f32 = 100.0;
 
-#[derive(Serialize)]
-struct Row<'a> {
-    level: &'a str,
-    query_us: f64,
-    /// The default search's length over the exact one's.
-    mean_length: f32,
-    worst_length: f32,
-    over_a_tenth: usize,
-    trips: usize,
-    /// These are in default queries. There is no refusal on a map that fits in the yard.
-    exact: f64,
-    refusal: Option<f64>,
-    shared_goal: f64,
-    longest_flee_ms: f64,
-}
-
-pub(crate) fn report(cases: &[Case], json: bool) -> Result<()> {
-    if !json {
-        println!("level               query, µs  mean length  worst  over 10%   exact  refusal  one goal  flee, ms");
-    }
-    for case in cases {
-        let row = measure(case)?;
-        if json {
-            println!("{}", serde_json::to_string(&row)?);
-            continue;
-        }
-        let Row { level, query_us, mean_length, worst_length, over_a_tenth, exact, shared_goal, .. } = row;
-        let refusal = row.refusal.map_or_else(|| "-".to_owned(), |queries| format!("{queries:.1}"));
-        print!("{level:<19} {query_us:>9.2} {mean_length:>12.4} {worst_length:>6.2} {over_a_tenth:>9} {exact:>7.1}");
-        println!(" {refusal:>8} {shared_goal:>9.0} {:>9.2}", row.longest_flee_ms);
-    }
-    Ok(())
-}
-
-fn measure(case: &Case) -> Result<Row<'_>> {
-    let baked = ours::bake(&case.triangles()?, case, 1)?;
-    let map = Map::from_bytes(baked.bytes())?;
-    let mut navcore = Navcore::open(&baked)?;
-    let count = TRIPS[usize::from(map.sectors().len() <= LARGE)];
-    let trips = trips::choose(count, &navcore.ground(), &mut [&mut navcore])?;
+pub(crate) fn measure(subject: &Subject, row: &mut Row) -> Result<()> {
+    let map = &subject.seeded;
+    let count = trips::count_for(map);
+    let trips = trips::on(map, count)?;
     let mut searches = [Search::new(), Search::new()];
     searches[1].set_exact(true);
     let goals = || trips[..GOALS].iter().map(|trip| trip[1]);
     let mut planner = Planner::new();
     let times = timing::race(3, |contender| match searches.get_mut(contender) {
-        Some(search) => find_all(&map, search, &trips, |route| _ = black_box(route.corners().last())),
+        Some(search) => find_all(map, search, &trips, |route| _ = black_box(route.corners().last())),
         None => {
-            goals().for_each(|goal| send_all(&map, &mut planner, &trips[..UNITS], goal));
+            goals().for_each(|goal| send_all(map, &mut planner, &trips[..UNITS], goal));
             Ok(())
         }
     })?;
-    let query_ms = times[0] / count as f64;
     let mut lengths = [Vec::new(), Vec::new()];
     for (search, lengths) in searches.iter_mut().zip(&mut lengths) {
-        find_all(&map, search, &trips, |route| lengths.push(plan_length(route)))?;
+        find_all(map, search, &trips, |route| lengths.push(plan_length(route)))?;
     }
     let ratios: Vec<f32> = lengths[0].iter().zip(&lengths[1]).map(|(own, least)| own / least.max(1e-3)).collect();
-    Ok(Row {
-        level: &case.name,
-        query_us: query_ms * 1e3,
-        mean_length: (ratios.iter().copied().map(f64::from).sum::<f64>() / count as f64) as f32,
-        worst_length: ratios.iter().copied().fold(1.0, f32::max),
-        over_a_tenth: ratios.iter().filter(|&&ratio| ratio > 1.1).count(),
-        trips: count,
-        exact: times[1] / times[0],
-        refusal: refusal_ms(Map::from_bytes(baked.bytes())?, &trips[..UNITS])?.map(|time| time / query_ms),
-        shared_goal: times[2] / GOALS as f64 / query_ms,
-        longest_flee_ms: longest_flee_ms(&map, &trips[..10 * GOALS])?,
-    })
+    let mean_ratio = ratios.iter().copied().map(f64::from).sum::<f64>() / count as f64;
+    row.set_ours("trips", count);
+    row.set_ours("mean_excess_percent", (mean_ratio - 1.0) * 100.0);
+    row.set_ours("worst_excess_percent", (ratios.iter().copied().fold(1.0, f32::max) - 1.0) * 100.0);
+    row.set_ours("over_a_tenth", ratios.iter().filter(|&&ratio| ratio > 1.1).count());
+    row.set_ours("query_us", times[0] * 1e3 / count as f64);
+    row.set_ours("exact_us", times[1] * 1e3 / count as f64);
+    row.set_ours("shared_goal_us", times[2] * 1e3 / GOALS as f64);
+    // There is no refusal on a map that fits in the yard.
+    row.set_ours("refusal_us", refusal_ms(map, &trips[..UNITS])?.map(|time| time * 1e3));
+    row.set_ours("longest_flee_ms", longest_flee_ms(map, &trips[..10 * GOALS])?);
+    Ok(())
 }
 
 fn plan_length(route: &Route) -> f32 {
@@ -115,7 +89,7 @@ fn send_all(map: &Map<'_>, planner: &mut Planner, trips: &[Trip], goal: Point) {
 }
 
 /// The mean time to refuse a goal that a square of closed areas is round.
-fn refusal_ms(map: Map<'_>, trips: &[Trip]) -> Result<Option<f64>> {
+fn refusal_ms(map: &Map<'_>, trips: &[Trip]) -> Result<Option<f64>> {
     let open = LiveMaps::new([map])?;
     let (mut search, mut route) = (Search::new(), Route::new());
     let (mut total, mut count) = (0.0, 0);

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 
 use navbake::{Agent, Level, Settings};
-use navcore::behaviour::{Mover, Status, Walker};
+use navcore::behaviour::{Status, Walker};
 use navcore::{ChunkId, Filter, LiveMaps, Map, PathBuilder, Planner};
 use navfixtures::{Builder, Point, Random};
 use serde::Serialize;
 
-use crate::trips::plan_distance;
+use crate::table::{self, figure};
+use crate::trips::{plan_distance, plan_length};
 use crate::{Result, timing};
 
 /// The sides of the worlds and of a chunk, in metres.
@@ -44,19 +45,27 @@ struct Row {
 }
 
 pub(crate) fn report(is_json: bool) -> Result<()> {
-    if !is_json {
-        println!("km²  chunks  map, KB  overview, KB  most loaded  length  open, µs  load, µs  ratio  search, µs");
-    }
+    let mut lines = Vec::new();
     for side in WORLD_SIDES {
         let row = measure(side)?;
         if is_json {
             println!("{}", serde_json::to_string(&row)?);
-            continue;
         }
-        let Row { square_km, chunks, most_loaded, length_ratio, open_us, load_us, search_us, .. } = row;
-        let sizes = format!("{square_km:3}{chunks:8}{:9}{:14}", row.map_bytes / 1000, row.overview_bytes / 1000);
-        let times = format!("{open_us:10.0}{load_us:10.0}{:7.2}{search_us:12.0}", load_us / open_us);
-        println!("{sizes}{most_loaded:13}{length_ratio:8.3}{times}");
+        lines.push(vec![
+            format!("{} km²", row.square_km),
+            row.chunks.to_string(),
+            (row.map_bytes / 1000).to_string(),
+            (row.overview_bytes / 1000).to_string(),
+            format!("{:.3}", row.length_ratio),
+            figure(row.open_us),
+            figure(row.load_us),
+            figure(row.search_us / 1e3),
+        ]);
+    }
+    if !is_json {
+        let walk = "Walk over the whole map's route";
+        let headings = ["World", "Chunks", "Map, KB", "Overview, KB", walk, "Open, µs", "Load, µs", "Far search, ms"];
+        print!("{}", table::markdown(&headings, &lines));
     }
     Ok(())
 }
@@ -150,11 +159,11 @@ fn measure(side: f32) -> Result<Row> {
     let mut length_ratio: f32 = 0.0;
     for [from, to] in TRIPS.map(|trip| trip.map(place)) {
         let corners: Vec<Point> = whole.route(from, to)?.corners().collect();
-        let shortest: f32 = corners.windows(2).map(|leg| plan_distance(leg[0], leg[1])).sum();
+        let shortest = plan_length(&corners);
         length_ratio = length_ratio.max(stream.walk(from, to, 3.0 * shortest)? / shortest);
     }
     let [open_us, load_us, search_us] =
-        ["open", "load", "search"].map(|what| stream.times.remove(what).map_or(0.0, timing::median));
+        ["open", "load", "search"].map(|what| stream.times.get(what).map_or(0.0, |times| timing::median(times)));
     Ok(Row {
         square_km: side * side / 1e6,
         chunks: split.chunks().len(),

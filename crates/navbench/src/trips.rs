@@ -1,8 +1,11 @@
 //! Seeded trips that every router can make, so that all are timed on the same work.
 
+use navcore::Map;
 use navfixtures::{Point, Random, Triangle};
 
 use crate::Result;
+use crate::ours::{self, Navcore};
+use crate::recast::{Detour, Setup};
 use crate::router::{Router, Trip};
 
 const SEED: u64 = 1;
@@ -11,8 +14,35 @@ const TRIES_PER_TRIP: usize = 200;
 /// How far sideways a router may move a point and still count as having ground there, in the game's units.
 const SAME_PLACE: f32 = 0.01;
 
+/// A map with more sectors than this has long queries, so fewer trips give as steady a mean.
+const LARGE_MAP: usize = 2000;
+const TRIPS_ON_LARGE_MAP: usize = 1000;
+const TRIPS: usize = 10_000;
+
+/// How many trips to time on a map.
+pub(crate) fn count_for(map: &Map<'_>) -> usize {
+    if map.sectors().len() > LARGE_MAP { TRIPS_ON_LARGE_MAP } else { TRIPS }
+}
+
+/// Trips over all of one of our maps.
+pub(crate) fn on(map: &Map<'_>, count: usize) -> Result<Vec<Trip>> {
+    choose(count, &ours::ground(map), &mut [&mut Navcore::new(map)])
+}
+
+/// Trips that both our map and each of Recast's can make.
+pub(crate) fn shared(
+    count: usize,
+    ground: &[Triangle],
+    navcore: &mut Navcore,
+    detours: &mut [(Setup, Detour)],
+) -> Result<Vec<Trip>> {
+    let mut routers: Vec<&mut dyn Router> = vec![navcore];
+    routers.extend(detours.iter_mut().map(|(_, detour)| detour as &mut dyn Router));
+    choose(count, ground, &mut routers)
+}
+
 /// Trips whose ends are spread evenly over `ground`. The first router gives the ends their heights.
-pub(crate) fn choose(count: usize, ground: &[Triangle], routers: &mut [&mut dyn Router]) -> Result<Vec<Trip>> {
+fn choose(count: usize, ground: &[Triangle], routers: &mut [&mut dyn Router]) -> Result<Vec<Trip>> {
     let mut scatter = Scatter::new(ground);
     let mut trips = Vec::with_capacity(count);
     for _ in 0..count * TRIES_PER_TRIP {
@@ -36,6 +66,11 @@ pub(crate) fn choose(count: usize, ground: &[Triangle], routers: &mut [&mut dyn 
 /// The distance between two points as seen from above.
 pub(crate) fn plan_distance(a: Point, b: Point) -> f32 {
     (a[0] - b[0]).hypot(a[2] - b[2])
+}
+
+/// The length of the lines between some corners, as seen from above.
+pub(crate) fn plan_length(corners: &[Point]) -> f32 {
+    corners.windows(2).map(|leg| plan_distance(leg[0], leg[1])).sum()
 }
 
 fn on_shared_ground(point: Point, routers: &[&mut dyn Router]) -> Option<Point> {
@@ -80,10 +115,10 @@ mod tests {
 
     use super::*;
     use crate::case::Case;
-    use crate::recast::{self, Detour, Layout};
+    use crate::recast;
 
     fn detour(level: &Builder) -> Detour {
-        Detour::open(recast::bake(&level.triangles(), &Case::keep(), Layout::Solo).unwrap()).unwrap()
+        Detour::open(recast::bake(&level.triangles(), &Case::keep(), Setup::SOLO, None).unwrap()).unwrap()
     }
 
     #[test]

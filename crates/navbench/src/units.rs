@@ -2,12 +2,13 @@
 
 use std::hint::black_box;
 
-use navcore::{Map, PathBuilder, PathIterator};
+use navcore::{PathBuilder, PathIterator};
 use navfixtures::Random;
 use serde::Serialize;
 
 use crate::case::{CITY_SIDE, Case};
-use crate::ours::{self, Navcore};
+use crate::ours::{self, Scope};
+use crate::table::{self, figure};
 use crate::{Result, timing, trips};
 
 const UNITS: usize = 10_000;
@@ -38,9 +39,10 @@ pub(crate) fn report(json: bool) -> Result<()> {
     if json {
         println!("{}", serde_json::to_string(&row)?);
     } else {
+        let headings = ["Units", "Still moving at the end", "Mean path, m", "Median frame, ms", "99th percentile, ms"];
         let Row { units, still_moving, mean_path_metres, median_frame_ms, p99_frame_ms } = row;
-        println!("{units} units on curved paths of {mean_path_metres:.0} m on average; {still_moving} never stop");
-        println!("a frame takes {median_frame_ms:.3} ms (median), {p99_frame_ms:.3} ms (99th percentile)");
+        let figures = [units as f64, still_moving as f64, mean_path_metres.into(), median_frame_ms, p99_frame_ms];
+        print!("{}", table::markdown(&headings, &[figures.map(figure).into()]));
     }
     Ok(())
 }
@@ -55,24 +57,22 @@ fn measure(case: &Case, count: usize) -> Result<Row> {
         times.push(timing::once(frame)?.1);
         black_box(&poses);
     }
-    times.sort_by(f64::total_cmp);
     Ok(Row {
         units: units.len(),
         still_moving: units.iter().filter(|unit| !unit.has_arrived()).count(),
         mean_path_metres: units.iter().map(|unit| unit.path().length()).sum::<f32>() / count as f32,
-        median_frame_ms: times[FRAMES / 2],
-        p99_frame_ms: times[FRAMES * 99 / 100],
+        median_frame_ms: timing::median(&times),
+        p99_frame_ms: timing::percentile(&times, 99),
     })
 }
 
 /// Units that each have a speed and a copy of a path of their own, and are somewhere in the first half of it.
 fn scatter(case: &Case, count: usize) -> Result<Vec<PathIterator>> {
-    let baked = ours::bake(&case.triangles()?, case, 1)?;
-    let (map, mut router) = (Map::from_bytes(baked.bytes())?, Navcore::open(&baked)?);
+    let map = ours::map(&case.triangles()?, case, Scope::Seeds)?;
     let builder = PathBuilder::new().turning_radius(TURNING_RADII * map.agent_radius());
     let (mut units, mut random) = (Vec::with_capacity(count), Random::new(SEED));
     let mut paths = Vec::with_capacity(TRIPS);
-    for [from, to] in trips::choose(TRIPS.min(count), &router.ground(), &mut [&mut router])? {
+    for [from, to] in trips::on(&map, TRIPS.min(count))? {
         paths.push(builder.build(&map, &map.route(from, to)?)?);
     }
     for path in paths.iter().cycle().take(count).cloned() {

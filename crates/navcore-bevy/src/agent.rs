@@ -4,13 +4,14 @@ use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
 use bevy_transform::components::Transform;
 use navcore::behaviour::Status;
-use navcore::{Handling, Hint};
+use navcore::{Blockage, Handling, Hint};
 use navcrowd::{CrowdEvent, MemberId};
 
 /// A unit that finds its own way, and keeps out of the way of the others. Any field may be changed at any time.
 ///
-/// Its entity should have no parent, as its `Transform` is taken to be in the world's frame. The plugin turns its -Z
-/// along the way that it goes. To teleport it, set its translation.
+/// The plugin moves its `Transform`, and turns its -Z along the way that it goes. The game may move it too. A move of
+/// more than the radius of its map's body, or more than half that body's height up or down, is a teleport. A smaller one
+/// is a push along the ground, which leaves its speed, its route and any jump as they are.
 #[derive(Component, Clone, Debug)]
 #[require(Transform, NavState)]
 #[non_exhaustive]
@@ -48,6 +49,11 @@ pub enum NavTarget {
     Point(Vec3),
     /// It follows the entity, and stands once that is gone.
     Entity(Entity),
+    /// It stops at the first free place in this range of a point, on its own side.
+    NearPoint(Vec3, f32),
+    /// The same for an entity, which may move. If that is a [`NavObstacle`](crate::NavObstacle), the range counts from its
+    /// surface, and 0 means next to it.
+    NearEntity(Entity, f32),
 }
 
 /// How an agent is getting on. The plugin adds it, and writes it in each frame.
@@ -59,6 +65,8 @@ pub struct NavState {
     pub member: Option<MemberId>,
     /// It is blocked while it is not on a map.
     pub status: Status,
+    /// Why it has no way to its target.
+    pub blockage: Option<Blockage>,
     /// The animation to play.
     pub hint: Hint,
     /// From 0 to 1 through a part of a jump or a custom portal. It is `None` on the ground.
@@ -128,6 +136,7 @@ impl Default for NavState {
         Self {
             member: None,
             status: Status::Blocked,
+            blockage: None,
             hint: Hint::Wait,
             progress: None,
             position: Vec3::ZERO,

@@ -3,7 +3,7 @@
 use bevy_asset::{AssetId, AssetServer, Assets, Handle, LoadState, UntypedAssetId};
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use navcore::{BadInput, Filter, LiveMaps, Map, PathBuilder};
+use navcore::{Filter, LiveMaps, PathBuilder};
 use navcrowd::Crowd;
 
 use crate::faults::Faults;
@@ -28,8 +28,9 @@ impl NavLevel {
 
 /// The level as it now is. This resource is there once all of [`NavLevel`]'s maps have loaded.
 ///
-/// It goes when the level changes, and is made afresh when a map is reloaded. Components are then put back, and filters
-/// keep their rules for the names that are still there. Anything else that the game did to it is lost.
+/// It goes when the level changes, and is made afresh when a map is reloaded. Components are then put back, and agents
+/// keep their goals. Filters are kept whole, and the crowd keeps the capacities of the portals that are still there.
+/// Anything else that the game did to it is lost.
 #[derive(Resource)]
 pub struct Navigation {
     /// A map for each body, with its obstacles, links and loaded chunks.
@@ -41,30 +42,25 @@ pub struct Navigation {
     /// The assets that it was made from.
     ids: Vec<AssetId<NavMap>>,
     serials: Vec<u64>,
-    /// The rules of the filters that it replaced, until the links that they may name are back.
-    inherited: Vec<Vec<(String, Rule)>>,
+    /// The capacities of the crowd that it replaced, until the links that they may name are back.
+    inherited_capacities: Vec<(String, u32)>,
     pub(crate) roster: roster::Roster,
     pub(crate) obstacles: obstacle::Placed,
     pub(crate) links: link::Placed,
     pub(crate) awaited: streaming::Awaited,
 }
 
-enum Rule {
-    Closed,
-    Cost(f32),
-    Forbidden,
-}
-
 impl Navigation {
     fn new(level: &NavLevel, assets: &[&NavMap], old: Option<&Self>) -> Result<Self> {
-        let inherited = old.iter().flat_map(|old| old.maps.iter().zip(&old.filters)).map(rules);
+        let capacities = old.iter().flat_map(|old| old.crowd.capacities());
+        let filter = |body: usize| old.and_then(|old| old.filters.get(body)).cloned();
         Ok(Self {
             maps: LiveMaps::new(assets.iter().map(|asset| &asset.map))?,
-            filters: assets.iter().map(|_| Filter::new()).collect(),
+            filters: (0..assets.len()).map(|body| filter(body).unwrap_or_default()).collect(),
             crowd: Crowd::new(),
             ids: level.maps.iter().map(Handle::id).collect(),
             serials: assets.iter().map(|asset| asset.serial).collect(),
-            inherited: inherited.map(Result::unwrap_or_default).collect(),
+            inherited_capacities: capacities.map(|(name, capacity)| (name.into(), capacity)).collect(),
             roster: old.map(|old| old.roster.successor(&old.crowd)).unwrap_or_default(),
             obstacles: Default::default(),
             links: Default::default(),
@@ -80,13 +76,6 @@ impl Navigation {
     pub(crate) fn tremble(&self) -> f32 {
         self.maps[0].agent_radius() / 100.0
     }
-}
-
-fn rules((map, filter): (&Map<'_>, &Filter)) -> Result<Vec<(String, Rule)>, BadInput> {
-    let closed = filter.closed(map)?.map(|name| (name, Rule::Closed));
-    let costs = filter.costs(map)?.map(|(name, cost)| (name, Rule::Cost(cost)));
-    let forbidden = filter.forbidden(map)?.map(|action| (action, Rule::Forbidden));
-    Ok(closed.chain(costs).chain(forbidden).map(|(name, rule)| (name.into(), rule)).collect())
 }
 
 /// Keeps [`Navigation`] in step with the level's assets. A reload that fails leaves the old one.
@@ -122,16 +111,12 @@ pub(crate) fn load_failure(server: &AssetServer, id: UntypedAssetId) -> Result<(
     }
 }
 
-pub(crate) fn restore_rules(mut navigation: ResMut<Navigation>) {
-    let Navigation { maps, filters, inherited, .. } = &mut *navigation;
-    for ((map, filter), rules) in maps.iter().zip(filters).zip(inherited.drain(..)) {
-        for (name, rule) in rules {
-            // It fails only for a name that the new map does not have.
-            let _ = match rule {
-                Rule::Closed => filter.close(map, &name),
-                Rule::Cost(cost) => filter.set_cost(map, &name, cost),
-                Rule::Forbidden => filter.forbid(map, &name),
-            };
+pub(crate) fn restore_capacities(mut navigation: ResMut<Navigation>) {
+    let Navigation { maps, crowd, inherited_capacities, .. } = &mut *navigation;
+    for (name, capacity) in inherited_capacities.drain(..) {
+        for map in maps.iter() {
+            // It fails only on a map that does not have the portal.
+            let _ = crowd.set_capacity(map, &name, capacity);
         }
     }
 }

@@ -16,6 +16,8 @@ mod link;
 mod motion;
 mod obstacle;
 mod orders;
+mod placement;
+mod reload;
 mod roster;
 mod streaming;
 
@@ -71,7 +73,7 @@ impl Plugin for NavPlugin {
             .add_message::<NavEvent>()
             .add_message::<NavError>();
 
-        let ground = (streaming::stream, obstacle::follow, link::follow, level::restore_rules).chain();
+        let ground = (streaming::stream, obstacle::follow, link::follow, level::restore_capacities).chain();
         let units = (roster::enlist, orders::give, motion::advance).chain();
         let on_the_map = (ground, units).chain().distributive_run_if(resource_exists::<Navigation>);
         let off_the_map = motion::stand.run_if(not(resource_exists::<Navigation>));

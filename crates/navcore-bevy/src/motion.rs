@@ -8,7 +8,7 @@ use bevy_transform::components::Transform;
 use navcrowd::{CrowdEvent, Profile};
 
 use crate::faults::Faults;
-use crate::{NavAgent, NavEvent, NavLevel, NavState, Navigation};
+use crate::{NavAgent, NavEvent, NavLevel, NavState, Navigation, placement};
 
 /// The longest update that a crowd takes, in seconds.
 const LONGEST_FRAME: f32 = 10.0;
@@ -30,8 +30,10 @@ pub(crate) fn advance(
     }
     for (id, kind) in crowd.events() {
         let Some(&entity) = roster.entities.get(&id) else { continue };
+        let Some(it) = roster.agents.get_mut(&entity) else { continue };
         // A follower arrives when it is near enough, and not where it was last sent.
-        if kind != CrowdEvent::Arrived || roster.agents[&entity].order.following.is_none() {
+        let is_early = kind == CrowdEvent::Arrived && it.order.following.is_some();
+        if !it.has_heard(kind) && !is_early {
             events.write(NavEvent { entity, kind });
         }
     }
@@ -45,9 +47,12 @@ pub(crate) fn advance(
         if it.order.following.as_mut().is_some_and(|following| take(&mut following.has_caught_up)) {
             events.write(NavEvent { entity, kind: CrowdEvent::Arrived });
         }
+        // After a reload, it is as it was until it has planned again.
+        let status = it.known.filter(|_| member.is_planning()).map_or(member.status(), |known| known.status);
         *state = NavState {
             member: Some(it.id),
-            status: it.order.following.as_ref().map_or(member.status(), |following| following.status),
+            status: it.order.following.as_ref().map_or(status, |following| following.status),
+            blockage: member.blockage(),
             hint: member.hint(),
             progress: member.portal_path().map(|path| path.pose().progress),
             position: member.position().into(),
@@ -55,10 +60,10 @@ pub(crate) fn advance(
             velocity: member.velocity().into(),
         };
         if !agent.is_advised {
-            let moved = transform.with_translation(state.position + up * agent.origin_height);
-            transform.set_if_neq(moved.looking_to(state.heading, up));
+            let origin = state.position + up * agent.origin_height;
+            transform.set_if_neq(placement::posed(*transform, &it.parent, origin, state.heading, up));
         }
-        it.translation = transform.translation;
+        it.origin = it.parent.transform_point(transform.translation);
     }
 }
 

@@ -34,11 +34,11 @@ impl NavObstacle {
     }
 
     /// Its three edges in the world, and its middle.
-    fn frame(&self, transform: Affine3A) -> Affine3A {
+    pub(crate) fn frame(&self, transform: Affine3A) -> Affine3A {
         transform * Affine3A::from_scale(self.size)
     }
 
-    fn volume(&self, frame: Affine3A, up: Vec3) -> Volume<'static> {
+    pub(crate) fn volume(&self, frame: Affine3A, up: Vec3) -> Volume<'static> {
         let edges = [frame.x_axis, frame.y_axis, frame.z_axis].map(Vec3::from);
         let extent = |way: Vec3| edges.iter().map(|edge| edge.dot(way).abs()).sum::<f32>();
         let [x, y, z] = edges.map(|edge| edge.reject_from_normalized(up));

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 
 use bevy_ecs::prelude::*;
 use bevy_math::Vec3;
-use bevy_transform::components::Transform;
-use navcore::behaviour::Mover;
+use bevy_transform::components::{GlobalTransform, Transform};
 use navcore::{BadInput, Search};
 use navcrowd::{Crowd, CrowdError, MemberId, Unit};
 
 use crate::faults::Faults;
 use crate::orders::Order;
-use crate::{NavAgent, Navigation};
+use crate::placement::Parents;
+use crate::reload::{Outcome, Resumption};
+use crate::{NavAgent, NavEvent, Navigation};
 
 pub(crate) const PUT_ON_THE_MAP: &str = "put the agent on the map";
 
@@ -21,37 +22,44 @@ pub(crate) struct Roster {
     pub(crate) agents: BTreeMap<Entity, Enlisted>,
     pub(crate) entities: HashMap<MemberId, Entity>,
     pub(crate) search: Search,
-    /// After a reload, the far ends of the portals that agents were in.
-    landings: HashMap<Entity, Vec3>,
+    /// After a reload, the agents that are not yet back on the map.
+    resumptions: HashMap<Entity, Resumption>,
 }
 
 pub(crate) struct Enlisted {
     pub(crate) id: MemberId,
     pub(crate) body: u8,
     pub(crate) order: Order,
-    /// The translation that the plugin last saw or set. Any other is the game's doing.
-    pub(crate) translation: Vec3,
+    /// Where in the world the plugin last saw or put its entity. Any other place is the game's doing.
+    pub(crate) origin: Vec3,
+    /// The frame that its `Transform` is in.
+    pub(crate) parent: GlobalTransform,
+    /// What the game heard of it before a reload, until the new crowd has come to an outcome of its own.
+    pub(crate) known: Option<Outcome>,
 }
 
 impl Roster {
     /// An empty one, for the same agents on a reloaded map.
     pub(crate) fn successor(&self, crowd: &Crowd) -> Self {
-        let members = self.agents.iter().filter_map(|(&entity, it)| Some((entity, crowd.member(it.id).ok()?)));
-        let crossing = members.filter(|(_, member)| member.portal().is_some());
-        Self {
-            landings: crossing.map(|(entity, member)| (entity, member.next_stop().into())).collect(),
-            ..Self::default()
+        let mut resumptions = self.resumptions.clone();
+        for (&entity, it) in &self.agents {
+            resumptions.extend(crowd.member(it.id).ok().map(|member| (entity, Resumption::new(it, member))));
         }
+        Self { resumptions, ..Self::default() }
     }
 }
 
 pub(crate) fn enlist(
     mut navigation: ResMut<Navigation>,
     query: Query<(Entity, &NavAgent, &Transform)>,
+    parents: Parents,
+    mut events: MessageWriter<NavEvent>,
     mut faults: Faults,
 ) {
     let up = navigation.up();
-    let Navigation { maps, crowd, roster: Roster { agents, entities, landings, .. }, awaited, .. } = &mut *navigation;
+    let Navigation { maps, crowd, roster: Roster { agents, entities, resumptions, .. }, awaited, .. } =
+        &mut *navigation;
+    resumptions.retain(|&entity, _| query.contains(entity));
     agents.retain(|&entity, it| {
         let stays = query.get(entity).is_ok_and(|(_, agent, _)| agent.body == it.body) && crowd.member(it.id).is_ok();
         if !stays {
@@ -66,7 +74,10 @@ pub(crate) fn enlist(
             continue;
         }
         let map = maps.iter().nth(agent.body.into()).ok_or(CrowdError::NoProfile(agent.body));
-        let feet = landings.get(&entity).copied().unwrap_or(transform.translation - up * agent.origin_height);
+        let parent = parents.frame_of(entity);
+        let origin = parent.transform_point(transform.translation);
+        let landing = resumptions.get(&entity).and_then(Resumption::landing);
+        let feet = landing.unwrap_or(origin - up * agent.origin_height);
         let unit = Unit::new(agent.radius, agent.speed).profile(agent.body);
         let added = map.and_then(|map| crowd.add(map, feet.into(), unit));
         if let Err(CrowdError::BadInput(BadInput::NotLoaded(chunk))) = added
@@ -74,14 +85,19 @@ pub(crate) fn enlist(
         {
             continue;
         }
-        landings.remove(&entity);
+        let resumption = resumptions.remove(&entity);
+        if let Some(kind) = resumption.as_ref().and_then(Resumption::exit_event) {
+            events.write(NavEvent { entity, kind });
+        }
         let Some(id) = faults.check(entity, PUT_ON_THE_MAP, added) else { continue };
+        let Ok(member) = crowd.member_mut(id) else { continue };
         // One that faces straight up or down keeps the default heading.
-        let _ = crowd.member_mut(id).and_then(|member| member.face((transform.rotation * Vec3::NEG_Z).into()));
-        agents.insert(
-            entity,
-            Enlisted { id, body: agent.body, order: Order::default(), translation: transform.translation },
-        );
+        let _ = member.face((parent.rotation() * transform.rotation * Vec3::NEG_Z).into());
+        let mut it = Enlisted { id, body: agent.body, order: Order::default(), origin, parent, known: None };
+        if let Some(resumption) = resumption {
+            resumption.resume(&mut it, member);
+        }
+        agents.insert(entity, it);
         entities.insert(id, entity);
     }
 }

@@ -52,6 +52,17 @@ using (var crowd = new NavCrowd(map, filter, style))
         Expect(crowd.Events(new NavEvent[4]) == crowd.Events().Length, "the same events");
     }
     Expect(entered == 1 && crowd[unit].pose.isHeld, "a unit at the lift");
+
+    var worker = crowd.Add(new(10, 0, 1), 0.3f, 2);
+    crowd.SetHolding(worker, true);
+    crowd.Approach(worker, NavVolume.Cylinder(new(16, 0, 1), 1, 2), 1);
+    crowd.Update(5);
+    Expect(Math.Abs(crowd[worker].pose.position.x - 14.1f) < 0.15f, "a worker in range");
+    crowd.Approach(worker, new NavVec3(16, 30, 1), 2);
+    crowd.Update(1);
+    Expect(crowd.Blockage(worker) == NavBlockage.GoalOffMap, "a target in the sky");
+    var motor = new NavMotor { runSpeed = 2, jumpSpeed = 5, gravity = 10 };
+    Expect(Math.Abs(crowd.Control(worker, motor, new(14, 1, 1), false, 0.1f).y + 0.5f) < 0.01f, "a fall");
 }
 
 style.Portals["lift"] = (name, from, to, data, seat) => throw new TimeoutException();

@@ -293,11 +293,6 @@ static void otherMistakes(void) {
     SPOILT(BadInput, navVolumeDef, volumeDef, kind, 99, navMap_AddObstacle(map, &def, &change));
     SPOILT(BadInput, navVolumeDef, volumeDef, radius, 1, navMap_AddObstacle(map, &def, &change));
     SPOILT(BadInput, navProfileDef, profileDef, style.landing, -1, navCrowd_AddProfile(crowd, &def));
-    navProfileDef elsewhere = profileDef;
-    elsewhere.map = openMap("hall.nav");
-    OK(navFilter_SetOpen(filter, map, "gate", false));
-    SPOILT(BadInput, navProfileDef, elsewhere, filter, filter, navCrowd_AddProfile(crowd, &def));
-    OK(navDestroyMap(elsewhere.map));
     SPOILT(BadInput, navUnitDef, unitDef, profile, 3, navCrowd_AddUnit(crowd, &def, &unit));
     SPOILT(BakeFailed, navBakeDef, bakeDef, vertexCount, 2, navBake(&def, &baked));
 

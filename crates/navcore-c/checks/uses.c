@@ -318,6 +318,51 @@ static void aCrowdTakesOrders(navMapId castle) {
     OK(navDestroyCrowd(crowd));
 }
 
+static void aUnitGetsInRangeOrSaysWhyNot(void) {
+    navMapId map = bakeYard();
+    navCrowdId crowd = crowdOn(map);
+    navUnitId unit = unitAt(crowd, V(2, 0, 6));
+    OK(navCrowd_ApproachPoint(crowd, unit, V(8, 0, 6), 3));
+    EXPECT(play(crowd, navEventKind_Arrived) == 1 && fabsf(stateOf(crowd, unit).pose.position.x - 5.1f) < 0.2f);
+    GIVES(BadInput, navCrowd_ApproachPoint(crowd, unit, V(8, 0, 6), -1));
+
+    navVolumeDef hut = navDefaultVolumeDef();
+    hut.base = V(16, 0, 6);
+    hut.length = 4;
+    OK(navCrowd_ApproachVolume(crowd, unit, &hut, 2));
+    EXPECT(play(crowd, navEventKind_Arrived) == 1 && fabsf(stateOf(crowd, unit).pose.position.x - 12.1f) < 0.2f);
+
+    for (int guard = 0; guard < 15; guard++) {
+        OK(navCrowd_SetHolding(crowd, unitAt(crowd, V(9, 0, 0.4f + 0.8f * (float)guard)), true));
+    }
+    OK(navCrowd_GoTo(crowd, unit, V(2, 0, 6)));
+    navBlockage cause;
+    EXPECT(play(crowd, navEventKind_Blocked) == 1);
+    OK(navCrowd_GetBlockage(crowd, unit, &cause));
+    EXPECT(cause == navBlockage_Bodies);
+    OK(navDestroyCrowd(crowd));
+    OK(navDestroyMap(map));
+}
+
+static void aControlledBodyFallsAndWalksToItsGoal(void) {
+    navMapId map = bakeYard();
+    navCrowdId crowd = crowdOn(map);
+    navVec3 feet = V(2, 1, 2), velocity;
+    navUnitId unit = unitAt(crowd, feet);
+    navMotor motor = {3, 5, 10};
+    OK(navCrowd_GoTo(crowd, unit, V(8, 0, 6)));
+    for (int frame = 0; frame < 200; frame++) {
+        OK(navCrowd_Control(crowd, unit, motor, feet, feet.y == 0, 0.02f, &velocity));
+        feet = V(feet.x + 0.02f * velocity.x, fmaxf(feet.y + 0.02f * velocity.y, 0), feet.z + 0.02f * velocity.z);
+        OK(navCrowd_Update(crowd, 0.02f));
+    }
+    EXPECT(stateOf(crowd, unit).status == navStatus_Arrived && distance(feet, V(8, 0, 6)) < 0.3f);
+    motor.gravity = 0;
+    GIVES(BadInput, navCrowd_Control(crowd, unit, motor, feet, true, 0.02f, &velocity));
+    OK(navDestroyCrowd(crowd));
+    OK(navDestroyMap(map));
+}
+
 static void aDrivenBodyIsAdvisedToGiveWay(void) {
     navMapId map = bakeYard();
     navCrowdId crowd = crowdOn(map);
@@ -403,6 +448,8 @@ int main(void) {
     aPathChangesCourseRoundAnObstacle();
     areasAndLinksChangeRoutes();
     chunksStreamAndTakePatches();
+    aUnitGetsInRangeOrSaysWhyNot();
+    aControlledBodyFallsAndWalksToItsGoal();
     aDrivenBodyIsAdvisedToGiveWay();
     behavioursSteerUnits();
     aBakeWarnsOfAStepThatSuitsAnotherSize();

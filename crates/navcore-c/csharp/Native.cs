@@ -106,7 +106,7 @@ namespace Navcore
         public static extern NavCode navMap_GetPortalAction(NavMapId map, int portal, byte* action, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Makes a filter that leaves everything open. It belongs to the first map that it is set for.
+        ///  Makes a filter that leaves everything open. It holds names, so it serves any map.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCreateFilter", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navCreateFilter(NavFilterId* filter);
@@ -389,10 +389,64 @@ namespace Navcore
         public static extern NavCode navCrowd_RemoveUnit(NavCrowdId crowd, NavUnitId unit);
 
         /// <summary>
+        ///  Makes units steer round something that the game moves, such as the player, in the next update only.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_Avoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Avoid(NavCrowdId crowd, NavVec3 position, NavVec3 velocity, float radius);
+
+        /// <summary>
+        ///  Moves every unit on by up to 10 seconds. The same calls give the same positions on every platform.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_Update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Update(NavCrowdId crowd, float seconds);
+
+        /// <summary>
+        ///  Where a unit is, and how it is getting on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_GetUnit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_GetUnit(NavCrowdId crowd, NavUnitId unit, NavUnitState* state);
+
+        /// <summary>
+        ///  Why a unit has no way to its goal.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_GetBlockage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_GetBlockage(NavCrowdId crowd, NavUnitId unit, NavBlockage* blockage);
+
+        /// <summary>
+        ///  The chunks that a unit is waiting for, in order.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_GetChunksAhead", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_GetChunksAhead(NavCrowdId crowd, NavUnitId unit, NavChunk* chunks, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  What happened in the last update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_GetEvents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_GetEvents(NavCrowdId crowd, NavEvent* events, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Sends a unit to a point. Sending it where it is already going changes nothing.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_GoTo", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navCrowd_GoTo(NavCrowdId crowd, NavUnitId unit, NavVec3 goal);
+
+        /// <summary>
+        ///  Sends a unit to the first free place that is in range of a point, on its own side. The point may move in every frame.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_ApproachPoint", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_ApproachPoint(NavCrowdId crowd, NavUnitId unit, NavVec3 point, float range);
+
+        /// <summary>
+        ///  The same for a volume, such as a building. The range counts from its surface, and 0 means next to it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_ApproachVolume", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_ApproachVolume(NavCrowdId crowd, NavUnitId unit, NavVolumeDef* def, float range);
+
+        /// <summary>
+        ///  Sets whether a unit holds its position while it is not walking. Nothing can then push it, and others plan round it.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetHolding", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetHolding(NavCrowdId crowd, NavUnitId unit, [MarshalAs(UnmanagedType.U1)] bool isHolding);
 
         /// <summary>
         ///  Makes a unit stand, once it is out of any jump or portal.
@@ -431,34 +485,11 @@ namespace Navcore
         public static extern NavCode navCrowd_Drive(NavCrowdId crowd, NavUnitId unit, NavVec3 position, NavVec3 velocity);
 
         /// <summary>
-        ///  Makes units steer round something that the game moves, such as the player, in the next update only.
+        ///  For a body that a character controller moves: before each update, says where its feet are and whether it is on the
+        ///  ground. `velocity` gets what to move it at for a frame of these seconds, with gravity, jumps and recovery.
         /// </summary>
-        [DllImport(__DllName, EntryPoint = "navCrowd_Avoid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern NavCode navCrowd_Avoid(NavCrowdId crowd, NavVec3 position, NavVec3 velocity, float radius);
-
-        /// <summary>
-        ///  Moves every unit on by up to 10 seconds. The same calls give the same positions on every platform.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "navCrowd_Update", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern NavCode navCrowd_Update(NavCrowdId crowd, float seconds);
-
-        /// <summary>
-        ///  Where a unit is, and how it is getting on.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "navCrowd_GetUnit", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern NavCode navCrowd_GetUnit(NavCrowdId crowd, NavUnitId unit, NavUnitState* state);
-
-        /// <summary>
-        ///  The chunks that a unit is waiting for, in order.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "navCrowd_GetChunksAhead", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern NavCode navCrowd_GetChunksAhead(NavCrowdId crowd, NavUnitId unit, NavChunk* chunks, nuint capacity, nuint* count);
-
-        /// <summary>
-        ///  What happened in the last update.
-        /// </summary>
-        [DllImport(__DllName, EntryPoint = "navCrowd_GetEvents", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        public static extern NavCode navCrowd_GetEvents(NavCrowdId crowd, NavEvent* events, nuint capacity, nuint* count);
+        [DllImport(__DllName, EntryPoint = "navCrowd_Control", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Control(NavCrowdId crowd, NavUnitId unit, NavMotor motor, NavVec3 feet, [MarshalAs(UnmanagedType.U1)] bool isGrounded, float seconds, NavVec3* velocity);
 
         /// <summary>
         ///  The definition to start from.
@@ -647,7 +678,7 @@ namespace Navcore
         /// </summary>
         public uint mark;
         /// <summary>
-        ///  A file to map into memory. Writing into it while the map lasts crashes the game, so for hot reload give bytes.
+        ///  A file, which is read at once.
         /// </summary>
         public byte* path;
         /// <summary>
@@ -660,7 +691,7 @@ namespace Navcore
         /// </summary>
         public float snap;
         /// <summary>
-        ///  How far above the ground a point may be. Negative, the default, is one and a half agent heights.
+        ///  How far above the ground a point may be. Negative, the default, is the agent's height.
         /// </summary>
         public float snapDepth;
     }
@@ -1066,6 +1097,23 @@ namespace Navcore
     }
 
     /// <summary>
+    ///  What a character controller can do, in game units and seconds.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavMotor
+    {
+        /// <summary>
+        ///  The most level speed, on the ground or in the air.
+        /// </summary>
+        public float runSpeed;
+        /// <summary>
+        ///  The most upward speed at a take-off.
+        /// </summary>
+        public float jumpSpeed;
+        public float gravity;
+    }
+
+    /// <summary>
     ///  A behaviour for one unit. A unit may have several, and does as the last to be updated says.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -1317,6 +1365,45 @@ namespace Navcore
         ///  There is no way there just now.
         /// </summary>
         Blocked = 2,
+    }
+
+    /// <summary>
+    ///  Why a unit has no way to its goal. Later versions may add more.
+    /// </summary>
+    public enum NavBlockage : uint
+    {
+        /// <summary>
+        ///  It has a way, or has no goal.
+        /// </summary>
+        None = 0,
+        /// <summary>
+        ///  There is no ground near the goal or in range of the target.
+        /// </summary>
+        GoalOffMap = 1,
+        /// <summary>
+        ///  Nothing would lead there even with every door open and every obstacle gone.
+        /// </summary>
+        Disconnected = 2,
+        /// <summary>
+        ///  Its filter or an obstacle closes every way.
+        /// </summary>
+        Closed = 3,
+        /// <summary>
+        ///  It stands on ground that its filter closes.
+        /// </summary>
+        OnClosedGround = 4,
+        /// <summary>
+        ///  Bodies that stand still close every way.
+        /// </summary>
+        Bodies = 5,
+        /// <summary>
+        ///  Physics keeps its body from going on, and it has found no other way.
+        /// </summary>
+        Stuck = 6,
+        /// <summary>
+        ///  Its body has left the map, and has found no way back.
+        /// </summary>
+        OffMap = 7,
     }
 
     /// <summary>

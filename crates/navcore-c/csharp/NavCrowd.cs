@@ -56,6 +56,22 @@ namespace Navcore
 
         public void GoTo(NavUnitId unit, NavVec3 goal) => Check(navCrowd_GoTo(Id, unit, goal));
 
+        /// <summary>Sends a unit to the first free place that is in range of a point, on its own side.</summary>
+        public void Approach(NavUnitId unit, NavVec3 point, float range) => Check(navCrowd_ApproachPoint(Id, unit, point, range));
+
+        /// <summary>The same for a volume. The range counts from its surface, and 0 means next to it.</summary>
+        public void Approach(NavUnitId unit, NavVolume volume, float range)
+        {
+            fixed (NavVec3* corners = volume.Corners)
+            {
+                var def = volume.Def(corners);
+                Check(navCrowd_ApproachVolume(Id, unit, &def, range));
+            }
+        }
+
+        /// <summary>Nothing can push a unit that holds while it stands, and others plan round it.</summary>
+        public void SetHolding(NavUnitId unit, bool isHolding) => Check(navCrowd_SetHolding(Id, unit, isHolding));
+
         public void Stop(NavUnitId unit) => Check(navCrowd_Stop(Id, unit));
 
         /// <summary>Ends the hold that a unit is in, if any.</summary>
@@ -70,12 +86,23 @@ namespace Navcore
         /// <summary>For a body that physics moves: before each update, where it is and the velocity that it wants.</summary>
         public void Drive(NavUnitId unit, NavVec3 position, NavVec3 velocity) => Check(navCrowd_Drive(Id, unit, position, velocity));
 
+        /// <summary>For a character controller, before each update. It returns the velocity to move at, with gravity and jumps.</summary>
+        public NavVec3 Control(NavUnitId unit, NavMotor motor, NavVec3 feet, bool isGrounded, float seconds)
+        {
+            NavVec3 velocity;
+            Check(navCrowd_Control(Id, unit, motor, feet, isGrounded, seconds, &velocity));
+            return velocity;
+        }
+
         /// <summary>Has units keep clear of something, in the next update.</summary>
         public void Avoid(NavVec3 position, NavVec3 velocity, float radius) => Check(navCrowd_Avoid(Id, position, velocity, radius));
 
         public void Update(float seconds) => Check(navCrowd_Update(Id, seconds));
 
         public NavUnitState this[NavUnitId unit] { get { NavUnitState state; Check(navCrowd_GetUnit(Id, unit, &state)); return state; } }
+
+        /// <summary>Why a unit has no way to its goal.</summary>
+        public NavBlockage Blockage(NavUnitId unit) { NavBlockage cause; Check(navCrowd_GetBlockage(Id, unit, &cause)); return cause; }
 
         public NavChunk[] ChunksAhead(NavUnitId unit) => List<NavChunk>((chunks, most, count) => navCrowd_GetChunksAhead(Id, unit, chunks, most, count));
 

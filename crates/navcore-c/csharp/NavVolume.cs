@@ -1,6 +1,6 @@
 namespace Navcore
 {
-    /// <summary>The shape of an obstacle or an area. It stands on its base.</summary>
+    /// <summary>The shape of an obstacle, an area or a target. It stands on its base.</summary>
     public readonly unsafe struct NavVolume
     {
         readonly NavVolumeDef def;

@@ -1,7 +1,7 @@
 //! What `yard.c`, `yard.cpp` and `Yard.cs` do, in Rust. All four print the same.
 
 use navbake::{Agent, Level, Rebake, Settings};
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, LiveMaps, Map, Volume};
 use navcrowd::{Crowd, Unit};
 

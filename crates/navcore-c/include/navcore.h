@@ -78,6 +78,26 @@ typedef enum {
     navStatus_Blocked = 2,
 } navStatus;
 
+// Why a unit has no way to its goal. Later versions may add more.
+typedef enum {
+    // It has a way, or has no goal.
+    navBlockage_None = 0,
+    // There is no ground near the goal or in range of the target.
+    navBlockage_GoalOffMap = 1,
+    // Nothing would lead there even with every door open and every obstacle gone.
+    navBlockage_Disconnected = 2,
+    // Its filter or an obstacle closes every way.
+    navBlockage_Closed = 3,
+    // It stands on ground that its filter closes.
+    navBlockage_OnClosedGround = 4,
+    // Bodies that stand still close every way.
+    navBlockage_Bodies = 5,
+    // Physics keeps its body from going on, and it has found no other way.
+    navBlockage_Stuck = 6,
+    // Its body has left the map, and has found no way back.
+    navBlockage_OffMap = 7,
+} navBlockage;
+
 // The kinds of `navEvent`. Later versions may add more.
 typedef enum {
     navEventKind_Arrived = 0,
@@ -143,14 +163,14 @@ typedef enum {
 typedef struct {
     // Set by the default. Leave it alone.
     uint32_t mark;
-    // A file to map into memory. Writing into it while the map lasts crashes the game, so for hot reload give bytes.
+    // A file, which is read at once.
     const char *path;
     // A file's content, which is copied.
     const uint8_t *bytes;
     size_t byteCount;
     // How far sideways a point may be from the ground. Negative, the default, is about a quarter of the agent's height.
     float snap;
-    // How far above the ground a point may be. Negative, the default, is one and a half agent heights.
+    // How far above the ground a point may be. Negative, the default, is the agent's height.
     float snapDepth;
 } navMapDef;
 
@@ -424,6 +444,15 @@ typedef struct {
     int32_t portal;
 } navEvent;
 
+// What a character controller can do, in game units and seconds.
+typedef struct {
+    // The most level speed, on the ground or in the air.
+    float runSpeed;
+    // The most upward speed at a take-off.
+    float jumpSpeed;
+    float gravity;
+} navMotor;
+
 // A behaviour for one unit. A unit may have several, and does as the last to be updated says.
 typedef struct {
     // Set by the default. Leave it alone.
@@ -540,7 +569,7 @@ navCode navMap_GetPortalName(navMapId map, int32_t portal, char *name, size_t ca
 // `jump`, `drop`, or a custom portal's action. The count includes the final zero.
 navCode navMap_GetPortalAction(navMapId map, int32_t portal, char *action, size_t capacity, size_t *count);
 
-// Makes a filter that leaves everything open. It belongs to the first map that it is set for.
+// Makes a filter that leaves everything open. It holds names, so it serves any map.
 navCode navCreateFilter(navFilterId *filter);
 
 // Frees a filter. A search or a crowd that still uses it fails until it is given another.
@@ -687,8 +716,35 @@ navCode navCrowd_AddUnit(navCrowdId crowd, const navUnitDef *def, navUnitId *uni
 // Takes a unit out.
 navCode navCrowd_RemoveUnit(navCrowdId crowd, navUnitId unit);
 
+// Makes units steer round something that the game moves, such as the player, in the next update only.
+navCode navCrowd_Avoid(navCrowdId crowd, navVec3 position, navVec3 velocity, float radius);
+
+// Moves every unit on by up to 10 seconds. The same calls give the same positions on every platform.
+navCode navCrowd_Update(navCrowdId crowd, float seconds);
+
+// Where a unit is, and how it is getting on.
+navCode navCrowd_GetUnit(navCrowdId crowd, navUnitId unit, navUnitState *state);
+
+// Why a unit has no way to its goal.
+navCode navCrowd_GetBlockage(navCrowdId crowd, navUnitId unit, navBlockage *blockage);
+
+// The chunks that a unit is waiting for, in order.
+navCode navCrowd_GetChunksAhead(navCrowdId crowd, navUnitId unit, navChunk *chunks, size_t capacity, size_t *count);
+
+// What happened in the last update.
+navCode navCrowd_GetEvents(navCrowdId crowd, navEvent *events, size_t capacity, size_t *count);
+
 // Sends a unit to a point. Sending it where it is already going changes nothing.
 navCode navCrowd_GoTo(navCrowdId crowd, navUnitId unit, navVec3 goal);
+
+// Sends a unit to the first free place that is in range of a point, on its own side. The point may move in every frame.
+navCode navCrowd_ApproachPoint(navCrowdId crowd, navUnitId unit, navVec3 point, float range);
+
+// The same for a volume, such as a building. The range counts from its surface, and 0 means next to it.
+navCode navCrowd_ApproachVolume(navCrowdId crowd, navUnitId unit, const navVolumeDef *def, float range);
+
+// Sets whether a unit holds its position while it is not walking. Nothing can then push it, and others plan round it.
+navCode navCrowd_SetHolding(navCrowdId crowd, navUnitId unit, bool isHolding);
 
 // Makes a unit stand, once it is out of any jump or portal.
 navCode navCrowd_Stop(navCrowdId crowd, navUnitId unit);
@@ -708,20 +764,15 @@ navCode navCrowd_Face(navCrowdId crowd, navUnitId unit, navVec3 direction);
 // For a body that physics moves: before each update, says where it really is and the velocity that it wants.
 navCode navCrowd_Drive(navCrowdId crowd, navUnitId unit, navVec3 position, navVec3 velocity);
 
-// Makes units steer round something that the game moves, such as the player, in the next update only.
-navCode navCrowd_Avoid(navCrowdId crowd, navVec3 position, navVec3 velocity, float radius);
-
-// Moves every unit on by up to 10 seconds. The same calls give the same positions on every platform.
-navCode navCrowd_Update(navCrowdId crowd, float seconds);
-
-// Where a unit is, and how it is getting on.
-navCode navCrowd_GetUnit(navCrowdId crowd, navUnitId unit, navUnitState *state);
-
-// The chunks that a unit is waiting for, in order.
-navCode navCrowd_GetChunksAhead(navCrowdId crowd, navUnitId unit, navChunk *chunks, size_t capacity, size_t *count);
-
-// What happened in the last update.
-navCode navCrowd_GetEvents(navCrowdId crowd, navEvent *events, size_t capacity, size_t *count);
+// For a body that a character controller moves: before each update, says where its feet are and whether it is on the
+// ground. `velocity` gets what to move it at for a frame of these seconds, with gravity, jumps and recovery.
+navCode navCrowd_Control(navCrowdId crowd,
+                         navUnitId unit,
+                         navMotor motor,
+                         navVec3 feet,
+                         bool isGrounded,
+                         float seconds,
+                         navVec3 *velocity);
 
 // The definition to start from.
 navBehaviourDef navDefaultBehaviourDef(void);

@@ -80,7 +80,7 @@ impl From<ChunkId> for Chunk {
     }
 }
 
-unsafe fn volume<'a>(def: *const VolumeDef) -> Outcome<Volume<'a>> {
+pub(crate) unsafe fn volume<'a>(def: *const VolumeDef) -> Outcome<Volume<'a>> {
     let def = unsafe { definition(def) }?;
     let kinds = [VolumeKind::Box, VolumeKind::Cylinder, VolumeKind::Prism];
     let kind = kinds.into_iter().find(|&kind| kind as i32 == def.kind).ok_or(BadInput::OutOfRange("kind of volume"))?;

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 use std::ffi::c_char;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use navcore::behaviour::Mover;
 use navcore::{Map, PathBuilder, Search};
 use navcrowd::{Crowd, CrowdError, CrowdEvent, Member, MemberId, Profile, Unit};
 
@@ -46,19 +45,14 @@ impl OwnCrowd {
     }
 
     fn add_profile(&mut self, def: &ProfileDef, builder: PathBuilder) -> Outcome {
-        check_filter(def.map, def.filter)?;
+        MAPS.read(def.map.bits)?;
+        with_filter(def.filter, |_| Ok(()))?;
         self.profiles.push(OwnProfile { map: def.map, filter: def.filter, builder });
         Ok(())
     }
 }
 
-/// A filter of another map would make every update fail.
-fn check_filter(map: MapId, filter: FilterId) -> Outcome {
-    let map = MAPS.read(map.bits)?;
-    with_filter(filter, |filter| Ok(filter.digest(map.get()).map(drop)?))
-}
-
-fn with_unit(
+pub(crate) fn with_unit(
     crowd: CrowdId,
     unit: UnitId,
     work: impl FnOnce(&mut Member, &Map<'_>) -> Result<(), CrowdError>,
@@ -113,6 +107,42 @@ impl From<navcore::behaviour::Status> for Status {
             navcore::behaviour::Status::Arrived => Status::Arrived,
             navcore::behaviour::Status::Blocked => Status::Blocked,
             _ => Status::Moving,
+        }
+    }
+}
+
+/// Why a unit has no way to its goal. Later versions may add more.
+#[repr(C)]
+pub enum Blockage {
+    /// It has a way, or has no goal.
+    None = 0,
+    /// There is no ground near the goal or in range of the target.
+    GoalOffMap = 1,
+    /// Nothing would lead there even with every door open and every obstacle gone.
+    Disconnected = 2,
+    /// Its filter or an obstacle closes every way.
+    Closed = 3,
+    /// It stands on ground that its filter closes.
+    OnClosedGround = 4,
+    /// Bodies that stand still close every way.
+    Bodies = 5,
+    /// Physics keeps its body from going on, and it has found no other way.
+    Stuck = 6,
+    /// Its body has left the map, and has found no way back.
+    OffMap = 7,
+}
+
+impl From<Option<navcore::Blockage>> for Blockage {
+    fn from(cause: Option<navcore::Blockage>) -> Blockage {
+        match cause {
+            None => Blockage::None,
+            Some(navcore::Blockage::GoalOffMap) => Blockage::GoalOffMap,
+            Some(navcore::Blockage::Disconnected) => Blockage::Disconnected,
+            Some(navcore::Blockage::OnClosedGround) => Blockage::OnClosedGround,
+            Some(navcore::Blockage::Bodies) => Blockage::Bodies,
+            Some(navcore::Blockage::Stuck) => Blockage::Stuck,
+            Some(navcore::Blockage::OffMap) => Blockage::OffMap,
+            Some(_) => Blockage::Closed,
         }
     }
 }
@@ -202,7 +232,7 @@ pub extern "C" fn navCrowd_SetFilter(crowd: CrowdId, profile: u8, filter: Filter
     guard(|| {
         let mut own = CROWDS.write(crowd.bits)?;
         let profile = own.profiles.get_mut(usize::from(profile)).ok_or(CrowdError::NoProfile(profile))?;
-        check_filter(profile.map, filter)?;
+        with_filter(filter, |_| Ok(()))?;
         profile.filter = filter;
         Ok(())
     })
@@ -249,58 +279,6 @@ pub extern "C" fn navCrowd_RemoveUnit(crowd: CrowdId, unit: UnitId) -> Code {
     })
 }
 
-/// Sends a unit to a point. Sending it where it is already going changes nothing.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_GoTo(crowd: CrowdId, unit: UnitId, goal: Vec3) -> Code {
-    guard(|| with_unit(crowd, unit, |member, _| Ok(member.go_to(goal.into()).map(drop)?)))
-}
-
-/// Makes a unit stand, once it is out of any jump or portal.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_Stop(crowd: CrowdId, unit: UnitId) -> Code {
-    guard(|| {
-        with_unit(crowd, unit, |member, _| {
-            member.stop();
-            Ok(())
-        })
-    })
-}
-
-/// Ends the hold that a unit is in, if any.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_Release(crowd: CrowdId, unit: UnitId) -> Code {
-    guard(|| {
-        with_unit(crowd, unit, |member, _| {
-            member.release();
-            Ok(())
-        })
-    })
-}
-
-/// Changes a unit's greatest speed.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_SetSpeed(crowd: CrowdId, unit: UnitId, speed: f32) -> Code {
-    guard(|| with_unit(crowd, unit, |member, _| member.set_speed(speed)))
-}
-
-/// Puts a unit somewhere else.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_Place(crowd: CrowdId, unit: UnitId, position: Vec3) -> Code {
-    guard(|| with_unit(crowd, unit, |member, map| member.place(map, position.into())))
-}
-
-/// Turns a unit at once to face along a direction. A new one faces +X.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_Face(crowd: CrowdId, unit: UnitId, direction: Vec3) -> Code {
-    guard(|| with_unit(crowd, unit, |member, _| member.face(direction.into())))
-}
-
-/// For a body that physics moves: before each update, says where it really is and the velocity that it wants.
-#[unsafe(no_mangle)]
-pub extern "C" fn navCrowd_Drive(crowd: CrowdId, unit: UnitId, position: Vec3, velocity: Vec3) -> Code {
-    guard(|| with_unit(crowd, unit, |member, map| member.drive(map, position.into(), velocity.into())))
-}
-
 /// Makes units steer round something that the game moves, such as the player, in the next update only.
 #[unsafe(no_mangle)]
 pub extern "C" fn navCrowd_Avoid(crowd: CrowdId, position: Vec3, velocity: Vec3, radius: f32) -> Code {
@@ -342,6 +320,17 @@ pub unsafe extern "C" fn navCrowd_GetUnit(crowd: CrowdId, unit: UnitId, state: *
         };
         let (velocity, wanted_velocity) = (member.velocity().into(), member.wanted_velocity().into());
         state.write(UnitState { pose, velocity, wanted_velocity, status: member.status().into() });
+        Ok(())
+    })
+}
+
+/// Why a unit has no way to its goal.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn navCrowd_GetBlockage(crowd: CrowdId, unit: UnitId, blockage: *mut Blockage) -> Code {
+    guard(|| {
+        let blockage = unsafe { output(blockage, "blockage") }?;
+        let own = CROWDS.read(crowd.bits)?;
+        blockage.write(own.crowd.member(own.find(unit)?.0)?.blockage().into());
         Ok(())
     })
 }

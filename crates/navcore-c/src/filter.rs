@@ -24,7 +24,7 @@ pub(crate) fn with_filter<T>(filter: FilterId, work: impl FnOnce(&Filter) -> Out
     work(optional(filter)?.as_deref().unwrap_or(&OPEN))
 }
 
-/// Makes a filter that leaves everything open. It belongs to the first map that it is set for.
+/// Makes a filter that leaves everything open. It holds names, so it serves any map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navCreateFilter(filter: *mut FilterId) -> Code {
     guard(|| {

@@ -18,6 +18,7 @@ mod error;
 mod filter;
 mod handles;
 mod map;
+mod orders;
 mod path;
 mod pointers;
 mod search;

@@ -46,14 +46,14 @@ impl OwnMap {
 pub struct MapDef {
     /// Set by the default. Leave it alone.
     pub mark: u32,
-    /// A file to map into memory. Writing into it while the map lasts crashes the game, so for hot reload give bytes.
+    /// A file, which is read at once.
     pub path: *const c_char,
     /// A file's content, which is copied.
     pub bytes: *const u8,
     pub byte_count: usize,
     /// How far sideways a point may be from the ground. Negative, the default, is about a quarter of the agent's height.
     pub snap: f32,
-    /// How far above the ground a point may be. Negative, the default, is one and a half agent heights.
+    /// How far above the ground a point may be. Negative, the default, is the agent's height.
     pub snap_depth: f32,
 }
 

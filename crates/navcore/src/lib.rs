@@ -12,6 +12,25 @@
 //! }
 //! # Ok(()) }
 //! ```
+//!
+//! The crate is built in layers. Each module uses only those above it in this list, and a test holds it to that.
+//!
+//! ```text
+//! arithmetic, axes and hashes                                  geometry
+//! the name of a chunk, and what can go wrong                   chunk_id, error
+//! the bytes of files and saves                                 format, shared_source
+//! distances that are worked out in advance                     search_tables
+//! sectors and portals, read in place                           map
+//! from a point to the sector under it                          locate
+//! what one unit may use, and at what cost                      filter
+//! a corridor of sectors, and the line through it               route
+//! finding routes                                               search
+//! debug drawing                                                draw
+//! obstacles, links, chunks and patches                         edit
+//! moving along a route: in time, or by steering                follow
+//! a unit's order, its route and its status                     agent
+//! choosing where to go                                         behaviour
+//! ```
 
 #![no_std]
 
@@ -19,41 +38,51 @@ extern crate alloc;
 #[cfg(feature = "std")]
 extern crate std;
 
-mod accelerator;
-pub mod behaviour;
-mod body;
-pub mod draw;
+#[doc(hidden)]
+pub mod geometry;
+
+mod chunk_id;
 mod error;
-mod filter;
+
 #[doc(hidden)]
 pub mod format;
 #[doc(hidden)]
-pub mod geometry;
-mod live;
-mod locate;
-mod map;
-mod path;
-mod planner;
-mod recovery;
-#[doc(hidden)]
-pub mod replanner;
-mod route;
-#[doc(hidden)]
-pub mod saved;
-mod search;
-mod trusted;
+pub mod shared_source;
 
-pub use accelerator::Accelerator;
-pub use body::{Advice, Cast, Edge, Steer, Steering};
+mod search_tables;
+
+mod map;
+
+mod locate;
+
+mod filter;
+
+mod route;
+
+mod search;
+
+pub mod draw;
+
+mod edit;
+
+mod follow;
+
+mod agent;
+
+pub mod behaviour;
+
+pub use agent::{Blockage, Character, Follower, Navigator, Pilot, Piloted, Planner, Ticket};
+pub use chunk_id::ChunkId;
+pub use edit::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use error::{BadInput, OpenError, PathError};
 pub use filter::{Filter, Stretch};
+pub use follow::{
+    Advice, Approach, Cast, Crossing, CustomSegment, Edge, Event, Handling, Hint, Launch, Motor, Path, PathBuilder,
+    PathIterator, Pose, Segment, Steer, Steering, Transit,
+};
 pub use geometry::{ParseUpError, Up};
-pub use live::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
 pub use locate::Location;
-pub use map::{Area, ChunkId, Map, Portal, PortalId, Sector, SectorId};
-#[doc(hidden)]
-pub use path::Transit;
-pub use path::{Crossing, CustomSegment, Event, Handling, Hint, Path, PathBuilder, PathIterator, Pose, Segment};
-pub use planner::{Planner, Ticket};
+pub use map::{Area, Map, Portal, PortalId, Sector, SectorId};
 pub use route::{Leg, Route};
-pub use search::{Search, Surroundings};
+pub use search::{Body, Search, Surroundings, Target};
+pub use search_tables::{SearchTables, SearchTablesBuilder};

@@ -15,26 +15,3 @@ pub enum CrowdEvent {
     /// It is out of one.
     LeftPortal(PortalId),
 }
-
-/// Why a unit has no way to its goal.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Blockage {
-    /// There is no ground near the goal, or an obstacle covers it.
-    GoalOffMap,
-    /// Nothing would lead there even with every door open and every obstacle gone.
-    Disconnected,
-    /// Its filter or an obstacle closes every way.
-    Closed,
-    /// It stands on ground that its filter closes. See [`Member::set_escaping`](crate::Member::set_escaping).
-    OnClosedGround,
-}
-
-navcore::saved!(
-    enum Blockage {
-        GoalOffMap,
-        Disconnected,
-        Closed,
-        OnClosedGround,
-    }
-);

@@ -1,6 +1,6 @@
 //! What one kind of unit walks on, may use, and does in a portal.
 
-use navcore::{Filter, Map, PathBuilder};
+use navcore::{Filter, Map, PathBuilder, Transit};
 
 /// The map, filter and way through portals of some of a crowd's units: those of one team, or of one body.
 ///
@@ -33,6 +33,10 @@ impl<'a> Profile<'a> {
     #[must_use]
     pub fn crossing_with(self, builder: &'a PathBuilder) -> Self {
         Self { builder: Some(builder), ..self }
+    }
+
+    pub(crate) fn load_transit(&self, input: &mut &[u8]) -> Option<Transit> {
+        self.with_builder(|builder| Transit::load(input, self.map, builder))
     }
 
     pub(crate) fn with_builder<T>(&self, work: impl FnOnce(&PathBuilder) -> T) -> T {

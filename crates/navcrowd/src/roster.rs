@@ -2,10 +2,10 @@
 
 use alloc::vec::Vec;
 
-use navcore::saved::Saved;
+use navcore::format::Saved;
 use navcore::{BadInput, SectorId};
 
-use crate::{CrowdError, Member, Profile};
+use crate::{CrowdError, Member};
 
 /// Stands for one unit of the [`Crowd`](crate::Crowd) that gave it, until that unit is removed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -82,20 +82,14 @@ impl Roster {
         })
     }
 
-    pub(crate) fn save(&self, out: &mut Vec<u8>) {
+    pub(crate) fn save_ids(&self, out: &mut Vec<u8>) {
         self.ids.save(out);
         self.free_slots.save(out);
         self.added.save(out);
-        self.members.iter().for_each(|member| member.save(out));
     }
 
-    pub(crate) fn load(input: &mut &[u8], profiles: &[Profile<'_>]) -> Result<Self, CrowdError> {
-        let mut roster = Self::load_ids(input).ok_or(CrowdError::Damaged("the ids"))?;
-        roster.members = roster.ids.iter().map(|_| Member::load(input, profiles)).collect::<Result<_, _>>()?;
-        Ok(roster)
-    }
-
-    fn load_ids(input: &mut &[u8]) -> Option<Self> {
+    /// A roster whose members are still to be loaded, one for each id.
+    pub(crate) fn load_ids(input: &mut &[u8]) -> Option<Self> {
         let ids: Vec<MemberId> = Saved::load(input)?;
         let free_slots: Vec<usize> = Saved::load(input)?;
         let mut slots =
@@ -109,7 +103,8 @@ impl Roster {
     /// Puts members that are near each other together, so that a step finds their sectors and discs in the cache.
     pub(crate) fn sort(&mut self) {
         self.order.clear();
-        self.order.extend(self.members.iter().zip(&self.ids).map(|(member, id)| (member.place.sector(), id.slot)));
+        self.order
+            .extend(self.members.iter().zip(&self.ids).map(|(member, id)| (member.course().place.sector(), id.slot)));
         self.order.sort_unstable();
         for (place, &(_, slot)) in self.order.iter().enumerate() {
             let from = self.places[slot];

@@ -35,11 +35,15 @@ impl Vehicle {
 }
 
 impl Seats {
+    pub(crate) fn capacity(&self, name: &str) -> u32 {
+        self.capacities.get(name).map_or(1, |&capacity| capacity.max(1))
+    }
+
     /// The least seat that is free. Two vehicles of one name are the same if they are within `near` of each other.
     pub(crate) fn free(&self, name: &str, vehicle: Vehicle, near: f32) -> Option<u32> {
         let is_same = |other: &Vehicle| other.name == vehicle.name && distance(other.middle, vehicle.middle) <= near;
         let riders = self.taken.iter().filter(|(other, _)| is_same(other)).map(|&(_, seat)| seat);
-        if riders.clone().count() >= self.capacities.get(name).map_or(1, |&capacity| capacity as usize) {
+        if riders.clone().count() >= self.capacity(name) as usize {
             return None;
         }
         (0..).find(|&seat| riders.clone().all(|taken| taken != seat))

@@ -1,122 +1,108 @@
 //! Lets units that share a goal come to rest round it, and brings back those who are pushed away.
 
-use alloc::collections::BTreeMap;
-use alloc::vec::Vec;
-
 use navcore::geometry::{Vec2, distance, sqrt};
-use navcore::replanner::Stage;
-use navcore::saved::Saved;
 
-use crate::Member;
+use crate::member::{Member, Settled};
 
 /// A group's circle is this many times the area of those who are in it.
 const LOOSENESS: f32 = 1.5;
+/// A unit that is held up against a group counts it this many seconds apart.
+const COUNT_SECONDS: f32 = 0.1;
 /// A unit settles outside that circle after this many seconds held up against the group, as where walls leave no room.
 const RESIGNATION: f32 = 3.0;
+/// Two goals are one if they are nearer than this share of the room that their units need.
+const SAME_GOAL: f32 = 0.9;
+/// They are also one if the other unit has had to stop this many times as far from its own as they are apart.
+const DISPLACED: f32 = 2.0;
+/// Within this many of its radii of the goal, those who are still pressing toward it count as there.
+const PRESS_RADII: f32 = 6.0;
 /// A unit walks back once it is pushed this many of its radii beyond both the circle and where it settled.
 const LEEWAY_RADII: f32 = 3.0;
 /// That doubles each time, or those who walk back to a full place would push each other out of it for ever. It is back to
 /// normal after this many seconds at rest.
 const CALM_SECONDS: f32 = 10.0;
 
-/// The bits of a goal.
-type Key = [u32; 3];
-
-/// What is known of a unit that has come to rest.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Settled {
-    goal: Key,
-    /// How far from the goal it stopped.
-    distance: f32,
-    /// Its radius then.
-    radius: f32,
-    /// The seconds since it last moved.
-    at_rest: f32,
-}
-
-navcore::saved!(Settled { goal, distance, radius, at_rest });
-
-/// For each goal that units are at: how many, and the sum of the squares of their radii.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Groups(BTreeMap<Key, (usize, f64)>);
-
-impl Saved for Groups {
-    fn save(&self, out: &mut Vec<u8>) {
-        Vec::from_iter(self.0.iter().map(|(&goal, &group)| (goal, group))).save(out);
+/// Notes where a unit has come to rest, and sends it back if it has been pushed away.
+#[inline]
+pub(crate) fn review(members: &mut [Member], index: usize, seconds: f32) {
+    let member = &mut members[index];
+    // The navigator keeps a unit in range of a target.
+    let goal = member.goal().filter(|_| member.navigator.is_at_end() && member.navigator.target().is_none());
+    let Some(goal) = goal else {
+        member.rest.settled = None;
+        return;
+    };
+    let apart = distance(member.position(), goal);
+    let settled = member.rest.settled.get_or_insert(Settled { distance: apart, at_rest: 0.0 });
+    if member.gait.velocity == Vec2::ZERO {
+        settled.at_rest += seconds;
+        member.rest.returns = if settled.at_rest > CALM_SECONDS { 0 } else { member.rest.returns };
+        return;
     }
-
-    fn load(input: &mut &[u8]) -> Option<Self> {
-        Some(Self(Vec::load(input)?.into_iter().collect()))
+    settled.at_rest = 0.0;
+    let leeway = (0..member.rest.returns).fold(LEEWAY_RADII * member.unit.radius, |leeway, _| 2.0 * leeway);
+    if apart - leeway <= settled.distance {
+        return;
     }
-}
-
-impl Groups {
-    /// Counts a unit in or out of its group, and sends it back there if it has been pushed away.
-    #[inline]
-    pub(crate) fn review(&mut self, member: &mut Member, seconds: f32) {
-        let goal = member.goal.filter(|_| member.is_standing());
-        if member.settled.map(|settled| settled.goal) != goal.map(key) {
-            self.leave(member);
-            member.settled = goal.map(|goal| {
-                let radius = member.unit.radius;
-                let group = self.0.entry(key(goal)).or_default();
-                *group = (group.0.saturating_add(1), group.1 + size(radius));
-                Settled { goal: key(goal), distance: distance(member.place.position(), goal), radius, at_rest: 0.0 }
-            });
-        }
-        let Some((goal, settled)) = goal.zip(member.settled.as_mut()) else { return };
-        if member.velocity == Vec2::ZERO {
-            settled.at_rest += seconds;
-            member.returns = if settled.at_rest > CALM_SECONDS { 0 } else { member.returns };
-            return;
-        }
-        settled.at_rest = 0.0;
-        let leeway = (0..member.returns).fold(LEEWAY_RADII * member.unit.radius, |leeway, _| 2.0 * leeway);
-        let beyond = distance(member.place.position(), goal) - leeway;
-        if beyond > settled.distance && beyond > self.radius(goal) {
-            member.returns = member.returns.saturating_add(1);
-            member.halt(Stage::Needed);
-        }
-    }
-
-    pub(crate) fn leave(&mut self, member: &mut Member) {
-        let Some(Settled { goal, radius, .. }) = member.settled.take() else { return };
-        if let Some((count, sum)) = self.0.remove(&goal).filter(|group| group.0 > 1) {
-            self.0.insert(goal, (count - 1, sum - size(radius)));
-        }
-    }
-
-    /// Brings a unit that is held up to rest, if it touches one of its group. Both are given as places in `members`.
-    pub(crate) fn settle_against(&self, members: &mut [Member], unit: usize, touching: impl Iterator<Item = usize>) {
-        for other in touching {
-            let Ok([member, other]) = members.get_disjoint_mut([unit, other]) else { continue };
-            member.headway.hear_of(&other.headway);
-            if self.may_join(member, other) {
-                return member.halt(Stage::Ready);
-            }
-        }
-    }
-
-    /// Whether a unit that is held up against `other` can get no nearer to a goal that they share.
-    fn may_join(&self, member: &Member, other: &Member) -> bool {
-        let shared = member.goal.filter(|_| other.is_standing() && other.goal == member.goal && !member.is_leaving());
-        shared.is_some_and(|goal| {
-            // One that shoved its way back would push others out, who would do the same.
-            member.returns > 0
-                || member.headway.held_up > RESIGNATION
-                || member.unit.handling.to_go(member.distance_left) - 2.0 * member.unit.radius <= self.radius(goal)
-        })
-    }
-
-    fn radius(&self, goal: [f32; 3]) -> f32 {
-        self.0.get(&key(goal)).map_or(0.0, |group| sqrt(LOOSENESS * group.1.max(0.0) as f32))
+    let circle = group_radius(members, &members[index], goal);
+    let member = &mut members[index];
+    if apart - leeway <= circle {
+        member.rest.settled = Some(Settled { distance: circle, at_rest: 0.0 });
+    } else {
+        member.rest.returns = member.rest.returns.saturating_add(1);
+        member.navigator.plan_again();
     }
 }
 
-fn key(goal: [f32; 3]) -> Key {
-    goal.map(f32::to_bits)
+/// Brings a unit that is held up to rest, if those that it touches leave it no way nearer. All are places in `members`.
+pub(crate) fn settle_against(
+    members: &mut [Member],
+    index: usize,
+    touching: impl Iterator<Item = usize>,
+    seconds: f32,
+) {
+    members[index].jam.until_count -= seconds;
+    let member = &members[index];
+    let is_walking_there = member.distance_left().is_some() && member.navigator.target().is_none();
+    let Some(goal) = member.goal().filter(|_| is_walking_there) else { return };
+    // One that shoved its way back would push others out, who would do the same.
+    let is_resigned = member.rest.returns > 0 || member.jam.headway.held_up > RESIGNATION;
+    let mut touches_group = false;
+    for other in touching.map(|other| &members[other]).filter(|other| is_in_group(member, goal, other)) {
+        if is_resigned && other.navigator.is_at_end() {
+            return members[index].navigator.settle();
+        }
+        touches_group = true;
+    }
+    if touches_group && member.jam.until_count <= 0.0 {
+        let is_full =
+            member.course().ahead.distance_to_stop() - 2.0 * member.unit.radius <= group_radius(members, member, goal);
+        members[index].jam.until_count = COUNT_SECONDS;
+        if is_full {
+            members[index].navigator.settle();
+        }
+    }
 }
 
-fn size(radius: f32) -> f64 {
-    f64::from(radius * radius)
+/// The radius of the circle that is taken by those who have got to a unit's goal before it.
+fn group_radius(members: &[Member], member: &Member, goal: [f32; 3]) -> f32 {
+    let reach = distance(member.position(), goal) + 2.0 * member.unit.radius;
+    let near = members.iter().filter(|other| distance(other.course().place.position(), goal) <= reach);
+    let group = near.filter(|other| is_in_group(member, goal, other));
+    sqrt(LOOSENESS * group.map(|other| other.unit.radius * other.unit.radius).sum::<f32>())
+}
+
+/// Whether another unit takes up room at a unit's goal.
+fn is_in_group(member: &Member, goal: [f32; 3], other: &Member) -> bool {
+    // An idle unit is first asked to make way.
+    let Some(its_goal) = other.goal() else { return member.jam.headway.is_pushing() && !other.is_rooted() };
+    let goals_apart = distance(its_goal, goal);
+    let is_same_goal = goals_apart <= SAME_GOAL * (member.unit.radius + other.unit.radius);
+    if other.navigator.is_at_end() {
+        let meant_to_be_there = other.blockage().is_none() && other.navigator.target().is_none();
+        return is_same_goal || meant_to_be_there && DISPLACED * goals_apart <= distance(other.position(), its_goal);
+    }
+    let own_way = member.distance_left().filter(|&left| left <= PRESS_RADII * member.unit.radius);
+    let is_ahead = own_way.zip(other.distance_left()).is_some_and(|(own, its)| its < own);
+    is_same_goal && is_ahead && member.jam.headway.is_pushing()
 }

@@ -3,6 +3,7 @@
 use navcore::{BadInput, Handling};
 
 use crate::error::check_positive;
+use crate::{CrowdError, Profile};
 
 /// Each priority multiplies how hard a unit is to turn aside, so more would be lost to rounding.
 const HIGHEST_PRIORITY: u8 = 8;
@@ -39,10 +40,15 @@ impl Unit {
         Self { handling, ..self }
     }
 
-    /// The place of its [`Profile`](crate::Profile) in the list that each update is given. The default is 0.
+    /// The place of its [`Profile`] in the list that each update is given. The default is 0.
     #[must_use]
     pub fn profile(self, profile: u8) -> Self {
         Self { profile, ..self }
+    }
+
+    /// Its profile among those of an update.
+    pub(crate) fn profile_in<'p, 'a>(&self, profiles: &'p [Profile<'a>]) -> Result<&'p Profile<'a>, CrowdError> {
+        profiles.get(usize::from(self.profile)).ok_or(CrowdError::NoProfile(self.profile))
     }
 
     pub(crate) fn check(&self) -> Result<(), BadInput> {

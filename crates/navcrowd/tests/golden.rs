@@ -1,14 +1,14 @@
 //! Long simulations give the same bits in every build. `.ci/golden` also runs this optimised, and without `std`.
 
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, LiveMaps, Map, OffMeshLink, Volume};
 use navcrowd::{Crowd, MemberId, Profile, Unit};
 
 /// Two rooms, each 15 by 16, with a door 2 wide at the origin. It is stored, so that the baker has no say in the hash.
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
-const HASH: u64 = 0xFFAEEAF6F45301CF;
-const CHANGING_HASH: u64 = 0x7FC598C68635858E;
+const HASH: u64 = 0x11FD105F379FE7B6;
+const CHANGING_HASH: u64 = 0xBA76A456CF903DEB;
 
 /// Two groups of 50, each sent through the door to behind where the other started.
 fn groups(map: &Map<'_>, crowd: &mut Crowd) -> Vec<MemberId> {
@@ -36,7 +36,8 @@ fn a_long_simulation_has_one_hash() {
     let map = Map::from_bytes(ROOMS).unwrap();
     let mut crowd = Crowd::new();
     let ids = groups(&map, &mut crowd);
-    assert_eq!((0..1500).fold(0, |hash, _| play(&map, &mut crowd, &ids, hash)), HASH);
+    let hash = (0..1500).fold(0, |hash, _| play(&map, &mut crowd, &ids, hash));
+    assert_eq!(hash, HASH, "{hash:#X}");
 }
 
 #[test]
@@ -78,7 +79,7 @@ fn a_crowd_that_an_earlier_version_saved_loads_and_arrives() {
     let map = Map::from_bytes(ROOMS).unwrap();
     let filter = Filter::new();
     let mut crowd = Crowd::from_bytes(SAVED, &[Profile::new(&map, &filter)]).unwrap();
-    assert_eq!(crowd.members().filter(|(_, member)| member.route().is_some()).count(), 100);
+    assert_eq!(crowd.members().filter(|(_, member)| member.goal().is_some()).count(), 100);
     (0..120).for_each(|_| crowd.update(&map, &filter, 1.0).unwrap());
     for (index, (_, member)) in crowd.members().enumerate() {
         assert!(member.status() == Status::Arrived && (member.position()[0] > 0.0) == (index < 50));
@@ -93,8 +94,25 @@ fn a_crowd_that_was_saved_while_it_shared_a_search_loads_and_gets_its_routes() {
     let map = Map::from_bytes(ROOMS).unwrap();
     let filter = Filter::new();
     let mut crowd = Crowd::from_bytes(SHARING, &[Profile::new(&map, &filter)]).unwrap();
-    assert!((20..40).contains(&crowd.members().filter(|(_, member)| member.is_planning()).count()));
-    (0..100).for_each(|_| crowd.update(&map, &filter, 0.001).unwrap());
+    assert_eq!(crowd.members().filter(|(_, member)| member.is_planning()).count(), 60);
+    (0..300).for_each(|_| crowd.update(&map, &filter, 0.001).unwrap());
     let ends = crowd.members().filter_map(|(_, member)| member.route()?.corners().last());
     assert_eq!(ends.filter(|end| (end[0] - 10.0).abs() + (end[2] - 6.0).abs() < 0.01).count(), 60);
+}
+
+/// A unit on its way to a building, one that has got in range of a point, and one that guards have blocked, as version 4. It
+/// is never regenerated.
+const APPROACHING: &[u8] = include_bytes!("data/crowd-4.saved");
+
+#[test]
+fn a_crowd_that_was_saved_with_targets_keeps_them() {
+    let map = Map::from_bytes(ROOMS).unwrap();
+    let filter = Filter::new();
+    let mut crowd = Crowd::from_bytes(APPROACHING, &[Profile::new(&map, &filter)]).unwrap();
+    (0..10).for_each(|_| crowd.update(&map, &filter, 1.0).unwrap());
+    let members = Vec::from_iter(crowd.members().map(|(_, member)| member));
+    for (member, x) in members.iter().zip([9.1, -7.1]) {
+        assert!(member.status() == Status::Arrived && (member.position()[0] - x).abs() < 0.2, "{member:?}");
+    }
+    assert_eq!(members[2].blockage(), Some(navcore::Blockage::Bodies));
 }

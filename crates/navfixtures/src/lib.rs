@@ -15,6 +15,7 @@
 mod builder;
 mod city;
 pub mod keep;
+mod layers;
 mod mutate;
 mod obj;
 mod random;
@@ -23,5 +24,6 @@ mod shapes;
 pub use builder::{Builder, Point, Triangle, turn};
 pub use city::{CITY_START, city};
 pub use keep::keep;
+pub use layers::assert_layered;
 pub use mutate::mutations;
 pub use random::Random;

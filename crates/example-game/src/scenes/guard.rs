@@ -1,6 +1,6 @@
 //! A guard patrols the courtyard, chases a thief, searches where the thief was last seen, and gives up.
 
-use navcore::behaviour::{Context, Follow, Hunt, Mover, Patrol, Status, Walker, Waypoint};
+use navcore::behaviour::{Context, Follow, Hunt, Patrol, Status, Walker, Waypoint};
 use navcore::{PathBuilder, Planner};
 
 use crate::Result;

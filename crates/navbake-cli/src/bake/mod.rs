@@ -95,7 +95,7 @@ fn bake_level(arguments: &Arguments, source: &Path, output: &Path, reporter: &Ar
     };
     let baked = baked.map_err(blame)?;
     baked.write(output)?;
-    reporter.finished(&Summary::of_bake(output, &baked, began.elapsed()));
+    reporter.finished(&Summary::of_bake(output, &level, &baked, began.elapsed()));
     Ok(())
 }
 

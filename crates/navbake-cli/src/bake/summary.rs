@@ -5,9 +5,10 @@ use std::path::Path;
 use std::time::Duration;
 
 use indicatif::HumanCount;
-use navbake::{Baked, FailedOutput, Output};
+use navbake::{Baked, FailedOutput, Level, Output};
 use serde::Serialize;
 
+use crate::adjustments::Adjustments;
 use crate::values::Message;
 
 #[derive(Serialize)]
@@ -42,10 +43,13 @@ pub(super) struct Figures {
     bytes: usize,
     seconds: f64,
     pub(super) warnings: Vec<Message>,
+    /// Unknown for an output that is up to date.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    adjustments: Option<Adjustments>,
 }
 
 impl<'a> Summary<'a> {
-    pub(super) fn of_bake(file: &Path, baked: &Baked, time: Duration) -> Summary<'a> {
+    pub(super) fn of_bake(file: &Path, level: &Level, baked: &Baked, time: Duration) -> Summary<'a> {
         let figures = Figures {
             area: baked.area(),
             sectors: baked.sector_count(),
@@ -53,6 +57,7 @@ impl<'a> Summary<'a> {
             bytes: baked.bytes().len(),
             seconds: time.as_secs_f64(),
             warnings: baked.warnings().iter().map(Message::of).collect(),
+            adjustments: Some(Adjustments::of(level.adjustments())),
         };
         Summary { file: file.display().to_string(), names: None, outcome: Outcome::Baked(figures) }
     }
@@ -65,6 +70,7 @@ impl<'a> Summary<'a> {
             bytes: output.byte_len(),
             seconds: output.time().as_secs_f64(),
             warnings: output.warnings().iter().map(Message::of).collect(),
+            adjustments: (!output.was_up_to_date()).then(|| Adjustments::of(output.adjustments())),
         };
         Summary {
             file: output.path().display().to_string(),
@@ -90,6 +96,7 @@ impl<'a> Summary<'a> {
 impl fmt::Display for Figures {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (Figures { area, sectors, portals, seconds, .. }, bytes) = (self, HumanCount(self.bytes as u64));
-        write!(f, "area {area:.0}, {sectors} sectors, {portals} portals, {bytes} bytes, {seconds:.3} s")
+        write!(f, "area {area:.0}, {sectors} sectors, {portals} portals, {bytes} bytes, {seconds:.3} s")?;
+        self.adjustments.iter().flat_map(Adjustments::lines).try_for_each(|line| write!(f, "\n  {line}"))
     }
 }

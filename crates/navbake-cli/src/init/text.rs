@@ -65,6 +65,7 @@ impl Draft<'_> {
             ("cell", flags.cell.map(|cell| cell.to_string())),
             ("include", patterns(&flags.include)),
             ("exclude", patterns(&flags.exclude)),
+            ("keep", patterns(&flags.keep)),
             ("colliders_only", flags.colliders_only.then(|| "true".into())),
             ("bounds", flags.bounds.map(|corners| list(corners.map(list)))),
             ("everywhere", flags.everywhere.then(|| "true".into())),

@@ -99,7 +99,13 @@ impl Scene {
         }
         let changed = changed_box(&self.level, level).unwrap_or([self.map.bounds()[0]; 2]);
         let is_small = plan_area(changed) <= MOST_REBAKED * plan_area(self.map.bounds());
-        update(Map::from_bytes(self.bytes.clone()).ok().filter(|_| is_small)?, level, settings, changed).ok()
+        update(
+            Map::from_bytes_without_search_tables(self.bytes.clone()).ok().filter(|_| is_small)?,
+            level,
+            settings,
+            changed,
+        )
+        .ok()
     }
 
     /// What a point in the page's axes stands for.

@@ -1,5 +1,7 @@
 //! `split`, the manifest's `chunk_size`, and `bake --update`.
 
+use std::fs;
+
 use navfixtures::Builder;
 use serde_json::json;
 
@@ -41,7 +43,7 @@ fn a_manifest_keeps_its_chunks_up_to_date() {
         );
         project.write("navbake.toml", &text);
     };
-    let count = || std::fs::read_dir(project.path("baked/road.human")).unwrap().count();
+    let count = || names(&project, "baked/road.human").len();
     manifest("40");
     project.run("bake", 0);
     assert_eq!(count(), 4);
@@ -52,6 +54,95 @@ fn a_manifest_keeps_its_chunks_up_to_date() {
     assert_eq!(count(), 3);
     manifest("0");
     project.assert_refuses("bake", &["navbake.toml:6", "size"]);
+}
+
+fn names(project: &Project, folder: &str) -> Vec<String> {
+    let entries = fs::read_dir(project.path(folder)).unwrap();
+    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names
+}
+
+fn copy(project: &Project, from: &str, to: &str) {
+    fs::copy(project.path(from), project.path(to)).unwrap();
+}
+
+const CHUNKED: &str =
+    "[agent.human]\n[[level]]\nname = 'road'\nsource = 'level.obj'\nseeds = [[1, 0, 3]]\nchunk_size = 40\n";
+
+#[test]
+fn a_chunk_of_an_earlier_split_fails_a_check_and_goes_with_any_bake() {
+    let project = Project::new(road());
+    project.write("navbake.toml", CHUNKED);
+    project.run("bake", 0);
+    copy(&project, "baked/road.human/2_0.nav", "far.nav");
+    project.write("level.obj", &Builder::new().floor([0.0; 2], [60.0, 6.0], 0.0).obj());
+    project.run("bake", 0);
+    for command in ["bake", "bake --force"] {
+        // As a merge or a restored cache would.
+        copy(&project, "far.nav", "baked/road.human/2_0.nav");
+        project.assert_refuses("bake --check", &["road.human is stale"]);
+        project.run(command, 0);
+        assert_eq!(names(&project, "baked/road.human"), ["0_0.nav", "1_0.nav", "world.overview"]);
+        project.run("bake --check", 0);
+    }
+}
+
+#[test]
+fn chunks_go_with_their_chunk_size_and_the_users_files_stay() {
+    let project = Project::new(road());
+    project.write("navbake.toml", CHUNKED);
+    project.run("bake", 0);
+    copy(&project, "baked/road.human/1_0.nav", "chunk.nav");
+    project.write("navbake.toml", &CHUNKED.replace("chunk_size = 40", ""));
+    project.run("bake", 0);
+    assert_eq!(names(&project, "baked"), ["road.human.nav"]);
+
+    project.write("baked/road.human/7_7.nav", "not a map");
+    project.write("baked/road.human/notes/todo.txt", "mine");
+    copy(&project, "chunk.nav", "baked/road.human/1_0 copy.nav");
+    copy(&project, "baked/road.human.nav", "baked/road.human/3_0.nav");
+    project.run("bake --check", 0);
+    copy(&project, "chunk.nav", "baked/road.human/1_0.nav");
+    project.assert_refuses("bake --check", &["road.human is stale", "no chunk_size"]);
+    project.run("bake --force", 0);
+    assert_eq!(names(&project, "baked/road.human"), ["1_0 copy.nav", "3_0.nav", "7_7.nav", "notes"]);
+}
+
+#[test]
+fn the_outputs_of_a_renamed_agent_go_but_not_copies_or_those_of_another_manifest() {
+    let project = Project::new(road());
+    project.write("navbake.toml", CHUNKED);
+    project.write("other.toml", &CHUNKED.replace("'road'", "'lane'").replace("chunk_size = 40", ""));
+    project.run("bake --manifest other.toml", 0);
+    project.run("bake", 0);
+    copy(&project, "baked/road.human.nav", "baked/road.backup.nav");
+    project.write("navbake.toml", &CHUNKED.replace("human", "elf"));
+    project.assert_refuses("bake --check", &["road.human.nav is stale", "no longer"]);
+    project.run("bake --level road", 0);
+    assert_eq!(names(&project, "baked"), ["lane.human.nav", "road.backup.nav", "road.elf", "road.elf.nav"]);
+}
+
+#[test]
+fn what_a_killed_bake_left_goes_even_if_all_is_up_to_date() {
+    let project = Project::new(road());
+    project.write("navbake.toml", CHUNKED);
+    project.run("bake", 0);
+    project.write("baked/.navbake-a1B2c3.tmp", "half a map");
+    project.write("baked/road.human/.navbake-split.tmp/new/0_0.nav", "half a chunk");
+    project.run("bake", 0);
+    assert_eq!(names(&project, "baked"), ["road.human", "road.human.nav"]);
+    assert_eq!(names(&project, "baked/road.human"), ["0_0.nav", "1_0.nav", "2_0.nav", "world.overview"]);
+}
+
+#[test]
+fn a_split_that_cannot_write_one_chunk_changes_none() {
+    let project = Project::baked(road(), "--seed 1,0,3");
+    project.run("split level.nav --size 80 -o .", 0);
+    let before = project.read("0_0.nav");
+    project.write("2_0.nav/mine.txt", "a folder is in the way");
+    project.assert_refuses("split level.nav --size 40 -o .", &["2_0.nav", "folder"]);
+    assert!(project.read("0_0.nav") == before);
 }
 
 #[test]

@@ -81,3 +81,30 @@ fn a_level_on_its_side_gets_a_hint_that_the_files_axis_answers() {
         project.run(&format!("bake level.obj --seed 0,0,0 -o level.nav {flags}"), 0);
     }
 }
+
+#[test]
+fn a_bake_names_what_it_left_out_and_keep_takes_it_back() {
+    let project = Project::new(yard().object("Gate-rigid").block([0.0, 0.0, -6.0], [0.2, 4.0, 6.0]));
+    let bake = "bake level.obj --seed 5,0,0 -o level.nav";
+    let (_, text) = project.run(bake, 0);
+    assert!(text.contains("left out \"Gate-rigid\": a body that moves"), "{text}");
+    let area_and_names = |arguments: &str| {
+        let summary = project.json(arguments).remove(0);
+        let names = summary["adjustments"].as_array().unwrap().iter().map(|entry| entry["name"].clone());
+        (summary["area"].as_f64().unwrap(), Vec::from_iter(names))
+    };
+    let from_manifest = |keys: &str| {
+        project.write("navbake.toml", &format!("[agent.a]\n[[level]]\nname = 'a'\nseeds = [[5, 0, 0]]\n{keys}"));
+        area_and_names("bake")
+    };
+    for (area, names) in [area_and_names(bake), from_manifest("source = 'level.obj'")] {
+        assert!(area > 150.0 && names == [json!("Gate-rigid")], "{area}, {names:?}");
+    }
+    for (area, names) in [
+        area_and_names(&format!("{bake} --keep Gate*")),
+        from_manifest("source = 'level.obj'\nkeep = ['Gate*']"),
+        from_manifest("source = { file = 'level.obj', keep = ['Gate-rigid'] }"),
+    ] {
+        assert!(area < 100.0 && names.is_empty(), "{area}, {names:?}");
+    }
+}

@@ -80,9 +80,10 @@ fn obstacles_are_added_and_removed_in_order_before_the_queries() {
 fn an_end_that_is_moved_far_is_reported_and_can_be_refused() {
     let project = Project::baked(yard(), "--seed 0,0,0");
     assert_eq!(project.json("path level.nav --from 0,0,0 --to 5,0.1,0")[0].get("moved"), None);
-    let upstairs = "path level.nav --from 0,0,0 --to 5,2,0";
+    let upstairs = "path level.nav --from 0,0,0 --to 5,1.5,0";
     let moved = [0, 1].map(|end| project.json(upstairs)[0]["moved"][end].as_f64().unwrap());
-    assert!(moved[0] < 1e-3 && (moved[1] - 2.0).abs() < 1e-3, "{moved:?}");
-    assert!(project.run(upstairs, 0).1.contains("by 2.00"));
+    assert!(moved[0] < 1e-3 && (moved[1] - 1.5).abs() < 1e-3, "{moved:?}");
+    assert!(project.run(upstairs, 0).1.contains("by 1.50"));
+    assert_eq!(project.run("path level.nav --from 0,0,0 --to 5,2,0", 1).0, "off-map\n", "over the body's height");
     assert_eq!(project.run(&format!("{upstairs} --snap 1"), 1).0, "off-map\n");
 }

@@ -1,5 +1,6 @@
 //! Straight cuts through convex outlines. Points are ticks from the map's origin, and are not rounded.
 
+use navcore::geometry::{DividedSpan, clip, crossing, divide_span};
 use rapier3d::parry::glamx::DVec2;
 
 /// A point within this many ticks of a line is on it, since rounding would move it as far.
@@ -46,8 +47,11 @@ impl Line {
 
     /// Where a stretch passes from one side to the other, if it does.
     pub(super) fn crossing(&self, [from, to]: [DVec2; 2]) -> Option<DVec2> {
-        let (start, end) = (self.beyond(from), self.beyond(to));
-        (start.min(end) < -ON_LINE && start.max(end) > ON_LINE).then(|| from.lerp(to, start / (start - end)))
+        crossing([self.beyond(from), self.beyond(to)], ON_LINE).map(|t| from.lerp(to, t))
+    }
+
+    pub(super) fn divide(&self, ends: [DVec2; 2]) -> DividedSpan {
+        divide_span(ends.map(|end| self.beyond(end)), ON_LINE, [0.0, 1.0])
     }
 
     pub(super) fn side_of(&self, outline: &[DVec2]) -> Side {
@@ -63,8 +67,7 @@ impl Line {
     pub(super) fn split(&self, outline: &[DVec2]) -> [Vec<DVec2>; 2] {
         [1.0, -1.0].map(|sign| {
             let mut half = Vec::new();
-            let crossing = |from: DVec2, to: DVec2| self.crossing([from, to]).unwrap_or(from);
-            navcore::geometry::clip(outline, ON_LINE, |at| sign * self.beyond(at), crossing, |at| half.push(at));
+            clip(outline, ON_LINE, |at| sign * self.beyond(at), DVec2::lerp, |at| half.push(at));
             half
         })
     }

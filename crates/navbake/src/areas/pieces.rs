@@ -1,5 +1,6 @@
 //! Sectors while they are being cut. Corners are rounded once, at the end, so that errors do not add up.
 
+use navcore::geometry::{DividedSpan, Half};
 use rapier3d::parry::glamx::DVec2;
 
 use super::cut::{Division, Line, ON_LINE};
@@ -63,30 +64,29 @@ impl Pieces {
 
     /// Leaves a piece with what is inside a line, and returns a new one with the rest.
     fn cut(&mut self, piece: usize, line: &Line) -> usize {
-        let (added, old) = (self.pieces.len(), &mut self.pieces[piece]);
-        let ([inside, outside], joins) = (line.split(&old.outline), std::mem::take(&mut old.joins));
-        let mut chord: Vec<DVec2> = inside.iter().copied().filter(|&at| line.beyond(at) >= -ON_LINE).collect();
-        chord.sort_by(|a, b| line.normal.perp_dot(*a).total_cmp(&line.normal.perp_dot(*b)));
+        let added = self.pieces.len();
+        let old = &mut self.pieces[piece];
+        let [inside, outside] = line.split(&old.outline);
+        let joins = std::mem::take(&mut old.joins);
+        let mut on_line: Vec<DVec2> = inside.iter().copied().filter(|&at| line.beyond(at) >= -ON_LINE).collect();
+        on_line.sort_by(|a, b| line.normal.perp_dot(*a).total_cmp(&line.normal.perp_dot(*b)));
         old.outline = inside;
         let new = Piece { whole: old.whole, outline: outside, areas: old.areas.clone(), joins: Vec::new() };
         self.pieces.push(new);
         let halves = [piece, added].map(|piece| self.first + piece);
-        let handed_on = |ends: [DVec2; 2], sectors: [usize; 2]| {
-            let half = usize::from(line.beyond(ends[0].midpoint(ends[1])) > 0.0);
-            let sectors = sectors.map(|sector| if sector == halves[0] { halves[half] } else { sector });
-            (Join { ends, sectors }, [piece, added][half])
-        };
         for number in joins {
-            let Join { mut ends, sectors } = self.joins[number];
-            if let Some(middle) = line.crossing(ends) {
-                self.add_join(handed_on([middle, ends[1]], sectors).0);
-                ends[1] = middle;
+            let Join { ends: [from, mut to], sectors } = self.joins[number];
+            let sectors_in = |half: Half| sectors.map(|own| if own == halves[0] { halves[half as usize] } else { own });
+            let DividedSpan { first, crossing } = line.divide([from, to]);
+            if let Some(t) = crossing {
+                let middle = from.lerp(to, t);
+                self.add_join(Join { ends: [middle, to], sectors: sectors_in(first.other()) });
+                to = middle;
             }
-            let (join, owner) = handed_on(ends, sectors);
-            self.joins[number] = join;
-            self.pieces[owner].joins.push(number);
+            self.joins[number] = Join { ends: [from, to], sectors: sectors_in(first) };
+            self.pieces[[piece, added][first as usize]].joins.push(number);
         }
-        self.add_join(Join { ends: [chord[0], chord[chord.len() - 1]], sectors: halves });
+        self.add_join(Join { ends: [on_line[0], on_line[on_line.len() - 1]], sectors: halves });
         added
     }
 

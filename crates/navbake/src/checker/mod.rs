@@ -21,14 +21,11 @@ pub trait StepChecker: Sync {
     /// The least and greatest coordinates of the level, in the game's axes.
     fn bounds(&self) -> [[f32; 3]; 2];
 
-    /// Gets ready to answer questions about one tile. Called once for each tile that the flood reaches.
+    /// Gets ready to answer questions about one tile.
+    ///
+    /// The baker keeps only a few tiles ready at a time, so it may prepare one again. It may also prepare the neighbours
+    /// of a tile before it knows that the flood will reach them.
     fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a>;
-
-    /// Whether a tile may be prepared more than once, or before the flood reaches it. Its checker is then not kept.
-    #[doc(hidden)]
-    fn may_prepare_freely(&self) -> bool {
-        false
-    }
 
     /// If a game point is proved to be inside a solid: how far the next surface is, along the X of a tile.
     /// `adjoins` says that nothing parts it from a point that was.

@@ -41,7 +41,9 @@ impl Slab {
 pub(crate) fn leaks(bytes: &[u8], settings: &Settings) -> Vec<Warning> {
     let boxes = settings.areas.iter().filter_map(|area| Some((area, Slab::of(area, settings)?)));
     let boxes: Vec<_> = boxes.collect();
-    let Some(map) = (!boxes.is_empty()).then(|| Map::from_bytes(bytes).ok()).flatten() else { return Vec::new() };
+    let Some(map) = (!boxes.is_empty()).then(|| Map::from_bytes_without_search_tables(bytes).ok()).flatten() else {
+        return Vec::new();
+    };
     let mut sectors: HashMap<&str, Vec<_>> = HashMap::new();
     for sector in map.sectors() {
         sector.named_areas().for_each(|area| sectors.entry(area.name()).or_default().push(sector));

@@ -2,6 +2,7 @@
 
 #[cfg(all(test, checkout))]
 mod connectivity_tests;
+mod cramped;
 mod overrun;
 mod tiles;
 
@@ -237,17 +238,15 @@ impl<'a> Driver<'a> {
         let area = sectors().map(|sector| sector.area()).sum::<f64>() * tick * tick;
         let borders = network.borders.iter().map(|border| border.sectors);
         let joined = borders.chain(network.leaps.iter().map(|leap| leap.sectors));
-        let go_on = || {
-            settings.check_cancelled()?;
-            settings.report("writing tables", area);
-            Ok(())
-        };
+        settings.check_cancelled()?;
+        settings.report("writing tables", area);
         Ok(Baked {
-            bytes: tables::encode(&network, &kept, frame, settings, &go_on)?,
+            bytes: tables::encode(&network, &kept, frame, settings)?,
             area,
             sectors: sectors().count(),
             portals: joined.filter(|sectors| sectors.iter().all(|&sector| kept[sector])).count(),
             warnings: [
+                cramped::warnings(&network, roots, &context),
                 portals::unreached_portals(&network, &kept, settings),
                 areas.warnings(&network, &kept, settings),
             ]

@@ -15,7 +15,7 @@ use crate::flood::{CheckedTile, Context, Entry, TileIndex, Way};
 const TILES_BETWEEN_REPORTS: usize = 1024;
 
 pub(super) fn check(context: &Context<'_>, seeds: &[(TileIndex, Entry)]) -> Result<(), BakeError> {
-    if context.tile_count() <= MOST_TILES as f64 || !context.checker.may_prepare_freely() {
+    if context.tile_count() <= MOST_TILES as f64 {
         return Ok(());
     }
     let mut seen: BTreeSet<TileIndex> = seeds.iter().map(|&(index, _)| index).collect();

@@ -119,7 +119,7 @@ impl<'a> Tiles<'a> {
         let [first, last] = self.context.tile_range();
         let around = |[x, z]: TileIndex| [[x + 1, z], [x, z + 1], [x - 1, z], [x, z - 1]];
         let near: Vec<TileIndex> = slots.iter().flat_map(|(slot, _)| around(slot.tile.index)).collect();
-        let has_room = self.context.checker.may_prepare_freely() && self.slots.len() < KEPT_CHECKERS;
+        let has_room = self.slots.len() < KEPT_CHECKERS;
         for index in near.into_iter().filter(|_| has_room) {
             let is_new = !self.slots.contains_key(&index) && slots.iter().all(|(slot, _)| slot.tile.index != index);
             let is_in_level = (0..2).all(|axis| (first[axis]..=last[axis]).contains(&index[axis]));
@@ -149,7 +149,7 @@ impl<'a> Tiles<'a> {
 
     fn put_back(&mut self, slot: Slot<'a>) {
         let index = slot.tile.index;
-        if slot.tile.is_prepared() && self.context.checker.may_prepare_freely() {
+        if slot.tile.is_prepared() {
             self.prepared.push_back(index);
         }
         self.cells += slot.footprint.cells();

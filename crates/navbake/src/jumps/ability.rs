@@ -1,13 +1,11 @@
 //! The agent's limits, as a flight is held to them.
 
+use navcore::Motor;
+
 use crate::{Agent, Body};
 
 /// A limit may be passed by this many radii, which is rounding.
 pub(super) const SLACK: f32 = 0.03;
-/// The feet peak at most this many agent heights above the highest thing that they can clear.
-const OVERSHOOT_HEIGHTS: f32 = 0.25;
-/// And at most this many metres.
-const OVERSHOOT_METRES: f32 = 0.45;
 
 /// Lengths are in the game's units, and heights are above the take-off.
 #[derive(Clone, Copy)]
@@ -26,21 +24,28 @@ pub(super) struct Ability {
     pub knees: f32,
     /// Otherwise it only drops.
     pub can_jump: bool,
+    motor: Option<Motor>,
 }
 
 impl Ability {
     pub(super) fn new(agent: &Agent, body: &Body) -> Self {
         let slack = SLACK * body.radius;
-        let overshoot = Agent::share_of_height(body.height, OVERSHOOT_HEIGHTS, OVERSHOOT_METRES);
+        let peak = agent.jump_height.max(agent.step) + agent.jump_overshoot();
         Self {
             lowest: -(agent.drop + slack).max(body.step),
             highest: (agent.jump_height + slack).max(body.step),
-            peak: agent.jump_height.max(agent.step) + overshoot,
+            peak: agent.motor.map_or(peak, |motor| peak.min(motor.peak().max(agent.step))),
+            motor: agent.motor,
             reach: agent.jump_reach(),
             gap: agent.jump_distance.max(body.slot()) + slack,
             knees: body.step.max(body.radius / 2.0).min(0.9 * body.height),
             can_jump: agent.jump_height + agent.jump_distance > 0.0,
         }
+    }
+
+    /// How far above its higher end a jump must peak, for the body to cross it at the speed that it can run.
+    pub(super) fn least_clearance(&self, length: f32, rise: f32) -> f32 {
+        self.motor.map_or(0.0, |motor| motor.peak_to_cross(length, rise) - rise.max(0.0))
     }
 
     /// Whether a landing may be this far above its take-off, give or take `slack`.

@@ -20,6 +20,8 @@ const TUCKED: f32 = 1.9;
 const MOST_LIFTS: usize = 4;
 /// The flattest arc peaks this many radii above its higher end.
 const LEAST_LIFT: f32 = 0.1;
+/// An arc is this many times as high as the body's speed calls for, since the jumps of one run differ a little.
+const IN_HAND: f32 = 1.1;
 /// A natural jump peaks this share of its length above its higher end.
 const EASY_LIFT: f32 = 1.0 / 6.0;
 
@@ -71,9 +73,11 @@ impl Flight {
         if most <= 0.0 {
             return None;
         }
-        let least = (LEAST_LIFT * body.radius).min(most);
+        let for_speed =
+            if how == Move::Jump { site.ability.least_clearance(length, ends[1].y - ends[0].y) } else { 0.0 };
+        let least = (LEAST_LIFT * body.radius).max(IN_HAND * for_speed).min(most);
         let natural = if how == Move::Jump { (EASY_LIFT * length).max(body.radius) } else { body.radius };
-        let mut flight = Self { motion, clearance: natural.min(most), step_off: 0.0 };
+        let mut flight = Self { motion, clearance: natural.clamp(least, most), step_off: 0.0 };
         let mut too_low = None;
         let mut too_high = None;
         for tries in 1..=MOST_LIFTS {
@@ -110,6 +114,9 @@ impl Flight {
         }
         if from.y.max(to.y) + self.clearance > from.y + ability.peak {
             return Some(Contact::Above);
+        }
+        if self.motion == Motion::Jump && self.clearance < ability.least_clearance(length, to.y - from.y) {
+            return Some(Contact::Below);
         }
         let take_off = site.ground(from);
         if !ability.allows_rise(site.ground(to) - take_off, 0.0) {

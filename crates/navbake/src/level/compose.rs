@@ -1,9 +1,10 @@
 //! One level from several files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use super::engine::{self, Adjustment, Keep};
 use super::error::{Cause, LevelError};
 use super::select::Selection;
 use super::{Import, Level, MAX_TRIANGLES, Mesh, Part};
@@ -29,6 +30,7 @@ use crate::Warning;
 pub struct Composition {
     files: Vec<(PathBuf, Import)>,
     selection: Selection,
+    keep: Vec<String>,
 }
 
 /// The box round one file's triangles of one name. It outlives their exclusion, so that a marker can name a place.
@@ -65,6 +67,16 @@ impl Composition {
         self
     }
 
+    /// Takes a thing as it is, where it would be left out or replaced: a lift's platform, for one.
+    ///
+    /// The pattern is tried against the names in [`Level::adjustments`], and against each part's own name. It does not
+    /// bring back what `include` and `exclude` leave out.
+    #[must_use]
+    pub fn keep(mut self, pattern: impl Into<String>) -> Composition {
+        self.keep.push(pattern.into());
+        self
+    }
+
     /// Reads the files. Some of them may hold nothing but nodes.
     ///
     /// # Errors
@@ -73,33 +85,63 @@ impl Composition {
     pub fn read(&self) -> Result<Level, LevelError> {
         let (mut whole, mut objects, mut warnings) = (Mesh::default(), Vec::new(), Vec::new());
         let mut any_triangles = false;
-        for (path, import) in &self.files {
+        for (file, (path, import)) in self.files.iter().enumerate() {
             let mut add = || {
                 let mut mesh = import.read(path)?;
                 mesh.bounds(0..mesh.indices.len())?;
                 any_triangles |= !mesh.indices.is_empty();
                 objects.extend(objects_of(&mesh)?);
-                let unmatched = import.selection.apply(&mut mesh);
-                warnings.extend(
-                    unmatched.into_iter().map(|message| Warning { file: Some(path.clone()), ..Warning::new(message) }),
-                );
+                mesh.parts.iter_mut().for_each(|part| part.origin.file = file);
+                let mut messages = std::mem::take(&mut mesh.warnings);
+                messages.extend(garbled_names(&mesh));
+                messages.extend(import.selection.apply(&mut mesh));
+                let in_file = |message| Warning { file: Some(path.clone()), ..Warning::new(message) };
+                warnings.extend(messages.into_iter().map(in_file));
                 Ok(append(&mut whole, mesh)?)
             };
             add().map_err(|error: LevelError| error.in_file(path))?;
         }
         warnings.extend(self.selection.apply(&mut whole).into_iter().map(Warning::new));
-        let up = whole.up;
         let level = if any_triangles && whole.indices.is_empty() {
-            Err(Cause::NothingSelected(warnings.iter().map(|warning| format!("\n  {warning}")).collect()).into())
+            Err(Cause::NothingSelected(indented(&warnings)).into())
         } else {
-            Level::checked(whole)
+            self.adjusted(whole, warnings)
         };
         match (level, &self.files[..]) {
-            (Ok(level), _) => Ok(Level { objects, warnings, up, ..level }),
+            (Ok(level), _) => Ok(Level { objects, ..level }),
             (Err(error), [(path, _)]) => Err(error.in_file(path)),
             (Err(error), _) => Err(error),
         }
     }
+
+    /// The engines' rules come after the patterns, so that a mesh stays if its collision mesh is excluded.
+    fn adjusted(&self, mut whole: Mesh, mut warnings: Vec<Warning>) -> Result<Level, LevelError> {
+        let mut keeps: Vec<Keep<'_>> = self.keep.iter().map(|pattern| Keep { pattern, file: None }).collect();
+        for (file, (_, import)) in self.files.iter().enumerate() {
+            keeps.extend(import.keep.iter().map(|pattern| Keep { pattern, file: Some(file) }));
+        }
+        let report = engine::apply(&mut whole, &keeps)?;
+        if whole.indices.is_empty() && !report.adjustments.is_empty() {
+            let reasons = indented(&Adjustment::summarize(&report.adjustments)) + &indented(&warnings);
+            return Err(Cause::AllLeftOut(reasons).into());
+        }
+        warnings.extend(report.warnings.into_iter().map(Warning::new));
+        let up = whole.up;
+        Ok(Level { warnings, adjustments: report.adjustments, up, ..Level::checked(whole)? })
+    }
+}
+
+fn indented(lines: &[impl std::fmt::Display]) -> String {
+    lines.iter().map(|line| format!("\n  {line}")).collect()
+}
+
+/// A warning about the names that were not in UTF-8, which no pattern or area can spell.
+fn garbled_names(mesh: &Mesh) -> Option<String> {
+    let names = mesh.parts.iter().flat_map(|part| [part.object(), part.group(), part.material()]).flatten();
+    let garbled: BTreeSet<&str> = names.filter(|name| name.contains(char::REPLACEMENT_CHARACTER)).collect();
+    let listed = engine::listed(&Vec::from_iter(garbled));
+    (!listed.is_empty())
+        .then(|| format!("some letters of {listed} are not UTF-8; save the file as UTF-8 to use these names"))
 }
 
 fn objects_of(mesh: &Mesh) -> Result<Vec<Object>, Cause> {
@@ -135,9 +177,10 @@ fn append(whole: &mut Mesh, mesh: Mesh) -> Result<(), Cause> {
         whole.vertices.extend(mesh.vertices);
         whole.indices.extend(mesh.indices.iter().map(|corners| corners.map(|index| index + first_vertex as u32)));
     }
-    whole.parts.extend(mesh.parts.into_iter().map(|Part { triangles, names }| Part {
+    whole.parts.extend(mesh.parts.into_iter().map(|Part { triangles, names, origin }| Part {
         triangles: first_triangle + triangles.start..first_triangle + triangles.end,
         names,
+        origin,
     }));
     whole.nodes.extend(mesh.nodes);
     for file in mesh.files {

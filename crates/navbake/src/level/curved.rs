@@ -31,7 +31,7 @@ impl Circle {
         self.0[..self.0.len() / 2].iter().map(|corner| -corner.perp() * radius).collect()
     }
 
-    /// Turns a profile about the Y axis, and closes both ends. `place` then moves each corner.
+    /// Turns a profile about the Y axis, and closes both ends. All faces look out. `place` then moves each corner.
     fn revolve(&self, profile: &[Vec2], place: impl Fn(Vec3) -> Vec3) -> Triangles {
         let ring = |at: &Vec2| self.0.iter().map(|way| place(Vec3::new(way.x * at.x, at.y, way.y * at.x))).collect();
         let (rings, sides): (Vec<Vec<Vec3>>, _) = (profile.iter().map(ring).collect(), self.0.len());
@@ -41,9 +41,9 @@ impl Circle {
                 triangles.extend([[low[this], high[this], high[next]], [low[this], high[next], low[next]]]);
             }
         }
-        for end in [&rings[0], &rings[rings.len() - 1]] {
-            triangles.extend((2..sides).map(|corner| [end[0], end[corner - 1], end[corner]]));
-        }
+        let (bottom, top) = (&rings[0], &rings[rings.len() - 1]);
+        triangles.extend((2..sides).map(|corner| [bottom[0], bottom[corner - 1], bottom[corner]]));
+        triangles.extend((2..sides).map(|corner| [top[0], top[corner], top[corner - 1]]));
         triangles.retain(|[a, b, c]| a != b && b != c && c != a);
         triangles
     }

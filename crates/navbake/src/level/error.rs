@@ -33,8 +33,12 @@ pub(super) enum Cause {
     Gltf(Box<super::gltf::Fault>),
     #[error("this is an HTML or XML page, not a level\n  if it was downloaded, fetch the raw file")]
     Markup,
-    #[error("this is binary data, not OBJ text\n  export the level again as Wavefront OBJ")]
+    #[error(
+        "this is binary data, not OBJ text in UTF-8\n  export the level again as Wavefront OBJ, or save it as UTF-8"
+    )]
     Binary,
+    #[error(transparent)]
+    Encoding(super::text::WrongEncoding),
     #[error("scale is {0}\n  it must be a finite number above 0")]
     BadScale(f32),
     #[error("{0} is {1:?}\n  it must be three finite numbers")]
@@ -45,6 +49,10 @@ pub(super) enum Cause {
     MixedUp { before: Up, this: Up },
     #[error("the include and exclude patterns leave no triangles{0}")]
     NothingSelected(String),
+    #[error("everything in the level is left out{0}\n  name what belongs to the level in `keep`")]
+    AllLeftOut(String),
+    #[error("the level is only endless planes, so it has no size\n  add what stands on them, or give them a size")]
+    OnlyEndlessPlanes,
     #[error("the level has no triangles\n  it needs faces; points, lines and curves are not collision geometry")]
     Empty,
     #[error(

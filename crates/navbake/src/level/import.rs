@@ -25,6 +25,7 @@ pub struct Import {
     offset: [f32; 3],
     colliders_only: bool,
     pub(super) selection: Selection,
+    pub(super) keep: Vec<String>,
 }
 
 impl Import {
@@ -38,6 +39,7 @@ impl Import {
             offset: [0.0; 3],
             colliders_only: false,
             selection: Selection::default(),
+            keep: Vec::new(),
         }
     }
 
@@ -77,7 +79,8 @@ impl Import {
 
     /// Takes only the colliders of a glTF file, and leaves out the meshes that are drawn. By default both count.
     ///
-    /// A glTF file that has meshes and no collider is then refused. Other formats are not affected.
+    /// A drawn mesh that has no collider is named in a warning, and a glTF file that has meshes and no collider at all is
+    /// refused. Other formats are not affected.
     #[must_use]
     pub fn colliders_only(self, colliders_only: bool) -> Import {
         Import { colliders_only, ..self }
@@ -94,6 +97,13 @@ impl Import {
     #[must_use]
     pub fn exclude(mut self, pattern: impl Into<String>) -> Import {
         self.selection.exclude.push(pattern.into());
+        self
+    }
+
+    /// As [`Composition::keep`](super::Composition::keep), for this file alone.
+    #[must_use]
+    pub fn keep(mut self, pattern: impl Into<String>) -> Import {
+        self.keep.push(pattern.into());
         self
     }
 

@@ -135,9 +135,10 @@ impl Level {
     }
 
     /// The same for small clusters of triangles that lie together. It has an index of its own.
-    pub(crate) fn clusters_near<'a>(&'a self, around: &'a Aabb) -> impl Iterator<Item = (&'a [u32], &'a Aabb)> {
+    pub(crate) fn clusters_near(&self, around: &Aabb) -> Vec<(&[u32], &Aabb)> {
         let Clusters { order, places } = self.clusters.get_or_init(|| Clusters::new(self));
-        places.near(around).map(|(run, around)| (&order[run], around))
+        let leaves = places.tree.intersect_aabb(around).map(|leaf| leaf as usize);
+        leaves.map(|leaf| (&order[places.runs[leaf].clone()], &places.boxes[leaf])).collect()
     }
 
     pub(crate) fn nodes_named(&self, name: &str) -> impl Iterator<Item = &Node> {

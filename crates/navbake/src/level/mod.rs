@@ -3,6 +3,7 @@
 mod asc;
 mod compose;
 pub(crate) mod curved;
+pub(crate) mod engine;
 mod error;
 mod gltf;
 mod import;
@@ -25,6 +26,7 @@ use navcore::Up;
 use rapier3d::parry::math::Vec3A;
 
 pub use compose::Composition;
+pub use engine::Adjustment;
 pub use error::LevelError;
 pub use import::Import;
 pub(crate) use import::has_level_extension;
@@ -53,6 +55,8 @@ struct Mesh {
     up: Option<Up>,
     /// The files that were read. A reader lists only the further ones that it opened.
     files: Vec<PathBuf>,
+    /// What a reader could not read, and went on without.
+    warnings: Vec<String>,
 }
 
 impl Mesh {
@@ -91,8 +95,9 @@ pub struct Level {
     mesh: Mesh,
     bounds: [[f32; 3]; 2],
     objects: Vec<Object>,
-    /// One for each name pattern that matched nothing.
+    /// What looked wrong while its files were read.
     warnings: Vec<Warning>,
+    pub(crate) adjustments: Vec<Adjustment>,
     /// The game's up axis, if it was stated on import, or a file was turned to suit it.
     pub(crate) up: Option<Up>,
     places: OnceLock<index::Places>,
@@ -150,6 +155,11 @@ impl Level {
         self.mesh.files.iter().map(PathBuf::as_path)
     }
 
+    /// What was left out or replaced, such as bodies that move and low levels of detail. They are sorted by reason.
+    pub fn adjustments(&self) -> &[Adjustment] {
+        &self.adjustments
+    }
+
     /// The least and greatest corner of the box round all triangles.
     pub fn bounds(&self) -> [[f32; 3]; 2] {
         self.bounds
@@ -174,7 +184,7 @@ impl Level {
         self.objects.iter()
     }
 
-    pub(crate) fn unmatched_patterns(&self) -> &[Warning] {
+    pub(crate) fn reading_warnings(&self) -> &[Warning] {
         &self.warnings
     }
 
@@ -186,7 +196,17 @@ impl Level {
         check_triangle_count(mesh.indices.len())?;
         let bounds = mesh.bounds(0..mesh.indices.len())?;
         let (places, clusters, named) = Default::default();
-        Ok(Level { mesh, bounds, objects: Vec::new(), warnings: Vec::new(), up: None, places, clusters, named })
+        Ok(Level {
+            mesh,
+            bounds,
+            objects: Vec::new(),
+            warnings: Vec::new(),
+            adjustments: Vec::new(),
+            up: None,
+            places,
+            clusters,
+            named,
+        })
     }
 }
 

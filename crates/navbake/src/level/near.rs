@@ -14,7 +14,7 @@ pub(crate) fn near_names<'a>(wanted: &str, known: impl Iterator<Item = &'a str>)
     let mut names: Vec<&str> = known.collect::<BTreeSet<_>>().into_iter().collect();
     names.sort_by_cached_key(|name| {
         let name = folded(name);
-        (!name.contains(&wanted), edit_distance(&wanted, &name))
+        (!name.contains(&wanted), strsim::levenshtein(&wanted, &name))
     });
     let shown: Vec<String> = names.iter().take(MOST_SHOWN).map(|name| format!("{name:?}")).collect();
     if shown.is_empty() {
@@ -22,18 +22,4 @@ pub(crate) fn near_names<'a>(wanted: &str, known: impl Iterator<Item = &'a str>)
     } else {
         format!("the nearest names are {}", shown.join(", "))
     }
-}
-
-/// Levenshtein's distance, one row at a time.
-fn edit_distance(a: &str, b: &str) -> usize {
-    let mut row: Vec<usize> = (0..=b.chars().count()).collect();
-    for from in a.chars() {
-        let mut diagonal = row[0];
-        row[0] += 1;
-        for (index, to) in b.chars().enumerate() {
-            let least = (diagonal + usize::from(from != to)).min(row[index] + 1).min(row[index + 1] + 1);
-            diagonal = std::mem::replace(&mut row[index + 1], least);
-        }
-    }
-    row[row.len() - 1]
 }

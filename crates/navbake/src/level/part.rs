@@ -13,6 +13,41 @@ pub(super) struct Names {
     pub(super) ancestors: Arc<[Arc<str>]>,
 }
 
+/// What a file says of a part, besides its names. The default is a plain mesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(super) struct Origin {
+    /// The position of its file in the level.
+    pub(super) file: usize,
+    /// Tells the nodes of one file apart, since their names need not.
+    pub(super) node: usize,
+    /// If over 1, its triangles are this many runs of equal length, one for each instance.
+    pub(super) copies: usize,
+    pub(super) role: Role,
+    /// The name of the nearest moving body that it belongs to.
+    pub(super) moving_body: Option<Arc<str>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum Role {
+    #[default]
+    Drawn,
+    /// Drawn, in a file of which only the colliders are wanted.
+    Unwanted,
+    Collider,
+    /// A collider that is the hull of these triangles.
+    Convex,
+    /// A collider that is a rectangle, of which one side or both go on without end.
+    Plane {
+        is_endless: [bool; 2],
+    },
+}
+
+impl Role {
+    pub(super) fn is_drawn(self) -> bool {
+        matches!(self, Role::Drawn | Role::Unwanted)
+    }
+}
+
 /// A named place in a file's scene, with or without triangles.
 #[derive(Clone, Debug)]
 pub struct Node {
@@ -38,9 +73,15 @@ impl Node {
 pub struct Part {
     pub(super) triangles: Range<usize>,
     pub(super) names: Names,
+    pub(super) origin: Origin,
 }
 
 impl Part {
+    /// A plain mesh.
+    pub(super) fn new(triangles: Range<usize>, names: Names) -> Part {
+        Part { triangles, names, origin: Origin::default() }
+    }
+
     /// The positions of its triangles in [`Level::triangles`](super::Level::triangles).
     pub fn triangles(&self) -> Range<usize> {
         self.triangles.clone()

@@ -8,11 +8,13 @@ use std::time::Instant;
 use navcore::Map;
 
 use super::error::{Cause, ManifestError};
-use super::job::Pairing;
+use super::job::{OUTPUT_FOLDER, Pairing};
+use super::leftovers;
 use super::reading::Reading;
 use super::stamp::Staleness;
 use super::trial::{Remark, Trial};
 use super::{FailedOutput, Manifest, Output};
+use crate::split::ChunkFolder;
 use crate::{Progress, Settings, Split, Warning, write};
 
 type OnProgress = dyn Fn(&Progress) + Send + Sync;
@@ -35,14 +37,16 @@ impl Manifest {
     /// Bakes each level for each agent, to `baked/LEVEL.AGENT.nav` beside the manifest, and tests its expectations.
     ///
     /// An output that was baked from the same file contents and settings, by this very baker, is tested but not baked
-    /// again. A level's files are parsed once at most.
+    /// again. A level's files are parsed once at most. Maps and chunks that this manifest once wrote, and no longer asks
+    /// for, are removed.
     ///
     /// # Errors
     /// If `batch` names a level that the manifest lacks, nothing is baked. Any other failure, a broken expectation
     /// included, leaves its own output as it was, and the rest are still baked; the error then lists every failure.
     pub fn bake(&self, batch: &Batch) -> Result<Vec<Output>, ManifestError> {
         batch.levels.iter().try_for_each(|name| self.level_named(name).map(drop))?;
-        let (mut outputs, mut failures) = (Vec::new(), Vec::new());
+        let mut outputs = Vec::new();
+        let mut failures = self.tidy(batch);
         let levels = self.document.levels.iter();
         for entry in levels.filter(|level| batch.levels.is_empty() || batch.levels.contains(level.name.get_ref())) {
             let (mut reading, earlier_failures) = (Reading::new(self, entry), failures.len());
@@ -65,6 +69,16 @@ impl Manifest {
             }
         }
         failures.into_iter().reduce(ManifestError::and).map_or(Ok(outputs), Err)
+    }
+
+    /// Clears the output folder of what should no longer be there. Returns the failures.
+    fn tidy(&self, batch: &Batch) -> Vec<ManifestError> {
+        let orphans = self.orphans(&batch.levels).into_iter();
+        if batch.check {
+            return orphans.map(|orphan| self.stale_orphan(orphan)).collect();
+        }
+        write::remove_abandoned_drafts(&self.source.resolve(OUTPUT_FOLDER));
+        orphans.filter_map(|orphan| self.remove_orphan(&orphan).err()).collect()
     }
 }
 
@@ -92,11 +106,12 @@ impl<'m> Pairing<'m> {
         let baked = crate::bake(level, &settings).map_err(|error| self.refusal(error))?;
         let bytes = self.stamped(&baked, files).map_err(|error| self.refusal(error))?;
         let map = write::reopen(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
+        let adjustments = level.adjustments().to_vec();
         let warnings = [baked.warnings(), &self.test(reading, &map, batch)?].concat();
         let split = self.split(&map)?;
         write::write_nav(&path, &bytes).map_err(|error| self.fault(Cause::Write(error)))?;
         self.update_chunks(split, batch)?;
-        Ok(Output { was_up_to_date: false, ..self.summary(&map, warnings, began) })
+        Ok(Output { was_up_to_date: false, adjustments, ..self.summary(&map, warnings, began) })
     }
 
     /// Fails with every expectation that is broken. Otherwise gives a warning for each that may test nothing.
@@ -130,11 +145,15 @@ impl<'m> Pairing<'m> {
     /// The chunks go in a folder that is named as the output is, without its extension.
     fn update_chunks(&self, split: Option<Split>, batch: &Batch) -> Result<(), ManifestError> {
         let folder = self.output().with_extension("");
-        match split.filter(|split| !split.is_in(&folder)) {
-            Some(_) if batch.check => Err(self.fault(Cause::Stale { output: folder, staleness: Staleness::Chunks })),
-            Some(split) => split.write(&folder).map_err(|error| self.fault(Cause::Write(error))),
-            None => Ok(()),
+        let files = split.as_ref().map(Split::files).unwrap_or_default();
+        if !batch.check {
+            return leftovers::update_chunks(&folder, &files).map_err(|error| self.fault(Cause::Write(error)));
         }
+        if ChunkFolder(&folder).holds_only(&files) {
+            return Ok(());
+        }
+        let staleness = if split.is_some() { Staleness::Chunks } else { Staleness::NoChunkSize };
+        Err(self.fault(Cause::Stale { output: folder, staleness }))
     }
 
     /// Of a map that was up to date.
@@ -150,6 +169,7 @@ impl<'m> Pairing<'m> {
             byte_len: map.byte_len(),
             time: began.elapsed(),
             warnings,
+            adjustments: Vec::new(),
         }
     }
 
@@ -171,7 +191,7 @@ impl Batch {
         self
     }
 
-    /// Bakes and writes nothing. An output that is missing or stale is a failure, and the rest are tested.
+    /// Bakes and writes nothing. An output that is missing, stale or left over is a failure, and the rest are tested.
     #[must_use]
     pub fn check(mut self, check: bool) -> Batch {
         self.check = check;

@@ -29,6 +29,10 @@ pub(super) enum Cause {
     Io(io::Error),
     #[error("the file is over the limit of {} MiB for a manifest\n  is it the right file?", MAX_FILE_BYTES >> 20)]
     TooLarge,
+    #[error("a letter on this line is not UTF-8\n  save the manifest as UTF-8")]
+    NotUtf8,
+    #[error(transparent)]
+    Encoding(crate::level::text::WrongEncoding),
     #[error("{0}")]
     Toml(String),
     #[error("there is no agent\n  add a table such as [agent.human]; an empty one is a person")]

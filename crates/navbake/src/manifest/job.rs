@@ -14,7 +14,7 @@ use crate::settings::keys::AgentKeys;
 use crate::{BakeError, BakeErrorKind, Level, Settings, Warning};
 
 /// Beside the manifest.
-const OUTPUT_FOLDER: &str = "baked";
+pub(super) const OUTPUT_FOLDER: &str = "baked";
 
 /// What [`bake`](crate::bake) needs for one level and one agent of a [`Manifest`].
 #[derive(Debug)]

@@ -6,6 +6,7 @@ mod entries;
 mod error;
 mod expectation;
 mod job;
+mod leftovers;
 mod output;
 mod place;
 mod reading;
@@ -62,6 +63,7 @@ impl Manifest {
     /// level, or has a name that is repeated or cannot be part of a file's name. The error names the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
         let source = Source::read(path.as_ref())?;
+        source.check_letters()?;
         let document = toml::from_str(&source.text).map_err(|error| source.malformed(&error))?;
         check::check(&document, &source)?;
         let manifest = Manifest { source, document };
@@ -77,6 +79,18 @@ impl Source {
             Err(error) => Err(ManifestError::new(path, None, Cause::Io(error))),
             Ok(length) if length as u64 > MAX_FILE_BYTES => Err(ManifestError::new(path, None, Cause::TooLarge)),
             Ok(_) => Ok(Source { path: path.to_owned(), text: text::decode(bytes) }),
+        }
+    }
+
+    /// A letter that was lost in decoding would rename an output or an area. In a comment it does no harm.
+    fn check_letters(&self) -> Result<(), ManifestError> {
+        text::check_encoding(&self.text)
+            .map_err(|error| ManifestError::new(&self.path, None, Cause::Encoding(error)))?;
+        let is_garbled =
+            |line: &str| line.chars().take_while(|&it| it != '#').any(|it| it == char::REPLACEMENT_CHARACTER);
+        match self.text.lines().position(is_garbled) {
+            Some(index) => Err(ManifestError::new(&self.path, Some(index + 1), Cause::NotUtf8)),
+            None => Ok(()),
         }
     }
 

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::ManifestError;
-use crate::Warning;
+use crate::{Adjustment, Warning};
 
 /// A `.nav` file that [`Manifest::bake`](super::Manifest::bake) wrote, or found to be up to date.
 #[derive(Clone, Debug)]
@@ -19,6 +19,7 @@ pub struct Output {
     pub(super) byte_len: usize,
     pub(super) time: Duration,
     pub(super) warnings: Vec<Warning>,
+    pub(super) adjustments: Vec<Adjustment>,
 }
 
 impl Output {
@@ -70,6 +71,11 @@ impl Output {
     /// What looked wrong, but did not stop the bake. A file that was up to date has those of its bake.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// What was left out of the level or replaced. A file that was up to date has none, since its level is not read.
+    pub fn adjustments(&self) -> &[Adjustment] {
+        &self.adjustments
     }
 }
 

@@ -34,6 +34,8 @@ pub(super) struct LevelEntry {
     include: Vec<String>,
     #[serde(default)]
     exclude: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keep: Vec<String>,
     #[serde(default)]
     pub(super) seeds: Vec<Spanned<Place>>,
     #[serde(default)]
@@ -122,6 +124,7 @@ impl LevelEntry {
         let files = self.source.0.iter().fold(Composition::new(), |files, entry| {
             files.file(manifest.resolve(&entry.file), entry.import(shared.clone()))
         });
+        let files = self.keep.iter().fold(files, Composition::keep);
         self.exclude.iter().fold(self.include.iter().fold(files, Composition::include), Composition::exclude)
     }
 

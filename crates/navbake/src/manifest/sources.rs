@@ -28,6 +28,8 @@ pub(super) struct SourceEntry {
     include: Vec<String>,
     #[serde(default)]
     exclude: Vec<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    keep: Vec<String>,
 }
 
 impl SourceEntry {
@@ -38,6 +40,7 @@ impl SourceEntry {
         let import = set(import, Import::rotation, self.rotation.map(|degrees| degrees.0));
         let import = set(import, Import::offset, self.offset.map(|offset| offset.0));
         let import = set(import, Import::colliders_only, self.colliders_only);
+        let import = self.keep.iter().fold(import, Import::keep);
         self.exclude.iter().fold(self.include.iter().fold(import, Import::include), Import::exclude)
     }
 }

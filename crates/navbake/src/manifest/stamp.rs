@@ -3,8 +3,10 @@
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::{MAIN_SEPARATOR, Path};
+use std::sync::LazyLock;
 
 use navcore::Map;
+use navcore::shared_source::SHARED_SOURCE;
 use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 
@@ -15,8 +17,12 @@ use crate::{BakeError, Baked, Level, Warning};
 
 /// The table that holds a [`Stamp`], as JSON. navcore skips it.
 const TAG: [u8; 4] = *b"FROM";
-/// The version, and a digest of the source from `build.rs`, since a baker from git changes within one version.
-const BAKER: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("NAVBAKE_SOURCE_DIGEST"));
+/// The version, and digests of the source, since a baker from git changes within one version. The first is of this
+/// crate, from `build.rs`. The second is of the code that it takes from navcore, whatever git did to line endings.
+static BAKER: LazyLock<String> = LazyLock::new(|| {
+    let shared = XxHash3_128::oneshot(SHARED_SOURCE.concat().replace('\r', "").as_bytes());
+    format!("{}+{}.{:016x}", env!("CARGO_PKG_VERSION"), env!("NAVBAKE_SOURCE_DIGEST"), shared as u64)
+});
 
 #[derive(Deserialize, Serialize)]
 struct Stamp {
@@ -25,6 +31,34 @@ struct Stamp {
     files: Vec<FileDigest>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     warnings: Vec<KeptWarning>,
+    #[serde(default)]
+    origin: Option<Origin>,
+}
+
+/// The file names of an output and of the manifest that wrote it. They tell it from a copy that the user has made, and
+/// from the output of another manifest in the same folder.
+#[derive(Deserialize, Serialize, PartialEq)]
+pub(super) struct Origin {
+    manifest: String,
+    output: String,
+}
+
+impl Origin {
+    pub(super) fn new(manifest: &Source, output: &Path) -> Origin {
+        let name = |path: &Path| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        Origin { manifest: name(&manifest.path), output: name(output) }
+    }
+
+    pub(super) fn recorded_in(file: &Path) -> Option<Origin> {
+        let bytes = file.is_file().then(|| std::fs::read(file))?.ok()?;
+        Stamp::of(&bytes)?.origin
+    }
+}
+
+impl Stamp {
+    fn of(map: &[u8]) -> Option<Stamp> {
+        serde_json::from_slice(optional_table(map, TAG)?).ok()
+    }
 }
 
 /// A [`Warning`], kept so that it is not lost to whoever finds the file up to date.
@@ -56,14 +90,18 @@ pub(super) enum Staleness {
     Unusable(String),
     #[error("is stale: it was not baked from a manifest")]
     Unstamped,
-    #[error("is stale: it was baked by navbake {0:?}, and this is {BAKER:?}")]
+    #[error("is stale: it was baked by navbake {0:?}, and this is {this:?}", this = *BAKER)]
     Baker(String),
     #[error("is stale: it was baked with other settings")]
     Settings,
     #[error("is stale: {0:?} has changed")]
     File(String),
-    #[error("is stale: it does not hold the chunks of the map beside it")]
+    #[error("is stale: its chunks are not those of the map beside it")]
     Chunks,
+    #[error("is stale: it holds chunks, and its level has no chunk_size")]
+    NoChunkSize,
+    #[error("is stale: the manifest no longer has its level or its agent")]
+    Orphan,
 }
 
 pub(super) fn digests(level: &Level, manifest: &Source) -> Vec<FileDigest> {
@@ -89,7 +127,13 @@ impl Pairing<'_> {
             position: *position,
         };
         let warnings = baked.warnings().iter().map(keep).collect();
-        let stamp = Stamp { baker: BAKER.into(), settings: self.digest_of_settings(), files: files.to_vec(), warnings };
+        let stamp = Stamp {
+            baker: BAKER.clone(),
+            settings: self.digest_of_settings(),
+            files: files.to_vec(),
+            warnings,
+            origin: Some(Origin::new(&self.manifest.source, &self.output())),
+        };
         with_optional_table(baked.bytes(), TAG, serde_json::to_vec(&stamp).expect("a stamp holds only text"))
     }
 
@@ -100,10 +144,11 @@ impl Pairing<'_> {
             return Err(Staleness::Missing);
         }
         let bytes = std::fs::read(path).map_err(|error| Staleness::Unusable(error.to_string()))?;
-        let stamp = optional_table(&bytes, TAG).and_then(|json| serde_json::from_slice::<Stamp>(json).ok());
-        let map = Map::from_bytes(bytes).map_err(|error| Staleness::Unusable(error.to_string()))?;
+        let stamp = Stamp::of(&bytes);
+        let map =
+            Map::from_bytes_without_search_tables(bytes).map_err(|error| Staleness::Unusable(error.to_string()))?;
         let stamp = stamp.ok_or(Staleness::Unstamped)?;
-        if stamp.baker != BAKER {
+        if stamp.baker != *BAKER {
             return Err(Staleness::Baker(stamp.baker));
         }
         if stamp.settings != self.digest_of_settings() {

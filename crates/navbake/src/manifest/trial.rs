@@ -132,6 +132,10 @@ impl<'a> Trial<'a> {
 
     fn closing(&self, closed: &[String]) -> Verdict<Filter> {
         let mut filter = Filter::new();
+        // `max_length` is about the shortest way, whatever the ground costs.
+        for area in self.map.areas() {
+            filter.set_cost(self.map, area.name(), 1.0).map_err(plain)?;
+        }
         for name in closed {
             filter.close(self.map, name).map_err(|error| plain(format!("cannot close a door: {error}")))?;
         }

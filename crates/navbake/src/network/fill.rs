@@ -79,9 +79,8 @@ fn left_of(outline: &[IVec2], line: [IVec2; 2]) -> Vec<IVec2> {
 
 fn exactly_left_of(outline: &[DVec2], [from, to]: [IVec2; 2]) -> Vec<DVec2> {
     let beyond = |corner: DVec2| (corner - from.as_dvec2()).perp_dot((to - from).as_dvec2());
-    let crossing = |start: DVec2, end: DVec2| start.lerp(end, beyond(start) / (beyond(start) - beyond(end)));
     let mut part = Vec::new();
-    navcore::geometry::clip(outline, 0.0, beyond, crossing, |corner| part.push(corner));
+    navcore::geometry::clip(outline, 0.0, beyond, DVec2::lerp, |corner| part.push(corner));
     part
 }
 

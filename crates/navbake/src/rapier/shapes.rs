@@ -1,14 +1,20 @@
 //! Turns each of rapier's shapes into triangles.
 
-use rapier3d::parry::bounding_volume::Aabb;
+use rapier3d::parry::bounding_volume::{Aabb, BoundingVolume};
 use rapier3d::parry::math::{Pose, Vec3};
 use rapier3d::parry::shape::{HeightField, Shape, TypedShape};
 
 use crate::level::curved::{Circle, NOT_FINITE, Triangles, hull, unindexed};
+use crate::level::engine::clipped_plane;
+
+/// Rapier gives a half-space a box of about the largest numbers that there are. No real shape is this long.
+const ENDLESS: f32 = 1e30;
 
 pub(super) struct Tessellator {
     pub tolerance: f32,
     pub half_space_box: Option<[[f32; 3]; 2]>,
+    /// The box round the colliders that have an end, which half-spaces cover by default.
+    pub extent: Option<Aabb>,
     /// If there is one, what does not meet this box may be left out.
     pub window: Option<Aabb>,
 }
@@ -91,17 +97,27 @@ impl Tessellator {
 
     /// The part of a half-space's plane that covers the box.
     fn square(&self, normal: Vec3, pose: &Pose) -> Result<Triangles, String> {
-        let bounds = self.half_space_box.ok_or("a half-space has no end\n  bound it with Scene::half_spaces_within")?;
+        let normal = normal.try_normalize().ok_or("a half-space's normal has no direction")?;
+        let (u, v) = normal.any_orthonormal_pair();
+        let Some(bounds) = self.half_space_box else {
+            let extent =
+                self.extent.ok_or("a half-space alone has no end\n  bound it with Scene::half_spaces_within")?;
+            return Ok(clipped_plane([v, Vec3::ZERO, u], [true; 2], &extent.transform_by(&pose.inverse())));
+        };
         let [min, max] = bounds.map(Vec3::from);
         if !(min.cmple(max).all() && min != max && (max - min).is_finite()) {
             return Err(format!("the box for half-spaces, from {min} to {max}, must be finite and hold something"));
         }
-        let normal = normal.try_normalize().ok_or("a half-space's normal has no direction")?;
         let centre = pose.inverse_transform_point(min.midpoint(max)).reject_from_normalized(normal);
-        let (u, v) = normal.any_orthonormal_pair();
         let [a, b, c, d] = [u + v, v - u, -u - v, u - v].map(|way| centre + way * (min.distance(max) / 2.0));
         Ok(vec![[a, b, c], [a, c, d]])
     }
+}
+
+/// The box round those boxes that have an end, if there are any.
+pub(super) fn extent(boxes: impl Iterator<Item = Aabb>) -> Option<Aabb> {
+    let boxes = boxes.filter(|own| own.extents().cmplt(Vec3::splat(ENDLESS)).all());
+    boxes.reduce(|a, b| a.merged(&b))
 }
 
 /// For a mesh or a height field, which may be a whole level: its triangles near a box.

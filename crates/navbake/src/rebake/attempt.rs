@@ -3,9 +3,9 @@
 use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
+use super::merged_sectors::{MergedSectors, Origin};
 use super::old::Old;
 use super::old_leaps::{OldLeaps, ROUNDING};
-use super::quilt::{Origin, Quilt};
 use super::splice::{Crossing, GroundPoint};
 use super::{Task, patch};
 use crate::areas::Areas;
@@ -65,19 +65,19 @@ impl<'a> Attempt<'a> {
         let ends = portals.iter().flat_map(|&portal| settings.portals[portal].ends);
         let old = Old::new(self.task, ends.clone().map(|end| self.task.window_round(end)).chain([read]))?;
 
-        let mut quilt = Quilt::default();
-        let pieces = quilt.add(&old.network, Origin::Kept);
-        let inner = quilt.cut_out(pieces, self.window);
-        let crossings = quilt.tear_out(&inner);
+        let mut merged = MergedSectors::default();
+        let pieces = merged.add(&old.network, Origin::Kept);
+        let inner = merged.cut_out(pieces, self.window);
+        let crossings = merged.remove_all(&inner);
         let context = self.context(0, Some(self.window.grown(BAND_CELLS)), None);
         let mut flood = Driver::new(context, Areas::within(&context, self.levels, read)?);
-        self.start(&mut flood, &quilt, &inner, &crossings)?;
+        self.start(&mut flood, &merged, &inner, &crossings)?;
         for point in settings.seeds.iter().copied().chain(ends).filter(|&point| self.is_near(point)) {
             flood.try_start_at(point)?;
         }
         landings.iter().for_each(|&(tile, entry)| flood.enter(tile, entry, None));
         flood.walk()?;
-        let mut spliced = match self.splice(quilt, &crossings, &flood.network, &old) {
+        let mut spliced = match self.splice(merged, &crossings, &flood.network, &old) {
             Ok(spliced) => spliced,
             Err(lost) => return Ok(Outcome::Short(self.beyond(&lost))),
         };
@@ -165,44 +165,44 @@ impl<'a> Attempt<'a> {
     fn start(
         &self,
         flood: &mut Driver<'_>,
-        quilt: &Quilt,
+        merged: &MergedSectors,
         inner: &[usize],
         crossings: &[Crossing],
     ) -> Result<(), BakeError> {
-        for point in crossings.iter().map(|crossing| quilt.point_along(crossing, 0.5)) {
+        for point in crossings.iter().map(|crossing| merged.point_along(crossing, 0.5)) {
             flood.start_near(point.at, point.height)?;
         }
         if self.task.settings.everywhere {
             return flood.start_everywhere();
         }
         let mut sectors =
-            inner.iter().map(|&piece| &quilt.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
+            inner.iter().map(|&piece| &merged.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
         sectors.try_for_each(|sector| flood.start_near(sector.middle(), sector.height(sector.middle())))
     }
 
     /// The error is where the old ground would lose a way into the window.
     fn splice(
         &self,
-        mut quilt: Quilt,
+        mut merged: MergedSectors,
         old_crossings: &[Crossing],
         new: &Network,
         old: &Old,
     ) -> Result<Spliced, Vec<GroundPoint>> {
         let body = &self.task.body;
-        let pieces = quilt.add(new, |_| Origin::New);
-        let mut inner = quilt.cut_out(pieces.clone(), self.window);
+        let pieces = merged.add(new, |_| Origin::New);
+        let mut inner = merged.cut_out(pieces.clone(), self.window);
         inner.sort_unstable();
         let outer: Vec<usize> =
-            (pieces.start..quilt.pieces.len()).filter(|piece| inner.binary_search(piece).is_err()).collect();
-        let new_crossings = quilt.tear_out(&outer);
-        let first_seam = quilt.sew(self.window, body);
-        let lost = quilt.lost(old_crossings, first_seam);
+            (pieces.start..merged.pieces.len()).filter(|piece| inner.binary_search(piece).is_err()).collect();
+        let new_crossings = merged.remove_all(&outer);
+        let first_seam = merged.join_across(self.window, body);
+        let lost = merged.lost(old_crossings, first_seam);
         if !lost.is_empty() {
             return Err(lost);
         }
-        let leaks = quilt.leaks(&new_crossings, first_seam, &old.network, body);
+        let leaks = merged.leaks(&new_crossings, first_seam, &old.network, body);
         let reach = self.task.in_ticks(body.snap());
-        let sectors = inner.iter().map(|&piece| &quilt.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
+        let sectors = inner.iter().map(|&piece| &merged.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
         let fresh = sectors.filter_map(|sector| {
             let mut points =
                 sector.corners.iter().map(|at| GroundPoint { at: at.as_dvec2(), height: sector.height(at.as_dvec2()) });
@@ -211,8 +211,8 @@ impl<'a> Attempt<'a> {
             Some((point, Window::round(sector.bounds().map(|corner| corner.as_dvec2()))))
         });
         let fresh = fresh.collect();
-        quilt.merge(self.window, height_tolerance(body));
-        let (network, origins) = quilt.into_network();
+        merged.merge(self.window, height_tolerance(body));
+        let (network, origins) = merged.into_network();
         Ok(Spliced { network, origins, leaks, fresh })
     }
 

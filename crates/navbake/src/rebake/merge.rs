@@ -4,7 +4,7 @@
 
 use rapier3d::parry::glamx::IVec2;
 
-use super::quilt::{Origin, Piece, Quilt, between, outline, stretch_on};
+use super::merged_sectors::{MergedSectors, Origin, Piece, between, outline, stretch_on};
 use super::surface::merged;
 use crate::flood::Window;
 use crate::sectors::{Border, Sector, hull, nearest_between};
@@ -21,7 +21,7 @@ struct Heir {
     sector: Sector,
 }
 
-impl Quilt {
+impl MergedSectors {
     /// Merges among the pieces that meet a window. A stored height may be out by `tolerance`.
     pub(super) fn merge(&mut self, window: Window, tolerance: f32) {
         let is_near =

@@ -6,10 +6,10 @@
 mod attempt;
 mod geometry;
 mod merge;
+mod merged_sectors;
 mod old;
 mod old_leaps;
 mod patch;
-mod quilt;
 mod splice;
 mod surface;
 mod update;

@@ -3,7 +3,7 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
-use super::quilt::Origin;
+use super::merged_sectors::Origin;
 use crate::Body;
 use crate::flood::Window;
 use crate::network::{Leap, Network};

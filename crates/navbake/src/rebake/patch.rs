@@ -3,13 +3,13 @@
 use navcore::format::*;
 
 use super::Task;
+use super::merged_sectors::Origin;
 use super::old::{Old, ticks};
-use super::quilt::Origin;
 use crate::error::Refusal;
 use crate::flood::Window;
-use crate::network::{Motion, Network};
-use crate::tables::{file_of, meta, shape_of, span};
-use crate::{BakeError, Baked, Settings};
+use crate::network::Network;
+use crate::tables::{add_zone, draft_sector, file_of, leap_portal, meta, name_list, span};
+use crate::{BakeError, Baked};
 
 /// Where a sector of the new ground is.
 #[derive(Clone, Copy)]
@@ -29,8 +29,7 @@ pub(super) fn write(
     origins: &[Origin],
 ) -> Result<Baked, BakeError> {
     let settings = task.settings;
-    let mut draft =
-        Draft { names: NameList::new(settings.actions().into_iter().map(String::from).collect()), ..Draft::default() };
+    let mut draft = Draft { names: name_list(settings), ..Draft::default() };
     let mut is_removed = vec![true; old.anchors.len()];
     let mut sectors = Vec::new();
     let mut places = Vec::new();
@@ -42,10 +41,8 @@ pub(super) fn write(
                 Place::Map(number)
             }
             Origin::Altered | Origin::New => {
-                let (bounds, shape) = shape_of(sector);
-                let zone = zone(&mut draft.names, settings, areas);
-                let tile = sector.tile.map(|along| along as i16);
-                draft.sectors.push(DraftSector { tile, bounds, shape, base: sector.base, zone, cluster: None });
+                let zone = add_zone(&mut draft.names, settings, areas);
+                draft.sectors.push(DraftSector { zone, ..draft_sector(sector) });
                 sectors.push(sector);
                 Place::Patch(sectors.len() as u32 - 1)
             }
@@ -71,22 +68,11 @@ pub(super) fn write(
     for border in &network.borders {
         let Some((sectors, far)) = ends(border.sectors) else { continue };
         let row = BorderRow { span: span(border.ends), sectors };
-        draft.portals.push(PortalRow { far, ..PortalRow::of_border(row, LandmarkRow::default()) });
+        draft.portals.push(PortalRow { far, ..PortalRow::of_border(row) });
     }
     for leap in &network.leaps {
         let Some((sectors, far)) = ends(leap.sectors) else { continue };
-        let (action, name) = motion(&mut draft.names, settings, leap.motion);
-        let zone = zone(&mut draft.names, settings, &leap.areas);
-        let row = LeapRow {
-            spans: leap.spans.map(span),
-            sectors,
-            action,
-            zone,
-            name,
-            cost: leap.cost,
-            clearance: leap.clearance,
-        };
-        draft.portals.push(PortalRow { far, ..PortalRow::of_leap(row, leap.step_off, LandmarkRow::default()) });
+        draft.portals.push(PortalRow { far, ..leap_portal(leap, sectors, &mut draft.names, settings) });
     }
 
     draft.meta = meta(&sectors, task.frame, settings);
@@ -102,25 +88,4 @@ pub(super) fn write(
     let area = sectors.iter().map(|sector| sector.area()).sum::<f64>() / task.in_ticks(1.0).powi(2);
     let portals = draft.portals.len();
     Ok(Baked { bytes: file_of(draft)?, area, sectors: sectors.len(), portals, warnings: Vec::new() })
-}
-
-fn zone(names: &mut NameList, settings: &Settings, areas: &[usize]) -> u16 {
-    let areas = areas.iter().map(|&area| &settings.areas[area]);
-    let row = |cost, data| NameRow { action: NONE, cost, data, ..NameRow::default() };
-    let areas = areas.map(|area| names.add_name(&area.name, row(area.cost, area.data))).collect();
-    names.add_zone(areas)
-}
-
-/// A leap's action and name.
-fn motion(names: &mut NameList, settings: &Settings, motion: Motion) -> (u16, u32) {
-    match motion {
-        Motion::Jump => (JUMP as u16, NONE),
-        Motion::Drop => (DROP as u16, NONE),
-        Motion::Custom(number) => {
-            let portal = &settings.portals[number];
-            let action = names.actions.iter().take_while(|&known| *known != portal.action).count() as u32;
-            let row = NameRow { action, cost: portal.cost, data: portal.data, ..NameRow::default() };
-            (action as u16, names.add_name(&portal.name, row))
-        }
-    }
 }

@@ -3,7 +3,7 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::{DVec2, IVec2};
 
-use super::quilt::{Origin, Quilt, between, outline, stretch_on};
+use super::merged_sectors::{MergedSectors, Origin, between, outline, stretch_on};
 use crate::Body;
 use crate::flood::Window;
 use crate::network::Network;
@@ -31,7 +31,7 @@ pub(super) struct GroundPoint {
     pub height: f32,
 }
 
-impl Quilt {
+impl MergedSectors {
     /// Cuts some pieces along a window's sides, and returns those parts that are inside it.
     pub(super) fn cut_out(&mut self, pieces: impl Iterator<Item = usize>, window: Window) -> Vec<usize> {
         let [low, high] = window.ticks();
@@ -52,7 +52,7 @@ impl Quilt {
     }
 
     /// Removes some pieces, and returns where the others had borders with them.
-    pub(super) fn tear_out(&mut self, doomed: &[usize]) -> Vec<Crossing> {
+    pub(super) fn remove_all(&mut self, doomed: &[usize]) -> Vec<Crossing> {
         doomed.iter().for_each(|&piece| self.pieces[piece].origin = Origin::Gone);
         let borders: Vec<Border> = doomed.iter().flat_map(|&piece| self.take_borders(piece)).collect();
         let crossing = |border: Border| {
@@ -63,7 +63,7 @@ impl Quilt {
     }
 
     /// Joins the pieces that face each other across a window's sides. Returns the first of the borders that it adds.
-    pub(super) fn sew(&mut self, window: Window, body: &Body) -> usize {
+    pub(super) fn join_across(&mut self, window: Window, body: &Body) -> usize {
         let corners = window.ticks();
         let mut openings = Vec::new();
         let mut pieces = Vec::new();

@@ -7,7 +7,7 @@ use super::Rebake;
 use crate::diagnosis::doors;
 use crate::diagnosis::reached;
 use crate::error::Refusal;
-use crate::tables::{file_of, renew_landmarks};
+use crate::tables::file_of;
 use crate::{BakeError, Baked, Level, Settings, areas, portals};
 
 /// Patches a map within a box. Unlike a running game, it then drops the ground that no seed leads to any more.
@@ -19,14 +19,14 @@ pub fn update(old: Map<'_>, level: &Level, settings: &Settings, [min, max]: [[f3
     let patch = Rebake::new(&maps, 0, settings, min, max).levels(&[level])?;
     maps.apply(0, patch.bytes()).map_err(Refusal::Map)?;
     let bytes = maps[0].to_bytes().map_err(|_| Refusal::Empty)?;
-    let mut map = Map::from_bytes(bytes).map_err(|_| Refusal::Map(navcore::ChangeError::Damaged("the patched map")))?;
+    let mut map = Map::from_bytes_without_search_tables(bytes)
+        .map_err(|_| Refusal::Map(navcore::ChangeError::Damaged("the patched map")))?;
     map.set_snap(crate::Body::new(settings).snap()).map_err(|error| Refusal::Map(error.into()))?;
 
     let kept = kept_sectors(&map, settings)?;
     let area = map.sectors().filter(|sector| kept[sector.id().index()]).map(|sector| f64::from(sector.area())).sum();
     let mut draft = map.draft();
     keep(&mut draft, &kept);
-    renew_landmarks(&mut draft)?;
     let mut is_used = vec![false; draft.names.names().len()];
     let areas = draft.sectors.iter().flat_map(|sector| draft.names.areas(sector.zone)).copied();
     let names = areas.chain(draft.portals.iter().map(|portal| portal.leap.name)).filter(|&name| name != NONE);

@@ -42,7 +42,7 @@ impl HalfPlane {
             return;
         }
         let old = std::mem::replace(polygon, Vec::with_capacity(8));
-        let crossing = |from: Vec2, to: Vec2| {
+        let crossing = |from: Vec2, to: Vec2, _| {
             let before = self.outside_by(from);
             from.lerp(to, before / (before - self.outside_by(to)))
         };

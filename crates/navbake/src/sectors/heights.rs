@@ -221,5 +221,10 @@ fn sums(heights: &[f32]) -> [f64; 2] {
         places += 4.0;
     }
     let (count, base) = (heights.len() as f64, f64::from(base));
-    [f64::from(sum.element_sum()) + base * count, f64::from(moment.element_sum()) + base * count * (count - 1.0) / 2.0]
+    [add_lanes(sum) + base * count, add_lanes(moment) + base * count * (count - 1.0) / 2.0]
+}
+
+/// In a fixed order. That of `element_sum` depends on the platform, and so would the bytes of a bake.
+fn add_lanes(lanes: Vec4) -> f64 {
+    f64::from((lanes.x + lanes.y) + (lanes.z + lanes.w))
 }

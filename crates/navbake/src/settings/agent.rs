@@ -1,5 +1,7 @@
 //! The body that a level is baked for.
 
+use navcore::Motor;
+
 use crate::BakeError;
 
 /// An upright cylinder, and what it can do. Lengths are in the game's units.
@@ -19,6 +21,8 @@ pub struct Agent {
     pub(crate) jump_height: f32,
     pub(crate) jump_distance: f32,
     pub(crate) drop: f32,
+    /// If it has one, every jump stays in the air for as long as that needs to cross it.
+    pub(crate) motor: Option<Motor>,
 }
 
 /// The least and greatest radius. The range covers ants in metres and giants in millimetres.
@@ -32,10 +36,22 @@ const STEEPEST: f32 = 85.0;
 
 /// An agent below this height is taken to be measured in metres.
 const TALLEST_IN_METRES: f32 = 10.0;
+/// The feet peak at most this many agent heights, and this many metres, above the highest thing that they can clear.
+const OVERSHOOT_HEIGHTS: f32 = 0.25;
+const OVERSHOOT_METRES: f32 = 0.45;
 
 impl Default for Agent {
     fn default() -> Self {
-        Self { radius: 0.3, height: 1.8, step: 0.4, slope: 45.0, jump_height: 1.0, jump_distance: 2.0, drop: 3.0 }
+        Self {
+            radius: 0.3,
+            height: 1.8,
+            step: 0.4,
+            slope: 45.0,
+            jump_height: 1.0,
+            jump_distance: 2.0,
+            drop: 3.0,
+            motor: None,
+        }
     }
 }
 
@@ -72,19 +88,33 @@ impl Agent {
     /// The highest thing that it can clear or land on, above its take-off. Default 1.
     #[must_use]
     pub fn jump_height(self, jump_height: f32) -> Self {
-        Self { jump_height, ..self }
+        Self { jump_height, motor: None, ..self }
     }
 
     /// The widest gap that it can clear, edge to edge. Default 2.
     #[must_use]
     pub fn jump_distance(self, jump_distance: f32) -> Self {
-        Self { jump_distance, ..self }
+        Self { jump_distance, motor: None, ..self }
     }
 
     /// The furthest that it will land below its take-off. Default 3.
     #[must_use]
     pub fn drop(self, drop: f32) -> Self {
         Self { drop, ..self }
+    }
+
+    /// Sets `jump_height` and `jump_distance` to the most that a character controller can manage, so that it can make every
+    /// jump that is baked. Give the radius, the height and the step first.
+    ///
+    /// A flat jump under a low ceiling is then left out too, if the controller cannot run fast enough for it.
+    #[must_use]
+    pub fn jumping_with(self, motor: &Motor) -> Self {
+        let peak = motor.peak();
+        let jump_height = (peak - self.jump_overshoot()).max(0.0);
+        let seconds = (2.0 * peak / motor.gravity()).sqrt() + (2.0 * (peak - jump_height) / motor.gravity()).sqrt();
+        // A body takes off and lands with its middle a radius from each edge.
+        let jump_distance = (motor.run_speed() * seconds - 2.0 * self.radius).max(0.0);
+        Self { jump_height, jump_distance, motor: Some(*motor), ..self }
     }
 
     /// Takes away jumps and drops.
@@ -96,6 +126,11 @@ impl Agent {
     /// A length that is `share` of the height, but at most `metres` for an agent that is measured in metres.
     pub(crate) fn share_of_height(height: f32, share: f32, metres: f32) -> f32 {
         (share * height).min(if height < TALLEST_IN_METRES { metres } else { f32::INFINITY })
+    }
+
+    /// How far the feet may peak above the highest thing that they can clear.
+    pub(crate) fn jump_overshoot(&self) -> f32 {
+        Self::share_of_height(self.height, OVERSHOOT_HEIGHTS, OVERSHOOT_METRES)
     }
 
     /// The longest flight, as seen from above: a gap, the body at each end, and a run-up. 0 if it only walks.

@@ -1,7 +1,9 @@
 //! Splits a map into square chunks, and makes the overview that routes across those which are not loaded.
 
 mod clusters;
+mod folder;
 mod overview;
+mod walks;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -10,13 +12,11 @@ use navcore::format::*;
 use navcore::{ChunkId, Map};
 
 use crate::error::Refusal;
-use crate::tables::{file_of, renew_landmarks};
-use crate::{BakeError, WriteError, write};
+use crate::tables::file_of;
+use crate::{BakeError, WriteError};
 use clusters::Clusters;
+pub(crate) use folder::{ChunkFolder, Files};
 use overview::Overview;
-
-/// The name of the overview's file. It does not end in `.nav`, so that those files are the chunks.
-const OVERVIEW: &str = "world.overview";
 
 /// The chunks of a map and their overview, from [`split`].
 #[derive(Clone, Debug)]
@@ -36,9 +36,6 @@ pub fn split(map: &Map<'_>, size: f32) -> Result<Split, BakeError> {
         return Err(Refusal::NotWhole.into());
     }
     let mut whole = map.draft();
-    if whole.meta.landmark_unit == 0.0 {
-        renew_landmarks(&mut whole)?;
-    }
     whole.sort();
     let tile = whole.meta.cell * TILE_CELLS as f32;
     let side = (size / tile).round().clamp(1.0, u16::MAX.into()) as u32;
@@ -91,8 +88,7 @@ fn chunk_drafts(
         let zone = draft.names.copy_zone(&whole.names, sector.zone);
         draft.sectors.push(DraftSector { zone, cluster: Some(cluster), ..sector.clone() });
     }
-    let mut stubs = BTreeMap::<ChunkId, Vec<StubRow>>::new();
-    let mut rims = BTreeMap::<ChunkId, Vec<RimRow>>::new();
+    let mut sides = BTreeMap::<ChunkId, Vec<StubRow>>::new();
     for ((far, portal), &nodes) in (0..).zip(&whole.portals).zip(&overview.nodes_of_portal) {
         let [first, second] = portal.leap.sectors.map(|sector| chunks[sector as usize]);
         let mut sectors = portal.leap.sectors.map(|sector| numbers[sector as usize]);
@@ -100,11 +96,11 @@ fn chunk_drafts(
             let span = portal.leap.spans[1];
             let is_border = portal.border().is_some().into();
             let stub = StubRow { span, sector: sectors[1], far, far_square: first.square(), nodes, is_border };
-            stubs.entry(second).or_default().push(stub);
+            sides.entry(second).or_default().push(stub);
             sectors[1] = NONE;
             if portal.border().is_some() {
-                let side = StubRow { sector: sectors[0], far_square: second.square(), ..stub };
-                rims.entry(first).or_default().push(RimRow { side, landmarks: portal.landmarks });
+                let side = StubRow { sector: sectors[0], far_square: second.square(), is_border: FIRST_SIDE, ..stub };
+                sides.entry(first).or_default().push(side);
                 continue;
             }
         }
@@ -112,11 +108,8 @@ fn chunk_drafts(
         let leap = LeapRow { sectors, ..draft.names.copy_leap(&whole.names, portal.leap) };
         draft.portals.push(PortalRow { leap, far, far_square: second.square(), nodes, ..*portal });
     }
-    for (chunk, stubs) in stubs {
-        drafts.entry(chunk).or_default().more.push(table(Table::Stubs, stubs));
-    }
-    for (chunk, rims) in rims {
-        drafts.entry(chunk).or_default().more.push(table(Table::Rims, rims));
+    for (chunk, sides) in sides {
+        drafts.entry(chunk).or_default().more.push((Table::Sides, pack_sides(&sides)));
     }
     drafts
 }
@@ -137,24 +130,19 @@ impl Split {
         self.chunks.iter().map(|(&id, bytes)| (id, &bytes[..]))
     }
 
-    /// Writes each chunk as `X_Z.nav` in a folder, and then `world.overview`. Removes the chunks of an earlier split.
+    /// Writes each chunk as `X_Z.nav` in a folder, with `world.overview`. They replace the files of any earlier split
+    /// all at once, and other files in the folder are left alone.
     ///
     /// # Errors
-    /// If a file cannot be written or removed. Each file is replaced whole or not at all.
+    /// If a file cannot be written or removed. The folder never holds chunks of both splits.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), WriteError> {
-        let folder = folder.as_ref();
-        let name = |id: ChunkId| folder.join(format!("{id}.nav"));
-        self.chunks().try_for_each(|(id, bytes)| write::write_nav(&name(id), bytes))?;
-        write::remove_maps(folder, |path, map| {
-            map.chunk_id().is_some_and(|id| path == name(id) && !self.chunks.contains_key(&id))
-        })?;
-        write::write_nav(&folder.join(OVERVIEW), &self.overview)
+        // An empty path is the current folder.
+        let folder = Some(folder.as_ref()).filter(|folder| !folder.as_os_str().is_empty());
+        ChunkFolder(folder.unwrap_or(Path::new("."))).replace(&self.files())
     }
 
-    /// Whether a folder holds all that [`write`](Self::write) would put there.
-    pub(crate) fn is_in(&self, folder: &Path) -> bool {
-        let files =
-            self.chunks().map(|(id, bytes)| (format!("{id}.nav"), bytes)).chain([(OVERVIEW.into(), self.overview())]);
-        files.into_iter().all(|(name, bytes)| std::fs::read(folder.join(name)).is_ok_and(|known| known == bytes))
+    pub(crate) fn files(&self) -> Files<'_> {
+        let chunks = self.chunks().map(|(id, bytes)| (format!("{id}.nav"), bytes));
+        chunks.chain([(folder::OVERVIEW.into(), self.overview())]).collect()
     }
 }

@@ -8,9 +8,9 @@ use rapier3d::parry::glamx::IVec2;
 use rayon::prelude::*;
 
 use super::clusters::Clusters;
+use super::walks::Walks;
 use crate::BakeError;
 use crate::error::Refusal;
-use crate::tables::Walks;
 
 /// Like portals share a gate in each square of a lattice that has this many to a chunk's side.
 const GATES_ALONG_SIDE: u32 = 4;
@@ -148,7 +148,7 @@ fn all_edges<'a>(
 
 /// Enough edges that every walk between two nodes is matched within [`STRETCH`] (Althöfer and others, 1993).
 fn spanner(Ground { sectors, borders, nodes }: Ground) -> Vec<Vec<EdgeRow>> {
-    let walks = Walks::new(sectors as usize, borders, nodes.iter().copied());
+    let walks = Walks::new(sectors as usize, &borders, &nodes);
     let mut edges = vec![Vec::new(); nodes.len()];
     for from in 0..nodes.len().saturating_sub(1) {
         let cells: Vec<f32> = walks.from(from).into_iter().map(|ticks| ticks / TICKS_PER_CELL as f32).collect();

@@ -1,6 +1,6 @@
 //! Wraps tables in an rkyv archive, behind the header that navcore checks.
 
-use navcore::format::{EntryRow, Row, Table, crc32, entries, header};
+use navcore::format::{EntryRow, Table, crc32, entries, header};
 
 use crate::BakeError;
 use crate::error::Refusal;
@@ -18,40 +18,29 @@ struct Entry {
     data: Vec<u8>,
 }
 
-#[derive(Default)]
-pub(super) struct Archive(Vec<Entry>);
-
-impl Archive {
-    /// Adds a table, unless it is empty.
-    pub(super) fn add<R: Row>(&mut self, table: Table, rows: impl IntoIterator<Item = R>) {
-        let mut data = Vec::new();
-        rows.into_iter().for_each(|row| row.write(&mut data));
-        self.add_bytes(table, data);
-    }
-
-    pub(super) fn add_bytes(&mut self, table: Table, data: Vec<u8>) {
-        if !data.is_empty() {
-            self.0.push(Entry {
-                tag: table.tag(),
-                flags: table.flags(),
-                stride: table.stride() as u32,
-                checksum: crc32(0, &data),
-                data,
-            });
-        }
-    }
-
-    pub(super) fn finish(self) -> Result<Vec<u8>, BakeError> {
-        let table_bytes = self.0.iter().map(|entry| entry.data.len()).sum();
-        let archive =
-            (table_bytes <= MOST_BYTES).then(|| rkyv::to_bytes::<rkyv::rancor::Failure>(&self.0).ok()).flatten();
-        let archive =
-            archive.ok_or(BakeError::from(Refusal::TooLarge { what: "bytes in a file", limit: MOST_BYTES as u64 }))?;
-        Ok([&header(&archive, table_bytes)[..], &archive].concat())
-    }
+/// A file that holds those of some tables that are not empty.
+pub(super) fn of_tables(tables: Vec<(Table, Vec<u8>)>) -> Result<Vec<u8>, BakeError> {
+    let entry = |(table, data): (Table, Vec<u8>)| Entry {
+        tag: table.tag(),
+        flags: table.flags(),
+        stride: table.stride() as u32,
+        checksum: crc32(0, &data),
+        data,
+    };
+    of_entries(tables.into_iter().filter(|(_, data)| !data.is_empty()).map(entry).collect())
 }
 
-/// A file that [`Archive::finish`] made, with one more table, which navcore skips.
+fn of_entries(entries: Vec<Entry>) -> Result<Vec<u8>, BakeError> {
+    let too_large = || BakeError::from(Refusal::TooLarge { what: "bytes in a file", limit: MOST_BYTES as u64 });
+    let table_bytes = entries.iter().map(|entry| entry.data.len()).sum();
+    if table_bytes > MOST_BYTES {
+        return Err(too_large());
+    }
+    let archive = rkyv::to_bytes::<rkyv::rancor::Failure>(&entries).map_err(|_| too_large())?;
+    Ok([&header(&archive, table_bytes)[..], &archive].concat())
+}
+
+/// A file that [`of_tables`] made, with one more table, which navcore skips.
 pub(crate) fn with_optional_table(file: &[u8], tag: [u8; 4], data: Vec<u8>) -> Result<Vec<u8>, BakeError> {
     let copy = |(EntryRow { tag, flags, stride, checksum, .. }, data): (EntryRow, &[u8])| Entry {
         tag: tag.to_le_bytes(),
@@ -62,7 +51,7 @@ pub(crate) fn with_optional_table(file: &[u8], tag: [u8; 4], data: Vec<u8>) -> R
     };
     let mut entries: Vec<Entry> = tables(file).unwrap_or_default().into_iter().map(copy).collect();
     entries.push(Entry { tag, flags: 0, stride: 1, checksum: crc32(0, &data), data });
-    Archive(entries).finish()
+    of_entries(entries)
 }
 
 /// The bytes of a table. Any file may be given, but its checksums are not tested.

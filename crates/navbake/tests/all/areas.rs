@@ -1,10 +1,10 @@
 //! Named areas: what ground they hold, and what is refused.
 
-use navbake::{Agent, Area, Import, Level, MeshChecker, Settings, Up};
+use navbake::{Agent, Area, MeshChecker, Settings, Up};
 use navcore::{Map, PathError};
 use navfixtures::{Builder, turn};
 
-use crate::common::{closing, find, level, map, walker};
+use crate::common::{closing, find, level, map, read, walker};
 
 const WEST: [f32; 3] = [-8.0, 0.0, 0.0];
 const EAST: [f32; 3] = [8.0, 0.0, 0.0];
@@ -25,12 +25,6 @@ fn size(map: &Map<'_>, name: &str) -> f32 {
 
 fn is_in_an_area(map: &Map<'_>, point: [f32; 3]) -> bool {
     map.sector(map.locate(point).unwrap().sector()).unwrap().named_areas().next().is_some()
-}
-
-pub(crate) fn read(obj: &str) -> Level {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("level.obj"), obj).unwrap();
-    Level::read(folder.path().join("level.obj"), &Import::new()).unwrap()
 }
 
 #[test]

@@ -93,10 +93,43 @@ fn only_what_collides_with_the_character_blocks_it() {
 }
 
 #[test]
+fn bodies_that_move_are_left_out_unless_kept_and_fixed_ones_are_where_they_were_last_put() {
+    let mut bodies = RigidBodySet::new();
+    let mut colliders = ColliderSet::new();
+    let kinds = [
+        RigidBodyBuilder::fixed(),
+        RigidBodyBuilder::dynamic(),
+        RigidBodyBuilder::kinematic_position_based(),
+        RigidBodyBuilder::kinematic_velocity_based(),
+        RigidBodyBuilder::fixed(),
+    ];
+    let handles = kinds.map(|kind| bodies.insert(kind));
+    for (number, body) in (0..).zip(handles) {
+        colliders.insert_with_parent(ColliderBuilder::cuboid(0.5, 0.5, 0.5).user_data(number), body, &mut bodies);
+    }
+    bodies[handles[0]].set_translation(Vector::X * 7.0, false);
+    bodies[handles[4]].set_enabled(false);
+
+    let level = Scene::new(&colliders).bodies(&bodies).level().unwrap();
+    assert_eq!(level.bounds(), [[6.5, -0.5, -0.5], [7.5, 0.5, 0.5]]);
+    assert_eq!(level.adjustments().len(), 3);
+    assert_eq!(Scene::new(&colliders).bodies(&bodies).keep(|_, it| it.user_data == 2).level().unwrap().area(), 12.0);
+    assert!(Scene::new(&colliders).level().unwrap_err().to_string().contains("Scene::bodies"));
+    assert_eq!(Scene::new(&colliders).filter(|_, it| it.user_data == 0).level().unwrap().area(), 6.0);
+}
+
+#[test]
+fn a_half_space_covers_the_other_colliders_and_a_tenth_of_their_length_around() {
+    let ground = || ColliderBuilder::new(SharedShape::halfspace(Vector::Y)).translation(Vector::new(90.0, -3.0, 0.0));
+    let level = Scene::new(&set([ground(), ColliderBuilder::cuboid(5.0, 1.0, 2.0)])).level().unwrap();
+    assert_eq!(level.bounds(), [[-6.0, -3.0, -3.0], [6.0, 1.0, 3.0]]);
+    assert!(Scene::new(&set([ground()])).level().unwrap_err().to_string().contains("half_spaces_within"));
+}
+
+#[test]
 fn a_collider_that_cannot_be_used_is_named() {
     for bad in [
         ColliderBuilder::segment(Vector::ZERO, Vector::X),
-        ColliderBuilder::new(SharedShape::halfspace(Vector::Y)),
         ColliderBuilder::ball(f32::NAN),
         ColliderBuilder::ball(1.0).translation(Vector::INFINITY),
     ] {

@@ -116,6 +116,6 @@ fn kinds_keep_the_names_that_scripts_know_them_by() {
     assert_eq!(obstacles.join(" "), "step narrow ceiling slope ledge gap drop closed unwalkable sealed");
     let of_maps = [NotConvex, Overlap, StrayPortal, BrokenLink, WrongConnection].map(FaultKind::name);
     assert_eq!(of_maps.join(" "), "not-convex overlap stray-portal broken-link wrong-connection");
-    let of_paths = [Collision, NoGround, BeyondAbility, OtherAgent].map(FaultKind::name);
-    assert_eq!(of_paths.join(" "), "collision no-ground beyond-ability other-agent");
+    let of_paths = [Collision, NoGround, BeyondAbility, OtherAgent, TooSteep].map(FaultKind::name);
+    assert_eq!(of_paths.join(" "), "collision no-ground beyond-ability other-agent too-steep");
 }

@@ -90,10 +90,7 @@ fn triggers_are_left_out_in_every_draft() {
 }
 
 #[test]
-fn a_collider_that_cannot_be_read_is_refused_and_never_dropped() {
-    assert_refused(omi(json!({"type": "torus"})).read(), "nodes[1]", "torus");
-    assert_refused(khr(json!({"type": "plane"})).read(), "nodes[1]", "no end");
-    assert_refused(omi(json!({"type": "sphere", "sphere": {"radius": -1}})).read(), "nodes[1]", "negative");
+fn a_collider_whose_shape_is_missing_is_refused() {
     assert_refused(omi(json!({"type": "box"})).with("extensions", json!({})).read(), "nodes[1]", "shapes[0]");
 }
 

@@ -48,6 +48,19 @@ fn every_spelling_of_a_manifest_bakes_the_same_file() {
 }
 
 #[test]
+fn a_manifest_that_is_not_utf8_is_refused_by_line_unless_only_a_comment_is_affected() {
+    let folder = tempfile::tempdir().unwrap();
+    let read = |first_lines: &[u8]| {
+        let path = folder.path().join("navbake.toml");
+        fs::write(&path, [first_lines, b"[[level]]\nname = 'a'\nsource = 'a.obj'\neverywhere = true\n"].concat())
+            .unwrap();
+        navbake::Manifest::read(path).map(drop)
+    };
+    read(b"[agent.giant] # g\xE9ant\n").unwrap();
+    assert_eq!(read(b"\n[agent.'g\xE9ant']\n").unwrap_err().line(), Some(2));
+}
+
+#[test]
 fn mutated_manifests_never_panic() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("navbake.toml");

@@ -31,12 +31,11 @@ pub(crate) fn assert_survives_mutation(name: &str, seed_files: &[impl AsRef<[u8]
 }
 
 /// `text` as other editors and systems would save it.
-pub(crate) fn spellings(text: &str) -> [(&'static str, Vec<u8>); 7] {
+pub(crate) fn spellings(text: &str) -> [(&'static str, Vec<u8>); 6] {
     let marked = format!("\u{FEFF}{text}");
     [
         ("UTF-16", marked.encode_utf16().flat_map(u16::to_le_bytes).collect()),
         ("byte order mark", marked.into()),
-        ("Latin-1", text.chars().map(|c| u8::try_from(c).unwrap()).collect()),
         ("CRLF", text.replace('\n', "\r\n").into()),
         ("CR", text.replace('\n', "\r").into()),
         ("odd spacing and blank lines", text.replace(' ', " \t ").replace('\n', " \n\n\t").into()),

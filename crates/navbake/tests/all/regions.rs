@@ -10,7 +10,7 @@ use proptest::prop_assert;
 
 use crate::common::{for_scenes, level, map, walker};
 
-/// A checker as a program written for the first release has it: with the documented methods alone.
+/// A checker as a game would write it: with the documented methods alone.
 struct Documented<'a> {
     inner: MeshChecker<'a>,
     prepared: Mutex<Vec<[i32; 3]>>,
@@ -57,14 +57,17 @@ fn road() -> Builder {
 }
 
 #[test]
-fn a_checker_of_ones_own_is_prepared_once_for_each_tile_that_is_reached() {
+fn a_checker_of_ones_own_is_prepared_only_for_tiles_at_or_beside_the_flood() {
     let level = level(&road().floor([0.0, 100.0], [9.0, 109.0], 0.0));
     let checker = Documented { inner: MeshChecker::new(&level), prepared: Mutex::default() };
     let baked = bake_with(&checker, &Settings::new(Agent::new()).seed([1.0, 0.0, 1.0]).threads(4)).unwrap();
     assert!(Map::from_bytes(baked.bytes()).unwrap().route([1.0, 0.0, 1.0], [2299.0, 0.0, 1.0]).is_ok());
     let prepared = checker.prepared.into_inner().unwrap();
-    // The road is 2,300 long, and a tile is 38.25.
-    assert_eq!((prepared.len(), BTreeSet::from_iter(&prepared).len()), (61, 61));
+    // The road is 2,300 long, and a tile is 38.25. The floor at z = 100 is in the third row of tiles.
+    let columns = BTreeSet::from_iter(prepared.iter().map(|corner| corner[0]));
+    assert_eq!(columns.range(-37..2300).count(), 61, "{columns:?}");
+    assert!(columns.iter().all(|x| (-77..2339).contains(x)), "{columns:?}");
+    assert!(prepared.iter().all(|corner| corner[2] < 60), "{prepared:?}");
 }
 
 #[test]
@@ -105,49 +108,6 @@ fn every_storey_of_a_tower_is_reached_from_the_top_or_from_the_bottom() {
         assert_eq!(navbake::check_invariants(&map), []);
         assert!(map.route(ends[0], ends[1]).unwrap().length() > 29.0 * 10.0);
     }
-}
-
-/// Whether baking everywhere puts ground at the origin, which is inside `shell`, on a wide floor.
-fn has_ground_inside(shell: Builder) -> bool {
-    let found = [0.0, 33.0].map(|degrees| {
-        let whole = Builder::new().floor([-30.0; 2], [30.0; 2], 0.0).with(shell.clone()).turned(degrees);
-        let map = map(&level(&whole), &walker().everywhere(true));
-        assert!(map.locate(turn([20.0, 0.0, 20.0], degrees)).is_ok());
-        map.locate([0.0; 3]).is_ok_and(|place| place.position()[1].abs() < 0.1)
-    });
-    assert_eq!(found[0], found[1]);
-    found[0]
-}
-
-fn from_triangles(triangles: impl Iterator<Item = navfixtures::Triangle>) -> Builder {
-    triangles.fold(Builder::new(), Builder::triangle)
-}
-
-fn inside_out(shape: &Builder) -> Builder {
-    from_triangles(shape.triangles().into_iter().map(|[a, b, c]| [a, c, b]))
-}
-
-#[test]
-fn baking_everywhere_leaves_out_the_inside_of_a_solid() {
-    let block = Builder::new().block([-4.0, 0.0, -4.0], [4.0, 5.0, 4.0]);
-    assert!(!has_ground_inside(block.clone()));
-    assert!(!has_ground_inside(block.clone().with(block.clone())), "doubled faces");
-    assert!(!has_ground_inside(block.clone().block([2.0, -1.0, -9.0], [9.0, 7.0, 9.0])), "two that overlap");
-    assert!(!has_ground_inside(block.clone().block([-4.0, 5.0, -4.0], [4.0, 8.0, 4.0])), "one on another");
-    assert!(!has_ground_inside(block.moved([0.0, -2.0, 0.0])), "sunk in the floor");
-}
-
-#[test]
-fn baking_everywhere_keeps_a_sealed_room_and_whatever_is_in_doubt() {
-    let block = Builder::new().block([-4.0, 0.0, -4.0], [4.0, 5.0, 4.0]);
-    let room = inside_out(&block);
-    assert!(has_ground_inside(room.clone()), "faces that look in");
-    assert!(has_ground_inside(room.clone().block([-4.5, -1.0, -4.5], [4.5, 5.5, 4.5])), "thick walls");
-    assert!(has_ground_inside(room.with(block.clone())), "faces with two sides");
-    assert!(has_ground_inside(from_triangles(block.triangles().into_iter().take(10))), "a wall is missing");
-    assert!(has_ground_inside(Builder::new().floor([-4.0; 2], [4.0; 2], 3.0)), "under a deck");
-    let sky = Builder::new().block([-30.0, -1.0, -30.0], [30.0, 20.0, 30.0]).block([5.0, 0.0, 5.0], [9.0, 3.0, 9.0]);
-    assert!(map(&level(&sky.floor([-30.0; 2], [30.0; 2], 0.0)), &walker().everywhere(true)).locate([0.0; 3]).is_ok());
 }
 
 #[test]

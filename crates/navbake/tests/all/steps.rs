@@ -134,6 +134,53 @@ fn the_feet_follow_a_long_step_and_keep_their_radius_from_its_sides() {
 }
 
 #[test]
+fn the_body_keeps_its_radius_from_the_foot_of_a_cliff_however_it_leans() {
+    for body in BODIES {
+        let room = 6.0 * body.radius;
+        for gradient in [1.04, 1.6, 3.0] {
+            let top = [body.height / gradient, body.height];
+            let low = top.map(|along| along * 0.3 * body.step / body.height);
+            let cliffs = [
+                ("joined to the floor", body.sheet(&[[-room, 0.0], [0.0, 0.0], top])),
+                (
+                    "sunk in the floor",
+                    body.sheet(&[[room, 0.0], [-room, 0.0]]).with(body.sheet(&[top.map(|it| -it), top])),
+                ),
+                ("on a kerb", body.sheet(&[[-room, 0.0], [0.0, 0.0], [0.0, low[1]], [top[0], top[1] + low[1]]])),
+                ("under a wall", body.sheet(&[[-room, 0.0], [0.0, 0.0], low, [low[0], body.height]])),
+            ];
+            for (kind, cliff) in cliffs {
+                let level = level(&cliff.turned(PLAIN_ANGLE));
+                let settings = Settings::new(body.agent());
+                let (mesh, plain) = (MeshChecker::new(&level), PlainChecker::new(&level));
+                for mut checker in [Replay::new(&mesh, &settings), Replay::new(&plain, &settings)] {
+                    let stands = [1.15, 0.95]
+                        .map(|radii| checker.stand(turn([-radii * body.radius, 0.0, 0.0], PLAIN_ANGLE)).is_some());
+                    assert_eq!(stands, [true, false], "a cliff of {gradient} {kind}, for {body:?}");
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_cliff_that_stairs_cover_is_not_in_the_way() {
+    for body in BODIES {
+        let (going, riser) = (0.7 * body.step, 0.8 * body.step);
+        if going < body.radius / 2.0 {
+            continue;
+        }
+        let top = [6.0 * going, 6.0 * riser];
+        for back in [0.0, 0.5 * going, 2.5 * going] {
+            let floor = body.sheet(&[[0.0, 0.0], [top[0], 0.0]]);
+            let underside = body.sheet(&[[back, 0.0], [top[0], top[1] - back * riser / going]]);
+            let stairs = body.ribs(6, riser, going).with(floor).with(underside);
+            assert_crosses(true, body, stairs, top, &format!("stairs with an underside {back} back"));
+        }
+    }
+}
+
+#[test]
 fn ribs_are_judged_by_their_overall_slope_and_height() {
     for body in BODIES {
         for radii in [0.05, 0.12, 0.2] {

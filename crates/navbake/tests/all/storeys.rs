@@ -72,3 +72,16 @@ fn the_feet_keep_their_radius_from_the_eaves_of_a_steep_roof() {
     let [low, _] = map(&roof, &walker().seed([2.0, 4.75, 0.0])).bounds();
     assert!(low[0] >= 0.3, "{low:?}");
 }
+
+#[test]
+fn a_point_over_the_head_is_not_taken_for_the_floor_beneath() {
+    for height in [0.9, 1.8, 180.0] {
+        let scale = height / 1.8;
+        let agent = navbake::Agent::new().walking_only().height(height).radius(0.3 * scale).step(0.4 * scale);
+        let yard = Builder::new().floor([0.0; 2], [8.0 * scale; 2], 0.0);
+        let above = |heights: f32| [4.0 * scale, heights * height, 4.0 * scale];
+        let map = map(&level(&yard), &navbake::Settings::new(agent).seed(above(0.0)));
+        assert!(map.locate(above(0.98)).is_ok());
+        assert!(matches!(map.locate(above(1.02)), Err(PathError::OffMap { .. })));
+    }
+}

@@ -6,7 +6,7 @@ use navcore::format::{BorderRow, Row, SectorRow, Table};
 use navfixtures::{Builder, keep, turn};
 
 use crate::common::{level, map, walker};
-use crate::damaged::{repaired, tables};
+use crate::common::{repaired, tables};
 
 fn paths(count: usize) -> Replay {
     Replay::new().paths(count).random_seed(1)
@@ -55,6 +55,32 @@ fn a_sheet_or_a_beam_across_a_walk_is_a_collision() {
 #[test]
 fn a_hole_under_a_walk_is_found() {
     assert_finds(FaultKind::NoGround, [yard(), chasm()], Agent::new().walking_only());
+}
+
+#[test]
+fn a_cliff_under_the_rim_is_found_unless_it_is_only_a_step() {
+    let lane = |half: f32| Builder::new().floor([-8.0, -half], [8.0, half], 0.0);
+    let with_face = |gradient: f32, height: f32| {
+        let [foot, top] = [0.1, 0.1 + height / gradient];
+        let face = [[-0.3, 0.0, foot], [0.3, 0.0, foot], [0.3, height, top], [-0.3, height, top]];
+        lane(2.0).quad(face).floor([-0.3, top], [0.3, 2.0], height)
+    };
+    for gradient in [1.03, 1.6] {
+        assert_finds(FaultKind::TooSteep, [lane(0.4), with_face(gradient, 1.0)], Agent::new().walking_only());
+    }
+    let settings = jumper(Agent::new().walking_only());
+    let map = map(&level(&lane(0.4)), &settings);
+    assert_eq!(replay_paths(&level(&with_face(1.6, 0.35)), &settings, &map, &paths(40)).unwrap().faults(), []);
+}
+
+#[test]
+fn a_step_onto_a_short_ramp_with_a_lip_is_no_log() {
+    let profile = [[-3.0, 0.0], [0.0, 0.0], [0.1, 0.25], [0.55, 0.55], [0.56, 0.52], [3.0, 0.52]];
+    let level = level(&crate::steps::PERSON.sheet(&profile));
+    let settings = walker().seed([-2.0, 0.0, 0.0]);
+    let map = map(&level, &settings);
+    assert!(map.route([-2.0, 0.0, 0.0], [2.0, 0.52, 0.0]).is_ok());
+    assert_eq!(replay_paths(&level, &settings, &map, &paths(40)).unwrap().faults(), []);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! `NAVBAKE_SCENES` asks for more scenes or trips than the quick run has, and `NAVBAKE_FIRST_SCENE` for others.
 
 mod abler;
+mod everywhere;
 mod leaps;
 mod narrows;
 mod rebakes;

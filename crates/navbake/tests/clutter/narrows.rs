@@ -167,7 +167,8 @@ fn a_ceiling_at_exactly_the_bodys_height_is_walked_under() {
     }
 }
 
-/// Each start is on a slanted border, and the route's next border lies along the same side of a sector.
+/// Each start is on a slanted border, and the route's next border lies along the same side of a sector. That
+/// holds only for those very sectors, so the maps are stored.
 #[test]
 fn a_route_from_a_border_does_not_cut_across_the_crags() {
     let trips = [
@@ -175,7 +176,7 @@ fn a_route_from_a_border_does_not_cut_across_the_crags() {
         (143, [-9.596564, 0.15430069, 7.059764], [-9.0, 0.48133755, 18.900002]),
     ];
     for (seed, from, to) in trips {
-        let map = crags(seed);
+        let map = Map::open(format!("{}/tests/clutter/crags/{seed}.nav", env!("CARGO_MANIFEST_DIR"))).unwrap();
         assert_eq!(sticks(&map, map.locate(from).unwrap(), map.route(from, to).unwrap(), |_| 0.04), None);
     }
 }

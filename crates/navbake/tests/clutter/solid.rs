@@ -15,7 +15,7 @@ pub(crate) fn between(a: Place, b: Place, share: f32) -> Place {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Solid {
-    centre: Place,
+    pub centre: Place,
     half: [f32; 2],
     degrees: f32,
     axis: Place,

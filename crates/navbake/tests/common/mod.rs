@@ -1,17 +1,25 @@
 //! What the tests of whole bakes share.
 
+mod files;
 mod replay;
 mod scene;
 
-use navbake::{Agent, Level, Settings};
+use navbake::{Agent, Import, Level, Settings};
 use navcore::{Filter, Map, PathError, Route, Search};
 use navfixtures::Builder;
 
+pub(crate) use files::{repaired, tables};
 pub(crate) use replay::Replay;
 pub(crate) use scene::{Scene, Shape, for_scenes};
 
 pub(crate) fn level(builder: &Builder) -> Level {
     Level::from_triangles(&builder.triangles()).unwrap()
+}
+
+pub(crate) fn read(obj: &str) -> Level {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("level.obj"), obj).unwrap();
+    Level::read(folder.path().join("level.obj"), &Import::new()).unwrap()
 }
 
 /// Settings for the default person without jumps: radius 0.3, height 1.8, step 0.4, slope 45 and cell 0.15.

@@ -5,9 +5,10 @@ use std::ptr;
 use navfixtures::Point;
 use recastnavigation_sys::*;
 
-use super::mesh::Mesh;
+use super::mesh::{Linked, Mesh};
 use super::owned::Owned;
-use super::tile::check;
+use super::tile::{COSTLY_AREA, check};
+use crate::block::COST;
 use crate::router::{Router, Trip};
 
 /// Half the box in which a point looks for ground, in the game's units. It is far smaller, and
@@ -22,41 +23,39 @@ const MAX_NODES: usize = 65_535;
 pub(crate) struct Detour {
     // Fields drop in order, and each of these three points into the next.
     query: Owned<dtNavMeshQuery>,
-    map: Owned<dtNavMesh>,
-    _mesh: Mesh,
+    map: Linked,
+    mesh: Mesh,
     filter: dtQueryFilter,
     corridor: Vec<dtPolyRef>,
     corners: Vec<Point>,
 }
 
 impl Detour {
-    pub(crate) fn open(mesh: Mesh) -> Result<Self, &'static str> {
-        let parameters = dtNavMeshParams {
-            orig: mesh.origin,
-            tileWidth: mesh.tile_size[0],
-            tileHeight: mesh.tile_size[1],
-            maxTiles: mesh.tiles.len() as i32,
-            maxPolys: mesh.tiles.iter().map(|tile| tile.polygons).max().unwrap_or(0),
-        };
+    pub(crate) fn open(mut mesh: Mesh) -> Result<Self, &'static str> {
+        let map = mesh.link()?;
         let nodes = (mesh.polygons() * NODES_PER_POLYGON).min(MAX_NODES);
-        // SAFETY: each object is new and paired with its destructor. With no flags the map only
-        // borrows the tiles' bytes, which the result keeps alive for longer than the map.
+        // SAFETY: the query is new and paired with its destructor, and the result keeps the map alive for longer.
         unsafe {
-            let map = Owned::new(dtAllocNavMesh(), dtFreeNavMesh)?;
-            check(is_whole(dtNavMesh_init(map.raw(), &parameters)), "Detour cannot number so many tiles and polygons")?;
-            for tile in &mesh.tiles {
-                let added = dtNavMesh_addTile(map.raw(), tile.data.raw().cast(), tile.bytes, 0, 0, ptr::null_mut());
-                check(is_whole(added), "Detour refused a tile")?;
-            }
             let query = Owned::new(dtAllocNavMeshQuery(), dtFreeNavMeshQuery)?;
-            check(is_whole(dtNavMeshQuery_init(query.raw(), map.raw(), nodes as i32)), "Detour refused the node pool")?;
-            let (corridor, corners) = (vec![0; nodes], vec![[0.0; 3]; nodes]);
-            Ok(Self { query, map, _mesh: mesh, filter: dtQueryFilter::new(), corridor, corners })
+            let status = dtNavMeshQuery_init(query.raw(), map.0.raw(), nodes as i32);
+            check(is_whole(status), "Detour refused the node pool")?;
+            let mut filter = dtQueryFilter::new();
+            filter.m_areaCost[usize::from(COSTLY_AREA)] = COST;
+            Ok(Self { query, map, mesh, filter, corridor: vec![0; nodes], corners: vec![[0.0; 3]; nodes] })
         }
     }
 
+    /// All that the map holds: the tiles' bytes, and the two tables that `dtNavMesh::init` allocates.
+    pub(crate) fn memory_bytes(&self) -> usize {
+        // SAFETY: the map is initialised.
+        let map = unsafe { &*self.raw() };
+        let tiles = map.m_maxTiles as usize * size_of::<dtMeshTile>();
+        let lookup = map.m_tileLutSize as usize * size_of::<*mut dtMeshTile>();
+        size_of::<dtNavMesh>() + tiles + lookup + self.mesh.bytes()
+    }
+
     pub(super) fn raw(&self) -> *mut dtNavMesh {
-        self.map.raw()
+        self.map.0.raw()
     }
 
     pub(super) fn locate(&self, point: Point) -> Option<(dtPolyRef, Point)> {

@@ -1,30 +1,33 @@
 //! A whole level through Recast, in one piece or in tiles.
 
+use std::collections::BTreeSet;
+use std::ptr;
+
 use navfixtures::{Point, Triangle};
+use recastnavigation_sys::*;
 
 use super::config::{BORDER_MARGIN, Config};
+use super::detour::is_whole;
+use super::owned::Owned;
+use super::setup::{Layout, Setup};
 use super::tile::{Baker, Frame, Tile, check};
+use crate::block::Change;
 use crate::case::Case;
 
-/// The side of a tile, in cells.
-const TILE_CELLS: i32 = 128;
 /// Recast numbers a tile's spans with 24 bits, so a tile with more columns than this cannot be trusted.
 const MAX_COLUMNS: i64 = 1 << 24;
 /// Detour shares 22 bits of a reference between the tile and the polygon.
 const MAX_TILES: i64 = 1 << 22;
 
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Layout {
-    Solo,
-    Tiled,
-}
-
 /// The finished bytes of every tile that has ground.
 pub(crate) struct Mesh {
-    pub(super) origin: Point,
-    pub(super) tile_size: [f32; 2],
-    pub(super) tiles: Vec<Tile>,
+    origin: Point,
+    tile_size: [f32; 2],
+    tiles: Vec<Tile>,
 }
+
+/// Detour's map of a mesh. It points into the mesh's bytes, so it must be dropped first.
+pub(crate) struct Linked(pub(super) Owned<dtNavMesh>);
 
 impl Mesh {
     pub(crate) fn bytes(&self) -> usize {
@@ -34,16 +37,47 @@ impl Mesh {
     pub(crate) fn polygons(&self) -> usize {
         self.tiles.iter().map(|tile| tile.polygons as usize).sum()
     }
+
+    /// Detour writes its links into the bytes, so each of its maps needs a copy.
+    pub(crate) fn copy(&self) -> Result<Self, &'static str> {
+        Ok(Self { tiles: self.tiles.iter().map(Tile::copy).collect::<Result<_, _>>()?, ..*self })
+    }
+
+    /// From the tiles' bytes to a map that can be searched.
+    pub(crate) fn link(&mut self) -> Result<Linked, &'static str> {
+        let parameters = dtNavMeshParams {
+            orig: self.origin,
+            tileWidth: self.tile_size[0],
+            tileHeight: self.tile_size[1],
+            maxTiles: self.tiles.len() as i32,
+            maxPolys: self.tiles.iter().map(|tile| tile.polygons).max().unwrap_or(0),
+        };
+        // SAFETY: the map is new and paired with its destructor. With no flags it only borrows the tiles' bytes.
+        unsafe {
+            let map = Owned::new(dtAllocNavMesh(), dtFreeNavMesh)?;
+            check(is_whole(dtNavMesh_init(map.raw(), &parameters)), "Detour cannot number so many tiles and polygons")?;
+            for tile in &self.tiles {
+                let added = dtNavMesh_addTile(map.raw(), tile.data.raw().cast(), tile.bytes, 0, 0, ptr::null_mut());
+                check(is_whole(added), "Detour refused a tile")?;
+            }
+            Ok(Linked(map))
+        }
+    }
 }
 
-/// From triangles in memory to finished bytes.
-pub(crate) fn bake(triangles: &[Triangle], case: &Case, layout: Layout) -> Result<Mesh, &'static str> {
+/// From triangles in memory to finished bytes. A change is marked into the cells, as RecastDemo's convex volumes are.
+pub(crate) fn bake(
+    triangles: &[Triangle],
+    case: &Case,
+    setup: Setup,
+    change: Option<&Change>,
+) -> Result<Mesh, &'static str> {
     let config = Config::new(case);
     let baker = Baker::new(&config, triangles)?;
-    let grid = Grid::new(triangles, &config, matches!(layout, Layout::Tiled).then_some(TILE_CELLS))?;
+    let grid = Grid::new(triangles, &config, setup.layout)?;
     let mut tiles = Vec::new();
     for (index, bin) in grid.bins(triangles).iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
-        tiles.extend(baker.bake(&grid.frame(index as i32), bin)?);
+        tiles.extend(baker.bake(&grid.frame(index as i32), bin, setup.partitioner, change)?);
     }
     check(!tiles.is_empty(), "it found no walkable ground")?;
     Ok(Mesh { origin: grid.min, tile_size: grid.tile_cells.map(|cells| cells as f32 * grid.cell), tiles })
@@ -60,13 +94,12 @@ pub(super) struct Grid {
 }
 
 impl Grid {
-    /// With no side for a tile, the level is in one piece.
-    pub(super) fn new(triangles: &[Triangle], config: &Config, side: Option<i32>) -> Result<Self, &'static str> {
+    pub(super) fn new(triangles: &[Triangle], config: &Config, layout: Layout) -> Result<Self, &'static str> {
         let [min, max] = bounds(triangles.as_flattened());
         let cells = [0, 2].map(|axis| (((max[axis] - min[axis]) / config.cell).round() as i32).max(1));
-        let (tile_cells, border) = match side {
-            None => (cells, 0),
-            Some(side) => ([side; 2], config.radius_cells + BORDER_MARGIN),
+        let (tile_cells, border) = match layout {
+            Layout::Solo => (cells, 0),
+            Layout::Tiles(side) => ([side; 2], config.radius_cells + BORDER_MARGIN),
         };
         let tiles = [0, 1].map(|side| (cells[side] - 1) / tile_cells[side] + 1);
         let product = |[a, b]: [i32; 2]| i64::from(a) * i64::from(b);
@@ -99,8 +132,18 @@ impl Grid {
         bins
     }
 
+    /// The tiles that some triangles touch and those beside them, in order.
+    pub(super) fn tiles_near(&self, triangles: &[Triangle]) -> BTreeSet<usize> {
+        let touched = self.bins(triangles).into_iter().enumerate().filter(|(_, bin)| !bin.is_empty());
+        touched.flat_map(|(tile, _)| self.around(tile)).collect()
+    }
+
+    pub(super) fn tile_width(&self) -> f32 {
+        self.tile_cells[0] as f32 * self.cell
+    }
+
     /// A tile and those beside it.
-    pub(super) fn around(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
+    fn around(&self, index: usize) -> impl Iterator<Item = usize> + use<> {
         let [columns, rows] = self.tiles;
         let [x, z] = [index as i32 % columns, index as i32 / columns];
         let places = [[x, z], [x - 1, z], [x + 1, z], [x, z - 1], [x, z + 1]].into_iter();
@@ -126,7 +169,7 @@ impl Grid {
     }
 }
 
-fn bounds(points: &[Point]) -> [Point; 2] {
+pub(super) fn bounds(points: &[Point]) -> [Point; 2] {
     points.iter().fold([[f32::INFINITY; 3], [f32::NEG_INFINITY; 3]], |[min, max], point| {
         [[0, 1, 2].map(|axis| min[axis].min(point[axis])), [0, 1, 2].map(|axis| max[axis].max(point[axis]))]
     })

@@ -10,6 +10,7 @@ use super::config::Config;
 use super::detour::is_whole;
 use super::mesh::Grid;
 use super::owned::Owned;
+use super::setup::{Partitioner, Setup};
 use super::tile::{Baker, Tile, check};
 use crate::case::Case;
 use crate::rebake::Rebaker;
@@ -23,6 +24,7 @@ pub(crate) struct Retiler {
     map: Owned<dtNavMesh>,
     tiles: BTreeMap<usize, (dtTileRef, Tile)>,
     config: Config,
+    partitioner: Partitioner,
     grid: Grid,
     /// The level's, and then those of each box.
     triangles: Vec<Triangle>,
@@ -34,10 +36,11 @@ pub(crate) struct Retiler {
 
 impl Retiler {
     /// Only the tiles that a box touches are built, with those beside them that they must be linked to.
-    pub(crate) fn new(level: &[Triangle], boxes: &[Vec<Triangle>], case: &Case, side: i32) -> crate::Result<Self> {
+    pub(crate) fn new(level: &[Triangle], boxes: &[Vec<Triangle>], case: &Case, setup: Setup) -> crate::Result<Self> {
         let config = Config::new(case);
         let triangles = [level, &boxes.concat()].concat();
-        let grid = Grid::new(&triangles, &config, Some(side))?;
+        let grid = Grid::new(&triangles, &config, setup.layout)?;
+        let near = grid.tiles_near(&triangles[level.len()..]);
         let mut first = level.len() as u32;
         let touched = |own: &Vec<Triangle>| {
             let bins = grid.bins(own).into_iter().enumerate().filter(|(_, bin)| !bin.is_empty());
@@ -47,7 +50,7 @@ impl Retiler {
             tiles
         };
         let boxes: Vec<Vec<(usize, Vec<u32>)>> = boxes.iter().map(touched).collect();
-        let width = side as f32 * config.cell;
+        let width = grid.tile_width();
         let parameters = dtNavMeshParams {
             orig: grid.min,
             tileWidth: width,
@@ -61,18 +64,17 @@ impl Retiler {
             check(is_whole(dtNavMesh_init(map.raw(), &parameters)), "Detour refused its parameters")?;
             map
         };
-        let mut near: Vec<usize> = boxes.iter().flatten().flat_map(|&(tile, _)| grid.around(tile)).collect();
-        near.sort_unstable();
-        near.dedup();
         let bins = grid.bins(level);
-        let mut retiler = Self { map, tiles: BTreeMap::new(), config, grid, triangles, bins, boxes };
+        let mut retiler =
+            Self { map, tiles: BTreeMap::new(), config, partitioner: setup.partitioner, grid, triangles, bins, boxes };
         near.into_iter().try_for_each(|tile| retiler.build(tile, &[]))?;
         Ok(retiler)
     }
 
     fn build(&mut self, index: usize, more: &[u32]) -> Result<(), &'static str> {
         let triangles = [&self.bins[index], more].concat();
-        let built = Baker::new(&self.config, &self.triangles)?.bake(&self.grid.frame(index as i32), &triangles)?;
+        let frame = self.grid.frame(index as i32);
+        let built = Baker::new(&self.config, &self.triangles)?.bake(&frame, &triangles, self.partitioner, None)?;
         // SAFETY: with no flags the map only borrows a tile's bytes, which are kept until it has let go of them.
         unsafe {
             if let Some((reference, _bytes)) = self.tiles.remove(&index) {
@@ -91,10 +93,15 @@ impl Retiler {
 }
 
 impl Rebaker for Retiler {
-    fn rebake(&mut self, number: usize, is_there: bool) -> crate::Result<()> {
+    fn add(&mut self, number: usize) -> crate::Result<()> {
         for (tile, own) in self.boxes[number].clone() {
-            self.build(tile, if is_there { &own } else { &[] })?;
+            self.build(tile, &own)?;
         }
+        Ok(())
+    }
+
+    /// Each tile is built from the level's triangles alone and those of one box, whatever it held before.
+    fn forget(&mut self, _: usize) -> crate::Result<()> {
         Ok(())
     }
 }

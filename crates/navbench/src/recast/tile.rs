@@ -1,4 +1,4 @@
-//! Recast's stages for one tile, in RecastDemo's order, with watershed regions.
+//! Recast's stages for one tile, in RecastDemo's order.
 
 use std::ffi::c_void;
 use std::{mem, ptr, slice};
@@ -8,11 +8,18 @@ use recastnavigation_sys::*;
 
 use super::config::*;
 use super::owned::Owned;
+use super::setup::Partitioner;
+use crate::block::{Change, Effect};
 
 /// The polygon flag that Detour's default filter lets through.
 pub(super) const WALK_FLAG: u16 = 1;
+/// The areas of a change. Polygons of the closed one have no flag, so no filter lets them through.
+const CLOSED_AREA: u8 = 1;
+pub(super) const COSTLY_AREA: u8 = 2;
 /// Detour marks a link to another tile with the top bit of a 16-bit polygon number.
 const MAX_POLYGONS: i32 = 0x8000;
+/// `rcBuildPolyMesh` takes time as the cube of a region's corners. With more than this, a set-up would bake for minutes.
+const MAX_OUTLINE: i32 = 2000;
 
 /// Where a tile lies. Its bounds and its size in cells include its border.
 pub(super) struct Frame {
@@ -28,6 +35,21 @@ pub(super) struct Tile {
     pub(super) data: Owned<c_void>,
     pub(super) bytes: i32,
     pub(super) polygons: i32,
+}
+
+// SAFETY: a tile is the only owner of its bytes, which any thread may free.
+unsafe impl Send for Tile {}
+
+impl Tile {
+    pub(super) fn copy(&self) -> Result<Self, &'static str> {
+        let bytes = self.bytes as usize;
+        // SAFETY: both buffers have that many bytes, and the new one is paired with its destructor.
+        unsafe {
+            let data = Owned::new(dtAlloc(bytes, dtAllocHint_DT_ALLOC_PERM), dtFree)?;
+            ptr::copy_nonoverlapping(self.data.raw().cast::<u8>(), data.raw().cast(), bytes);
+            Ok(Self { data, ..*self })
+        }
+    }
 }
 
 pub(super) struct Baker<'a> {
@@ -46,9 +68,18 @@ impl<'a> Baker<'a> {
     }
 
     /// Bakes the triangles with the given numbers. `None` if they have no walkable ground.
-    pub(super) fn bake(&self, frame: &Frame, triangles: &[u32]) -> Result<Option<Tile>, &'static str> {
-        let solid = self.rasterize(frame, triangles)?;
-        let open = self.regions(frame, solid)?;
+    pub(super) fn bake(
+        &self,
+        frame: &Frame,
+        triangles: &[u32],
+        partitioner: Partitioner,
+        change: Option<&Change>,
+    ) -> Result<Option<Tile>, &'static str> {
+        let open = self.erode(self.rasterize(frame, triangles)?)?;
+        if let Some(change) = change {
+            self.mark(&open, change);
+        }
+        self.partition(frame, &open, partitioner)?;
         let Some(polygons) = self.polygons(&open)? else { return Ok(None) };
         let detail = self.detail(&polygons, &open)?;
         self.pack(frame, &polygons, &detail).map(Some)
@@ -134,18 +165,46 @@ impl<'a> Baker<'a> {
         }
     }
 
-    fn regions(&self, frame: &Frame, solid: Owned<rcHeightfield>) -> Result<Owned<rcCompactHeightfield>, &'static str> {
-        let context = self.context.raw();
-        let open = self.erode(solid)?;
-        // SAFETY: every object is alive, and each stage runs only after the one before it succeeded.
-        unsafe {
-            check(rcBuildDistanceField(context, open.raw()), "rcBuildDistanceField failed")?;
-            check(
-                rcBuildRegions(context, open.raw(), frame.border, MIN_REGION_AREA, MERGE_REGION_AREA),
-                "rcBuildRegions failed",
-            )?;
-            Ok(open)
+    fn mark(&self, open: &Owned<rcCompactHeightfield>, change: &Change) {
+        let body = self.config.body;
+        for block in &change.blocks {
+            let bottom = block.base[1];
+            let top = bottom + block.height;
+            // An obstacle keeps a body its radius away, wherever it lies between a step above the feet and the head.
+            let (outline, [low, high], area) = match change.effect {
+                Effect::Solid => (block.outline(body.radius), [bottom - body.height, top - body.step], RC_NULL_AREA),
+                Effect::Closed => (block.outline(0.0), [bottom, top], CLOSED_AREA),
+                Effect::Costly => (block.outline(0.0), [bottom, top], COSTLY_AREA),
+            };
+            let corners = outline.as_ptr().cast();
+            // SAFETY: every object is alive, and the count is the outline's length.
+            unsafe {
+                rcMarkConvexPolyArea(self.context.raw(), corners, outline.len() as i32, low, high, area, open.raw());
+            }
         }
+    }
+
+    fn partition(
+        &self,
+        frame: &Frame,
+        open: &Owned<rcCompactHeightfield>,
+        partitioner: Partitioner,
+    ) -> Result<(), &'static str> {
+        let context = self.context.raw();
+        // SAFETY: every object is alive, and the watershed runs only once it has its distances.
+        let built = unsafe {
+            match partitioner {
+                Partitioner::Watershed => {
+                    rcBuildDistanceField(context, open.raw())
+                        && rcBuildRegions(context, open.raw(), frame.border, MIN_REGION_AREA, MERGE_REGION_AREA)
+                }
+                Partitioner::Monotone => {
+                    rcBuildRegionsMonotone(context, open.raw(), frame.border, MIN_REGION_AREA, MERGE_REGION_AREA)
+                }
+                Partitioner::Layers => rcBuildLayerRegions(context, open.raw(), frame.border, MIN_REGION_AREA),
+            }
+        };
+        check(built, "Recast could not make regions")
     }
 
     fn polygons(&self, open: &Owned<rcCompactHeightfield>) -> Result<Option<Owned<rcPolyMesh>>, &'static str> {
@@ -162,6 +221,8 @@ impl<'a> Baker<'a> {
             if (*contours.raw()).nconts == 0 {
                 return Ok(None);
             }
+            let outlines = slice::from_raw_parts((*contours.raw()).conts, (*contours.raw()).nconts as usize);
+            check(outlines.iter().all(|outline| outline.nverts <= MAX_OUTLINE), "a region has too many corners")?;
             let polygons = Owned::new(rcAllocPolyMesh(), rcFreePolyMesh)?;
             let built = rcBuildPolyMesh(context, contours.raw(), CORNERS_PER_POLYGON, polygons.raw());
             check(built, "rcBuildPolyMesh failed, as it does past 65,533 corners in a tile")?;
@@ -193,11 +254,14 @@ impl<'a> Baker<'a> {
         polygons: &Owned<rcPolyMesh>,
         detail: &Owned<rcPolyMeshDetail>,
     ) -> Result<Tile, &'static str> {
-        // SAFETY: both meshes are finished, and Recast gives each polygon a flag. The parameters are
+        // SAFETY: both meshes are finished, and Recast gives each polygon a flag and an area. The parameters are
         // plain data, in which zero means no off-mesh links. Detour allocates the bytes that it returns.
         unsafe {
             let (mesh, detail) = (&*polygons.raw(), &*detail.raw());
-            slice::from_raw_parts_mut(mesh.flags, mesh.npolys as usize).fill(WALK_FLAG);
+            let flags = slice::from_raw_parts_mut(mesh.flags, mesh.npolys as usize);
+            for (flag, &area) in flags.iter_mut().zip(slice::from_raw_parts(mesh.areas, mesh.npolys as usize)) {
+                *flag = if area == CLOSED_AREA { 0 } else { WALK_FLAG };
+            }
             let mut parameters = dtNavMeshCreateParams {
                 verts: mesh.verts,
                 vertCount: mesh.nverts,

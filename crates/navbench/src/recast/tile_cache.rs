@@ -1,5 +1,6 @@
 //! Obstacles through DetourTileCache, set up for speed: its layers are not compressed, and its scratch memory is linear.
 
+use std::collections::BTreeSet;
 use std::ffi::c_void;
 use std::{ptr, slice};
 
@@ -10,10 +11,12 @@ use super::config::{Config, MAX_EDGE_ERROR};
 use super::detour::is_whole;
 use super::mesh::Grid;
 use super::owned::Owned;
+use super::setup::Layout;
 use super::tile::{Baker, WALK_FLAG, check};
 use crate::Result;
+use crate::block::Block;
 use crate::case::Case;
-use crate::obstacles::{AT_ONCE, Carver, Crate, HEIGHT, SIDE};
+use crate::obstacles::{AT_ONCE, Carver};
 
 /// Far more than the largest tile needs.
 const SCRATCH_BYTES: usize = 4 << 20;
@@ -38,13 +41,15 @@ pub(crate) struct TileCache {
     /// DetourTileCache does not keep a body its radius from an obstacle, so each box is grown by this.
     radius: f32,
     added: Vec<dtObstacleRef>,
+    cut_short: usize,
 }
 
 impl TileCache {
-    /// With tiles of `side` cells.
-    pub(crate) fn new(triangles: &[Triangle], case: &Case, side: i32) -> Result<Self> {
+    /// With tiles of `side` cells. Only the tiles that `obstacles` will touch are built, with those beside them.
+    pub(crate) fn new(triangles: &[Triangle], case: &Case, side: i32, obstacles: &[Block]) -> Result<Self> {
         let config = Config::new(case);
-        let grid = Grid::new(triangles, &config, Some(side))?;
+        let grid = Grid::new(triangles, &config, Layout::Tiles(side))?;
+        let near = grid.tiles_near(&obstacles.iter().flat_map(Block::triangles).collect::<Vec<_>>());
         let mut scratch = Box::new(Scratch { words: vec![0; SCRATCH_BYTES / 8], used: 0 });
         // SAFETY: each object is new and paired with its destructor, and the result keeps all of them alive for as long
         // as the cache. The cache takes each layer's bytes over, with the flag that says so.
@@ -59,7 +64,7 @@ impl TileCache {
                 CreateForwardedTileCacheMeshProcess(ptr::null_mut(), Some(mark)),
                 DeleteTileCacheMeshProcess,
             )?;
-            let layers = layers(triangles, &config, &grid, &compressor)?;
+            let layers = layers(triangles, &config, &grid, &near, &compressor)?;
 
             let tile_bits = layers.len().next_power_of_two().trailing_zeros();
             check(tile_bits + LEAST_POLYGON_BITS <= REFERENCE_BITS, "Detour cannot number so many tiles")?;
@@ -111,8 +116,14 @@ impl TileCache {
                 _scratch: scratch,
                 radius,
                 added: Vec::new(),
+                cut_short: 0,
             })
         }
+    }
+
+    /// How many obstacles have reached its limit of tiles. It drops those past the limit, which spares it work.
+    pub(crate) fn cut_short(&self) -> usize {
+        self.cut_short
     }
 
     /// Rebuilds tiles until the map can be searched.
@@ -128,9 +139,9 @@ impl TileCache {
 }
 
 impl Carver for TileCache {
-    fn add(&mut self, &Crate { base: [x, y, z], radians, .. }: &Crate) -> Result<()> {
-        let centre = [x, y + HEIGHT / 2.0, z];
-        let half = [SIDE / 2.0 + self.radius, HEIGHT / 2.0, SIDE / 2.0 + self.radius];
+    fn add(&mut self, &Block { base: [x, y, z], radians, length, width, height }: &Block) -> Result<()> {
+        let centre = [x, y + height / 2.0, z];
+        let half = [length / 2.0 + self.radius, height / 2.0, width / 2.0 + self.radius];
         let mut obstacle = 0;
         // SAFETY: the cache is initialised, and each point is three floats.
         let status = unsafe {
@@ -141,11 +152,8 @@ impl Carver for TileCache {
         self.update()?;
         // SAFETY: the reference is that of a live obstacle.
         let touched = unsafe { (*dtTileCache_getObstacleByRef(self.cache.raw(), obstacle)).ntouched };
-        // It drops the tiles past its limit without a word, which would spare it work.
-        Ok(check(
-            i32::from(touched) < DT_MAX_TOUCHED_TILES,
-            "an obstacle touches more tiles than DetourTileCache rebuilds",
-        )?)
+        self.cut_short += usize::from(i32::from(touched) >= DT_MAX_TOUCHED_TILES);
+        Ok(())
     }
 
     fn remove_oldest(&mut self) -> Result<()> {
@@ -156,16 +164,19 @@ impl Carver for TileCache {
     }
 }
 
-/// The bytes of every layer of every tile.
+/// The bytes of every layer of some tiles.
 fn layers(
     triangles: &[Triangle],
     config: &Config,
     grid: &Grid,
+    tiles: &BTreeSet<usize>,
     compressor: &Owned<dtTileCacheCompressor>,
 ) -> Result<Vec<(Owned<c_void>, i32)>> {
     let baker = Baker::new(config, triangles)?;
     let mut all = Vec::new();
-    for (index, bin) in grid.bins(triangles).iter().enumerate().filter(|(_, bin)| !bin.is_empty()) {
+    for (index, bin) in
+        grid.bins(triangles).iter().enumerate().filter(|(tile, bin)| tiles.contains(tile) && !bin.is_empty())
+    {
         let frame = grid.frame(index as i32);
         let set = baker.layers(&frame, bin)?;
         // SAFETY: the set has as many layers as it says, each with its three grids. Detour allocates the bytes.

@@ -3,17 +3,16 @@
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
-use bevy_asset::{AssetEvent, AssetId, AssetServer, Assets, Handle};
+use bevy_asset::{AssetEvent, AssetId, Assets};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
-use bevy_math::Affine3A;
-use bevy_mesh::{Mesh, Mesh3d, PrimitiveTopology};
+use bevy_math::{Affine3A, Vec3A};
+use bevy_mesh::{Mesh, PrimitiveTopology, VertexAttributeValues};
 use bevy_transform::helper::TransformHelper;
 use navbake::Level;
 
-use super::NavSource;
+use super::sources::Sources;
 use crate::faults::Faults;
-use crate::level::load_failure;
 
 /// An entity's mesh, where it stood when it was read.
 #[derive(Clone)]
@@ -27,28 +26,22 @@ pub(super) type Parts = BTreeMap<Entity, Part>;
 
 #[derive(SystemParam)]
 pub(crate) struct Scene<'w, 's> {
-    sources: Query<'w, 's, Entity, With<NavSource>>,
-    children: Query<'w, 's, &'static Children>,
-    handles: Query<'w, 's, &'static Mesh3d>,
+    sources: Sources<'w, 's>,
     places: TransformHelper<'w, 's>,
     meshes: Res<'w, Assets<Mesh>>,
-    server: Res<'w, AssetServer>,
     events: MessageReader<'w, 's, AssetEvent<Mesh>>,
     /// The meshes that have been edited since the parts were last brought up to date.
     edited: Local<'s, HashSet<AssetId<Mesh>>>,
 }
 
 impl Scene<'_, '_> {
-    fn marked(&self) -> impl Iterator<Item = (Entity, &Handle<Mesh>)> {
-        let entities = self.sources.iter().flat_map(|root| self.children.iter_descendants(root).chain([root]));
-        entities.filter_map(|entity| Some((entity, &self.handles.get(entity).ok()?.0)))
+    /// What must be done in every frame of a bake.
+    pub(super) fn watch(&mut self, faults: &mut Faults) {
+        self.sources.survey(faults);
+        self.note_edits();
     }
 
-    /// What must be done in every frame, even during a bake.
-    pub(super) fn watch(&mut self, faults: &mut Faults) {
-        for (entity, handle) in self.marked() {
-            faults.check(entity, "load the mesh", load_failure(&self.server, handle.into()));
-        }
+    fn note_edits(&mut self) {
         for event in self.events.read() {
             if let AssetEvent::Modified { id } = event {
                 self.edited.insert(*id);
@@ -56,10 +49,23 @@ impl Scene<'_, '_> {
         }
     }
 
-    /// Brings the parts up to date, and returns the levels that came or went. It waits for meshes that are loading.
-    pub(super) fn update(&mut self, parts: &mut Parts, faults: &mut Faults) -> Option<Vec<Arc<Level>>> {
+    /// Brings the parts up to date, and returns the levels that came or went.
+    ///
+    /// It returns `None` while a scene or a mesh is loading. It does the same if there is no mesh and `needs_mesh` is
+    /// set, since a game may spawn its sources some frames after its baker.
+    pub(super) fn update(
+        &mut self,
+        parts: &mut Parts,
+        needs_mesh: bool,
+        faults: &mut Faults,
+    ) -> Option<Vec<Arc<Level>>> {
+        self.note_edits();
+        let survey = self.sources.survey(faults);
+        if survey.is_spawning || needs_mesh && survey.meshes.is_empty() && !survey.has_failure {
+            return None;
+        }
         let mut now = BTreeMap::new();
-        for (entity, handle) in self.marked().filter(|&(_, handle)| load_failure(&self.server, handle.into()).is_ok()) {
+        for (entity, handle) in survey.meshes {
             if let Some(place) = faults.check(entity, "bake the mesh", self.places.compute_global_transform(entity)) {
                 now.insert(entity, (self.meshes.get(handle)?, (handle.id(), place.affine())));
             }
@@ -84,11 +90,23 @@ impl Scene<'_, '_> {
     }
 }
 
+/// The positions of a mesh's vertices, in its own frame.
+fn positions(mesh: &Mesh) -> Result<Vec<Vec3A>> {
+    match (mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)?, mesh.final_aabb) {
+        (VertexAttributeValues::Float32x3(positions), _) => Ok(positions.iter().copied().map(Vec3A::from).collect()),
+        // `Mesh::compress_positions` stores each coordinate as running from -1 to 1 across the mesh's box.
+        (VertexAttributeValues::Snorm16x4(positions), Some(bounds)) => {
+            let middle = bounds.min.midpoint(bounds.max);
+            let step = (bounds.max - middle) / f32::from(i16::MAX);
+            Ok(positions.iter().map(|&[x, y, z, _]| middle + step * Vec3A::from([x, y, z].map(f32::from))).collect())
+        }
+        _ => Err("its positions are neither three floats nor compressed by Bevy".into()),
+    }
+}
+
 fn read(mesh: &Mesh, place: Affine3A) -> Result<Level> {
-    let positions =
-        mesh.try_attribute(Mesh::ATTRIBUTE_POSITION)?.as_float3().ok_or("its positions are not three floats")?;
     let vertices: Vec<[f32; 3]> =
-        positions.iter().map(|&corner| place.transform_point3(corner.into()).into()).collect();
+        positions(mesh)?.into_iter().map(|corner| place.transform_point3a(corner).into()).collect();
     let indices: Vec<u32> = match mesh.try_indices_option()? {
         Some(indices) => indices.iter().map(|index| index as u32).collect(),
         None => (0..vertices.len() as u32).collect(),

@@ -1,6 +1,7 @@
 //! Bakes the scene in the background, and rebakes what changes.
 
 mod meshes;
+mod sources;
 
 use std::sync::Arc;
 
@@ -17,6 +18,9 @@ use crate::faults::Faults;
 use crate::{NavLevel, NavMap, Navigation};
 
 /// Has the meshes of an entity and its descendants baked. They must be kept in the main world, as they are by default.
+///
+/// A descendant is left out if it is hidden, if its `VisibilityRange` starts away from the camera, or if it is skinned. The
+/// entity that has this component is never left out, so give an invisible wall one of its own.
 ///
 /// Moving, adding or removing one costs a rebake. For what moves all the time, use a [`NavObstacle`](crate::NavObstacle).
 #[derive(Component, Clone, Copy, Debug, Default)]
@@ -45,7 +49,7 @@ impl NavBaker {
         Self { bodies, parts: Default::default(), outdated: None, job: None, maps: Vec::new(), is_busy: true }
     }
 
-    /// Whether it is baking, or waiting for meshes to load.
+    /// Whether it is baking, or waiting for its first mesh or for a scene or a mesh to load.
     pub fn is_busy(&self) -> bool {
         self.is_busy
     }
@@ -77,19 +81,20 @@ pub(crate) fn bake(
     navigation: Option<ResMut<Navigation>>,
     mut faults: Faults,
 ) {
-    scene.watch(&mut faults);
     if !baker.maps.is_empty() && baker.maps != level.maps {
         *baker = NavBaker::new(baker.bodies.to_vec());
     }
     let maps = navigation.filter(|_| !baker.maps.is_empty()).map(|navigation| &mut navigation.into_inner().maps);
     let Some(job) = &mut baker.job else {
-        let changed = scene.update(&mut baker.parts, &mut faults);
+        let needs_mesh = baker.maps.is_empty();
+        let changed = scene.update(&mut baker.parts, needs_mesh, &mut faults);
         if let Some(changed @ [_, ..]) = changed.as_deref() {
             baker.begin(changed, maps.cloned());
         }
         baker.is_busy = changed.is_none() || baker.job.is_some();
         return;
     };
+    scene.watch(&mut faults);
     let Some(done) = check_ready(job) else { return };
     baker.job = None;
     let taken = done.and_then(|done| {

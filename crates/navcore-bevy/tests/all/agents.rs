@@ -1,8 +1,9 @@
 use bevy_app::FixedUpdate;
 use bevy_ecs::prelude::*;
-use bevy_math::Vec3;
+use bevy_math::{Quat, Vec3};
+use bevy_transform::components::Transform;
 use navcore_bevy::navcore::behaviour::Status;
-use navcore_bevy::navcore::{Hint, PathBuilder, Segment};
+use navcore_bevy::navcore::{Handling, Hint, PathBuilder, Segment};
 use navcore_bevy::navcrowd::CrowdEvent;
 use navcore_bevy::*;
 
@@ -47,6 +48,26 @@ fn an_agent_follows_a_child_entity_and_stands_when_that_is_gone() {
     game.play(20);
     assert_eq!(game.state(guard).position, stood);
     assert!(game.errors.is_empty(), "{:?}", game.errors);
+}
+
+#[test]
+fn agents_stop_in_range_of_a_point_or_of_an_obstacles_surface() {
+    let mut game = Game::on("castle.nav");
+    let well = game.spawn(Vec3::new(14.0, 0.5, 3.0), NavObstacle::cylinder(1.0, 1.0));
+    let worker = game.walker(Vec3::new(10.5, 0.0, 3.0), NavTarget::NearEntity(well, 0.0));
+    let archer = game.walker(Vec3::new(4.0, 0.0, 5.0), NavTarget::NearPoint(Vec3::new(9.0, 0.0, 5.0), 3.0));
+    game.play(60);
+    for (agent, x) in [(worker, 12.45), (archer, 6.1)] {
+        let state = game.state(agent);
+        assert!(state.status == Status::Arrived && (state.position.x - x).abs() < 0.25, "{state:?}");
+        assert_eq!(game.count(agent, CrowdEvent::Arrived), 1);
+    }
+    game.transform(well).translation.y = 30.0;
+    game.play(10);
+    assert_eq!(game.state(worker).blockage, Some(navcore::Blockage::GoalOffMap));
+    game.despawn(well);
+    game.play(10);
+    assert!(game.state(worker).blockage.is_none() && game.errors.is_empty(), "{:?}", game.errors);
 }
 
 #[test]
@@ -159,4 +180,64 @@ fn an_agent_that_is_carried_off_or_retired_leaves_no_ghost() {
     game.play(100);
     assert_eq!((game.navigation().crowd.members().count(), game.events.len()), (0, 0));
     assert_eq!([carried, retired].map(|it| game.state(it).hint), [Hint::Wait; 2]);
+}
+
+#[test]
+fn an_agent_that_is_nudged_in_every_frame_gathers_speed_and_arrives() {
+    for nudge in [Vec3::Y * 0.01, Vec3::Y * -0.2, Vec3::Z * 0.01, Vec3::X * -0.01] {
+        let mut game = Game::on("castle.nav");
+        let guard = game.walker(OUTSIDE, INSIDE);
+        game.agent(guard).handling = Handling::new().acceleration(3.0);
+        for frame in 0..120 {
+            game.play(1);
+            game.transform(guard).translation += nudge;
+            // It takes a second to reach its speed.
+            assert!(frame != 25 || game.state(guard).velocity.length() > 2.9, "{nudge}: {:?}", game.state(guard));
+        }
+        assert_eq!(game.count(guard, CrowdEvent::Arrived), 1, "{nudge}: {:?}", game.state(guard));
+        assert!(game.errors.is_empty(), "{:?}", game.errors);
+    }
+}
+
+#[test]
+fn pushes_move_an_agent_but_not_through_a_closed_gate() {
+    let mut game = Game::on("castle.nav");
+    let Navigation { maps, filters, .. } = game.navigation();
+    filters[0].close(&maps[0], "gate").unwrap();
+    let guard = game.walker(OUTSIDE, NavTarget::None);
+    game.play(1);
+    for pushes in 1..=90 {
+        game.transform(guard).translation.x += 0.1;
+        game.play(1);
+        assert!(pushes != 10 || game.state(guard).position.distance(OUTSIDE + Vec3::X) < 0.01);
+    }
+    assert!(game.state(guard).position.x < 11.0 && game.errors.is_empty(), "{:?}", game.state(guard));
+}
+
+#[test]
+fn a_nudge_does_not_take_an_agent_out_of_a_portal() {
+    let mut game = Game::on("castle.nav");
+    let guard = game.walker(Vec3::new(17.0, 0.0, 5.5), Vec3::new(15.0, 8.0, 8.0));
+    for _ in 0..200 {
+        game.play(1);
+        game.transform(guard).translation += Vec3::new(0.004, 0.01, 0.0);
+    }
+    let kinds: Vec<_> = game.events.iter().map(|event| event.kind).take(3).collect();
+    let is_one_ride =
+        matches!(kinds[..], [CrowdEvent::EnteredPortal(_), CrowdEvent::LeftPortal(_), CrowdEvent::Arrived]);
+    assert!(is_one_ride && game.errors.is_empty(), "{kinds:?} {:?}", game.errors);
+}
+
+#[test]
+fn an_agent_under_a_moved_and_turned_parent_walks_in_the_worlds_frame() {
+    let mut game = Game::on("castle.nav");
+    let frame =
+        Transform::from_xyz(40.0, 3.0, -7.0).with_rotation(Quat::from_rotation_y(1.0)).with_scale(Vec3::splat(2.0));
+    let squad = game.app.world_mut().spawn(frame).id();
+    let start = frame.compute_affine().inverse().transform_point3(OUTSIDE);
+    let guard = game.spawn(start, (NavAgent::new(0.3, 3.0).toward(INSIDE), ChildOf(squad)));
+    game.play(80);
+    let in_the_world = frame * *game.transform(guard);
+    assert!(in_the_world.translation.distance(INSIDE) <= 0.15 && in_the_world.forward().dot(Vec3::X) > 0.99);
+    assert_eq!((game.count(guard, CrowdEvent::Arrived), game.errors.len()), (1, 0));
 }

@@ -1,7 +1,12 @@
 use bevy_asset::{AssetApp, Assets, Handle, RenderAssetUsages};
+use bevy_camera::visibility::{Visibility, VisibilityRange};
 use bevy_ecs::prelude::*;
+use bevy_ecs::reflect::AppTypeRegistry;
 use bevy_math::Vec3;
+use bevy_mesh::skinning::SkinnedMesh;
 use bevy_mesh::{Mesh, Mesh3d, PrimitiveTopology};
+use bevy_transform::components::{GlobalTransform, Transform, TransformTreeChanged};
+use bevy_world_serialization::{WorldAsset, WorldAssetRoot, WorldSerializationPlugin};
 use navcore_bevy::navbake::{Agent, Settings};
 use navcore_bevy::navcore::behaviour::Status;
 use navcore_bevy::*;
@@ -114,4 +119,103 @@ fn a_mesh_that_fails_to_load_is_reported_and_left_out() {
     settle(&mut game);
     assert!(game.has_ground(WEST.into()));
     assert_eq!(game.errors.iter().map(|error| error.entity).collect::<Vec<_>>(), [Some(missing)]);
+}
+
+fn is_busy(game: &Game) -> bool {
+    game.app.world().resource::<NavBaker>().is_busy()
+}
+
+fn scene_baker() -> Game {
+    let mut game = baker();
+    game.app.add_plugins(WorldSerializationPlugin);
+    let mut types = game.app.world().resource::<AppTypeRegistry>().write();
+    types.register::<Mesh3d>();
+    types.register::<Transform>();
+    types.register::<GlobalTransform>();
+    types.register::<TransformTreeChanged>();
+    drop(types);
+    game
+}
+
+#[test]
+fn it_is_busy_until_it_has_a_source_and_every_scene_has_spawned() {
+    let mut game = scene_baker();
+    game.play(3);
+    assert!(is_busy(&game));
+    let (root, _) = add(&mut game, Vec3::ZERO, floor(16.0), NavSource);
+    let late = game.app.world().resource::<Assets<WorldAsset>>().reserve_handle();
+    game.spawn(Vec3::X * 8.0, (WorldAssetRoot(late.clone()), ChildOf(root)));
+    let mut scene = World::new();
+    scene.spawn(Mesh3d(meshes(&mut game).add(wall())));
+    for _ in 0..20 {
+        game.play(1);
+        assert!(is_busy(&game) && !game.app.world().contains_resource::<Navigation>());
+    }
+    game.app.world_mut().resource_mut::<Assets<WorldAsset>>().insert(&late, WorldAsset::new(scene)).unwrap();
+    settle(&mut game);
+    assert!(game.has_ground(WEST.into()) && !game.has_ground([8.0, 0.0, 3.0]) && !game.has_ground(EAST.into()));
+
+    let later = game.app.world().resource::<Assets<WorldAsset>>().reserve_handle();
+    game.spawn(Vec3::ZERO, (WorldAssetRoot(later), NavSource));
+    game.play(5);
+    assert!(is_busy(&game) && game.errors.is_empty(), "{:?}", game.errors);
+}
+
+#[test]
+fn a_scene_that_fails_to_load_is_reported_and_not_waited_for() {
+    let mut game = scene_baker();
+    let missing = WorldAssetRoot(game.server().load("missing.scn.ron"));
+    let missing = game.spawn(Vec3::ZERO, (missing, NavSource));
+    settle(&mut game);
+    assert_eq!(game.errors.iter().map(|error| error.entity).collect::<Vec<_>>(), [Some(missing)]);
+}
+
+#[test]
+fn compressed_meshes_are_baked_where_they_are_drawn() {
+    let mut game = baker();
+    for mut mesh in [floor(16.0).translated_by(Vec3::X), wall().translated_by(Vec3::X * 12.0)] {
+        mesh.compress_positions().unwrap();
+        add(&mut game, Vec3::NEG_X, mesh, NavSource);
+    }
+    settle(&mut game);
+    // The floor starts at 0 and the wall is at 11. The feet keep 0.3 from each.
+    assert_eq!([0.1, 0.6, 10.4, 10.9].map(|x| game.has_ground([x, 0.0, 3.0])), [false, true, true, false]);
+    assert!(game.errors.is_empty(), "{:?}", game.errors);
+}
+
+/// Whether a wall is baked that has some components, under a parent that has others. Their source is hidden.
+fn is_baked(parent: impl Bundle, own: impl Bundle) -> bool {
+    let mut game = baker();
+    let (root, _) = add(&mut game, Vec3::ZERO, floor(8.0), (NavSource, Visibility::Hidden));
+    let parent = game.spawn(Vec3::ZERO, (parent, ChildOf(root)));
+    add(&mut game, Vec3::X * 5.0, wall(), (own, ChildOf(parent)));
+    settle(&mut game);
+    assert!(game.has_ground(WEST.into()));
+    !game.has_ground([5.0, 0.0, 3.0])
+}
+
+#[test]
+fn hidden_low_detail_and_skinned_meshes_are_left_out_unless_they_are_sources() {
+    assert!(is_baked(Visibility::Inherited, Visibility::Inherited));
+    assert!(!is_baked((), Visibility::Hidden));
+    assert!(!is_baked(Visibility::Hidden, Visibility::Inherited));
+    assert!(is_baked(Visibility::Hidden, Visibility::Visible));
+    assert!(is_baked(Visibility::Hidden, (Visibility::Hidden, NavSource)));
+    assert!(is_baked((), VisibilityRange::abrupt(0.0, 20.0)));
+    assert!(!is_baked((), VisibilityRange::abrupt(20.0, 90.0)));
+    assert!(!is_baked((), SkinnedMesh::default()));
+}
+
+#[test]
+fn a_wall_that_is_hidden_or_shown_is_rebaked() {
+    let mut game = baker();
+    let (root, _) = add(&mut game, Vec3::ZERO, floor(8.0), NavSource);
+    let (door, _) = add(&mut game, Vec3::X * 5.0, wall(), ChildOf(root));
+    for (visibility, is_open) in
+        [(Visibility::Inherited, false), (Visibility::Hidden, true), (Visibility::Inherited, false)]
+    {
+        game.app.world_mut().entity_mut(door).insert(visibility);
+        settle(&mut game);
+        assert_eq!(game.has_ground([5.0, 0.0, 3.0]), is_open);
+    }
 }

@@ -5,6 +5,7 @@ use bevy_asset::{Asset, AssetApp, AssetLoader, LoadContext};
 use bevy_math::Vec3;
 use bevy_reflect::TypePath;
 use navcore_bevy::navcore::behaviour::Status;
+use navcore_bevy::navcrowd::CrowdEvent;
 use navcore_bevy::*;
 
 use crate::game::{Game, INSIDE, OUTSIDE, golden};
@@ -129,11 +130,65 @@ fn a_reload_puts_an_agent_in_a_lift_at_the_top() {
     let mut game = Game::on("castle.nav");
     let guard = game.walker(Vec3::new(17.0, 0.0, 5.5), Vec3::new(15.0, 8.0, 8.0));
     game.wait(|game| game.state(guard).position.y > 4.0);
-    let assets = game.app.world().resource::<NavLevel>().maps[0].id();
-    let again = NavMap::from_bytes(fs::read(golden("castle.nav")).unwrap()).unwrap();
-    game.app.world_mut().resource_mut::<bevy_asset::Assets<NavMap>>().insert(assets, again).unwrap();
-    game.play(1);
+    reload(&mut game);
     assert!(game.state(guard).position.y > 7.9 && game.errors.is_empty(), "{:?}", game.errors);
+    assert!(matches!(game.events[1].kind, CrowdEvent::LeftPortal(_)));
+}
+
+/// Replaces the castle with itself, and plays a frame.
+fn reload(game: &mut Game) {
+    let id = game.app.world().resource::<NavLevel>().maps[0].id();
+    let again = NavMap::from_bytes(fs::read(golden("castle.nav")).unwrap()).unwrap();
+    game.app.world_mut().resource_mut::<bevy_asset::Assets<NavMap>>().insert(id, again).unwrap();
+    game.play(1);
+}
+
+#[test]
+fn a_reload_repeats_no_event_and_swallows_no_new_one() {
+    let mut game = Game::on("castle.nav");
+    let Navigation { maps, filters, .. } = game.navigation();
+    filters[0].close(&maps[0], "gate").unwrap();
+    let player = game.spawn(OUTSIDE + Vec3::Z * 2.0, ());
+    let walker = game.walker(OUTSIDE, OUTSIDE + Vec3::X * 2.0);
+    let follower = game.walker(OUTSIDE + Vec3::new(-2.0, 0.0, 2.0), player);
+    let shut_out = game.walker(OUTSIDE - Vec3::Z, INSIDE);
+    game.play(40);
+    assert_eq!(game.events.len(), 3);
+    for frames in [0, 0, 20] {
+        reload(&mut game);
+        let statuses = [walker, follower, shut_out].map(|it| game.state(it).status);
+        assert_eq!(statuses, [Status::Arrived, Status::Arrived, Status::Blocked]);
+        game.play(frames);
+    }
+    assert_eq!(game.events.len(), 3, "{:?}", game.events);
+
+    game.agent(walker).target = (OUTSIDE - Vec3::X * 2.0).into();
+    game.transform(player).translation.x += 2.0;
+    let Navigation { maps, filters, .. } = game.navigation();
+    filters[0].open(&maps[0], "gate").unwrap();
+    reload(&mut game);
+    game.play(100);
+    assert_eq!([walker, follower, shut_out].map(|it| game.count(it, CrowdEvent::Arrived)), [2, 2, 1]);
+}
+
+#[test]
+fn a_reload_keeps_cost_functions_capacities_and_the_goals_of_behaviours() {
+    let mut game = Game::on("castle.nav");
+    let patrol = game.walker(OUTSIDE, NavTarget::None);
+    game.play(1);
+    let id = game.state(patrol).member.unwrap();
+    let Navigation { maps, filters, crowd, .. } = game.navigation();
+    filters[0].set_cost(&maps[0], "gate", 2.0).unwrap();
+    filters[0].set_cost_function(|stretch| if stretch.ends()[1][0] > 12.0 { f32::INFINITY } else { 0.0 });
+    let lift = maps[0].portals().find_map(|portal| portal.name()).unwrap().to_owned();
+    crowd.set_capacity(&maps[0], &lift, 4).unwrap();
+    crowd.member_mut(id).unwrap().go_to([4.0, 0.0, 7.0]).unwrap();
+    reload(&mut game);
+    let guard = game.walker(OUTSIDE + Vec3::X, INSIDE);
+    game.play(40);
+    assert_eq!(game.state(guard).status, Status::Blocked);
+    assert!(game.state(patrol).position.distance(Vec3::new(4.0, 0.0, 7.0)) <= 0.15);
+    assert!(game.navigation().crowd.capacities().eq([(lift.as_str(), 4)]));
 }
 
 #[test]

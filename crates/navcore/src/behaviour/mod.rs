@@ -1,18 +1,21 @@
-//! Small parts for a game's own AI: go to, follow, flee, patrol, wander and search.
+//! Small parts for a game's own AI: go to, follow, flee, patrol, wander and hunt.
 //!
-//! A behaviour only chooses where to go. A [`Mover`] gets there: a [`Walker`], or a type of the game's own. Each frame,
-//! the game updates whichever behaviour it likes, then the mover, and it may change behaviour at any time.
+//! A behaviour only chooses where to go. A [`Mover`] gets there: a [`Walker`], a crowd's member, or a
+//! [`Navigator`](crate::Navigator) that drives a type of the game's own. Each frame, the game updates whichever
+//! behaviour it likes, then the mover, and it may change behaviour at any time.
 //! Distances are in game units. A point that is not finite, or a negative distance or time, is an error.
 //!
 //! ```no_run
 //! use navcore::behaviour::{Context, Patrol, Walker, Waypoint};
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # let map = navcore::Map::open("baked/keep.human.nav")?;
-//! let (filter, mut search, mut planner) = (navcore::Filter::new(), navcore::Search::new(), navcore::Planner::new());
+//! let filter = navcore::Filter::new();
+//! let mut search = navcore::Search::new();
+//! let mut planner = navcore::Planner::new();
 //! let mut guard = Walker::new(&map, [2.0, 0.0, 3.0], 1.5, navcore::PathBuilder::new())?;
-//! let mut round = Patrol::new([Waypoint::new([2.0, 0.0, 3.0]), Waypoint::new([8.0, 0.0, 12.0]).wait(4.0)])?;
+//! let mut patrol = Patrol::new([Waypoint::new([2.0, 0.0, 3.0]), Waypoint::new([8.0, 0.0, 12.0]).wait(4.0)])?;
 //! loop {
-//!     round.update(&mut guard, &mut Context::new(&map, &filter, &mut search, 1.0 / 60.0)?)?;
+//!     patrol.update(&mut guard, &mut Context::new(&map, &filter, &mut search, 1.0 / 60.0)?)?;
 //!     planner.run(&map, 2000);
 //!     let pose = guard.update(&map, &filter, &mut planner, 1.0 / 60.0)?;
 //! }
@@ -24,42 +27,16 @@ mod follow;
 mod hunt;
 mod patrol;
 mod places;
-mod walker;
 mod wander;
 
+pub use crate::agent::{Mover, Status, Walker};
 pub use flee::Flee;
 pub use follow::Follow;
 pub use hunt::Hunt;
 pub use patrol::{Patrol, Waypoint};
-pub(crate) use places::nearest_ground;
-pub use walker::Walker;
 pub use wander::Wander;
 
 use crate::{BadInput, Filter, Map, Search};
-
-/// How a mover or a behaviour is getting on.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
-    /// It is on its way, or is waiting for a route.
-    Moving,
-    /// It is where it should be.
-    Arrived,
-    /// There is no way there just now.
-    Blocked,
-}
-
-/// Something that a behaviour can send to a place.
-pub trait Mover {
-    /// Where its feet are, or else where the jump or custom portal that it is in will leave them.
-    fn next_stop(&self) -> [f32; 3];
-
-    /// Sends it to a point. Sending it where it is already going changes nothing, so this is the *go to* behaviour.
-    fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, BadInput>;
-
-    /// Makes it stand, once it is out of any jump or custom portal.
-    fn stop(&mut self);
-}
 
 /// What a behaviour needs for one frame. Make one each frame, and lend it to every unit's behaviour in turn.
 #[derive(Debug)]

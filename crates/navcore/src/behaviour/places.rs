@@ -72,25 +72,10 @@ pub(super) fn places_around(
     Ok(found)
 }
 
-/// As [`nearest_ground`], or `None` if the point's chunk is not loaded.
+/// As [`Map::nearest_ground`], or `None` if the point's chunk is not loaded.
 pub(super) fn loaded_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Option<Location>, BadInput> {
-    match nearest_ground(map, point) {
+    match map.nearest_ground(point) {
         Err(BadInput::NotLoaded(_)) => Ok(None),
         ground => ground.map(Some),
     }
-}
-
-/// The ground that a point stands for, or else the nearest there is.
-pub(crate) fn nearest_ground(map: &Map<'_>, point: [f32; 3]) -> Result<Location, BadInput> {
-    /// Each look is this many times as far as the last.
-    const WIDER: f32 = 4.0;
-    BadInput::check_place("position", point)?;
-    let reaches = core::iter::successors(Some(map.meta.height.max(map.meta.cell)), |reach| {
-        Some(reach * WIDER).filter(|reach| reach.is_finite())
-    });
-    let found = match map.locate(point) {
-        Err(PathError::NotLoaded(chunk)) => return Err(BadInput::NotLoaded(chunk)),
-        found => found.ok().or_else(|| reaches.into_iter().find_map(|reach| map.locate_within(point, reach).ok())),
-    };
-    found.ok_or(BadInput::OutOfRange("position"))
 }

@@ -4,7 +4,7 @@ use alloc::vec;
 use alloc::vec::Vec;
 
 use crate::Map;
-use crate::geometry::{LocalPoint, Span, Vec2};
+use crate::geometry::{LocalPoint, Span, Vec2, clip};
 use crate::map::Ground;
 
 /// In agent heights: how far a triangle may be from the stored ground before it is divided.
@@ -55,11 +55,8 @@ fn fits(map: &Map<'_>, ground: &Ground<'_>, [a, b, c]: [LocalPoint; 3]) -> bool 
 
 /// The part of a convex outline where `depth` is not negative.
 fn half(outline: &[Vec2], depth: impl Fn(Vec2) -> f32) -> Vec<Vec2> {
-    let sides = outline.iter().zip(outline.iter().cycle().skip(1));
-    let kept = sides.flat_map(|(&from, &to)| {
-        let (before, after) = (depth(from), depth(to));
-        let crossing = (before * after < 0.0).then(|| Span::new(from, to).at(before / (before - after)));
-        (before >= 0.0).then_some(from).into_iter().chain(crossing)
-    });
-    kept.collect()
+    let point_at = |from: Vec2, to: Vec2, t: f64| Span::new(from, to).at(t as f32);
+    let mut kept = Vec::new();
+    clip(outline, 0.0, |corner| f64::from(-depth(corner)), point_at, |corner| kept.push(corner));
+    kept
 }

@@ -23,13 +23,8 @@
 mod ground;
 
 use crate::format::WALK;
-use crate::geometry::{Span, Vec2};
-use crate::{Map, PathError, Portal, Route, Sector, Up};
-
-/// A circle is drawn with this many sides.
-const SIDES: usize = 16;
-/// The turn from one of its corners to the next.
-const SIDE_TURN: Vec2 = Vec2::new(0.923_879_5, 0.382_683_43);
+use crate::geometry::Span;
+use crate::{Map, PathError, Portal, Route, Sector};
 
 /// What a line or a triangle stands for. The colours are the game's to choose.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -132,15 +127,4 @@ impl Route {
 
 fn polyline(canvas: &mut dyn Canvas, layer: Layer, points: &[[f32; 3]]) {
     points.windows(2).for_each(|pair| canvas.line(layer, [pair[0], pair[1]]));
-}
-
-/// The corners of a level circle. `navcrowd` shares this.
-#[doc(hidden)]
-pub fn circle(up: Up, centre: [f32; 3], radius: f32) -> [[f32; 3]; SIDES] {
-    let mut spoke = Vec2::new(radius, 0.0);
-    core::array::from_fn(|_| {
-        let offset = up.level(spoke);
-        spoke = spoke * SIDE_TURN.x + spoke.left() * SIDE_TURN.z;
-        [0, 1, 2].map(|axis| centre[axis] + offset[axis])
-    })
 }

@@ -4,8 +4,7 @@ use super::{Change, CostFunction, Filter, LeapTiming, Stretch};
 use crate::format::{LeapRow, NONE, NameRow, Table};
 use crate::geometry::{Vec2, greater};
 use crate::map::Tables;
-use crate::search::Encloses;
-use crate::{Map, Portal, PortalId, Search, Sector, SectorId};
+use crate::{Map, Portal, PortalId, Sector, SectorId};
 
 /// A map as one filter sees it. What is closed costs infinity.
 #[derive(Clone, Copy)]
@@ -15,34 +14,24 @@ pub(crate) struct Rules<'a> {
     pub tables: Tables<'a>,
 }
 
-/// What a filter that has been changed does.
-pub(super) struct Effects {
-    named_cost: fn(&Rules<'_>, u32) -> Option<f32>,
-    forbids: fn(&Rules<'_>, u16) -> bool,
-    encloses: Encloses,
-}
-
-pub(super) static EFFECTS: Effects = Effects {
-    named_cost: |Rules { filter, tables, .. }, name| {
-        let added = || {
-            let index = filter.added_changes.binary_search_by(|(known, _)| known.as_str().cmp(tables.name(name)));
-            index.ok().map(|index| &filter.added_changes[index].1)
-        };
-        let &Change { closed, cost, .. } = filter.baked_changes().get(name as usize).or_else(added)?;
-        if closed { Some(f32::INFINITY) } else { cost }
-    },
-    forbids: |Rules { filter, tables, .. }, action| {
-        filter.forbidden >> action & 1 != 0
-            || filter.added_forbidden.iter().any(|known| known == tables.action(action.into()))
-    },
-    encloses: Search::encloses,
-};
-
 impl Rules<'_> {
-    #[inline(never)]
     pub(crate) fn named_cost(&self, name: u32) -> f32 {
-        let changed = self.filter.effects.and_then(|effects| (effects.named_cost)(self, name));
-        changed.unwrap_or_else(|| self.tables.row::<NameRow>(Table::Names, name).cost)
+        let row: NameRow = self.tables.row(Table::Names, name);
+        match self.filter.named().change(row.name.of(self.tables.bytes(Table::Text)).unwrap_or_default()) {
+            Some(Change { closed: true, .. }) => f32::INFINITY,
+            Some(Change { cost: Some(cost), .. }) => cost,
+            _ => row.cost,
+        }
+    }
+
+    /// What an area or a custom portal costs, or would if it were not closed.
+    pub(crate) fn cost_if_open(&self, name: u32) -> f32 {
+        let change = self.filter.named().change(self.tables.name(name).as_bytes());
+        change.and_then(|change| change.cost).unwrap_or(self.tables.row::<NameRow>(Table::Names, name).cost)
+    }
+
+    fn forbids(&self, action: u16) -> bool {
+        self.filter.named().forbidden().any(|known| known == self.tables.action(action.into()))
     }
 
     /// What a unit of distance costs in a sector. Where areas overlap, the dearest counts.
@@ -56,7 +45,6 @@ impl Rules<'_> {
         if zone == 0 { 1.0 } else { self.rate_of_zone(zone) }
     }
 
-    #[inline(never)]
     fn rate_of_zone(&self, zone: u16) -> f32 {
         self.tables.areas_of_zone(zone).fold(0.0, |dearest, area| self.named_cost(area).max(dearest))
     }
@@ -74,26 +62,39 @@ impl Rules<'_> {
 
     /// Whether it closes or forbids anything, apart from what a cost function may.
     pub(crate) fn closes_anything(&self) -> bool {
-        self.filter.forbidden != 0 || !self.filter.added_forbidden.is_empty() || self.filter.summary.closed != 0
+        self.filter.named().closes_anything()
     }
 
     /// The least cost that it gives to an area, and to a custom portal.
     pub(crate) fn least_costs(&self) -> [f32; 2] {
-        self.filter.summary.least.map(|cost| cost.unwrap_or(f32::INFINITY))
+        self.filter.named().least_costs()
     }
 
-    /// Whether nothing costs less than the file's own walking and portals do, and no way has been added.
-    pub(crate) fn is_never_cheaper(&self) -> bool {
-        let changes = &self.map.changes;
-        let [least_area, least_portal] = self.least_costs();
-        let has_added_ways = changes.is_patched || !self.tables.bytes(Table::Joins).is_empty();
-        let has_bargains = changes.bargains.least_rate < 1.0 || least_area < 1.0 || least_portal < f32::INFINITY;
-        !has_added_ways && !has_bargains && !self.has_cost_function() && self.filter.leap_timing.is_none()
+    /// Whether any ground costs less than plain walking.
+    pub(crate) fn has_cheap_areas(&self) -> bool {
+        self.map.changes.shortcuts.least_rate < 1.0 || self.least_costs()[0] < 1.0
     }
 
-    /// How to look for a goal that is shut in, if anything but the islands could shut one in.
-    pub(crate) fn encloses(&self) -> Option<Encloses> {
-        self.filter.effects.map(|effects| effects.encloses).or_else(|| Some(self.map.changes.recovery?.encloses))
+    /// Whether any way may cost less than its length: over cheap ground, or through a teleporter.
+    pub(crate) fn has_shortcuts(&self) -> bool {
+        self.has_cheap_areas() || self.map.changes.shortcuts.listed[0] != NONE || self.least_costs()[1] < f32::INFINITY
+    }
+
+    /// Whether the map has no areas or custom portals, and the filter leaves its jumps as they are.
+    #[inline]
+    pub(crate) fn is_plain(&self) -> bool {
+        self.tables.bytes(Table::Names).is_empty() && !self.closes_anything() && self.filter.leap_timing.is_none()
+    }
+
+    /// A number that changes whenever the costs that the filter gives to custom portals do.
+    #[inline]
+    pub(crate) fn portal_costs_digest(&self) -> u64 {
+        if self.least_costs()[1] < f32::INFINITY { self.filter.digest() } else { 0 }
+    }
+
+    /// Whether anything but the map's islands could shut a goal in.
+    pub(crate) fn may_enclose(&self) -> bool {
+        self.closes_anything() || self.map.is_editable()
     }
 
     pub(crate) fn has_cost_function(&self) -> bool {
@@ -111,13 +112,12 @@ impl Rules<'_> {
         self.leap_cost_with(leap, None)
     }
 
-    #[inline(never)]
     fn leap_cost_with(&self, leap: &LeapRow, timing: Option<&LeapTiming>) -> f32 {
         match leap.name {
-            _ if self.filter.effects.is_some_and(|effects| (effects.forbids)(self, leap.action)) => f32::INFINITY,
+            _ if self.forbids(leap.action) => f32::INFINITY,
             _ if leap.zone != 0 && self.rate_of_zone(leap.zone) == f32::INFINITY => f32::INFINITY,
-            NONE => timing.map_or(leap.cost, |&LeapTiming { flying, speed, seconds }| {
-                greater(speed * seconds(&flying, self.map, &self.tables, leap, speed), leap.cost)
+            NONE => timing.map_or(leap.cost, |&LeapTiming { flying, speed }| {
+                greater(speed * flying.seconds(self.map, &self.tables, leap, speed), leap.cost)
             }),
             name => self.named_cost(name),
         }
@@ -133,12 +133,21 @@ impl Rules<'_> {
     }
 
     #[cold]
-    #[inline(never)]
     fn ask(&self, function: &CostFunction, ends: [(SectorId, Vec2); 2], leap: Option<PortalId>, cost: f32) -> f32 {
         let map = self.map;
         let sector = Sector { map, id: ends[0].0 };
         let portal = leap.map(|id| Portal { map, id });
         let price = function(&Stretch { sector, portal, ends, cost });
         if price.is_nan() { f32::INFINITY } else { price.max(cost) }
+    }
+
+    /// As [`Map::way_out`], for ground that is closed, such as a door that has shut on a unit.
+    ///
+    /// It leads to the nearest open ground, wherever the unit was going, and through no other area that is closed.
+    pub(crate) fn way_out_of_closed(&self, point: [f32; 3]) -> Option<[f32; 3]> {
+        let place = self.map.place_under(&self.tables, point, self.map.snap, &|_| true).ok();
+        let place = place.filter(|place| !self.is_open(place.sector))?;
+        let may_cross = |sector| self.is_as_open_as(sector, place.sector);
+        self.map.waypoint(place.point(), self.tables.nearest_exit(place, &may_cross, &|sector| self.is_open(sector)))
     }
 }

@@ -2,39 +2,35 @@
 
 const POLYNOMIAL: u32 = 0xEDB8_8320;
 
-/// Fewer bytes than this are not worth making the tables for.
-const FEW_BYTES: usize = 1024;
-
-/// The checksum's state after one more byte of zeros.
-fn shifted(crc: u32) -> u32 {
-    (0..8).fold(crc, |crc, _| (crc >> 1) ^ (POLYNOMIAL * (crc & 1)))
-}
-
-/// Making these takes microseconds, and storing them would add 8 KB to every game.
-fn tables() -> [[u32; 256]; 8] {
+/// For each of eight places in a word, what each byte there adds to the checksum.
+static TABLES: [[u32; 256]; 8] = {
     let mut tables = [[0; 256]; 8];
-    (0..).zip(&mut tables[0]).for_each(|(byte, entry)| *entry = shifted(byte));
-    for entry in 256..8 * 256 {
-        let before = tables[entry / 256 - 1][entry % 256];
-        tables[entry / 256][entry % 256] = (before >> 8) ^ tables[0][usize::from(before as u8)];
+    let mut byte = 0;
+    while byte < 256 {
+        let mut crc = byte as u32;
+        let mut bit = 0;
+        while bit < 64 {
+            crc = (crc >> 1) ^ (POLYNOMIAL * (crc & 1));
+            tables[bit / 8][byte] = crc;
+            bit += 1;
+        }
+        byte += 1;
     }
     tables
-}
+};
 
 /// Continues the checksum `so_far`, which starts at 0, over `bytes`.
 pub fn crc32(so_far: u32, bytes: &[u8]) -> u32 {
     let mut crc = !so_far;
-    let mut rest = bytes;
-    if bytes.len() >= FEW_BYTES {
-        let (tables, words);
-        tables = self::tables();
-        (words, rest) = bytes.as_chunks::<8>();
-        for word in words {
-            let mixed = (u64::from_le_bytes(*word) ^ u64::from(crc)).to_le_bytes();
-            crc = (0..8).fold(0, |sum, at| sum ^ tables[7 - at][usize::from(mixed[at])]);
-        }
+    let (words, rest) = bytes.as_chunks::<8>();
+    for word in words {
+        let mixed = (u64::from_le_bytes(*word) ^ u64::from(crc)).to_le_bytes();
+        crc = (0..8).fold(0, |sum, at| sum ^ TABLES[7 - at][usize::from(mixed[at])]);
     }
-    !rest.iter().fold(crc, |crc, &byte| shifted(crc ^ u32::from(byte)))
+    for &byte in rest {
+        crc = (crc >> 8) ^ TABLES[0][usize::from(crc as u8 ^ byte)];
+    }
+    !crc
 }
 
 #[test]

@@ -3,11 +3,10 @@
 use alloc::vec::Vec;
 use core::ops::Range;
 
-use super::crc32;
 use super::rows::*;
 use super::world::*;
+use super::{LANDMARK_BYTES, crc32};
 use crate::OpenError;
-use crate::trusted::Items;
 
 const MAGIC: [u8; 4] = *b"NAV\x1a";
 const VERSION: u32 = 1;
@@ -36,13 +35,16 @@ pub enum Table {
     Text,
     Islands,
     Reaches,
+    /// Only older files have it. It is checked, and then ignored.
     Landmarks,
     StepOffs,
     Recipe,
     World,
     Seams,
+    /// Only older chunks have these two. Newer ones have the same in `Sides`.
     Stubs,
     Rims,
+    Sides,
     SectorClusters,
     Clusters,
     Nodes,
@@ -67,7 +69,7 @@ pub enum Table {
     Joins,
 }
 
-const KNOWN: [([u8; 4], usize); 29] = [
+const KNOWN: [([u8; 4], usize); 30] = [
     (*b"META", MetaRow::BYTES),
     (*b"TILE", TileRow::BYTES),
     (*b"SECT", SectorRow::BYTES),
@@ -83,13 +85,14 @@ const KNOWN: [([u8; 4], usize); 29] = [
     (*b"TEXT", 1),
     (*b"ISLE", RunRow::BYTES),
     (*b"RECH", RunRow::BYTES),
-    (*b"MARK", LandmarkRow::BYTES),
+    (*b"MARK", LANDMARK_BYTES),
     (*b"STEP", 4),
     (*b"SETS", 8),
     (*b"WRLD", WorldRow::BYTES),
     (*b"SEAM", PortalRow::BYTES),
     (*b"STUB", StubRow::BYTES),
     (*b"RIMS", RimRow::BYTES),
+    (*b"SIDE", 1),
     (*b"SCLU", 4),
     (*b"CLUS", ClusterRow::BYTES),
     (*b"NODE", NodeRow::BYTES),
@@ -107,14 +110,18 @@ impl Table {
     }
 
     /// The flags of its entry. A release that skipped these would fly a body through the edge of a cliff, call a
-    /// small chunk damaged, or take a patch for a map.
+    /// small chunk damaged, leave chunks unjoined, or take a patch for a map.
     pub fn flags(self) -> u32 {
-        if matches!(self, Self::StepOffs | Self::World | Self::Clusters | Self::Patch) { REQUIRED } else { 0 }
+        if matches!(self, Self::StepOffs | Self::World | Self::Sides | Self::Clusters | Self::Patch) {
+            REQUIRED
+        } else {
+            0
+        }
     }
 
     /// Bytes in a row.
     pub fn stride(self) -> usize {
-        KNOWN.item(self as usize).1
+        KNOWN[self as usize].1
     }
 }
 
@@ -147,14 +154,14 @@ pub fn header(archive: &[u8], table_bytes: usize) -> [u8; HEADER_BYTES] {
 /// A file that holds some tables, laid out as rkyv would. `None` if it would be too large for its offsets.
 #[inline]
 pub(crate) fn write_file(tables: &[(Table, Vec<u8>)]) -> Option<Vec<u8>> {
-    let tables = tables.iter().filter(|(_, data)| !data.is_empty());
-    let mut archive: Vec<u8> = tables.clone().flat_map(|(_, data)| data).copied().collect();
+    let filled = tables.iter().filter(|(_, data)| !data.is_empty());
+    let mut archive: Vec<u8> = filled.clone().flat_map(|(_, data)| data).copied().collect();
     let table_bytes = archive.len();
     archive.resize(table_bytes.next_multiple_of(4), 0);
     let list = archive.len();
     let back = |from: usize, to: usize| i32::try_from(from - to).ok().map(|distance| -distance);
     let mut start = 0;
-    for (table, data) in tables.clone() {
+    for (table, data) in filled.clone() {
         let entry = EntryRow {
             tag: u32::from_le_bytes(table.tag()),
             flags: table.flags(),
@@ -167,12 +174,11 @@ pub(crate) fn write_file(tables: &[(Table, Vec<u8>)]) -> Option<Vec<u8>> {
         start += data.len();
     }
     back(archive.len(), list)?.write(&mut archive);
-    (tables.count() as u32).write(&mut archive);
+    (filled.count() as u32).write(&mut archive);
     Some([&header(&archive, table_bytes)[..], &archive].concat())
 }
 
 /// Finds the tables, and checks that every byte of the file is as it was written.
-#[cold]
 pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
     let word = |at: usize| u32::read(&file[at..]);
     if !file.starts_with(&MAGIC) {
@@ -212,7 +218,7 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
             None => too_new |= entry.flags & REQUIRED != 0,
         }
     }
-    if crc32(crc32(0, &file[8..HEADER_BYTES]), file.item(end..)) != layout.checksum || word(8) == 0 {
+    if crc32(crc32(0, &file[8..HEADER_BYTES]), &file[end..]) != layout.checksum || word(8) == 0 {
         return Err(OpenError::Damaged("the header's checksum"));
     }
     layout.tables[Table::Index as usize] = layout.tables[Table::Tiles as usize].clone();
@@ -220,8 +226,6 @@ pub(crate) fn read_layout(file: &[u8]) -> Result<Layout, OpenError> {
 }
 
 /// The place in [`KNOWN`] of a tag.
-#[cold]
-#[inline(never)]
 fn known(tag: u32) -> Option<usize> {
     KNOWN.iter().position(|(own, _)| u32::from_le_bytes(*own) == tag)
 }
@@ -230,7 +234,7 @@ fn known(tag: u32) -> Option<usize> {
 pub fn entries(file: &[u8]) -> Option<impl Iterator<Item = Option<(EntryRow, Range<usize>)>>> {
     let list = archived_vec(file, file.len().checked_sub(VEC_BYTES)?, EntryRow::BYTES)?;
     let data = |at: usize| archived_vec(file, at + EntryRow::BYTES - VEC_BYTES, 1);
-    Some(list.step_by(EntryRow::BYTES).map(move |at| Some((EntryRow::read(file.item(at..)), data(at)?))))
+    Some(list.step_by(EntryRow::BYTES).map(move |at| Some((EntryRow::read(&file[at..]), data(at)?))))
 }
 
 /// The bytes that the archived `Vec` at `at` points to, if they are inside the file.

@@ -1,7 +1,4 @@
 //! A map, a chunk, an overview or a patch as a plain value, and the file that it becomes.
-//!
-//! Code that few games use is `#[inline]`, here and elsewhere, so that it is compiled only where it is called. A linker
-//! drops a function that is not used, but keeps its tables for unwinding.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -10,7 +7,6 @@ use super::*;
 
 #[derive(Clone, Debug, Default)]
 pub struct Draft {
-    /// It has landmarks unless their unit is 0.
     pub meta: MetaRow,
     pub sectors: Vec<DraftSector>,
     /// Those that have `NONE` for a sector are seams, and keep their order.
@@ -41,16 +37,23 @@ pub struct Excerpt {
     pub anchors: Vec<AnchorRow>,
 }
 
+impl DraftSector {
+    /// A file's sectors are sorted by this: by tile, and then by position.
+    pub fn file_order(&self) -> impl Ord + use<> {
+        let [low, _] = self.bounds;
+        (self.tile[1], self.tile[0], low[1], low[0], self.base.to_bits())
+    }
+}
+
 impl Draft {
     /// Numbers sectors and portals by position, as a file does.
-    #[inline]
     pub fn sort(&mut self) {
         let mut sectors: Vec<_> = core::mem::take(&mut self.sectors).into_iter().zip(0..).collect();
-        sectors.sort_by_key(|(DraftSector { tile, bounds: [low, _], base, .. }, _)| {
-            (tile[1], tile[0], low[1], low[0], base.to_bits())
-        });
+        sectors.sort_by_key(|(sector, _)| sector.file_order());
         let mut numbers = vec![NONE; sectors.len()];
-        (0..).zip(&sectors).for_each(|(number, &(_, old)): (u32, &(_, usize))| numbers[old] = number);
+        for (number, &(_, old)) in sectors.iter().enumerate() {
+            numbers[old] = number as u32;
+        }
         self.sectors = sectors.into_iter().map(|(sector, _)| sector).collect();
         for sector in self.portals.iter_mut().flat_map(|portal| &mut portal.leap.sectors) {
             *sector = numbers.get(*sector as usize).copied().unwrap_or(NONE);
@@ -67,8 +70,12 @@ impl Draft {
     }
 
     /// `None` if the file would be too large for its offsets.
-    #[inline]
-    pub fn into_file(mut self) -> Option<Vec<u8>> {
+    pub fn into_file(self) -> Option<Vec<u8>> {
+        write_file(&self.into_tables())
+    }
+
+    /// The bytes of each table, in the order that a file has them. Those that are empty are not to be written.
+    pub fn into_tables(mut self) -> Vec<(Table, Vec<u8>)> {
         self.sort();
         let names = self.names.rows();
         for portal in &mut self.portals {
@@ -106,9 +113,6 @@ impl Draft {
         if islands.rows.len() > 1 {
             file.extend([table(Table::Islands, islands.rows), table(Table::Reaches, islands.reaches)]);
         }
-        if self.meta.landmark_unit > 0.0 {
-            file.push(table(Table::Landmarks, portals.iter().map(|portal| portal.landmarks)));
-        }
         file.push(table(Table::Seams, seams.iter().copied()));
         let mut clusters: Vec<u32> = self.sectors.iter().filter_map(|sector| sector.cluster).collect();
         while matches!(clusters[..], [.., before, last] if before == last) {
@@ -116,11 +120,10 @@ impl Draft {
         }
         file.push(table(Table::SectorClusters, clusters));
         file.extend(self.more);
-        write_file(&file)
+        file
     }
 }
 
-#[inline]
 pub fn table<R: Row>(table: Table, rows: impl IntoIterator<Item = R>) -> (Table, Vec<u8>) {
     let mut data = Vec::new();
     rows.into_iter().for_each(|row| row.write(&mut data));
@@ -128,7 +131,6 @@ pub fn table<R: Row>(table: Table, rows: impl IntoIterator<Item = R>) -> (Table,
 }
 
 /// Each link after the sector that it leaves, in order.
-#[inline]
 fn links(borders: &[BorderRow], leaps: &[LeapRow]) -> Vec<(u32, u32)> {
     let mut links: Vec<_> = borders.iter().flat_map(|border| border.sectors).zip(0..).collect();
     links.extend((borders.len() as u32..).zip(leaps).map(|(portal, leap)| (leap.sectors[0], portal << 1)));
@@ -137,7 +139,6 @@ fn links(borders: &[BorderRow], leaps: &[LeapRow]) -> Vec<(u32, u32)> {
 }
 
 /// The tiles, the sectors and their shapes.
-#[inline]
 fn sector_rows(sectors: &[DraftSector]) -> (Vec<TileRow>, Vec<SectorRow>, Vec<u8>) {
     let mut tiles = Vec::<TileRow>::new();
     let mut rows = Vec::new();

@@ -13,7 +13,6 @@ pub struct Islands {
 }
 
 impl Islands {
-    #[inline]
     pub fn new(sectors: usize, borders: &[BorderRow], leaps: &[LeapRow]) -> Self {
         let both_ways = borders.iter().flat_map(|&BorderRow { sectors: [a, b], .. }| [[a, b], [b, a]]);
         let mut ways: Vec<[u32; 2]> = both_ways.chain(leaps.iter().map(|leap| leap.sectors)).collect();
@@ -44,7 +43,6 @@ impl Islands {
 }
 
 /// Each sector's component, numbered after all that it leads to. `ways` is sorted by where each starts.
-#[inline]
 pub fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
     let first_way = |sector: usize| ways.partition_point(|way| (way[0] as usize) < sector);
     let mut component = vec![NONE; count];
@@ -58,7 +56,9 @@ pub fn components(count: usize, ways: &[[u32; 2]]) -> Vec<u32> {
         calls.extend((order[root] == NONE).then(|| (root, first_way(root))));
         while let Some((sector, way)) = calls.pop() {
             if order[sector] == NONE {
-                (order[sector], lowest[sector], visited) = (visited, visited, visited + 1);
+                order[sector] = visited;
+                lowest[sector] = visited;
+                visited += 1;
                 unfinished.push(sector);
             }
             match ways.get(way).filter(|way| way[0] as usize == sector).map(|way| way[1] as usize) {

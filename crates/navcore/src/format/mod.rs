@@ -11,7 +11,9 @@ mod draft;
 mod islands;
 mod name_list;
 mod rows;
+mod saved;
 mod shape;
+mod sides;
 mod world;
 
 pub use crate::geometry::Frame;
@@ -22,8 +24,11 @@ pub use draft::{Draft, DraftSector, Excerpt, table};
 pub use islands::{Islands, components};
 pub use name_list::NameList;
 pub use rows::*;
+pub use saved::Saved;
 pub(crate) use shape::{Heights, ShapeView, write_piece};
 pub use shape::{Patch, Shape, Surface};
+pub use sides::{FIRST_SIDE, pack_sides};
+pub(crate) use sides::{seam_of_side, unpack_sides};
 pub use world::*;
 
 /// Cells along each side of a tile.
@@ -39,8 +44,8 @@ pub const STRIPS: usize = 16;
 pub const SECTORS_PER_GROUP: usize = 32;
 /// A map may use this many actions, so that a filter holds them in one word.
 pub const MAX_ACTIONS: usize = 64;
-/// The places that distances are stored from, to guide a search.
-pub const LANDMARKS: usize = 8;
+/// The size of one portal's landmarks: distances that older files hold, and that nothing reads.
+pub const LANDMARK_BYTES: usize = 32;
 /// The first two actions of every map.
 pub const JUMP: u32 = 0;
 pub const DROP: u32 = 1;

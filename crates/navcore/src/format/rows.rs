@@ -2,7 +2,7 @@
 
 use alloc::vec::Vec;
 
-use super::{LANDMARKS, STRIPS, strip};
+use super::{STRIPS, strip};
 
 /// A value of fixed size in a file.
 pub trait Row: Copy {
@@ -110,7 +110,7 @@ rows! {
         drop: f32,
         /// The least and greatest local coordinates of all sectors.
         bounds: [[f32; 3]; 2],
-        /// The walking distance that 1 stands for in the landmarks table.
+        /// The scale of an older file's landmarks. It is written as 0, and ignored.
         landmark_unit: f32,
     }
 
@@ -181,13 +181,6 @@ rows! {
         data: u64,
     }
 
-    /// For each portal, or for none: how far each landmark is from the two ends of the span where it is left.
-    ///
-    /// Everything counts as open and two-way, and custom portals as free, so a filter can only make a way longer.
-    LandmarkRow {
-        ends: [[i16; LANDMARKS]; 2],
-    }
-
     /// What a map that can change knows of each sector, besides its row. No file holds it.
     SlotRow {
         /// Where its run of links ends.
@@ -200,6 +193,9 @@ rows! {
         after: u32,
         /// 0 for ground. For a piece that an obstacle covers: an odd number, which is later for a later obstacle.
         cover: u32,
+        /// The baked sector that it is, or is a piece of, and the stamp which that has when it is whole.
+        baked: u32,
+        baked_stamp: u32,
     }
 
     /// Some consecutive rows of another table.

@@ -1,6 +1,5 @@
 //! A sector's outline and heights: a record of varying length in the shapes table.
 
-use crate::trusted::Items;
 use alloc::vec::Vec;
 
 use super::{Row, TICKS_PER_CELL};
@@ -50,8 +49,9 @@ impl Patch {
         let ticks = |knot: &u8| i32::from(*knot) * TICKS_PER_CELL;
         let [columns, rows] = [0, 1].map(|axis| {
             let knots = &self.knots[axis];
-            let first = knots[1..knots.len() - 1].partition_point(|knot| ticks(knot) <= low[axis]);
-            first..=knots.partition_point(|knot| ticks(knot) < high[axis]).clamp(first + 1, knots.len() - 1)
+            // A point on a knot may be rounded to either side of it, so both sides are kept.
+            let first = knots[1..knots.len() - 1].partition_point(|knot| ticks(knot) < low[axis]);
+            first..=knots.partition_point(|knot| ticks(knot) <= high[axis]).clamp(first + 1, knots.len() - 1)
         });
         let samples = rows.clone().flat_map(|row| &self.samples[row * self.knots[0].len()..][columns.clone()]);
         let samples = samples.copied().collect();
@@ -214,8 +214,7 @@ impl Heights<'_> {
         match *self {
             Self::Plane(rise) => rise[0] * cells[0] + rise[1] * cells[1],
             Self::Patch { knots, quantum, wide, samples } => {
-                let sample =
-                    |at: usize| if wide { u16::read(samples.item(2 * at..)) } else { (*samples.item(at)).into() };
+                let sample = |at: usize| if wide { u16::read(&samples[2 * at..]) } else { (samples[at]).into() };
                 blend(knots, cells, sample) * quantum
             }
         }
@@ -253,6 +252,6 @@ fn between(knots: &[u8], cell: f32) -> (usize, f32) {
     let whole = cell as u8;
     let index = knots[1..knots.len() - 1].partition_point(|&knot| knot <= whole);
     let before = f32::from(knots[index]);
-    let after = f32::from(*knots.item(index + 1));
+    let after = f32::from(knots[index + 1]);
     (index, ((cell - before) / (after - before)).clamp(0.0, 1.0))
 }

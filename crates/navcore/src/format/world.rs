@@ -1,7 +1,7 @@
 //! The rows of chunks, overviews and patches. As with the others, a released row never changes.
 
 use super::rows::rows;
-use super::{BorderRow, LandmarkRow, LeapRow, NONE, Row, SpanRow, TILE_TICKS};
+use super::{BorderRow, LANDMARK_BYTES, LeapRow, NONE, Row, SpanRow, TILE_TICKS};
 
 /// The action of a [`PortalRow`] or a [`NodeRow`] that is a border.
 pub const WALKED: u16 = u16::MAX;
@@ -26,7 +26,8 @@ rows! {
         /// A border has its span twice.
         leap: LeapRow,
         step_off: f32,
-        landmarks: LandmarkRow,
+        /// Where older files have landmarks.
+        unused: [u8; LANDMARK_BYTES],
         /// In a chunk, a number that only the other side shares. In a patch, the other sector's anchor.
         far: u32,
         /// In a chunk, the other sector's square, and the overview's node on each side.
@@ -49,7 +50,8 @@ rows! {
     /// The first side of a border between two chunks, in fewer bytes than a seam.
     RimRow {
         side: StubRow,
-        landmarks: LandmarkRow,
+        /// Where older files have landmarks.
+        unused: [u8; LANDMARK_BYTES],
     }
 
     /// Ground of one chunk and one zone that is joined on foot. Sorted by square: by z, then x.
@@ -128,13 +130,13 @@ impl WorldRow {
 }
 
 impl PortalRow {
-    pub fn of_border(BorderRow { span, sectors }: BorderRow, landmarks: LandmarkRow) -> Self {
+    pub fn of_border(BorderRow { span, sectors }: BorderRow) -> Self {
         let leap = LeapRow { spans: [span; 2], sectors, action: WALKED, name: NONE, ..LeapRow::default() };
-        Self::of_leap(leap, 0.0, landmarks)
+        Self::of_leap(leap, 0.0)
     }
 
-    pub fn of_leap(leap: LeapRow, step_off: f32, landmarks: LandmarkRow) -> Self {
-        Self { leap, step_off, landmarks, ..Self::default() }
+    pub fn of_leap(leap: LeapRow, step_off: f32) -> Self {
+        Self { leap, step_off, ..Self::default() }
     }
 
     /// `None` for a leap.
@@ -155,7 +157,7 @@ impl PortalRow {
 
 impl RimRow {
     pub(crate) fn seam(self) -> PortalRow {
-        let mut seam = PortalRow { landmarks: self.landmarks, ..StubRow { is_border: 1, ..self.side }.seam() };
+        let mut seam = StubRow { is_border: 1, ..self.side }.seam();
         seam.leap.sectors.reverse();
         seam
     }

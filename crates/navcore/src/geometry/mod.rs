@@ -5,14 +5,18 @@
 
 #![allow(missing_docs)]
 
+mod circle;
 mod convex;
 mod frame;
+mod hash;
 mod vec2;
 mod wave;
 
-pub use convex::{clip, hull};
+pub use circle::circle;
+pub use convex::{DividedSpan, Half, clip, crossing, divide_span, hull};
 pub(crate) use frame::LocalPoint;
 pub use frame::{Frame, ParseUpError, Up};
+pub(crate) use hash::mix;
 pub use vec2::Vec2;
 pub(crate) use vec2::{Span, fraction};
 pub use wave::wave;

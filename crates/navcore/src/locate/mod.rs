@@ -1,21 +1,28 @@
 //! Finds the sector that a point stands on.
 
-mod index;
+mod again;
+mod covered;
 mod line;
 mod neighbourhood;
 mod no_width;
 mod track;
+mod walls;
 
+pub(crate) use again::AROUND_POINT;
 pub(crate) use neighbourhood::Neighbourhood;
 
+use alloc::vec::Vec;
+
+use crate::format::Saved;
 use crate::geometry::{LocalPoint, Vec2};
-use crate::map::{MapId, Stamp, Tables};
+use crate::map::{LEVEL, MapId, Stamp, Tables};
 use crate::{BadInput, Map, PathError, SectorId};
 
-/// Ground further below a point than this many agent heights is not the ground that it stands for.
-pub(crate) const DEEPEST: f32 = 1.5;
-/// Ground within this many agent heights of a point is level with it: stored heights are about that coarse on stairs.
-pub(crate) const LEVEL: f32 = 0.125;
+/// Ground over a point counts as this many agent heights further off, so that the floor under the point wins.
+const OVERHEAD_PENALTY: f32 = 1.5;
+
+/// Says which sectors a body may enter.
+pub(crate) type IsOpen<'a> = dyn Fn(SectorId) -> bool + 'a;
 
 /// A place on a map: a point on the ground, and the sector that holds it.
 ///
@@ -36,7 +43,20 @@ pub(crate) struct SectorPoint {
     pub height: f32,
 }
 
-crate::saved!(Location { position, local, map, stamp });
+crate::saved!(SectorPoint { sector, at, height });
+
+impl Saved for Location {
+    fn save(&self, out: &mut Vec<u8>) {
+        (self.position, self.local, self.map, self.stamp).save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        let (position, local, map, stamp): (_, SectorPoint, _, _) = Saved::load(input)?;
+        BadInput::check_place("location", position).ok()?;
+        BadInput::check_place("location", local.at.at_height(local.height)).ok()?;
+        (stamp != Stamp::GONE).then_some(Self { position, local, map, stamp })
+    }
+}
 
 impl Default for SectorPoint {
     fn default() -> Self {
@@ -58,6 +78,7 @@ impl SectorPoint {
 
 impl Location {
     /// Where the feet are.
+    #[inline]
     pub fn position(&self) -> [f32; 3] {
         self.position
     }
@@ -65,6 +86,12 @@ impl Location {
     /// How far it is from a point. For the point that was [located](Map::locate), that is how far it was moved.
     pub fn distance_to(&self, point: [f32; 3]) -> f32 {
         crate::geometry::distance(self.position, point)
+    }
+
+    /// The [bake](Map::bake_id) that it belongs to.
+    #[inline]
+    pub fn bake_id(&self) -> u32 {
+        self.map.0
     }
 
     /// The sector that held it when it was made.
@@ -91,13 +118,21 @@ impl Map<'_> {
         Ok(self.location(found.ok_or(PathError::OffMap { point })?))
     }
 
-    /// Fails unless a location is one that this map could have given.
-    #[doc(hidden)]
-    pub fn check_location(&self, location: &Location) -> Result<(), BadInput> {
-        self.check_owns("location", location.map)?;
-        BadInput::check_place("location", location.position)?;
-        BadInput::check_place("location", location.local.at.at_height(location.local.height))?;
-        if location.stamp == Stamp::GONE { Err(BadInput::Stale("location")) } else { Ok(()) }
+    /// The ground that a point stands for, or else the nearest there is, however far.
+    pub(crate) fn nearest_ground(&self, point: [f32; 3]) -> Result<Location, BadInput> {
+        /// Each look is this many times as far as the last.
+        const WIDER: f32 = 4.0;
+        BadInput::check_place("position", point)?;
+        let mut found = self.locate(point);
+        if let Err(PathError::NotLoaded(chunk)) = found {
+            return Err(BadInput::NotLoaded(chunk));
+        }
+        let mut reach = self.meta.height.max(self.meta.cell);
+        while found.is_err() && reach.is_finite() {
+            found = self.locate_within(point, reach);
+            reach *= WIDER;
+        }
+        found.map_err(|_| BadInput::OutOfRange("position"))
     }
 
     pub(crate) fn location(&self, place: SectorPoint) -> Location {
@@ -123,29 +158,47 @@ impl Map<'_> {
             Some(covered) => covered.exit.filter(|exit| exit.at.distance(local.at) <= reach && is_open(exit.sector)),
             None => self.best_place(tables, point, reach, vertical, is_open),
         });
-        found.ok_or_else(|| self.awaited_at(local.at).map_or(PathError::OffMap { point }, PathError::NotLoaded))
+        found.ok_or_else(|| self.unloaded_at(local.at).map_or(PathError::OffMap { point }, PathError::NotLoaded))
     }
 
     /// As [`locate`](Self::locate), on the baked ground of a map that can change, whatever is cut into it.
     pub(crate) fn baked_place(&self, point: [f32; 3]) -> Option<SectorPoint> {
         let tables = self.tables().uncut();
         let vertical = [self.snap_depth, self.meta.step + self.snap];
-        self.level_place(&tables, self.frame.local(point))
+        self.level_place_by_index(&tables, self.frame.local(point))
             .or_else(|| self.best_place(&tables, point, self.snap, vertical, &|_| true))
     }
 
     /// The usual case, which needs no comparison: the point is in a sector and level with it.
+    #[inline]
     pub(crate) fn level_place(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
-        let at = local.at;
-        tables.find_at(at, |sector| {
-            let ground = tables.ground_inlined(sector);
-            let place = SectorPoint { sector, at, height: ground.contains(at).then(|| ground.height(at))? };
-            let is_level = (place.height - local.height).abs() <= LEVEL * self.meta.height;
-            (is_level && !tables.is_covered(sector)).then_some(place)
+        self.level_place_by_grid(tables, local).or_else(|| self.level_place_by_index(tables, local))
+    }
+
+    /// The grid of the search tables is quicker than the file's index, but lists only the sectors that those know.
+    #[inline(always)]
+    fn level_place_by_grid(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
+        let known = &*self.search_tables.as_ref()?.0;
+        let is_unchanged = known.source.version == self.changes.version.0;
+        known.find(local, |sector, flat_height| match (SectorId(sector), flat_height) {
+            (sector, _) if !is_unchanged && !tables.has_same_sector(&known.source, sector) => None,
+            (sector, Some(height)) => Some(SectorPoint { sector, at: local.at, height }),
+            (sector, None) => self.level_place_in(tables, sector, local),
         })
     }
 
-    #[inline(never)]
+    fn level_place_by_index(&self, tables: &Tables<'_>, local: LocalPoint) -> Option<SectorPoint> {
+        tables.find_at(local.at, |sector| self.level_place_in(tables, sector, local))
+    }
+
+    #[inline]
+    fn level_place_in(&self, tables: &Tables<'_>, sector: SectorId, local: LocalPoint) -> Option<SectorPoint> {
+        let ground = tables.ground(sector);
+        let height = ground.contains(local.at).then(|| ground.height(local.at))?;
+        let is_level = (height - local.height).abs() <= LEVEL * self.meta.height;
+        (is_level && !tables.is_covered(sector)).then_some(SectorPoint { sector, at: local.at, height })
+    }
+
     fn best_place(
         &self,
         tables: &Tables<'_>,
@@ -168,7 +221,7 @@ impl Map<'_> {
             let height = ground.height(at);
             let rise = height - local.height;
             let overhead = rise > LEVEL * self.meta.height + aside;
-            let score = aside + rise.abs() + if overhead { DEEPEST * self.meta.height } else { 0.0 };
+            let score = aside + rise.abs() + if overhead { OVERHEAD_PENALTY * self.meta.height } else { 0.0 };
             if aside <= reach && (-below..=above).contains(&rise) && score < least && is_open(sector) {
                 best = Some(SectorPoint { sector, at, height });
                 least = score;

@@ -1,8 +1,8 @@
 //! Follows a moving unit from sector to sector through portals, so that it never changes floor by mistake.
 
-use super::{LEVEL, Location, Neighbourhood, SectorPoint};
+use super::{Location, Neighbourhood, SectorPoint};
 use crate::geometry::{Span, Vec2};
-use crate::map::Tables;
+use crate::map::{LEVEL, Tables};
 use crate::{BadInput, Map, PathError, SectorId};
 
 /// The most sectors looked at for one stride. They are held on the stack.

@@ -2,10 +2,12 @@
 //!
 //! A map that is never changed has none of the tables that are read here, and answers as if nothing had happened.
 
-use super::{Bargains, PortalId, SectorId, Tables};
-use crate::format::{LANDMARKS, NONE, Row, SlotRow, Table};
+use alloc::vec::Vec;
+
+use super::recent::RecentChanges;
+use super::{PortalId, SectorId, Shortcuts, Tables};
+use crate::format::{NONE, Row, Saved, SlotRow, Table};
 use crate::geometry::Vec2;
-use crate::recovery::Recovery;
 
 /// A hash of all the calls that have changed a map. If two are equal, so are the maps' sectors and portals.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -30,6 +32,20 @@ pub(crate) struct Stamped<Id> {
     pub stamp: Stamp,
 }
 
+crate::saved!(Stamp(hash));
+crate::saved!(Version(hash));
+
+impl<Id: Saved> Saved for Stamped<Id> {
+    fn save(&self, out: &mut Vec<u8>) {
+        self.id.save(out);
+        self.stamp.save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        Some(Self { id: Id::load(input)?, stamp: Stamp::load(input)? })
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Changes {
     pub version: Version,
@@ -41,14 +57,10 @@ pub(crate) struct Changes {
     /// The slots that hold no ground, and those that hold no portal which can be used.
     pub idle_sectors: u32,
     pub idle_portals: u32,
-    /// The rows of the tables of names and actions that are from the file. They come first.
+    /// How many rows of the names table are from the file. They come first.
     pub baked_names: u32,
-    pub baked_actions: u32,
-    /// The most that added links and patches can shorten a way by, as each landmark sees it.
-    pub short_cuts: [i16; LANDMARKS],
-    pub bargains: Bargains,
-    /// Held as functions, so that a game which never changes a map does not link them.
-    pub recovery: Option<&'static Recovery>,
+    pub shortcuts: Shortcuts,
+    pub recent: RecentChanges,
 }
 
 impl Tables<'_> {
@@ -86,7 +98,6 @@ impl Tables<'_> {
         Stamped { id, stamp: self.slot(id).map_or(baked, |slot| Stamp(slot.stamp)) }
     }
 
-    #[inline(never)]
     pub(crate) fn stamped_portal(&self, id: PortalId) -> Stamped<PortalId> {
         let baked = if id.0 < self.portal_count() { Stamp::default() } else { Stamp::GONE };
         let row = self.bytes(Table::PortalStamps).as_chunks::<4>().0.get(id.index());
@@ -104,7 +115,6 @@ impl Tables<'_> {
         })
     }
 
-    #[inline(never)]
     fn next_piece(&self, next: &mut u32, near: [Vec2; 2]) -> Option<SectorId> {
         loop {
             let sector = SectorId(*next);

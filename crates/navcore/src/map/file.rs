@@ -1,21 +1,49 @@
-//! Brings a file's bytes into memory. This is the crate's only `unsafe` code.
+//! Opens a map from a file, by reading it or by mapping it into memory. This is the crate's only `unsafe` code.
 
-use alloc::boxed::Box;
 use alloc::vec::Vec;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-pub(super) fn load(path: &Path) -> io::Result<Box<dyn AsRef<[u8]> + Send + Sync>> {
-    let file = File::open(path)?;
-    #[cfg(all(unix, target_pointer_width = "64"))]
-    if let Some(mapping) = mapping::Mapping::new(&file) {
-        return Ok(Box::new(mapping));
+use super::Map;
+use crate::OpenError;
+
+/// No `.nav` file is longer, and a device that never ends must not be read for ever.
+const MOST_BYTES: u64 = i32::MAX as u64;
+
+impl Map<'static> {
+    /// Reads a `.nav` file. Nothing that happens to the file afterwards affects the map.
+    ///
+    /// Fails if the file cannot be read, or as [`from_bytes`](Self::from_bytes) does.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        let path = path.as_ref();
+        Self::from_bytes(read(path).map_err(|cause| OpenError::Io { path: path.into(), cause })?)
     }
-    // No .nav file is longer, and a device that never ends must not be read for ever.
-    let mut bytes = Vec::new();
-    file.take(i32::MAX as u64).read_to_end(&mut bytes)?;
-    Ok(Box::new(bytes))
+
+    /// As [`open`](Self::open), but on 64-bit Unix it maps the file into memory.
+    ///
+    /// That saves little time. It suits a large world, since the system can drop pages that are not in use, and share
+    /// them between processes. Where a file cannot be mapped, it is read.
+    ///
+    /// # Safety
+    ///
+    /// Nothing may write into the file or shorten it while the map lasts, as `cp` and many asset tools do. It is safe to
+    /// delete the file, or to rename another over it, as `navbake` does.
+    #[allow(unsafe_code)]
+    pub unsafe fn open_mapped(path: impl AsRef<Path>) -> Result<Self, OpenError> {
+        #[cfg(all(unix, target_pointer_width = "64"))]
+        if let Some(mapping) = File::open(&path).ok().and_then(|file| mapping::Mapping::new(&file)) {
+            return Self::from_bytes(mapping);
+        }
+        Self::open(path)
+    }
+}
+
+fn read(path: &Path) -> io::Result<Vec<u8>> {
+    let file = File::open(path)?;
+    let mut bytes = Vec::with_capacity(file.metadata()?.len().min(MOST_BYTES) as usize);
+    file.take(MOST_BYTES).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 #[cfg(all(unix, target_pointer_width = "64"))]
@@ -56,7 +84,7 @@ mod mapping {
 
     impl AsRef<[u8]> for Mapping {
         fn as_ref(&self) -> &[u8] {
-            // SAFETY: the pages stay mapped until the drop, and `Map::open` asks that nobody changes the file.
+            // SAFETY: the pages stay mapped until the drop, and `open_mapped` requires that nobody changes the file.
             unsafe { core::slice::from_raw_parts(self.address.cast(), self.length) }
         }
     }

@@ -1,10 +1,10 @@
 //! The geometry of one sector.
 
 use super::Tables;
+use super::profile::{AxisWalk, Profile};
 use crate::SectorId;
 use crate::format::{Heights, Row, ShapeView, TICKS_PER_CELL, TILE_TICKS, TileRow};
 use crate::geometry::{LocalPoint, Span, Vec2};
-use crate::trusted::{Items, trusted};
 
 /// A sector's outline and heights, in local coordinates.
 #[derive(Clone, Copy)]
@@ -22,27 +22,16 @@ impl<'a> Tables<'a> {
     #[inline(always)]
     pub(crate) fn lift(&self, sector: SectorId, point: Vec2) -> LocalPoint {
         let row = self.sector(sector);
-        match ShapeView::is_flat_at(self.shapes, row.shape) {
-            true => LocalPoint::new(point, row.base),
-            false => self.lift_uneven(sector, point),
+        if ShapeView::is_flat_at(self.shapes, row.shape) {
+            return LocalPoint::new(point, row.base);
         }
-    }
-
-    #[inline(never)]
-    fn lift_uneven(&self, sector: SectorId, point: Vec2) -> LocalPoint {
         self.ground(sector).lift(point)
     }
 
-    #[inline(never)]
-    pub(crate) fn ground(&self, sector: SectorId) -> Ground<'a> {
-        self.ground_inlined(sector)
-    }
-
-    /// For the start of every query, where the call would be a twentieth of a short one.
     #[inline(always)]
-    pub(crate) fn ground_inlined(&self, sector: SectorId) -> Ground<'a> {
+    pub(crate) fn ground(&self, sector: SectorId) -> Ground<'a> {
         let row = self.sector(sector);
-        let tile = TileRow::read(trusted(self.tiles.get(usize::from(row.tile))).as_slice());
+        let tile = TileRow::read(&self.tiles[usize::from(row.tile)]);
         Ground {
             tile: [i32::from(tile.x) * TILE_TICKS, i32::from(tile.z) * TILE_TICKS],
             bounds: row.bounds,
@@ -104,6 +93,16 @@ impl<'a> Ground<'a> {
         })
     }
 
+    /// Its least and greatest corner.
+    pub(crate) fn bounds(&self) -> [Vec2; 2] {
+        self.bounds.map(|corner| self.point_at(corner))
+    }
+
+    /// Whether it is level and fills its bounds.
+    pub(crate) fn is_flat_box(&self) -> bool {
+        self.shape.is_flat() && self.shape.corners.is_empty()
+    }
+
     /// The nearest point of the sector's bounds.
     #[inline]
     pub(crate) fn nearest_in_bounds(&self, point: Vec2) -> Vec2 {
@@ -137,17 +136,21 @@ impl<'a> Ground<'a> {
         if self.shape.corners.is_empty() || self.contains(point) {
             return self.nearest_in_bounds(point);
         }
-        let mut best = (f32::INFINITY, self.corner(0));
+        let mut nearest = self.corner(0);
+        let mut least_squared = f32::INFINITY;
         for side in self.sides() {
-            let near = side.nearest(point);
-            if (near - point).length_squared() < best.0 {
-                best = ((near - point).length_squared(), near);
+            let on_side = side.nearest(point);
+            let squared = (on_side - point).length_squared();
+            if squared < least_squared {
+                least_squared = squared;
+                nearest = on_side;
             }
         }
-        best.1
+        nearest
     }
 
-    /// The fraction of the way along `line` at which it leaves the sector grown by `slack`, and the side that it leaves by.
+    /// The fraction of the way along `line` at which it leaves the sector grown by `slack`, and the inward
+    /// normal of the side that it leaves by.
     #[inline]
     pub(crate) fn exit(&self, line: Span, slack: f32) -> (f32, Vec2) {
         let along = line.vector();
@@ -175,6 +178,7 @@ impl<'a> Ground<'a> {
         self.sides().map(|side| (side.from - first).cross(side.to - first)).sum::<f32>() / 2.0
     }
 
+    /// A point in cells from the tile's corner, as a shape's heights take it.
     #[inline]
     fn cells(&self, point: Vec2) -> [f32; 2] {
         let offset = point - self.point_at([0, 0]);
@@ -184,12 +188,7 @@ impl<'a> Ground<'a> {
 
     #[inline]
     pub(crate) fn height(&self, point: Vec2) -> f32 {
-        if self.shape.is_flat() { self.base } else { self.uneven_height(point) }
-    }
-
-    #[inline(never)]
-    fn uneven_height(&self, point: Vec2) -> f32 {
-        self.base + self.shape.height_at(self.cells(point))
+        if self.shape.is_flat() { self.base } else { self.base + self.shape.height_at(self.cells(point)) }
     }
 
     #[inline]
@@ -199,37 +198,19 @@ impl<'a> Ground<'a> {
 
     /// Calls `bend` with each fraction of the way along `walk`, in order, where the ground may change its slope.
     pub(crate) fn bends(&self, walk: Span, mut bend: impl FnMut(f32)) {
-        let Some(Heights::Patch { knots, .. }) = self.shape.heights() else { return };
+        if let Some(mut profile) = self.profile(walk) {
+            profile.bends(|t, _| bend(t));
+        }
+    }
+
+    /// The heights along a walk, unless the sector is a plane.
+    #[inline(always)]
+    pub(crate) fn profile(&self, walk: Span) -> Option<Profile<'a>> {
+        let Heights::Patch { knots, quantum, wide, samples } = self.shape.heights()? else { return None };
         let from = self.cells(walk.from);
         let to = self.cells(walk.to);
-        // Of each axis: how many knots are behind the walk.
-        let mut passed = [0; 2];
-        let mut last = 0.0;
-        loop {
-            let next = [0, 1].map(|axis| next_knot(knots[axis], [from[axis], to[axis]], &mut passed[axis]));
-            let t = next[0].min(next[1]);
-            // Between knots the ground is a parabola along the walk, so its middle counts too.
-            bend((last + t) / 2.0);
-            if t == 1.0 {
-                return;
-            }
-            bend(t);
-            passed[usize::from(next[1] < next[0])] += 1;
-            last = t;
-        }
+        let x = AxisWalk::new(knots[0], from[0], to[0]);
+        let z = AxisWalk::new(knots[1], from[1], to[1]);
+        Some(Profile { x, z, samples, is_wide: wide, quantum, base: self.base })
     }
-}
-
-/// The fraction of the way between two places on an axis at which a knot is next crossed, or 1.
-#[inline(never)]
-fn next_knot(knots: &[u8], [from, to]: [f32; 2], passed: &mut usize) -> f32 {
-    while *passed < knots.len() {
-        let knot = knots.item(if to > from { *passed } else { knots.len() - 1 - *passed });
-        let t = (f32::from(*knot) - from) / (to - from);
-        if t > 0.0 && t < 1.0 {
-            return t;
-        }
-        *passed += 1;
-    }
-    1.0
 }

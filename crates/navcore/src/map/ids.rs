@@ -16,6 +16,11 @@ pub(crate) struct MapId(pub u32);
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Link(pub u32);
 
+crate::saved!(SectorId(index));
+crate::saved!(PortalId(index));
+crate::saved!(MapId(checksum));
+crate::saved!(Link(bits));
+
 impl SectorId {
     /// No map has this sector. It fills scratch memory, where an `Option` would cost a search time.
     pub(crate) const NONE: Self = Self(u32::MAX);
@@ -35,9 +40,6 @@ impl PortalId {
     pub fn from_index(index: u32) -> Self {
         Self(index)
     }
-
-    /// As [`SectorId::NONE`].
-    pub(crate) const NONE: Self = Self(u32::MAX);
 
     /// Its place in [`Map::portals`](crate::Map::portals), for a game that keeps a table of its own.
     ///

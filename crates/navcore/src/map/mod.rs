@@ -1,13 +1,17 @@
 //! A baked map, read in place.
 
 mod arc;
-mod bargains;
 mod changes;
 #[cfg(feature = "std")]
 mod file;
+mod graph;
 mod ground;
 mod ids;
+mod index;
 mod parts;
+mod profile;
+mod recent;
+mod shortcuts;
 mod store;
 mod tables;
 pub(crate) mod validate;
@@ -19,19 +23,17 @@ use alloc::vec::Vec;
 use core::fmt;
 
 pub(crate) use arc::leap_points;
-pub(crate) use bargains::Bargains;
 pub(crate) use changes::{Changes, Stamp, Stamped, Version};
 pub(crate) use ground::Ground;
 pub(crate) use ids::{Link, MapId};
 pub use ids::{PortalId, SectorId};
 pub use parts::{Area, Portal, Sector};
+pub(crate) use shortcuts::Shortcuts;
 pub(crate) use store::Store;
 pub(crate) use tables::Tables;
-pub use world::ChunkId;
 
 use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, Table, read_layout};
-use crate::locate::{DEEPEST, LEVEL};
-use crate::{BadInput, OpenError, Up};
+use crate::{BadInput, OpenError, SearchTables, Up};
 
 /// The walkable ground of one level for one agent: convex sectors, joined by portals.
 ///
@@ -52,6 +54,7 @@ pub struct Map<'a> {
     pub(crate) snap: f32,
     /// How far above that ground it may be.
     pub(crate) snap_depth: f32,
+    pub(crate) search_tables: Option<SearchTables>,
 }
 
 enum Bytes<'a> {
@@ -70,6 +73,8 @@ impl Bytes<'_> {
     }
 }
 
+/// Ground within this many agent heights of a point is level with it: stored heights are about that coarse on stairs.
+pub(crate) const LEVEL: f32 = 0.125;
 /// The least default snap distance, in game units. It grows with the body, for games that count centimetres.
 const LEAST_SNAP: f32 = 0.5;
 
@@ -78,24 +83,30 @@ impl<'a> Map<'a> {
     ///
     /// Anything that holds bytes will do: a slice, a `Vec`, an `Arc<[u8]>`, or a mapping of your own. Fails if they are
     /// not a `.nav` file, are damaged, or need a later version of this crate.
+    ///
+    /// It builds the map's [`SearchTables`], unless the file is a chunk or an overview.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, OpenError> {
-        Self::from_boxed(Box::new(bytes))
+        let mut map = Self::from_bytes_without_search_tables(bytes)?;
+        if map.tables().world().is_none() {
+            map.search_tables = Some(map.search_tables_builder().finish());
+        }
+        Ok(map)
     }
 
-    fn from_boxed(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
-        let map = Self::map_or_patch(bytes)?;
+    /// As [`from_bytes`](Self::from_bytes), but far quicker and with no memory besides the file. Queries are slower until
+    /// it is [given tables](Self::set_search_tables).
+    pub fn from_bytes_without_search_tables(bytes: impl AsRef<[u8]> + Send + Sync + 'a) -> Result<Self, OpenError> {
+        let map = Self::map_or_patch(Box::new(bytes))?;
         if map.layout.tables[Table::Patch as usize].is_empty() { Ok(map) } else { Err(OpenError::Patch) }
     }
 
-    #[cold]
     pub(crate) fn map_or_patch(bytes: Box<dyn AsRef<[u8]> + Send + Sync + 'a>) -> Result<Self, OpenError> {
         let file = (*bytes).as_ref();
         let layout = read_layout(file)?;
         let (meta, frame) = validate::meta(file, &layout)?;
         let snap = LEAST_SNAP.max(meta.height / 4.0).max(meta.radius);
         let count = |table: Table| (layout.bytes(file, table).len() / table.stride()) as u32;
-        let changes =
-            Changes { baked_names: count(Table::Names), baked_actions: count(Table::Actions), ..Changes::default() };
+        let changes = Changes { baked_names: count(Table::Names), ..Changes::default() };
         let mut map = Self {
             bytes: Bytes::File(bytes),
             layout,
@@ -104,10 +115,11 @@ impl<'a> Map<'a> {
             frame,
             tick: meta.cell / TICKS_PER_CELL as f32,
             snap,
-            snap_depth: DEEPEST * meta.height,
+            snap_depth: meta.height,
+            search_tables: None,
         };
         validate::rows(&map.tables())?;
-        map.changes.bargains = Bargains::new(&map.tables());
+        map.changes.shortcuts = Shortcuts::new(&map.tables());
         Ok(map)
     }
 
@@ -123,9 +135,8 @@ impl<'a> Map<'a> {
 
     /// Sets how far below a point, in game units, the ground that it stands for may be.
     ///
-    /// The default is one and a half agent heights, so a point on an upper floor that was not baked is taken for the
-    /// floor beneath. A game whose points are at the feet can ask for less. An eighth of a height is always allowed,
-    /// since stored heights are that coarse. Fails if the depth is negative or not finite.
+    /// The default is the agent's height, so a point may be anywhere from its feet to its head. An eighth of a height
+    /// is always allowed, since stored heights are that coarse. Fails if the depth is negative or not finite.
     pub fn set_snap_depth(&mut self, depth: f32) -> Result<(), BadInput> {
         BadInput::check_amount("snap depth", depth)?;
         self.snap_depth = depth.max(LEVEL * self.meta.height);
@@ -147,6 +158,12 @@ impl<'a> Map<'a> {
         self.meta.height
     }
 
+    /// A number that tells this bake from others. Changes made while the game runs do not affect it.
+    #[inline]
+    pub fn bake_id(&self) -> u32 {
+        self.identity().0
+    }
+
     /// The size of the file, or of the tables in memory if the map can change.
     pub fn byte_len(&self) -> usize {
         self.bytes.get().len()
@@ -158,27 +175,17 @@ impl<'a> Map<'a> {
         [core::array::from_fn(|axis| a[axis].min(b[axis])), core::array::from_fn(|axis| a[axis].max(b[axis]))]
     }
 
+    /// Whether it is one of some [`LiveMaps`](crate::LiveMaps), and not a file.
+    pub(crate) fn is_editable(&self) -> bool {
+        matches!(self.bytes, Bytes::Live(_))
+    }
+
     pub(crate) fn identity(&self) -> MapId {
         MapId(self.layout.checksum)
     }
 
     pub(crate) fn check_owns(&self, what: &'static str, identity: MapId) -> Result<(), BadInput> {
         if identity == self.identity() { Ok(()) } else { Err(BadInput::OtherMap(what)) }
-    }
-}
-
-#[cfg(feature = "std")]
-impl Map<'static> {
-    /// Opens a `.nav` file. On 64-bit Unix it is mapped into memory; elsewhere it is read.
-    ///
-    /// **Writing into the file while it is open crashes the game**, as copying over it with `cp` or many asset tools
-    /// does. `navbake` is safe: it renames a new file over the old one, which an open map goes on using. For hot reload
-    /// with any other tool, read the file and use [`from_bytes`](Self::from_bytes).
-    ///
-    /// Fails if the file cannot be read, or as [`from_bytes`](Self::from_bytes) does.
-    pub fn open(path: impl AsRef<std::path::Path>) -> Result<Self, OpenError> {
-        let path = path.as_ref();
-        Self::from_boxed(file::load(path).map_err(|cause| OpenError::Io { path: path.into(), cause })?)
     }
 }
 

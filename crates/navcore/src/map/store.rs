@@ -8,6 +8,7 @@ use alloc::vec::Vec;
 
 use super::{Bytes, Changes, Map, MapId};
 use crate::format::{Row, Table};
+use crate::{BadInput, SearchTables};
 
 pub(crate) struct Store {
     map: Map<'static>,
@@ -16,9 +17,10 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// A copy of a map's tables.
+    /// A copy of a map's tables, but for the landmarks of an older file.
     pub(crate) fn new(source: &Map<'_>) -> Self {
         let mut layout = source.layout.clone();
+        layout.tables[Table::Landmarks as usize] = 0..0;
         let mut bytes = Vec::with_capacity(source.byte_len());
         for range in &mut layout.tables {
             let start = bytes.len();
@@ -27,7 +29,9 @@ impl Store {
         }
         let limits = layout.tables.each_ref().map(|range| range.end);
         let Map { changes, meta, frame, tick, snap, snap_depth, .. } = *source;
-        Self { map: Map { bytes: Bytes::Live(bytes), layout, changes, meta, frame, tick, snap, snap_depth }, limits }
+        let bytes = Bytes::Live(bytes);
+        let search_tables = source.search_tables.clone();
+        Self { map: Map { bytes, layout, changes, meta, frame, tick, snap, snap_depth, search_tables }, limits }
     }
 
     #[inline]
@@ -38,6 +42,10 @@ impl Store {
     #[inline]
     pub(crate) fn changes(&mut self) -> &mut Changes {
         &mut self.map.changes
+    }
+
+    pub(crate) fn set_search_tables(&mut self, tables: SearchTables) -> Result<(), BadInput> {
+        self.map.set_search_tables(tables)
     }
 
     pub(crate) fn set_identity(&mut self, identity: MapId) {
@@ -135,8 +143,9 @@ impl Map<'_> {
         let kept = [Table::Meta, Table::Recipe, Table::World, Table::Actions, Table::Text].map(|table| table as usize);
         (0..Table::COUNT).filter(|table| !kept.contains(table)).for_each(|table| layout.tables[table] = 0..0);
         let Map { meta, frame, tick, snap, snap_depth, .. } = *self;
-        let changes = Changes { baked_names: 0, bargains: Default::default(), ..self.changes };
-        Map { bytes: Bytes::File(Box::new(self.bytes.get())), layout, changes, meta, frame, tick, snap, snap_depth }
+        let changes = Changes { baked_names: 0, shortcuts: Default::default(), ..self.changes };
+        let bytes = Bytes::File(Box::new(self.bytes.get()));
+        Map { bytes, layout, changes, meta, frame, tick, snap, snap_depth, search_tables: None }
     }
 }
 

@@ -3,7 +3,6 @@
 use super::{Changes, Link, Map, PortalId, SectorId};
 use crate::format::*;
 use crate::geometry::{Span, Vec2};
-use crate::trusted::trusted;
 
 /// The tables of one map. Those that every query reads are sliced once, here.
 #[derive(Clone, Copy)]
@@ -15,7 +14,6 @@ pub(crate) struct Tables<'a> {
     pub links: &'a [[u8; 4]],
     pub borders: &'a [[u8; BorderRow::BYTES]],
     pub shapes: &'a [u8],
-    pub landmarks: &'a [[u8; LandmarkRow::BYTES]],
     pub slots: &'a [[u8; SlotRow::BYTES]],
     pub changes: &'a Changes,
     /// The length of a tick, in game units.
@@ -23,7 +21,7 @@ pub(crate) struct Tables<'a> {
 }
 
 impl Map<'_> {
-    #[inline(never)]
+    #[inline]
     pub(crate) fn tables(&self) -> Tables<'_> {
         let file = self.bytes.get();
         let layout = &self.layout;
@@ -35,7 +33,6 @@ impl Map<'_> {
             links: layout.bytes(file, Table::Links).as_chunks().0,
             borders: layout.bytes(file, Table::Borders).as_chunks().0,
             shapes: layout.bytes(file, Table::Shapes),
-            landmarks: layout.bytes(file, Table::Landmarks).as_chunks().0,
             slots: layout.bytes(file, Table::Slots).as_chunks().0,
             changes: &self.changes,
             tick: self.tick,
@@ -56,10 +53,9 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn row<R: Row>(&self, table: Table, index: u32) -> R {
-        R::read(trusted(self.bytes(table).get(index as usize * R::BYTES..).and_then(|rest| rest.get(..R::BYTES))))
+        R::read(&self.bytes(table)[index as usize * R::BYTES..][..R::BYTES])
     }
 
-    #[inline(never)]
     pub(crate) fn count(&self, table: Table) -> u32 {
         (self.bytes(table).len() / table.stride()) as u32
     }
@@ -72,7 +68,7 @@ impl<'a> Tables<'a> {
 
     #[inline]
     pub(crate) fn sector(&self, sector: SectorId) -> SectorRow {
-        SectorRow::read(trusted(self.sectors.get(sector.index())).as_slice())
+        SectorRow::read(&self.sectors[sector.index()])
     }
 
     #[inline]
@@ -82,9 +78,7 @@ impl<'a> Tables<'a> {
             (None, Some(next)) => SectorRow::read(next).first_link as usize,
             (None, None) => self.links.len(),
         };
-        trusted(self.links.get(self.sector(sector).first_link as usize..end))
-            .iter()
-            .map(|link| Link(u32::from_le_bytes(*link)))
+        self.links[self.sector(sector).first_link as usize..end].iter().map(|link| Link(u32::from_le_bytes(*link)))
     }
 
     /// The borders of a sector, each with its span and the sector beyond. They come before its leaps.
@@ -94,7 +88,7 @@ impl<'a> Tables<'a> {
     }
 
     /// For a border: its span from right to left as it is crossed, and the sector beyond.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn border(&self, link: Link) -> Option<(Span, SectorId)> {
         let row = BorderRow::read(self.borders.get(link.portal().index())?);
         if row.sectors[0] == NONE {
@@ -103,6 +97,13 @@ impl<'a> Tables<'a> {
         let span = self.span(row.span);
         let [first, second] = row.sectors.map(SectorId);
         Some(if link.side() == 0 { (span, second) } else { (span.reversed(), first) })
+    }
+
+    /// For a border: the sector that it leaves, and the one beyond.
+    #[inline]
+    pub(crate) fn border_sectors(&self, link: Link) -> Option<[SectorId; 2]> {
+        let sectors = BorderRow::read(self.borders.get(link.portal().index())?).sectors;
+        (sectors[0] != NONE).then(|| [SectorId(sectors[link.side()]), SectorId(sectors[1 - link.side()])])
     }
 
     /// A portal's row in the leaps table, unless it is a border.
@@ -118,7 +119,6 @@ impl<'a> Tables<'a> {
     }
 
     /// The row of a portal that is not a border.
-    #[inline(never)]
     pub(crate) fn leap(&self, portal: PortalId) -> LeapRow {
         self.row(Table::Leaps, self.leap_index(portal).unwrap_or(0))
     }
@@ -149,7 +149,6 @@ impl<'a> Tables<'a> {
     }
 
     /// Where a leap is entered, and where it is left.
-    #[inline(never)]
     pub(crate) fn spans_of(&self, leap: &LeapRow) -> [Span; 2] {
         [self.span(leap.spans[0]), self.span(leap.spans[1])]
     }
@@ -166,7 +165,6 @@ impl<'a> Tables<'a> {
         self.sector(from).island == self.sector(to).island || self.leads_between_islands(from, to)
     }
 
-    #[inline(never)]
     fn leads_between_islands(&self, from: SectorId, to: SectorId) -> bool {
         let [from, to] = [from, to].map(|sector| self.sector(sector).island);
         let joins = self.rows::<[u32; 2]>(Table::Joins);
@@ -177,7 +175,6 @@ impl<'a> Tables<'a> {
     }
 
     /// Between two islands. A streamed map has no table of them.
-    #[inline(never)]
     pub(crate) fn baked_way_leads(&self, from: u32, to: u32) -> bool {
         from == to || self.bytes(Table::Islands).is_empty() || {
             let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
@@ -187,12 +184,10 @@ impl<'a> Tables<'a> {
         }
     }
 
-    #[inline(never)]
     pub(crate) fn text(&self, run: RunRow) -> Option<&'a str> {
         str::from_utf8(run.of(self.bytes(Table::Text))?).ok()
     }
 
-    #[inline(never)]
     pub(crate) fn name(&self, name: u32) -> &'a str {
         self.text(self.row::<NameRow>(Table::Names, name).name).unwrap_or_default()
     }
@@ -223,7 +218,6 @@ impl<'a> Tables<'a> {
     }
 
     /// The rows of the names table that a zone is made of.
-    #[inline(never)]
     pub(crate) fn areas_of_zone(&self, zone: u16) -> impl Iterator<Item = u32> + use<'a> {
         let members = self.bytes(Table::Members).as_chunks::<4>().0;
         let run = zone.checked_sub(1).map_or(RunRow::default(), |row| self.row(Table::Zones, row.into()));

@@ -13,11 +13,11 @@ pub(crate) fn require(holds: bool, part: &'static str) -> Result<(), OpenError> 
     if holds { Ok(()) } else { Err(OpenError::Damaged(part)) }
 }
 
+/// Whether a value can be a length or a cost: not negative, not too great, and a number.
 pub(crate) fn is_amount(value: f32) -> bool {
     (0.0..LONGEST).contains(&value)
 }
 
-#[cold]
 pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), OpenError> {
     let bytes = layout.bytes(file, Table::Meta);
     require(bytes.len() == MetaRow::BYTES, "the settings")?;
@@ -34,23 +34,26 @@ pub(super) fn meta(file: &[u8], layout: &Layout) -> Result<(MetaRow, Frame), Ope
     Ok((meta, Frame { up: *up, origin: meta.origin }))
 }
 
-#[cold]
 pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
     tiles(tables)?;
     names(tables)?;
+    zones(tables)?;
     sectors(tables)?;
     portals(tables)?;
-    guides(tables)
+    links(tables)?;
+    islands(tables)?;
+    landmarks(tables)
 }
 
 fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
     let rows = tables.rows::<TileRow>(Table::Tiles);
     let sectors = tables.sectors.len();
-    let may_be_bare = tables.count(Table::Clusters) + tables.count(Table::Patch) > 0;
+    // An overview has no sectors, and a patch need have none.
+    let may_have_no_tiles = tables.count(Table::Clusters) + tables.count(Table::Patch) > 0;
     let is_small_chunk = tables.count(Table::World) > 0 && sectors <= MOST_UNINDEXED;
     let has_no_strips = is_small_chunk && tables.count(Table::Strips) == 0;
     let groups = if has_no_strips { 0 } else { sectors.div_ceil(SECTORS_PER_GROUP) };
-    let sound = rows.clone().next().map_or(may_be_bare, |first| first.first_sector == 0)
+    let sound = rows.clone().next().map_or(may_have_no_tiles, |first| first.first_sector == 0)
         && rows.clone().is_sorted_by(|a, b| (a.z, a.x) < (b.z, b.x) && a.first_sector < b.first_sector)
         && rows.clone().all(|row| (row.first_sector as usize) < sectors)
         && tables.count(Table::Strips) as usize == groups;
@@ -85,7 +88,11 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
     }
     let sound = [0, tables.count(Table::Leaps)].contains(&tables.count(Table::StepOffs))
         && tables.rows::<f32>(Table::StepOffs).all(|t| (0.0..1.0).contains(&t));
-    require(sound, "a step-off")?;
+    require(sound, "a step-off")
+}
+
+/// Each link of a sector is a side of a portal that leaves it.
+fn links(tables: &Tables<'_>) -> Result<(), OpenError> {
     for sector in 0..tables.sectors.len() as u32 {
         for link in tables.links(SectorId(sector)) {
             let leaves = match tables.borders.get(link.portal().index()) {
@@ -101,7 +108,7 @@ fn portals(tables: &Tables<'_>) -> Result<(), OpenError> {
     Ok(())
 }
 
-/// But for its sectors.
+/// Whether a leap's action, zone, name and lengths are valid. Its sectors are not checked.
 pub(crate) fn is_sound_leap(tables: &Tables<'_>, leap: &LeapRow) -> bool {
     u32::from(leap.action) < tables.count(Table::Actions)
         && u32::from(leap.zone) <= tables.count(Table::Zones)
@@ -110,12 +117,16 @@ pub(crate) fn is_sound_leap(tables: &Tables<'_>, leap: &LeapRow) -> bool {
         && is_amount(leap.clearance)
 }
 
-fn guides(tables: &Tables<'_>) -> Result<(), OpenError> {
+fn islands(tables: &Tables<'_>) -> Result<(), OpenError> {
     let islands = tables.count(Table::Islands);
     let reaches = tables.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
     let sound = tables.rows::<RunRow>(Table::Islands).all(|island| island.of(reaches).is_some())
         && tables.rows::<SectorRow>(Table::Sectors).all(|sector| sector.island < islands.max(1));
-    require(sound, "the islands")?;
+    require(sound, "the islands")
+}
+
+/// Nothing reads them, but a file whose table has the wrong length is still damaged.
+fn landmarks(tables: &Tables<'_>) -> Result<(), OpenError> {
     require([0, tables.portal_count()].contains(&tables.count(Table::Landmarks)), "the landmarks")
 }
 
@@ -133,7 +144,11 @@ fn names(tables: &Tables<'_>) -> Result<(), OpenError> {
     let sound = actions as usize <= MAX_ACTIONS
         && tables.rows(Table::Names).all(is_sound)
         && (0..names).map(|name| tables.name(name)).is_sorted_by(|a, b| a < b);
-    require(sound, "a name")?;
+    require(sound, "a name")
+}
+
+fn zones(tables: &Tables<'_>) -> Result<(), OpenError> {
+    let names = tables.count(Table::Names);
     let members = tables.bytes(Table::Members).as_chunks::<4>().0;
     let sound = tables.rows::<RunRow>(Table::Zones).all(|zone| zone.of(members).is_some())
         && tables.rows::<u32>(Table::Members).all(|name| name < names);

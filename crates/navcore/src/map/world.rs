@@ -1,43 +1,17 @@
 //! What a map knows of the chunks of its world.
 
-use core::fmt;
 use core::ops::Range;
 
 use super::{Map, Tables};
-use crate::BadInput;
 use crate::format::{ClusterRow, LoadedRow, NodeRow, Row, Table, WorldRow};
 use crate::geometry::{Vec2, floor};
-
-/// Names one square chunk of a world. It is shown as `x_z`, which is the stem of the file that `navbake split` writes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ChunkId {
-    z: u16,
-    x: u16,
-}
-
-impl ChunkId {
-    /// The chunk in a column and a row of a world's squares.
-    pub fn new([x, z]: [u16; 2]) -> Self {
-        Self { z, x }
-    }
-
-    /// Its column and row.
-    pub fn square(self) -> [u16; 2] {
-        [self.x, self.z]
-    }
-}
-
-impl fmt::Display for ChunkId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}_{}", self.x, self.z)
-    }
-}
+use crate::{BadInput, ChunkId};
 
 impl Map<'_> {
     /// Which chunk this is, if it was opened from one.
     pub fn chunk_id(&self) -> Option<ChunkId> {
         let tables = self.tables();
-        let is_chunk = self.changes.recovery.is_none() && !tables.has_overview();
+        let is_chunk = !self.is_editable() && !tables.has_overview();
         tables.world().filter(|_| is_chunk).map(|world| ChunkId::new(world.square))
     }
 
@@ -59,6 +33,9 @@ impl Map<'_> {
 
     /// A chunk that is not loaded, and may have ground that a point stands for.
     pub(crate) fn unloaded_at(&self, at: Vec2) -> Option<ChunkId> {
+        if self.changes.unloaded == 0 {
+            return None;
+        }
         let tables = self.tables();
         [0.0, self.snap].into_iter().find_map(|reach| tables.unloaded_in(tables.ticks_round(at, reach)))
     }

@@ -1,4 +1,4 @@
-//! Copies a map, as it now is, into a draft and then a file.
+//! Writes a map, with its changes, back to a file. It goes by way of a [`Draft`], which holds the rows as plain values.
 
 use alloc::vec;
 use alloc::vec::Vec;
@@ -13,9 +13,8 @@ const EVERYWHERE: [Vec2; 2] = [Vec2::new(f32::MIN, f32::MIN), Vec2::new(f32::MAX
 impl Map<'_> {
     /// The bytes of a `.nav` file that holds the map as it now is, with its obstacles, areas and links baked in.
     ///
-    /// The file is another map: its ids are new, and its changes cannot be removed. If links or patches have made new
-    /// ways, it has no landmarks, and so is slower to search. Fails if it has no ground, or the file would pass 2 GiB.
-    #[inline]
+    /// The file is another map: its ids are new, and its changes cannot be removed. Fails if it has no ground, or the
+    /// file would pass 2 GiB.
     pub fn to_bytes(&self) -> Result<Vec<u8>, BadInput> {
         let draft = self.draft();
         if draft.sectors.is_empty() {
@@ -24,64 +23,56 @@ impl Map<'_> {
         draft.into_file().ok_or(BadInput::OutOfRange("map's size"))
     }
 
-    /// `navbake` shares this.
+    /// The map's walkable sectors and its portals as plain values, numbered afresh. `navbake` uses this too.
     #[doc(hidden)]
-    #[inline]
     pub fn draft(&self) -> Draft {
         let tables = self.tables();
         let mut draft = self.empty_draft();
-        if self.changes.short_cuts != [0; LANDMARKS] || tables.landmarks.is_empty() {
-            draft.meta.landmark_unit = 0.0;
-        }
-        // An added name that is empty is an idle row.
+        // A changed map may have unused rows among its names. They are empty.
         for name in (0..tables.count(Table::Names)).filter(|&name| !tables.name(name).is_empty()) {
             tables.draft_name(name, &mut draft.names);
         }
-        let mut numbers = vec![NONE; tables.sectors.len()];
+        let mut new_ids = vec![NONE; tables.sectors.len()];
         let pieces = tables.baked_sectors().flat_map(|baked| tables.pieces(baked, EVERYWHERE));
         for sector in pieces.filter(|&sector| !tables.is_covered(sector)) {
-            numbers[sector.index()] = draft.sectors.len() as u32;
+            new_ids[sector.index()] = draft.sectors.len() as u32;
             draft.sectors.push(tables.draft_sector(sector, &mut draft.names));
         }
         for id in self.portals().map(|portal| portal.id()) {
-            let landmarks = tables.landmarks.get(id.index()).map_or(LandmarkRow::default(), |row| Row::read(row));
             let mut portal = match tables.leap_index(id) {
-                None => PortalRow::of_border(BorderRow::read(&tables.borders[id.index()]), landmarks),
-                Some(_) => PortalRow::of_leap(
-                    tables.draft_leap(tables.leap(id), &mut draft.names),
-                    tables.step_off(id),
-                    landmarks,
-                ),
+                None => PortalRow::of_border(BorderRow::read(&tables.borders[id.index()])),
+                Some(_) => {
+                    PortalRow::of_leap(tables.draft_leap(tables.leap(id), &mut draft.names), tables.step_off(id))
+                }
             };
-            portal.leap.sectors = portal.leap.sectors.map(|sector| numbers[sector as usize]);
+            portal.leap.sectors = portal.leap.sectors.map(|sector| new_ids[sector as usize]);
             draft.portals.push(portal);
         }
         draft
     }
 
-    /// A draft with its settings and actions.
-    #[inline]
+    /// A draft with this map's settings and actions, and no ground.
     pub(crate) fn empty_draft(&self) -> Draft {
         let tables = self.tables();
         let actions = (0..tables.count(Table::Actions)).map(|action| tables.action(action).into());
         let more = vec![(Table::Recipe, tables.bytes(Table::Recipe).into())];
-        Draft { meta: self.meta, names: NameList::new(actions.collect()), more, ..Draft::default() }
+        let meta = MetaRow { landmark_unit: 0.0, ..self.meta };
+        Draft { meta, names: NameList::new(actions.collect()), more, ..Draft::default() }
     }
 
-    /// Its identity, its settings, and the hash of the others that it was baked with. `navbake` shares this.
+    /// For `navbake`: the map's bake id, the settings that it stores, and a hash of the bake's other settings.
     #[doc(hidden)]
-    #[inline]
     pub fn provenance(&self) -> (u32, MetaRow, Option<u64>) {
         (self.identity().0, self.meta, self.tables().rows(Table::Recipe).next())
     }
 }
 
 impl Tables<'_> {
-    #[inline]
     pub(crate) fn draft_sector(&self, sector: SectorId, names: &mut NameList) -> DraftSector {
         let SectorRow { bounds, shape: offset, base, tile, zone, .. } = self.sector(sector);
         let TileRow { x, z, .. } = TileRow::read(&self.tiles[usize::from(tile)]);
         let mut shape = ShapeView::read_any(self.shapes, offset).unwrap_or_default().to_shape();
+        // A piece that was cut from a sector shares that sector's whole grid of heights. Keep only the part under it.
         if let Surface::Patch(patch) = &mut shape.surface
             && ShapeView::is_inherited_at(self.shapes, offset)
         {
@@ -90,18 +81,15 @@ impl Tables<'_> {
         DraftSector { tile: [x, z], bounds, shape, base, zone: self.draft_zone(zone, names), cluster: None }
     }
 
-    #[inline]
     pub(crate) fn draft_leap(&self, leap: LeapRow, names: &mut NameList) -> LeapRow {
         let name = if leap.name == NONE { NONE } else { self.draft_name(leap.name, names) };
         LeapRow { name, zone: self.draft_zone(leap.zone, names), ..leap }
     }
 
-    #[inline]
     fn draft_name(&self, name: u32, names: &mut NameList) -> u32 {
         names.add_name(self.name(name), self.row(Table::Names, name))
     }
 
-    #[inline]
     fn draft_zone(&self, zone: u16, names: &mut NameList) -> u16 {
         let areas = self.areas_of_zone(zone).map(|area| self.draft_name(area, names)).collect();
         names.add_zone(areas)

@@ -5,7 +5,7 @@
 
 use alloc::vec::Vec;
 
-use super::{Corner, Exit, Passage, Route};
+use super::{Corner, Exit, Route, Stage};
 use crate::format::NONE;
 use crate::geometry::{Span, Vec2, sqrt};
 use crate::map::{Link, Stamp, Tables};
@@ -62,7 +62,7 @@ impl Route {
 
     /// The heading of the jump or drop that takes off where a walk ends.
     fn flight_from(&self, tables: &Tables<'_>, end: &Corner) -> Option<Vec2> {
-        let Passage { exit, landing, .. } = self.corridor[end.passage];
+        let Stage { exit, landing, .. } = self.corridor[end.stage];
         (landing? - end.point.at)
             .unit()
             .filter(|_| exit.is_some_and(|exit| tables.leap(exit.link.portal()).name == NONE))
@@ -131,10 +131,10 @@ enum Blame {
 
 /// The belt as far as its arrival at a wheel.
 #[derive(Clone, Copy)]
-struct Stage {
+struct Checkpoint {
     wheel: Wheel,
     heading: Option<Vec2>,
-    passages: usize,
+    stages: usize,
     corners: usize,
 }
 
@@ -144,7 +144,7 @@ pub(super) struct Belt<'a> {
     /// The sectors of the taut line that are in areas. It may enter those areas, and plain ground.
     in_areas: Vec<SectorId>,
     least: f32,
-    corridor: Vec<Passage>,
+    corridor: Vec<Stage>,
     corners: Vec<Corner>,
 }
 
@@ -170,7 +170,7 @@ impl<'a> Belt<'a> {
     /// `None` if even its plain corners cannot be followed, as in a damaged map.
     pub(super) fn lay(
         &mut self,
-        taut: &[Passage],
+        taut: &[Stage],
         walk: &[Corner],
         radius: f32,
         [facing, leaving]: [Option<Vec2>; 2],
@@ -179,17 +179,17 @@ impl<'a> Belt<'a> {
         let end = *walk.last()?;
         let mut radii = alloc::vec![radius; walk.len()];
         let slack = self.tables.slack(start.point.at);
-        self.corridor.push(Passage { exit: None, landing: None, ..taut[start.passage] });
-        self.corners.push(Corner { passage: self.corridor.len() - 1, takes_off: false, ..start });
-        let mut stages = alloc::vec![self.stage(Wheel::holding(walk, &radii, 0, slack), facing)];
-        while let Some(&Stage { mut wheel, heading, passages, corners }) =
-            stages.last().filter(|stage| stage.wheel.corners[1] + 1 < walk.len())
+        self.corridor.push(Stage { exit: None, landing: None, ..taut[start.stage] });
+        self.corners.push(Corner { stage: self.corridor.len() - 1, takes_off: false, ..start });
+        let mut checkpoints = alloc::vec![self.checkpoint(Wheel::holding(walk, &radii, 0, slack), facing)];
+        while let Some(&Checkpoint { mut wheel, heading, stages, corners }) =
+            checkpoints.last().filter(|checkpoint| checkpoint.wheel.corners[1] + 1 < walk.len())
         {
-            self.corridor.truncate(passages);
+            self.corridor.truncate(stages);
             self.corners.truncate(corners);
             self.corridor.last_mut()?.exit = None;
             let mut next = Wheel::holding(walk, &radii, wheel.corners[1] + 1, slack);
-            if let (1, Some(facing), Some(toward)) = (stages.len(), facing, wheel.tangent(&next)) {
+            if let (1, Some(facing), Some(toward)) = (checkpoints.len(), facing, wheel.tangent(&next)) {
                 let radius = radii[0].copysign(facing.cross(toward));
                 wheel = Wheel { centre: wheel.centre + facing.left() * radius, radius, ..wheel };
             }
@@ -199,7 +199,7 @@ impl<'a> Belt<'a> {
                 next = Wheel { centre: next.centre + leaving.left() * radius, radius, ..next };
             }
             match self.join(wheel, heading, next).and_then(|heading| self.leave(next, heading, leaving)) {
-                Ok(heading) => stages.push(self.stage(next, heading)),
+                Ok(heading) => checkpoints.push(self.checkpoint(next, heading)),
                 Err(blame) => {
                     let blames_next = next.radius != 0.0 && (blame == Blame::Next || wheel.radius == 0.0);
                     let Wheel { radius, corners: [first, last], .. } = if blames_next { next } else { wheel };
@@ -208,15 +208,15 @@ impl<'a> Belt<'a> {
                     if radius == 0.0 {
                         return None;
                     }
-                    stages.truncate((stages.len() - usize::from(!blames_next)).max(1));
+                    checkpoints.truncate((checkpoints.len() - usize::from(!blames_next)).max(1));
                 }
             }
         }
-        self.end_in(taut[end.passage], end)
+        self.end_in(taut[end.stage], end)
     }
 
-    fn stage(&self, wheel: Wheel, heading: Option<Vec2>) -> Stage {
-        Stage { wheel, heading, passages: self.corridor.len(), corners: self.corners.len() }
+    fn checkpoint(&self, wheel: Wheel, heading: Option<Vec2>) -> Checkpoint {
+        Checkpoint { wheel, heading, stages: self.corridor.len(), corners: self.corners.len() }
     }
 
     /// Goes round a wheel and on to the next, and returns the heading.
@@ -272,27 +272,27 @@ impl<'a> Belt<'a> {
             &mut |_| (),
         );
         let point = tables.ground(reach.sector).lift(to);
-        corners.push(Corner { point, passage: corridor.len() - 1, takes_off: false, on_border: false });
+        corners.push(Corner { point, stage: corridor.len() - 1, takes_off: false, on_border: false });
         reach.inward.map_or(Ok(()), |_| Err(reach.t))
     }
 
-    /// Ends the walk in the passage that the taut line did. A point on a border is in two.
-    fn end_in(&mut self, passage: Passage, end: Corner) -> Option<()> {
+    /// Ends the walk in the stage that the taut line did. A point on a border is in two.
+    fn end_in(&mut self, stage: Stage, end: Corner) -> Option<()> {
         let sector = self.corridor.last()?.sector;
-        if sector != passage.sector {
-            let (link, ..) = self.tables.borders_of(sector).find(|&(.., beyond)| beyond == passage.sector)?;
+        if sector != stage.sector {
+            let (link, ..) = self.tables.borders_of(sector).find(|&(.., beyond)| beyond == stage.sector)?;
             cross(&self.tables, &mut self.corridor, link);
         }
-        *self.corridor.last_mut()? = passage;
-        *self.corners.last_mut()? = Corner { passage: self.corridor.len() - 1, ..end };
+        *self.corridor.last_mut()? = stage;
+        *self.corners.last_mut()? = Corner { stage: self.corridor.len() - 1, ..end };
         Some(())
     }
 }
 
-pub(crate) fn cross(tables: &Tables<'_>, corridor: &mut Vec<Passage>, link: Link) {
+pub(crate) fn cross(tables: &Tables<'_>, corridor: &mut Vec<Stage>, link: Link) {
     if let (Some((span, beyond)), Some(last)) = (tables.border(link), corridor.last_mut()) {
         last.exit = Some(Exit { link, t: 0.0 });
         last.span = span;
-        corridor.push(Passage { sector: beyond, exit: None, span, landing: None, stamp: Stamp::default() });
+        corridor.push(Stage { sector: beyond, exit: None, span, landing: None, stamp: Stamp::default() });
     }
 }

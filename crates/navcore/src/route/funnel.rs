@@ -1,56 +1,50 @@
 //! Pulls a line taut through a corridor: the funnel algorithm (Lee and Preparata, 1984).
 
-use super::{Corner, Passage, Route};
+use super::{Corner, Route, Stage};
 use crate::geometry::Vec2;
 use crate::locate::SectorPoint;
 use crate::map::Tables;
-use crate::trusted::Items;
 
 impl Route {
     pub(super) fn pull_taut(&mut self, tables: &Tables<'_>, start: SectorPoint, goal: SectorPoint, has_leaps: bool) {
         let Self { corridor, corners, .. } = self;
-        let corner = |at: Vec2, passage: usize, takes_off: bool| Corner {
-            point: tables.lift(corridor.item(passage).sector, at),
-            passage,
+        let corner = |at: Vec2, stage: usize, takes_off: bool| Corner {
+            point: tables.lift(corridor[stage].sector, at),
+            stage,
             takes_off,
             on_border: false,
         };
         corners.clear();
-        corners.extend([Corner { point: start.point(), passage: 0, takes_off: false, on_border: false }]);
+        corners.push(Corner { point: start.point(), stage: 0, takes_off: false, on_border: false });
         let mut apex = start.at;
         let mut first = 0;
         let ends = corridor.iter().enumerate().skip(if has_leaps { 0 } else { corridor.len() - 1 });
-        for (last, passage) in ends.filter(|(_, passage)| passage.landing.is_some() || passage.exit.is_none()) {
-            while let Some((turn, span)) = next_turn(apex, corridor.item(first..last + 1), tables.slack(apex)) {
+        for (last, stage) in ends.filter(|(_, stage)| stage.landing.is_some() || stage.exit.is_none()) {
+            while let Some((turn, span)) = next_turn(apex, &corridor[first..last + 1], tables.slack(apex)) {
                 first += span + 1;
                 if turn != apex {
-                    corners.extend([Corner { on_border: true, ..corner(turn, first, false) }]);
+                    corners.push(Corner { on_border: true, ..corner(turn, first, false) });
                 }
                 apex = turn;
             }
-            if let Some(landing) = passage.landing {
-                for (at, passage) in [(passage.span.from, last), (landing, last + 1)] {
-                    corners.extend([corner(at, passage, passage == last)]);
+            if let Some(landing) = stage.landing {
+                for (at, stage) in [(stage.span.from, last), (landing, last + 1)] {
+                    corners.push(corner(at, stage, stage == last));
                 }
                 apex = landing;
                 first = last + 1;
             }
         }
-        corners.extend([Corner {
-            point: goal.point(),
-            passage: corridor.len() - 1,
-            takes_off: false,
-            on_border: false,
-        }]);
+        corners.push(Corner { point: goal.point(), stage: corridor.len() - 1, takes_off: false, on_border: false });
     }
 }
 
-/// The first point where a line from `apex` to the last passage's border must turn, and the border that it is an end of.
+/// The first point where a line from `apex` to the last stage's border must turn, and the border that it is an end of.
 ///
 /// The apex is on a border that is within `slack` of it, since the ends of a slanted border are rounded.
 #[inline]
-pub(crate) fn next_turn(apex: Vec2, corridor: &[Passage], slack: f32) -> Option<(Vec2, usize)> {
-    let mut spans = corridor.iter().map(|passage| passage.span).enumerate();
+pub(crate) fn next_turn(apex: Vec2, corridor: &[Stage], slack: f32) -> Option<(Vec2, usize)> {
+    let mut spans = corridor.iter().map(|stage| stage.span).enumerate();
     // A border that the apex is on is already passed, and its ends would make a funnel with no direction.
     let (mut right_edge, mut left_edge, mut right, mut left) = loop {
         let (index, span) = spans.next()?;
@@ -79,10 +73,10 @@ pub(crate) fn next_turn(apex: Vec2, corridor: &[Passage], slack: f32) -> Option<
         let narrows_right = right_edge.cross(to_right) >= 0.0;
         let narrows_left = to_left.cross(left_edge) >= 0.0;
         if narrows_right & (to_right.cross(left_edge) < 0.0) {
-            return Some((corridor.item(left).span.to, left));
+            return Some((corridor[left].span.to, left));
         }
         if narrows_left & (right_edge.cross(to_left) < 0.0) {
-            return Some((corridor.item(right).span.from, right));
+            return Some((corridor[right].span.from, right));
         }
         if span.from == span.to && index + 1 < corridor.len() {
             return Some((span.from, index));

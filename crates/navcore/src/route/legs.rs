@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{Route, Trace};
 use crate::format::WALK;
-use crate::geometry::distance;
+use crate::geometry::{LocalPoint, distance};
 use crate::map::leap_points;
 use crate::{Map, PathError, PortalId};
 
@@ -49,30 +49,34 @@ impl Route {
     fn fresh_legs<'m>(&self, map: &'m Map<'_>) -> Vec<Leg<'m>> {
         let tables = map.tables();
         let mut legs = Vec::new();
-        let mut trace = Trace::new(map);
+        let mut points = Vec::new();
+        let mut trace = Trace::new(map, LocalPoint::default());
         self.walks(|index, walk, corner| {
-            let passage = self.corridor[index];
-            let ground = tables.ground(passage.sector);
-            trace.follow(&ground, walk);
+            let stage = self.corridor[index];
+            let ground = tables.ground(stage.sector);
+            if points.is_empty() {
+                let start = ground.lift(walk.from);
+                points.push(map.frame.game(start));
+                trace = Trace::new(map, start);
+            }
+            trace.follow(&ground, walk, |point| points.push(map.frame.game(point)));
             let Some(corner) = corner else { return };
-            trace.turn();
+            let end = ground.lift(walk.to);
+            points.push(map.frame.game(end));
+            trace = Trace::new(map, end);
             if !self.corners[corner].takes_off && corner + 1 < self.corners.len() {
                 return;
             }
-            let points: Vec<_> = trace.finish().map(|point| map.frame.game(point)).collect();
+            let points = core::mem::take(&mut points);
             if points.iter().any(|&point| point != points[0])
                 || self.corridor.len() == 1
-                || legs.is_empty() && passage.exit.is_none()
+                || legs.is_empty() && stage.exit.is_none()
             {
                 legs.push(Leg { motion: WALK, portal: None, points });
             }
-            if let (Some(exit), Some(landing)) = (passage.exit, passage.landing) {
+            if let (Some(exit), Some(landing)) = (stage.exit, stage.landing) {
                 let leap = tables.leap(exit.link.portal());
-                let points = leap_points(
-                    map,
-                    exit.link.portal(),
-                    [ground.lift(walk.to), tables.ground(leap.enters()).lift(landing)],
-                );
+                let points = leap_points(map, exit.link.portal(), [end, tables.ground(leap.enters()).lift(landing)]);
                 legs.push(Leg { motion: tables.action(leap.action.into()), portal: Some(exit.link.portal()), points });
             }
         });

@@ -41,7 +41,7 @@ impl Route {
         let mut belt = Belt::new(map, self);
         for walk in self.corners.split_inclusive(|corner| corner.takes_off) {
             let place =
-                |corner: &Corner| SectorPoint::new(&belt.tables, self.corridor[corner.passage].sector, corner.point.at);
+                |corner: &Corner| SectorPoint::new(&belt.tables, self.corridor[corner.stage].sector, corner.point.at);
             let places = Vec::from_iter(walk.iter().map(place));
             let last = walk.len() - 1;
             let mut band = Band { belt: &belt, margin, step: map.meta.step, ends: Default::default() };
@@ -54,6 +54,7 @@ impl Route {
             }
         }
         belt.replace(self);
+        self.margin = margin;
         Ok(())
     }
 }

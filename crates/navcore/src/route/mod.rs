@@ -5,14 +5,17 @@ mod funnel;
 mod legs;
 mod margin;
 mod refraction;
+mod relay;
+mod saved;
 mod trace;
 mod validity;
 
 use alloc::vec::Vec;
 
-pub(crate) use curve::cross;
+use curve::cross;
 pub(crate) use funnel::next_turn;
 pub use legs::Leg;
+pub(crate) use saved::is_well_formed;
 pub(crate) use trace::Trace;
 
 use crate::filter::Rules;
@@ -20,7 +23,6 @@ use crate::format::Frame;
 use crate::geometry::{LocalPoint, Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::{Link, MapId, Stamp, Tables, Version};
-use crate::trusted::Items;
 use crate::{BadInput, ChunkId, Map, PortalId, SectorId};
 
 /// Each pass moves the take-offs to suit the corners beside them. A third pass changes almost nothing.
@@ -30,14 +32,17 @@ const LEAP_PASSES: usize = 2;
 #[derive(Clone, Debug, Default)]
 pub struct Route {
     pub(crate) map: MapId,
-    /// That of the map when every passage was last known to be there.
+    /// That of the map when every stage was last known to be there.
     pub(crate) version: Version,
     pub(crate) frame: Frame,
-    pub(crate) corridor: Vec<Passage>,
+    pub(crate) corridor: Vec<Stage>,
     pub(crate) corners: Vec<Corner>,
     /// Whether its corners are the many small turns of a curve.
     pub(crate) is_curved: bool,
+    /// How much further from walls it keeps than the agent must.
+    pub(crate) margin: f32,
     pub(crate) is_partial: bool,
+    pub(crate) ends_in_range: bool,
     pub(crate) chunks_ahead: Vec<ChunkId>,
 }
 
@@ -50,7 +55,7 @@ pub(crate) struct Exit {
 
 /// One sector of a corridor, and the way out of it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Passage {
+pub(crate) struct Stage {
     pub sector: SectorId,
     /// `None` in the goal's sector.
     pub exit: Option<Exit>,
@@ -66,11 +71,11 @@ pub(crate) struct Passage {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Corner {
     pub point: LocalPoint,
-    /// The passage in which the line goes on from here.
-    pub passage: usize,
+    /// The stage in which the line goes on from here.
+    pub stage: usize,
     /// Whether a leap joins it to the next corner.
     pub takes_off: bool,
-    /// Whether it is on the border that leads into its passage. Otherwise the line reaches it inside that passage.
+    /// Whether it is on the border that leads into its stage. Otherwise the line reaches it inside that stage.
     pub on_border: bool,
 }
 
@@ -111,21 +116,28 @@ impl Route {
 
     /// The sectors that it passes through, in order.
     pub fn sectors(&self) -> impl ExactSizeIterator<Item = SectorId> + '_ {
-        self.corridor.iter().map(|passage| passage.sector)
+        self.corridor.iter().map(|stage| stage.sector)
     }
 
     /// The portals that it crosses, in order.
     pub fn portals(&self) -> impl Iterator<Item = PortalId> + '_ {
-        self.corridor.iter().filter_map(|passage| passage.exit).map(|exit| exit.link.portal())
+        self.corridor.iter().filter_map(|stage| stage.exit).map(|exit| exit.link.portal())
     }
 
-    /// Calls `walk` with each straight part of the line in order: its passage, and the corner that it ends at, if any.
+    /// Whether it ends at the goal itself. If it is partial, or ends in range of a [`Target`](crate::Target), then a unit
+    /// should follow it all the way, whatever its stopping distance.
+    pub fn ends_at_goal(&self) -> bool {
+        !self.is_partial && !self.ends_in_range
+    }
+
+    /// Calls `walk` with each straight part of the line in order: its stage, and the corner that it ends at, if any.
     pub(crate) fn walks(&self, mut walk: impl FnMut(usize, Span, Option<usize>)) {
         for (corner, pair) in (1..).zip(self.corners.windows(2)).filter(|(_, pair)| !pair[0].takes_off) {
             let line = Span::new(pair[0].point.at, pair[1].point.at);
-            let (mut from, end) = (line.from, pair[1].passage + usize::from(!pair[1].on_border));
-            for index in pair[0].passage..end {
-                let span = self.corridor.item(index).span;
+            let end = pair[1].stage + usize::from(!pair[1].on_border);
+            let mut from = line.from;
+            for index in pair[0].stage..end {
+                let span = self.corridor[index].span;
                 let is_last = index + 1 == end;
                 let to = if is_last { line.to } else { span.at(span.best_t(from, line.to)) };
                 walk(index, Span::new(from, to), is_last.then_some(corner));
@@ -142,37 +154,32 @@ impl Route {
         self.corridor.clear();
         self.corners.clear();
         self.is_curved = false;
+        self.margin = 0.0;
         self.is_partial = false;
+        self.ends_in_range = false;
         self.chunks_ahead.clear();
     }
 
-    /// Fills the route from the portals that a search chose, last first.
+    /// Fills the route from the portals that a search chose.
     pub(crate) fn build(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, chain: &[Exit]) {
         let tables = &rules.tables;
         self.map = rules.map.identity();
         self.frame = rules.map.frame;
-        let last = Passage {
-            sector: goal.sector,
-            exit: None,
-            span: Span::new(goal.at, goal.at),
-            landing: None,
-            stamp: Stamp::default(),
-        };
+        let last = Stage::ending_at(goal.sector, goal.at);
         self.clear();
-        self.corridor.extend([last]);
         let mut has_leaps = false;
         self.corridor.extend(chain.iter().map(|&exit| match tables.border(exit.link.reversed()) {
             Some((back, sector)) => {
-                Passage { sector, exit: Some(exit), span: back.reversed(), landing: None, stamp: Stamp::default() }
+                Stage { sector, exit: Some(exit), span: back.reversed(), landing: None, stamp: Stamp::default() }
             }
             None => {
-                let mut passage = last;
+                let mut stage = last;
                 has_leaps = true;
-                passage.sector = passage.aim(tables, exit);
-                passage
+                stage.sector = stage.aim(tables, exit);
+                stage
             }
         }));
-        self.corridor.reverse();
+        self.corridor.push(last);
         for pass in 0..=if has_leaps { LEAP_PASSES } else { 0 } {
             if pass > 0 {
                 self.improve_take_offs(tables);
@@ -182,30 +189,37 @@ impl Route {
         self.stamp(tables);
     }
 
-    /// Makes it start where a unit has got to since it was asked for. `false` if that is not in its sectors.
-    pub(crate) fn restart_at(&mut self, tables: &Tables<'_>, start: SectorPoint) -> bool {
-        let first = self.corridor.iter().position(|passage| passage.sector == start.sector);
-        let (Some(first), Some(end)) = (first, self.corners.last()) else { return false };
-        let goal = SectorPoint::new(tables, self.corridor[end.passage].sector, end.point.at);
-        self.corridor.drain(..first);
-        self.pull_taut(tables, start, goal, true);
-        true
+    /// Makes the line cross each portal just where the search did. `chain` is the one that it was built from.
+    pub(crate) fn keep_crossings(&mut self, tables: &Tables<'_>, ends: [SectorPoint; 2], chain: &[Exit]) {
+        for (stage, &exit) in self.corridor.iter_mut().zip(chain) {
+            if stage.landing.is_some() {
+                stage.aim(tables, exit);
+            } else {
+                let crossing = stage.span.at(exit.t);
+                stage.span = Span::new(crossing, crossing);
+            }
+        }
+        self.pull_taut(tables, ends[0], ends[1], true);
     }
 
     fn improve_take_offs(&mut self, tables: &Tables<'_>) {
         for corners in self.corners.windows(4).filter(|corners| corners[1].takes_off) {
-            let passage = self.corridor.item_mut(corners[1].passage);
-            let Some(Exit { link, .. }) = passage.exit else { continue };
+            let stage = &mut self.corridor[corners[1].stage];
+            let Some(Exit { link, .. }) = stage.exit else { continue };
             let [before, take_off, landing, after] = [0, 1, 2, 3].map(|n| corners[n].point.at);
             let entry = tables.span(tables.leap(link.portal()).spans[0]);
-            passage.aim(tables, Exit { link, t: entry.best_t(before, after - (landing - take_off)) });
+            stage.aim(tables, Exit { link, t: entry.best_t(before, after - (landing - take_off)) });
         }
     }
 }
 
-impl Passage {
-    /// Sets where a leap leaves this passage and lands, and returns the sector that it leaves.
-    #[inline(never)]
+impl Stage {
+    /// The last stage of a corridor.
+    fn ending_at(sector: SectorId, at: Vec2) -> Self {
+        Self { sector, exit: None, span: Span::new(at, at), landing: None, stamp: Stamp::default() }
+    }
+
+    /// Sets where a leap leaves this stage and lands, and returns the sector that it leaves.
     fn aim(&mut self, tables: &Tables<'_>, exit: Exit) -> SectorId {
         let leap = tables.leap(exit.link.portal());
         let [take_off, landing] = tables.spans_of(&leap).map(|span| span.at(exit.t));

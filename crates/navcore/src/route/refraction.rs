@@ -6,7 +6,6 @@ use super::{Corner, Route};
 use crate::filter::Rules;
 use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
-use crate::trusted::Items;
 
 /// The bends are moved until that gains nothing, or this many times.
 const PASSES: usize = 8;
@@ -32,33 +31,32 @@ impl Route {
         }
     }
 
-    #[inline(never)]
     fn bend(&mut self, rules: &Rules<'_>, pass: Pass) {
         // The first corner that is beyond the border in hand.
         let mut next = 0;
         for index in 1..self.corridor.len() {
-            let rates = [index - 1, index].map(|passage| rules.rate(self.corridor.item(passage).sector));
-            let passage = self.corridor.item_mut(index - 1);
-            let Some(exit) = passage.exit.as_mut().filter(|_| rates[0] != rates[1]) else { continue };
+            let rates = [index - 1, index].map(|stage| rules.rate(self.corridor[stage].sector));
+            let stage = &mut self.corridor[index - 1];
+            let Some(exit) = stage.exit.as_mut().filter(|_| rates[0] != rates[1]) else { continue };
             let Some((span, _)) = rules.tables.border(exit.link) else { continue };
             let mut at = span.at(exit.t);
             if pass == Pass::Moved {
-                at = passage.span.from;
+                at = stage.span.from;
                 exit.t = span.nearest_t(at);
-                next += self.corners.iter().skip(next).take_while(|corner| corner.passage < index).count();
+                next += self.corners.iter().skip(next).take_while(|corner| corner.stage < index).count();
                 // With no corner of its own, it shares its point with the border before.
-                if next + 1 < self.corners.len() && self.corners.item(next).point.at == at {
-                    at = cheapest(span, [next - 1, next + 1].map(|corner| self.corners.item(corner).point.at), rates);
-                    self.corners.item_mut(next).point.at = at;
+                if next + 1 < self.corners.len() && self.corners[next].point.at == at {
+                    at = cheapest(span, [next - 1, next + 1].map(|corner| self.corners[corner].point.at), rates);
+                    self.corners[next].point.at = at;
                 }
             }
-            passage.span = Span::new(at, at);
+            stage.span = Span::new(at, at);
         }
     }
 
     fn cost_of_walking(&self, rules: &Rules<'_>) -> f32 {
         let leg = |[from, to]: &[Corner; 2]| {
-            let sector = self.corridor.item(to.passage - usize::from(to.on_border)).sector;
+            let sector = self.corridor[to.stage - usize::from(to.on_border)].sector;
             from.point.at.distance(to.point.at) * rules.rate(sector)
         };
         self.corners.windows(2).filter_map(<[Corner]>::first_chunk).map(leg).sum()

@@ -18,9 +18,6 @@ const FLOOD_TURN: usize = 24;
 /// No jump is longer than the widest gap, two radii and this many agent heights.
 const RUN_UP: f32 = 0.6;
 
-/// Gives the flood a turn, from the start's and the goal's sector. Returns whether no way can lead to the goal.
-pub(crate) type Encloses = fn(&mut Search, &Rules<'_>, [SectorId; 2]) -> bool;
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Enclosure {
     /// The open sectors that lead to the goal. It is empty until its first turn.
@@ -99,7 +96,7 @@ impl Search {
             let Some(&sector) = flood.sectors.get(flood.walked) else { return !flood.has(start) };
             flood.walked += 1;
             for (link, _, beyond) in tables.borders_of(sector) {
-                flood.has_met |= self.quick.has_reached(link.portal()) && rules.is_open(beyond);
+                flood.has_met |= self.a_star.has_reached(link.portal()) && rules.is_open(beyond);
                 flood.add(rules, beyond);
             }
             if flood.has_met {

@@ -6,8 +6,8 @@
 use alloc::vec::Vec;
 
 use super::estimate::Estimate;
-use super::heap::{Entry, Heap};
 use super::stamped::Stamped;
+use super::surroundings::View;
 use super::wedge::{Edge, Sight, where_positive};
 use crate::SectorId;
 use crate::filter::Rules;
@@ -16,6 +16,7 @@ use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Link;
 use crate::route::Exit;
+use crate::search_tables::{Cone, Heap};
 
 /// A jump is tried at these fractions of its width.
 const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
@@ -28,7 +29,7 @@ const MOST_NODES: usize = 1024;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Exact {
-    pub nodes: Vec<Node>,
+    nodes: Vec<Node>,
     marks: Stamped<Marks>,
     open: Heap,
     /// With none, it spreads evenly in every direction.
@@ -41,13 +42,13 @@ pub(super) struct Exact {
 
 /// What can be seen of a sector from a root.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Node {
-    pub root: Vec2,
+struct Node {
+    root: Vec2,
     /// The length of the way to the root.
-    pub length: f32,
+    length: f32,
     /// From right to left. Where it is the root itself, the whole sector can be seen.
     window: Span,
-    pub sector: SectorId,
+    sector: SectorId,
     /// How the sector is entered, and the window's ends as fractions of that portal.
     link: Link,
     ts: [f32; 2],
@@ -56,13 +57,13 @@ pub(super) struct Node {
 
 impl Node {
     /// The length of the way through the window to a point.
-    pub(super) fn length_to(&self, point: Vec2) -> f32 {
+    fn length_to(&self, point: Vec2) -> f32 {
         let through = self.window.at(self.window.best_t(self.root, point));
         self.length + self.root.distance(through) + through.distance(point)
     }
 
     /// The length of the shortest way to the window.
-    pub(super) fn least_length(&self) -> f32 {
+    fn least_length(&self) -> f32 {
         self.length + self.root.distance(self.window.nearest(self.root))
     }
 }
@@ -101,41 +102,20 @@ impl Exact {
     /// Expands nodes while the budget lasts, and returns whether the search is over.
     pub(super) fn run(&mut self, rules: &Rules<'_>, budget: &mut u32) -> bool {
         while *budget > 0 {
-            let next = self.open.swap_for_less(Entry::NONE).unwrap_or(Entry::NONE);
-            if next >= Entry::new(self.shortest, 0) || self.nodes.len() >= self.most_nodes {
-                return true;
-            }
-            self.expand(rules, next.node());
+            let next = self.open.pop_below(self.shortest).filter(|_| self.nodes.len() < self.most_nodes);
+            let Some(next) = next else { return true };
+            self.expand(rules, next);
             *budget -= 1;
         }
         false
     }
 
-    /// In place of [`run`](Self::run), with no goal: crosses each portal once, at its nearest point. Returns the length
-    /// within which it has found every way.
-    pub(super) fn run_roughly(&mut self, rules: &Rules<'_>, budget: u32) -> f32 {
-        let tables = &rules.tables;
-        for _ in 0..budget {
-            let Some(index) = self.open.swap_for_less(Entry::NONE).map(Entry::node) else { return f32::INFINITY };
-            let Node { root, length, sector, link: entered, parent, .. } = self.nodes[index as usize];
-            if parent != NONE && self.marks.entry(entered.portal()).reached[0] < length {
-                continue;
-            }
-            for link in tables.links(sector) {
-                let Some((span, beyond)) = tables.border(link) else {
-                    self.leap(rules, index, link);
-                    continue;
-                };
-                let at = span.nearest(root);
-                let length = length + root.distance(at);
-                let known = &mut self.marks.entry(link.portal()).reached[0];
-                if beats(length, *known) && rules.is_open(beyond) {
-                    *known = length;
-                    self.add_root(at, length, (beyond, link, 0.0), index);
-                }
-            }
-        }
-        self.open.swap_for_less(Entry::NONE).map_or(f32::INFINITY, |next| self.nodes[next.node() as usize].length)
+    /// What each of its nodes sees.
+    pub(super) fn views(&self) -> impl Iterator<Item = View> {
+        self.nodes.iter().map(|node| {
+            let cone = Cone::at(node.root, node.length).through(node.window, node.root, 1.0);
+            View { sector: node.sector, least: node.least_length(), cone, border: None }
+        })
     }
 
     /// The length of the way that was found, and its portals, last first.
@@ -306,7 +286,7 @@ impl Exact {
             None => node.least_length(),
         };
         if total < self.shortest {
-            self.open.push(Entry::new(total, self.nodes.len() as u32));
+            self.open.push(total, self.nodes.len() as u32);
             self.nodes.push(node);
         }
     }

@@ -1,6 +1,6 @@
 //! Carries a search on beyond the loaded ground, over the gates of an overview (Botea, Müller and Schaeffer, 2004).
 //!
-//! The quick search has visited all the loaded ground that the start leads to. So the rest of any way leaves by a seam
+//! A* has visited all the loaded ground that the start leads to. So the rest of any way leaves by a seam
 //! that is open, and never comes back to that ground.
 
 use alloc::collections::{BTreeMap, BTreeSet};
@@ -8,12 +8,12 @@ use alloc::vec::Vec;
 
 use super::Search;
 use super::estimate::Estimate;
-use super::heap::{Entry, Heap};
 use crate::filter::Rules;
 use crate::format::{EdgeRow, LeapRow, NONE, NodeRow, PortalRow, Table, WALKED};
 use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::Tables;
+use crate::search_tables::Heap;
 use crate::{ChunkId, SectorId};
 
 /// Where a way can leave the loaded ground.
@@ -40,7 +40,7 @@ struct Visit {
 
 struct Far<'a> {
     rules: &'a Rules<'a>,
-    /// The places that the quick search came to, by sector.
+    /// The places that A* came to, by sector.
     arrivals: Vec<(SectorId, Vec2, f32)>,
     exits: Vec<Exit>,
     /// The nodes and clusters that lead only to ground that it has visited.
@@ -53,13 +53,14 @@ struct Far<'a> {
 
 impl Search {
     /// Lists the chunks that a way to the goal may need. If the overview has such a way, returns where it leaves.
-    pub(crate) fn look_beyond(&mut self, rules: &Rules<'_>, [start, goal]: [SectorPoint; 2]) -> Option<SectorPoint> {
+    pub(crate) fn look_beyond(&mut self, rules: &Rules<'_>, goal: SectorPoint) -> Option<SectorPoint> {
+        self.ahead.clear();
         let tables = &rules.tables;
         if tables.changes.unloaded == 0 || goal.sector == SectorId::NONE && rules.map.unloaded_at(goal.at).is_none() {
             return None;
         }
-        let arrivals = self.quick.arrivals().chain([(start.sector, start.at, 0.0)]);
-        let mut far = Far::new(rules, arrivals.filter(|&(sector, ..)| rules.is_open(sector)).collect(), goal.at);
+        let arrivals = self.a_star.arrivals();
+        let mut far = Far::new(rules, arrivals.collect(), goal.at);
         far.find_exits();
         let to_goal = |exit: &&Exit| (exit.cost + exit.beyond.distance(goal.at)).to_bits();
         if !tables.has_overview() {
@@ -167,7 +168,7 @@ impl<'a> Far<'a> {
         self.find_spent_clusters();
         for node in tables.rows(Table::NamedNodes).map(|node| tables.node(node)) {
             let rest = self.gate_cost(node) + self.at(node.across).distance(goal.at) * self.estimate.rate;
-            self.estimate.by_short_cut = self.estimate.by_short_cut.min(rest);
+            self.estimate.allow_short_cut(rest);
         }
         for exit in 0..self.exits.len() {
             let Exit { cost, beyond, node, .. } = self.exits[exit];
@@ -177,8 +178,7 @@ impl<'a> Far<'a> {
         }
         let mut least = f32::INFINITY;
         let mut last = None;
-        while let Some(entry) = self.open.swap_for_less(Entry::NONE).filter(|&entry| entry < Entry::new(least, 0)) {
-            let node = entry.node();
+        while let Some(node) = self.open.pop_below(least) {
             let visit = self.visits.get_mut(&node)?;
             if core::mem::replace(&mut visit.is_expanded, true) {
                 continue;
@@ -214,7 +214,7 @@ impl<'a> Far<'a> {
         if cost < self.visits.get(&node).map_or(f32::INFINITY, |known| if known.is_expanded { 0.0 } else { known.cost })
         {
             self.visits.insert(node, Visit { cost, parent, exit, is_expanded: false });
-            self.open.push(Entry::new(cost + self.estimate.from(self.at(node)), node));
+            self.open.push(cost + self.estimate.from(self.at(node)), node);
         }
     }
 

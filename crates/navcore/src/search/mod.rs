@@ -1,38 +1,49 @@
-//! Finds ways across a map.
+//! Finds ways across a map. `docs/search.md` explains how.
+//!
+//! A query is first a `look_up`, in tables that the map already has. If their way has changed, it is one `a_star`, which
+//! they `guide`. The `exact` search is for those who ask. The rest are for goals that are shut in or not loaded.
 
+mod a_star;
+mod additions;
+mod bodies;
 mod enclosure;
 mod estimate;
 mod exact;
 mod far;
-mod heap;
-mod led;
+mod guide;
+mod look_up;
 mod nearest;
-mod priced;
-mod quick;
 mod sliced;
 mod stamped;
 mod surroundings;
-mod trunk;
+mod target;
 mod wedge;
 
 use alloc::vec::Vec;
 
-pub(crate) use enclosure::Encloses;
+use a_star::AStar;
+use additions::Additions;
+pub use bodies::Body;
+pub(crate) use bodies::Trip;
 use enclosure::{Enclosure, SEARCH_TURN};
 use exact::Exact;
-pub(crate) use led::Lead;
-use priced::Priced;
-use quick::Quick;
 pub(crate) use sliced::Sliced;
 pub use surroundings::Surroundings;
+use surroundings::View;
 pub(crate) use surroundings::random_fraction;
-pub(crate) use trunk::Trunk;
+pub use target::Target;
 
 use crate::filter::Rules;
 use crate::locate::SectorPoint;
 use crate::map::MapId;
 use crate::route::Exit;
+use crate::search_tables::Scratch;
 use crate::{BadInput, ChunkId, Filter, Location, Map, PathError, Route, SectorId};
+
+/// Reading so many sectors of a way from the tables takes about as long as searching one, and as much of a budget.
+const LOOKED_UP_SECTORS: usize = 4;
+/// Two sums of the same costs may differ by this fraction.
+const ROUNDING: f32 = 1e-4;
 
 /// The scratch memory of a search, and its options. Keep one for each thread: once warm, it allocates nothing.
 ///
@@ -47,22 +58,25 @@ use crate::{BadInput, ChunkId, Filter, Location, Map, PathError, Route, SectorId
 /// It holds one search at a time: any other question ends one that was [begun](Self::begin).
 #[derive(Clone, Debug, Default)]
 pub struct Search {
-    quick: Quick,
-    priced: Priced,
-    exact: Exact,
-    enclosure: Enclosure,
-    /// The budget that the quick search may use before the enclosure has a turn.
-    until_flood: u32,
-    pub(crate) trunk: Trunk,
-    /// The portals of a way, last first.
-    chain: Vec<Exit>,
-    /// For [`Surroundings`]: the first node of each sector, after the area that it and those before it may have.
-    areas: Vec<(f32, u32)>,
-    /// Options are held as functions, so that a game which never sets one does not link its code.
-    method: Option<&'static Method>,
-    fallback: Option<fn(&Search, &Rules<'_>, &Task) -> SectorPoint>,
+    is_exact: bool,
+    allows_partial: bool,
     task: Option<Task>,
     pub(crate) sliced: Sliced,
+    a_star: AStar,
+    exact: Exact,
+    enclosure: Enclosure,
+    /// The budget that A* may use before the enclosure has a turn.
+    until_flood: u32,
+    additions: Additions,
+    scratch: Scratch,
+    /// The way that the tables give, and the portals of the way that a route is built from.
+    links: Vec<u32>,
+    chain: Vec<Exit>,
+    /// The shortest route, while an exact search looks for one that costs less.
+    shortest: Route,
+    /// For [`Surroundings`]: its views, and the first of each sector after the area that it and those before it may have.
+    views: Vec<View>,
+    areas: Vec<(f32, u32)>,
     /// For the nearest of many goals: the least that each may cost, and its place in the caller's list.
     goals: Vec<(f32, usize, SectorPoint)>,
     /// The chunks that the way may go on through, once it has been looked for in vain on the loaded ground.
@@ -76,50 +90,18 @@ struct Task {
     start: SectorPoint,
     /// Its sector is `NONE` if it is off the map.
     goal: SectorPoint,
-    /// `None` for the quick search.
-    method: Option<&'static Method>,
+    method: Method,
     is_partial: bool,
 }
 
-/// A way to search other than the quick one.
-#[derive(Debug)]
-struct Method {
-    /// Whether it is the quick search with some help.
-    is_quick: bool,
-    begin: fn(&mut Search, &Rules<'_>, &Task),
-    /// Works while the budget lasts, and returns whether it is over. If it found a way, it fills the route.
-    run: fn(&mut Search, &Rules<'_>, &Task, &mut u32, &mut Route) -> bool,
+/// A method that finds nothing hands over to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Method {
+    Exact,
+    LookUp,
+    /// Only this is sure to have visited all that can be reached.
+    AStar,
 }
-
-static EXACT: Method = Method {
-    is_quick: false,
-    begin: |search, rules, task| search.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
-    run: |search, rules, task, budget, route| {
-        let is_over = search.exact.run(rules, budget);
-        if let Some((_, chain)) = search.exact.found().filter(|_| is_over) {
-            search.chain.clear();
-            search.chain.extend(chain);
-            route.build(rules, task.start, task.goal, &search.chain);
-        }
-        is_over
-    },
-};
-
-/// It follows a quick search that has found a way and met costly ground.
-static PRICED: Method = Method {
-    is_quick: false,
-    begin: |search, rules, task| search.priced.begin(rules, [task.start, task.goal], search.quick.estimate),
-    run: |search, rules, task, budget, route| {
-        let is_over = search.priced.run(rules, budget);
-        if let Some(chain) = search.priced.found().filter(|_| is_over) {
-            search.chain.clear();
-            search.chain.extend(chain);
-            route.build(rules, task.start, task.goal, &search.chain);
-            route.refract(rules, task.start, task.goal);
-        }
-        is_over
-    },
-};
 
 impl Search {
     /// Scratch memory that grows to fit the maps that it is used with.
@@ -127,20 +109,20 @@ impl Search {
         Self::default()
     }
 
-    /// Whether to find the very shortest way, as seen from above. By default a way is within 1% of that on average,
-    /// and is found several times as quickly.
+    /// Whether to find the very shortest way, as seen from above. By default a way is within 0.2% of that on average,
+    /// and is found many times as quickly.
     ///
-    /// An exact search keeps out of what is closed or forbidden, and counts each portal's cost. It takes no notice of
-    /// what areas cost, nor of a cost function. It tries a jump at four points along its edge.
+    /// It tries a jump at four points along its edge. Where areas or a cost function make the shortest way dear, or
+    /// close it, the default search is made too, and the route is whichever costs less.
     pub fn set_exact(&mut self, is_exact: bool) -> &mut Self {
-        self.method = is_exact.then_some(&EXACT);
+        self.is_exact = is_exact;
         self
     }
 
     /// Whether a goal that is unreachable or off the map gets a [partial](Route::is_partial) route, to the nearest point
     /// that can be reached. Finding that means visiting all that can be.
     pub fn set_partial(&mut self, allows_partial: bool) -> &mut Self {
-        self.fallback = allows_partial.then_some(Self::nearest_visited);
+        self.allows_partial = allows_partial;
         self
     }
 
@@ -159,7 +141,7 @@ impl Search {
         route: &mut Route,
     ) -> Result<(), PathError> {
         route.clear();
-        let rules = filter.on(map)?;
+        let rules = filter.on(map);
         self.set_task(&rules, from, to)?;
         self.work(&rules, &mut { u32::MAX }, route).map(drop)
     }
@@ -172,7 +154,7 @@ impl Search {
         to: [f32; 3],
         filter: &Filter,
     ) -> Result<bool, PathError> {
-        let rules = filter.on(map)?;
+        let rules = filter.on(map);
         let (start, goal) = match open_place(&rules, from).and_then(|start| Ok((start, open_place(&rules, to)?))) {
             Err(PathError::Unreachable) => return Ok(false),
             ends => ends?,
@@ -183,81 +165,113 @@ impl Search {
 
     /// The error is a chunk that the answer depends on.
     fn joins(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint) -> Result<bool, ChunkId> {
-        if self.cost_between(rules, start, goal, f32::INFINITY).is_some() {
+        if self.cost_between(rules, [start, goal], f32::INFINITY, &mut { u32::MAX }).is_some() {
             return Ok(true);
         }
-        self.edge_toward(rules, [start, goal]);
+        self.look_beyond(rules, goal);
         self.ahead.first().map_or(Ok(false), |&chunk| Err(chunk))
     }
 
-    /// After a quick search in vain: where to leave the loaded ground, if an overview has a way on from there.
-    fn edge_toward(&mut self, rules: &Rules<'_>, ends: [SectorPoint; 2]) -> Option<SectorPoint> {
-        self.ahead.clear();
-        (rules.map.changes.recovery?.look_beyond)(self, rules, ends)
+    /// What the way between two places costs, if there is one that costs less than `limit`.
+    ///
+    /// It takes its work from `budget`, but always finishes.
+    fn cost_between(
+        &mut self,
+        rules: &Rules<'_>,
+        [start, goal]: [SectorPoint; 2],
+        limit: f32,
+        budget: &mut u32,
+    ) -> Option<f32> {
+        self.task = None;
+        let mut route = core::mem::take(&mut self.shortest);
+        route.clear();
+        self.look_up(rules, [start, goal], &mut route);
+        let looked_up = (!route.is_empty()).then(|| route.cost_from(rules, 0));
+        *budget = budget.saturating_sub(route.corridor.len().div_ceil(LOOKED_UP_SECTORS) as u32);
+        route.clear();
+        self.shortest = route;
+        if looked_up.is_some() {
+            return looked_up.filter(|&cost| cost < limit);
+        }
+        self.begin_a_star(rules, [start, goal], limit);
+        let mut left = u32::MAX;
+        self.a_star.run(rules, &mut left);
+        *budget = budget.saturating_sub(u32::MAX - left);
+        self.a_star.found().map(|(cost, _)| cost)
     }
 
-    fn cost_between(&mut self, rules: &Rules<'_>, start: SectorPoint, goal: SectorPoint, limit: f32) -> Option<f32> {
-        self.task = None;
-        self.quick.begin(rules, start, goal, limit);
-        self.quick.run(rules, &mut { u32::MAX });
-        self.quick.found().map(|(cost, _)| cost)
+    fn first_method(&self) -> Method {
+        if self.is_exact { Method::Exact } else { Method::LookUp }
+    }
+
+    /// Whether it searches even for a goal that is known to be out of reach, to see what can be reached.
+    fn takes_any_goal(&self) -> bool {
+        self.allows_partial || self.sliced.takes_any_goal
     }
 
     #[inline]
     fn set_task(&mut self, rules: &Rules<'_>, from: [f32; 3], to: [f32; 3]) -> Result<(), PathError> {
         self.task = None;
+        self.shortest.clear();
         let start = open_place(rules, from)?;
-        let goal = open_place(rules, to);
-        let goal = match goal.and_then(|goal| {
-            rules.tables.leads(start.sector, goal.sector).then_some(goal).ok_or(PathError::Unreachable)
-        }) {
+        let may_lead = |goal: SectorPoint| rules.tables.leads(start.sector, goal.sector).then_some(goal);
+        let (goal, method) = match open_place(rules, to).and_then(|goal| may_lead(goal).ok_or(PathError::Unreachable)) {
+            Ok(goal) => (goal, self.first_method()),
             Err(error @ PathError::BadInput(_)) => return Err(error),
-            Err(error)
-                if self.fallback.is_some()
-                    || self.sliced.takes_any_goal
-                    || matches!(error, PathError::NotLoaded(_)) =>
-            {
+            Err(error) if self.takes_any_goal() || matches!(error, PathError::NotLoaded(_)) => {
                 BadInput::check_place("goal", to)?;
                 let local = rules.map.frame.local(to);
-                SectorPoint { sector: SectorId::NONE, at: local.at, height: local.height }
+                (SectorPoint { sector: SectorId::NONE, at: local.at, height: local.height }, Method::AStar)
             }
-            goal => goal?,
+            Err(error) => return Err(error),
         };
-        let method = self.method.filter(|_| goal.sector != SectorId::NONE);
         self.start_task(rules, Task { map: rules.map.identity(), start, goal, method, is_partial: false });
         Ok(())
     }
 
+    #[inline]
     fn start_task(&mut self, rules: &Rules<'_>, task: Task) {
         match task.method {
-            Some(method) => (method.begin)(self, rules, &task),
-            None => self.begin_quick(rules, &task),
+            Method::Exact => self.exact.begin(rules, task.start, Some(task.goal), f32::INFINITY),
+            Method::LookUp => {}
+            Method::AStar => self.begin_a_star(rules, [task.start, task.goal], f32::INFINITY),
         }
         self.task = Some(task);
     }
 
-    #[inline]
-    fn begin_quick(&mut self, rules: &Rules<'_>, task: &Task) {
-        self.quick.begin(rules, task.start, task.goal, f32::INFINITY);
+    fn begin_a_star(&mut self, rules: &Rules<'_>, ends: [SectorPoint; 2], limit: f32) {
+        self.a_star.guide.aim(rules, ends, &mut self.additions, &mut self.scratch);
+        self.a_star.begin(rules, ends[0], Some(ends[1]), limit);
         self.enclosure.sectors.clear();
         // What goes on from a failure needs all that can be reached.
-        let must_exhaust = self.fallback.is_some() || self.sliced.takes_any_goal || rules.map.changes.unloaded > 0;
-        self.enclosure.has_met = must_exhaust;
+        self.enclosure.has_met = self.takes_any_goal() || rules.map.changes.unloaded > 0;
         self.until_flood = SEARCH_TURN;
     }
 
+    /// Works while the budget lasts, and returns whether it has filled the route.
+    #[inline]
     fn work(&mut self, rules: &Rules<'_>, budget: &mut u32, route: &mut Route) -> Result<bool, PathError> {
         loop {
             let task = self.task.ok_or(BadInput::NotBegun)?;
             rules.map.check_owns("search", task.map)?;
             let is_over = match task.method {
-                Some(method) => (method.run)(self, rules, &task, budget, route),
-                None => self.run_quick(rules, &task, budget, route),
+                _ if *budget == 0 => false,
+                Method::Exact => self.run_exact(rules, &task, budget, route),
+                Method::LookUp => {
+                    self.look_up(rules, [task.start, task.goal], route);
+                    *budget = budget.saturating_sub(route.corridor.len().div_ceil(LOOKED_UP_SECTORS) as u32);
+                    true
+                }
+                Method::AStar => self.run_a_star(rules, &task, budget, route),
             };
             if !is_over {
                 return Ok(false);
             }
             self.task = None;
+            let is_last_word = task.method == Method::AStar || !route.is_empty();
+            if is_last_word && !self.shortest.is_empty() {
+                self.take_cheaper(rules, route);
+            }
             if !route.is_empty() {
                 route.is_partial = task.is_partial;
                 if task.is_partial {
@@ -265,65 +279,103 @@ impl Search {
                 }
                 return Ok(true);
             }
-            let is_quick = task.method.is_none_or(|method| method.is_quick);
-            let is_found = self.quick.found().is_some();
-            let next = match is_found {
-                _ if task.method.is_some_and(|own| core::ptr::eq(own, &PRICED)) => return Err(PathError::Unreachable),
-                // Only the quick search is sure to have visited all that can be reached.
-                _ if !is_quick => Task { method: None, ..task },
-                true => Task { method: Some(&PRICED), ..task },
-                false => Task { goal: self.stand_in(rules, &task)?, method: self.method, is_partial: true, ..task },
+            let next = match task.method {
+                Method::Exact => Task { method: Method::LookUp, ..task },
+                Method::LookUp => Task { method: Method::AStar, ..task },
+                Method::AStar => {
+                    Task { goal: self.stand_in(rules, &task)?, method: self.first_method(), is_partial: true, ..task }
+                }
             };
             self.start_task(rules, next);
         }
     }
 
-    /// Where to go instead of a goal that the quick search has not found.
-    #[inline(never)]
+    /// Returns whether it is over. It sets its route aside if another may cost less.
+    fn run_exact(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
+        let is_over = self.exact.run(rules, budget);
+        if let Some((_, chain)) = self.exact.found().filter(|_| is_over) {
+            reverse_into(chain, &mut self.chain);
+            route.build(rules, task.start, task.goal, &self.chain);
+            if rules.has_cheap_areas() || rules.has_cost_function() || crosses_costs(rules, route) {
+                core::mem::swap(route, &mut self.shortest);
+            }
+        }
+        is_over
+    }
+
+    /// Brings back the exact search's route, unless the one in hand costs less.
+    fn take_cheaper(&mut self, rules: &Rules<'_>, route: &mut Route) {
+        let rival = if route.is_empty() { f32::INFINITY } else { route.cost_from(rules, 0) };
+        if self.shortest.cost_from(rules, 0) < rival {
+            core::mem::swap(route, &mut self.shortest);
+        }
+        self.shortest.clear();
+    }
+
+    /// Where to go instead of a goal that A* has not found.
+    #[cold]
     fn stand_in(&mut self, rules: &Rules<'_>, task: &Task) -> Result<SectorPoint, PathError> {
         if !task.is_partial {
-            let edge = self.edge_toward(rules, [task.start, task.goal]);
-            if let Some(place) = edge.or_else(|| Some(self.fallback?(self, rules, task))) {
+            let edge = self.look_beyond(rules, task.goal);
+            if let Some(place) = edge.or_else(|| self.allows_partial.then(|| self.nearest_visited(rules, task))) {
                 return Ok(place);
             }
         }
-        self.sliced.exhausted_from = Some(task.start.sector);
+        self.sliced.is_exhausted = true;
         Err(self.ahead.first().map_or(PathError::Unreachable, |&chunk| PathError::NotLoaded(chunk)))
     }
 
-    fn run_quick(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
-        while let Some(encloses) = rules.encloses().filter(|_| !self.enclosure.has_met) {
+    /// Returns whether it is over.
+    fn run_a_star(&mut self, rules: &Rules<'_>, task: &Task, budget: &mut u32, route: &mut Route) -> bool {
+        let mut is_over = false;
+        while !is_over && rules.may_enclose() && !self.enclosure.has_met {
             let mut turn = self.until_flood.min(*budget);
             let allowed = turn;
-            let is_over = self.quick.run(rules, &mut turn);
+            is_over = self.a_star.run(rules, &mut turn);
             *budget -= allowed - turn;
             self.until_flood -= allowed - turn;
             if is_over {
                 self.enclosure.has_met = true;
             } else if self.until_flood > 0 {
                 return false;
-            } else if encloses(self, rules, [task.start.sector, task.goal.sector]) {
+            } else if self.encloses(rules, [task.start.sector, task.goal.sector]) {
                 return true;
             }
             self.until_flood = SEARCH_TURN;
         }
-        let is_over = self.quick.run(rules, budget);
-        let is_final = is_over && (!self.quick.has_met_costs || rules.has_cost_function());
-        if let Some((_, chain)) = self.quick.found().filter(|_| is_final) {
-            self.chain.clear();
-            self.chain.extend(chain);
-            route.build(rules, task.start, task.goal, &self.chain);
+        is_over = is_over || self.a_star.run(rules, budget);
+        let Some((cost, chain)) = self.a_star.found().filter(|_| is_over) else { return is_over };
+        reverse_into(chain, &mut self.chain);
+        route.build(rules, task.start, task.goal, &self.chain);
+        if rules.has_cost_function() {
+            // The taut line is not the one that the cost function was asked about, and may cross what it closes.
+            if route.cost_from(rules, 0) > cost * (1.0 + ROUNDING) {
+                route.keep_crossings(&rules.tables, [task.start, task.goal], &self.chain);
+            }
+        } else if crosses_costs(rules, route) {
+            route.refract(rules, task.start, task.goal);
         }
-        is_over
+        true
     }
 
     fn nearest_visited(&self, rules: &Rules<'_>, task: &Task) -> SectorPoint {
-        let places = self.quick.sectors(rules).chain([task.start.sector]).map(|sector| {
+        let places = self.a_star.sectors().map(|sector| {
             let place = SectorPoint::new(&rules.tables, sector, rules.tables.ground(sector).nearest(task.goal.at));
             (place.point().distance(task.goal.point()), place)
         });
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map_or(task.start, |(_, place)| place)
     }
+}
+
+fn reverse_into(last_first: impl Iterator<Item = Exit>, chain: &mut Vec<Exit>) {
+    chain.clear();
+    chain.extend(last_first);
+    chain.reverse();
+}
+
+/// Whether any of a route's ground costs other than plain walking.
+fn crosses_costs(rules: &Rules<'_>, route: &Route) -> bool {
+    route.sectors().any(|sector| rules.rate(sector) != 1.0)
 }
 
 /// Locates a point on open ground. One that is deep in a closed area is on the map, but cannot be reached.
@@ -349,13 +401,6 @@ impl Map<'_> {
         Ok(route)
     }
 
-    /// As [`connects`](Self::connects) would say with every obstacle gone. It never searches.
-    #[doc(hidden)]
-    pub fn may_connect(&self, from: &Location, to: &Location) -> Result<bool, BadInput> {
-        let tables = self.tables();
-        Ok(tables.leads(self.place_of(&tables, from)?.sector, self.place_of(&tables, to)?.sector))
-    }
-
     /// Whether any way leads from one place to another with everything open.
     ///
     /// It is a look-up, not a search. But while a map holds anything but its file, it takes a search to be sure of a
@@ -370,6 +415,6 @@ impl Map<'_> {
         }
         let filter = Filter::new();
         let is_free = !tables.is_covered(from.sector) && !tables.is_covered(to.sector);
-        Ok(is_free && Search::new().joins(&filter.on(self)?, from, to).map_err(BadInput::NotLoaded)?)
+        Ok(is_free && Search::new().joins(&filter.on(self), from, to).map_err(BadInput::NotLoaded)?)
     }
 }

@@ -2,6 +2,8 @@
 
 use super::estimate::Estimate;
 use super::{Search, Task, open_place};
+use crate::filter::Rules;
+use crate::locate::SectorPoint;
 use crate::{Filter, Map, PathError, Route, SectorId};
 
 impl Search {
@@ -18,7 +20,7 @@ impl Search {
         route: &mut Route,
     ) -> Result<usize, PathError> {
         route.clear();
-        let rules = filter.on(map)?;
+        let rules = filter.on(map);
         let start = open_place(&rules, from)?;
         self.goals.clear();
         let mut refusal = PathError::Unreachable;
@@ -32,28 +34,41 @@ impl Search {
                 _ => {}
             }
         }
+        let (index, goal) = self.cheapest_goal(&rules, start, refusal, &mut { u32::MAX })?;
+        self.start_task(
+            &rules,
+            Task { map: map.identity(), start, goal, method: self.first_method(), is_partial: false },
+        );
+        self.work(&rules, &mut { u32::MAX }, route).map(|_| index)
+    }
+
+    /// The one of `self.goals` that costs least to reach, with its number. `refusal` is the error if there is none.
+    pub(super) fn cheapest_goal(
+        &mut self,
+        rules: &Rules<'_>,
+        start: SectorPoint,
+        mut refusal: PathError,
+        budget: &mut u32,
+    ) -> Result<(usize, SectorPoint), PathError> {
+        self.shortest.clear();
         // The likeliest goes first, since the best cost so far cuts every later search short, or spares it.
         let mut best = (f32::INFINITY, None);
         while let Some(next) = (0..self.goals.len()).min_by(|&a, &b| self.goals[a].0.total_cmp(&self.goals[b].0)) {
             let (_, index, goal) = self.goals.swap_remove(next);
-            match self.cost_between(&rules, start, goal, best.0) {
+            match self.cost_between(rules, [start, goal], best.0, budget) {
                 Some(cost) => best = (cost, Some((index, goal))),
                 None if best.1.is_none() => {
-                    self.edge_toward(&rules, [start, goal]);
+                    self.look_beyond(rules, goal);
                     refusal = self.ahead.first().map_or(refusal, |&chunk| PathError::NotLoaded(chunk));
-                    let is_visited = |sector: SectorId| {
-                        sector == start.sector || self.quick.sectors(&rules).any(|other| other == sector)
-                    };
+                    let is_visited = |sector: SectorId| self.a_star.sectors().any(|other| other == sector);
                     // A goal that it has not visited may still lie beyond ground that is not loaded.
-                    let is_settled = map.changes.unloaded == 0 || refusal != PathError::Unreachable;
+                    let is_settled = rules.map.changes.unloaded == 0 || refusal != PathError::Unreachable;
                     self.goals.retain(|(_, _, goal)| !is_settled || is_visited(goal.sector));
                 }
                 None => {}
             }
             self.goals.retain(|&(least, ..)| least < best.0);
         }
-        let (index, goal) = best.1.ok_or(refusal)?;
-        self.start_task(&rules, Task { map: map.identity(), start, goal, method: self.method, is_partial: false });
-        self.work(&rules, &mut { u32::MAX }, route).map(|_| index)
+        best.1.ok_or(refusal)
     }
 }

@@ -1,7 +1,6 @@
 //! Scratch memory that is cleared without touching it.
 
 use crate::PortalId;
-use crate::trusted::trusted;
 
 use alloc::vec::Vec;
 
@@ -33,19 +32,19 @@ impl<T: Copy + Default> Stamped<T> {
     /// What `read` makes of an item, or `absent`. Unlike [`get`](Self::get), it does not branch.
     #[inline(always)]
     pub(super) fn read_or(&self, portal: PortalId, absent: u32, read: impl Fn(&T) -> u32) -> u32 {
-        let (stamp, item) = trusted(self.items.get(portal.index()));
+        let (stamp, item) = &self.items[portal.index()];
         core::hint::select_unpredictable(*stamp == self.stamp, read(item), absent)
     }
 
     #[inline]
     pub(super) fn set(&mut self, portal: PortalId, item: T) {
-        *trusted(self.items.get_mut(portal.index())) = (self.stamp, item);
+        self.items[portal.index()] = (self.stamp, item);
     }
 
     /// The item, which is first made the default if it is absent.
     #[inline]
     pub(super) fn entry(&mut self, portal: PortalId) -> &mut T {
-        let slot = trusted(self.items.get_mut(portal.index()));
+        let slot = &mut self.items[portal.index()];
         if slot.0 != self.stamp {
             *slot = (self.stamp, T::default());
         }

@@ -13,7 +13,7 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 20] = [
+const PINNED: [(&str, usize, u32); 22] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
@@ -34,6 +34,8 @@ const PINNED: [(&str, usize, u32); 20] = [
     ("levels/road.obj", 222, 0xEF9D_9C56),
     ("small-chunks/0_0.nav", 996, 0x372F_8D84),
     ("small-chunks/1_0.nav", 1052, 0x8FDC_58A6),
+    ("packed-chunks/0_0.nav", 900, 0x2628_777F),
+    ("packed-chunks/1_0.nav", 996, 0xA5E8_855B),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {
@@ -67,7 +69,7 @@ fn the_golden_files_use_every_table_that_the_page_lists_and_one_more() {
     let listed: BTreeSet<([u8; 4], usize)> = page.lines().filter_map(table_row).chain([(*b"xtra", 5)]).collect();
     let parts = PINNED
         .into_iter()
-        .filter(|(file, ..)| file.starts_with("world/") || file.starts_with("small-chunks/"))
+        .filter(|(file, ..)| file.starts_with("world/") || file.contains("-chunks/"))
         .map(|(file, ..)| golden_file(file));
     let files = goldens().map(|(_, bytes)| bytes).chain(parts);
     let tables = files.flat_map(|bytes| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
@@ -86,4 +88,17 @@ fn the_golden_files_use_every_kind_of_shape_axis_and_action() {
     assert_eq!(actions, ["walk", "jump", "drop", "lift", "teleport"].into());
     assert!(files.iter().any(|file| file.count("TILE") > 2 && f64_at(file.row("META", 0), 0) > 10_000.0));
     assert!(files.iter().any(|file| file.count("STRP") > 1));
+}
+
+#[test]
+#[allow(unsafe_code)]
+fn a_map_that_was_read_outlives_its_file_and_a_mapped_one_is_the_same() {
+    let golden = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures/golden/hall.nav");
+    let copy = std::path::Path::new(env!("CARGO_TARGET_TMPDIR")).join("overwritten.nav");
+    let length = std::fs::copy(&golden, &copy).unwrap();
+    let read = navcore::Map::open(&copy).unwrap();
+    std::fs::write(&copy, vec![0xAA; length as usize / 2]).unwrap();
+    // SAFETY: golden files are never written.
+    let mapped = unsafe { navcore::Map::open_mapped(&golden) }.unwrap();
+    assert_eq!(read.to_bytes().unwrap(), mapped.to_bytes().unwrap());
 }

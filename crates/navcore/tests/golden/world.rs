@@ -54,14 +54,16 @@ fn a_chunk_by_itself_is_a_map_of_its_own_square() {
 }
 
 #[test]
-fn small_chunks_have_no_strips_and_join_by_their_rims() {
-    let files = ["0_0.nav", "1_0.nav"].map(|name| golden_file(&format!("small-chunks/{name}")));
-    let has = |tag: &[u8]| files.iter().flat_map(|file| file.windows(4)).any(|bytes| bytes == tag);
-    assert!(has(b"RIMS") && !has(b"STRP"));
-    let [west, east] = files.map(|file| Map::from_bytes(file).unwrap());
-    assert!((west.route(WEST, [32.0, 0.0, 5.25]).unwrap().length() - 30.0).abs() < 0.01);
-    let mut maps = LiveMaps::new([west]).unwrap();
-    maps.load(0, &east).unwrap();
-    assert_eq!(motions(&maps, &[]), ["walk", "teleport", "walk"]);
-    assert!((find(&maps, &["circle"], &[]).unwrap().length() - 66.0).abs() < 0.01);
+fn small_chunks_have_no_strips_and_join_by_their_rims_or_packed_sides() {
+    for (folder, table) in [("small-chunks", b"RIMS"), ("packed-chunks", b"SIDE")] {
+        let files = ["0_0.nav", "1_0.nav"].map(|name| golden_file(&format!("{folder}/{name}")));
+        let has = |tag: &[u8]| files.iter().flat_map(|file| file.windows(4)).any(|bytes| bytes == tag);
+        assert!(has(table) && !has(b"STRP"));
+        let [west, east] = files.map(|file| Map::from_bytes(file).unwrap());
+        assert!((west.route(WEST, [32.0, 0.0, 5.25]).unwrap().length() - 30.0).abs() < 0.01);
+        let mut maps = LiveMaps::new([west]).unwrap();
+        maps.load(0, &east).unwrap();
+        assert_eq!(motions(&maps, &[]), ["walk", "teleport", "walk"]);
+        assert!((find(&maps, &["circle"], &[]).unwrap().length() - 66.0).abs() < 0.01);
+    }
 }

@@ -1,6 +1,7 @@
 //! Debug drawing of a crowd.
 
-use navcore::draw::{Canvas, Layer, circle};
+use navcore::draw::{Canvas, Layer};
+use navcore::geometry::circle;
 
 use super::Crowd;
 
@@ -9,9 +10,10 @@ impl Crowd {
     /// [route](crate::Member::route).
     pub fn draw(&self, canvas: &mut dyn Canvas) {
         for (_, member) in self.members() {
-            let (feet, velocity) = (member.position(), member.velocity());
+            let feet = member.position();
+            let velocity = member.velocity();
             if canvas.shows(Layer::Unit) {
-                let rim = circle(member.up, feet, member.unit.radius);
+                let rim = circle(member.course().up, feet, member.unit.radius);
                 rim.iter()
                     .zip(rim.iter().cycle().skip(1))
                     .for_each(|(&from, &to)| canvas.line(Layer::Unit, [from, to]));

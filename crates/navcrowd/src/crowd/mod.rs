@@ -1,19 +1,21 @@
 //! The crowd as a game sees it, and the order of a step: plan, look, then move.
 
 mod draw;
+mod first_saves;
 mod saved;
 
 use alloc::vec::Vec;
 
-use navcore::replanner::Stage;
-use navcore::{BadInput, Filter, Map};
+use navcore::{BadInput, Body, Filter, Map};
 
+use crate::detours::Detours;
 use crate::error::{check_positive, ground_at};
 use crate::motion::{Disc, Motion, Step};
-use crate::planning::Planning;
+use crate::planning::{Planning, Queue};
 use crate::roster::Roster;
 use crate::seats::Seats;
-use crate::settle::Groups;
+use crate::settle;
+use crate::standing::{Avoided, Standing};
 use crate::{CrowdError, CrowdEvent, Member, MemberId, Profile, Unit};
 
 /// A longer update is made in steps of at most this many seconds, and at most this many of them.
@@ -22,25 +24,16 @@ const MOST_STEPS: f32 = 200.0;
 /// Members are sorted by place this many seconds apart. Few change sector sooner.
 const SORT_SECONDS: f32 = 1.0;
 
-/// Something that the game moves, in its own axes.
-#[derive(Clone, Debug)]
-struct Avoided {
-    position: [f32; 3],
-    velocity: [f32; 3],
-    radius: f32,
-}
-
-navcore::saved!(Avoided { position, velocity, radius });
-
 /// Units that walk a map together, and keep out of each other's way.
 #[derive(Clone, Debug, Default)]
 pub struct Crowd {
     roster: Roster,
     planning: Planning,
-    groups: Groups,
     /// What to avoid in the next update, and then the same as discs.
     avoided: Vec<Avoided>,
     avoided_discs: Vec<Disc>,
+    standing: Standing,
+    detours: Detours,
     seats: Seats,
     events: Vec<(MemberId, CrowdEvent)>,
     motion: Motion,
@@ -55,8 +48,8 @@ impl Crowd {
 
     /// Sets how many sectors the units' searches may cross in each update, as for [`Planner::run`](navcore::Planner::run).
     ///
-    /// The default, `None`, answers a few orders at once, and spreads many evenly over a second. It spends at most 1,500
-    /// a second for each unit, or 300,000 a second if that is more.
+    /// The default, `None`, answers a few orders at once, and spreads many evenly over a second. It spends at most 110
+    /// a second for each unit, or 110,000 a second if that is more, so on a very large map they may take longer.
     pub fn set_budget(&mut self, budget: Option<u32>) {
         self.planning.budget = budget;
     }
@@ -76,6 +69,11 @@ impl Crowd {
         Ok(())
     }
 
+    /// The name of each portal that has been given a [capacity](Self::set_capacity), with that capacity.
+    pub fn capacities(&self) -> impl Iterator<Item = (&str, u32)> {
+        self.seats.capacities.iter().map(|(name, &capacity)| (name.as_str(), capacity))
+    }
+
     /// Adds a unit that stands at a point of its map. Fails if that is off the map, or a value of `unit` is out of range.
     pub fn add(&mut self, map: &Map<'_>, position: [f32; 3], unit: Unit) -> Result<MemberId, CrowdError> {
         unit.check()?;
@@ -86,7 +84,6 @@ impl Crowd {
     pub fn remove(&mut self, id: MemberId) -> Result<(), CrowdError> {
         let mut member = self.roster.remove(id)?;
         Self::withdraw(&mut member, &mut self.planning);
-        self.groups.leave(&mut member);
         Ok(())
     }
 
@@ -96,7 +93,7 @@ impl Crowd {
     pub fn set_profile(&mut self, id: MemberId, profile: u8, map: &Map<'_>) -> Result<(), CrowdError> {
         let place = self.roster.place(id)?;
         let member = &mut self.roster.members[place];
-        let ground = ground_at(map, navcore::behaviour::Mover::next_stop(member))?;
+        let ground = ground_at(map, member.course().place.position())?;
         Self::withdraw(member, &mut self.planning);
         member.unit.profile = profile;
         member.put(ground);
@@ -105,9 +102,8 @@ impl Crowd {
 
     /// Takes back any request that a unit has made.
     fn withdraw(member: &mut Member, planning: &mut Planning) {
-        member.plan.set_stage(Stage::Ready);
         if let Some(queue) = planning.queues.get_mut(usize::from(member.unit.profile)) {
-            member.plan.tidy(&mut queue.planner);
+            member.navigator.withdraw(&mut queue.planner);
         }
     }
 
@@ -139,6 +135,8 @@ impl Crowd {
     }
 
     /// Makes units steer round something that the game moves, such as the player, in the next update only.
+    ///
+    /// Once it has been given in the same place for a second, they plan round it, as they do round a member that holds.
     pub fn avoid(&mut self, position: [f32; 3], velocity: [f32; 3], radius: f32) -> Result<(), CrowdError> {
         check_positive("radius", radius)?;
         if !position.iter().chain(&velocity).all(|along| along.is_finite()) {
@@ -148,7 +146,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// Moves every unit on by a time in seconds, of at most 10. Fails if `map` or `filter` is not the units' own.
+    /// Moves every unit on by a time in seconds, of at most 10. Fails if `map` is not the units' own.
     pub fn update(&mut self, map: &Map<'_>, filter: &Filter, seconds: f32) -> Result<(), CrowdError> {
         self.update_with(&[Profile::new(map, filter)], seconds)
     }
@@ -160,26 +158,35 @@ impl Crowd {
         if !(0.0..=MOST_STEPS * LONGEST_STEP).contains(&seconds) {
             return Err(BadInput::OutOfRange("time step").into());
         }
-        self.roster.members.iter().try_for_each(|member| member.profile(profiles).map(drop))?;
+        self.roster.members.iter().try_for_each(|member| member.check_profile(profiles))?;
         let up = profiles.first().ok_or(BadInput::Empty("list of profiles"))?.map.up();
         if profiles.iter().any(|profile| profile.map.up() != up) {
             return Err(BadInput::OtherUp.into());
         }
-        profiles.iter().try_for_each(|profile| profile.filter.digest(profile.map).map(drop))?;
         self.events.clear();
         self.avoided_discs.clear();
-        for Avoided { position, velocity, radius } in self.avoided.drain(..) {
-            self.avoided_discs.push(Disc::new(up.to_y_up(position), up.horizontal(velocity), radius, f32::INFINITY));
+        self.standing.begin_update();
+        for thing in self.avoided.drain(..) {
+            let is_standing = self.standing.watch(thing, seconds);
+            self.avoided_discs.push(Disc::obstacle(
+                up.to_y_up(thing.position),
+                up.horizontal(thing.velocity),
+                thing.radius,
+                is_standing,
+            ));
         }
         if seconds < f32::MIN_POSITIVE {
             return Ok(());
         }
-        self.planning.review(profiles)?;
+        self.planning.queues.resize_with(profiles.len().max(self.planning.queues.len()), Queue::default);
         let steps = (seconds / LONGEST_STEP) as u32 + 1;
         for step in 1..=steps {
             self.step(profiles, steps, seconds / steps as f32)?;
             for (member, &id) in self.roster.members.iter_mut().zip(&self.roster.ids) {
-                member.end_step([step == 1, step == steps], 1.0 / steps as f32);
+                member.end_step(step, steps);
+                if step == steps {
+                    member.advise(profiles[usize::from(member.unit.profile)].map, seconds);
+                }
                 member.report(|event| self.events.push((id, event)));
             }
         }
@@ -195,18 +202,29 @@ impl Crowd {
         }
         let members = &mut self.roster.members[..];
         self.seats.taken.clear();
-        for member in &mut *members {
+        let rooted =
+            members.iter().filter(|member| member.is_rooted() && member.is_on_ground() && !member.is_planning());
+        self.standing
+            .set_members(rooted.map(|member| Body { position: member.position(), clearance: member.unit.radius }));
+        self.detours.step(members, profiles, (&self.standing, &self.seats), seconds)?;
+        for index in 0..members.len() {
+            settle::review(members, index, seconds);
+            let member = &mut members[index];
             let profile = usize::from(member.unit.profile);
-            self.groups.review(member, seconds);
-            member.prepare(&profiles[profile], &mut self.planning.queues[profile], seconds)?;
+            member.prepare(&profiles[profile], &mut self.planning.queues[profile].planner, seconds)?;
             self.seats.taken.extend(member.seat());
         }
         self.planning.run(profiles, members.len(), steps, seconds);
         for member in &mut *members {
             let profile = usize::from(member.unit.profile);
-            member.think(&profiles[profile], &mut self.planning.queues[profile].planner, &mut self.seats, seconds)?;
+            member.think(
+                &profiles[profile],
+                &mut self.planning.queues[profile].planner,
+                (&mut self.seats, &self.standing),
+                seconds,
+            )?;
         }
         let step = &mut Step { profiles, members, ids: &self.roster.ids, seconds };
-        self.motion.step(step, &self.avoided_discs, &self.groups)
+        self.motion.step(step, &self.avoided_discs)
     }
 }

@@ -1,34 +1,46 @@
-//! A crowd as bytes: a magic number, a checksum of the rest, a version, and then its state.
+//! A crowd as bytes: a magic number, a checksum of the rest, a version, and then two parts.
+//!
+//! The first part is what the game has done and ordered, and every later version reads it. The second is the state of the
+//! machinery, by which play goes on bit for bit. A version that did not write it drops it, and the units plan again.
 
+use alloc::string::String;
 use alloc::vec::Vec;
 
-use navcore::format::crc32;
-use navcore::saved::Saved;
+use navcore::format::{Saved, crc32};
 
-use super::Crowd;
+use super::{Crowd, first_saves};
 use crate::roster::Roster;
-use crate::{CrowdError, Profile};
+use crate::{CrowdError, Member, Profile};
 
 const MAGIC: [u8; 4] = *b"CRW\x1a";
-/// It rises with any change to a field that is saved. `tests/data` holds each to its layout.
-const VERSION: u32 = 2;
+/// It rises only with a change to the first part. `tests/data` holds each version to its layout.
+const VERSION: u32 = 4;
+/// The first version that has two parts. It has no targets.
+const TWO_PARTS: u32 = 3;
+/// Names the layout of the second part. It changes with each release, and with any private field that is saved.
+const MACHINERY: &str = "0.1.0/5";
 
 impl Crowd {
     /// All of its state, for a saved game or a rollback. Maps, filters and builders are the game's to keep.
     pub fn to_bytes(&self) -> Vec<u8> {
         let mut state = Vec::new();
-        VERSION.save(&mut state);
+        (VERSION, self.planning.budget, Vec::from_iter(self.seats.capacities.clone())).save(&mut state);
+        self.roster.save_ids(&mut state);
+        self.roster.members.iter().for_each(|member| member.save_record(&mut state));
+        self.roster.members.iter().for_each(|member| member.navigator.ordered_target().cloned().save(&mut state));
+
+        String::from(MACHINERY).save(&mut state);
         self.planning.save(&mut state);
-        self.groups.save(&mut state);
         self.avoided.save(&mut state);
-        Vec::from_iter(self.seats.capacities.clone()).save(&mut state);
         self.until_sort.save(&mut state);
-        self.roster.save(&mut state);
-        self.planning.queues.iter().for_each(|queue| queue.planner.save_shared(&mut state));
+        self.standing.save(&mut state);
+        self.detours.save(&mut state);
+        self.roster.members.iter().for_each(|member| member.save_state(&mut state));
         [&MAGIC[..], &crc32(0, &state).to_le_bytes(), &state].concat()
     }
 
-    /// The crowd that gave some bytes. With the same profiles and calls, it goes on as that one would, bit for bit.
+    /// The crowd that gave some bytes. With the same version of this crate, the same profiles and the same calls, it goes
+    /// on as that one would, bit for bit. A later version keeps each unit's id, place, settings and order, and plans again.
     ///
     /// A unit in a custom portal has its factory called again. If a map has since had other changes, units plan again as
     /// they need. Fails if the bytes are damaged or from a later version, or a unit's map is another or is not in the list.
@@ -37,29 +49,45 @@ impl Crowd {
         if u32::load(input) != Some(crc32(0, input)) {
             return Err(CrowdError::Damaged("the checksum"));
         }
-        let version = match u32::load(input) {
-            Some(version @ 1..=VERSION) => version,
+        let version = u32::load(input);
+        match version {
+            Some(1 | 2) => return first_saves::import(input, profiles),
+            Some(TWO_PARTS..=VERSION) => {}
             Some(version) if version > VERSION => return Err(CrowdError::TooNew),
             _ => return Err(CrowdError::Damaged("the version")),
-        };
-        let mut crowd = Self::load_settings(input).ok_or(CrowdError::Damaged("the searches and settings"))?;
-        crowd.roster = Roster::load(input, profiles)?;
-        for queue in crowd.planning.queues.iter_mut().filter(|_| version >= 2) {
-            queue.planner.load_shared(input).ok_or(CrowdError::Damaged("the shared ways"))?;
         }
-        for (queue, profile) in crowd.planning.queues.iter_mut().zip(profiles) {
-            queue.planner.set_filter(profile.filter, false);
+        let (budget, capacities) = Saved::load(input).ok_or(CrowdError::Damaged("the settings"))?;
+        let mut crowd = Self::with_records(budget, capacities, input, |input| Member::load_record(input, profiles))?;
+        for member in crowd.roster.members.iter_mut().filter(|_| version > Some(TWO_PARTS)) {
+            member.load_target(input).ok_or(CrowdError::Damaged("a target"))?;
         }
-        if input.is_empty() { Ok(crowd) } else { Err(CrowdError::Damaged("the length")) }
+        if String::load(input).ok_or(CrowdError::Damaged("the length"))? == MACHINERY {
+            crowd.load_machinery(input, profiles).ok_or(CrowdError::Damaged("the routes and searches"))?;
+        }
+        Ok(crowd)
     }
 
-    fn load_settings(input: &mut &[u8]) -> Option<Self> {
+    /// Reads the ids, and then a member for each.
+    pub(super) fn with_records(
+        budget: Option<u32>,
+        capacities: Vec<(String, u32)>,
+        input: &mut &[u8],
+        load_member: impl Fn(&mut &[u8]) -> Result<Member, CrowdError>,
+    ) -> Result<Self, CrowdError> {
         let mut crowd = Self::new();
-        crowd.planning = Saved::load(input)?;
-        crowd.groups = Saved::load(input)?;
-        crowd.avoided = Saved::load(input)?;
-        crowd.seats.capacities = Vec::load(input)?.into_iter().collect();
-        crowd.until_sort = Saved::load(input)?;
-        Some(crowd)
+        crowd.planning.budget = budget;
+        crowd.seats.capacities = capacities.into_iter().collect();
+        crowd.roster = Roster::load_ids(input).ok_or(CrowdError::Damaged("the ids"))?;
+        crowd.roster.members = crowd.roster.ids.iter().map(|_| load_member(input)).collect::<Result<_, _>>()?;
+        Ok(crowd)
+    }
+
+    fn load_machinery(&mut self, input: &mut &[u8], profiles: &[Profile<'_>]) -> Option<()> {
+        (self.planning, self.avoided, self.until_sort) = Saved::load(input)?;
+        (self.standing, self.detours) = Saved::load(input)?;
+        for member in &mut self.roster.members {
+            member.load_state(input, member.unit.profile_in(profiles).ok()?)?;
+        }
+        input.is_empty().then_some(())
     }
 }

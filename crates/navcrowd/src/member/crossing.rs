@@ -3,12 +3,11 @@
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
+use navcore::format::Saved;
 use navcore::geometry::{Vec2, distance};
-use navcore::replanner::Stage;
-use navcore::saved::Saved;
-use navcore::{BadInput, Location, PortalId, Transit};
+use navcore::{Approach, BadInput, Blockage, Location, Transit};
 
-use super::{Hindrance, Member};
+use super::{Course, Hindrance, Member};
 use crate::Profile;
 use crate::seats::{Seats, Vehicle};
 
@@ -19,29 +18,22 @@ const COURTESY: f32 = 0.25;
 /// It must be within this many of its own radii: of one that someone stands over, or that others are pressing toward.
 const SLIP_RADII: f32 = 5.0;
 const THRONG_RADII: f32 = 2.0;
+const FLIER_RADII: f32 = 1.0;
 
 #[derive(Clone, Debug)]
-pub(super) struct Crossing {
+pub(crate) struct Crossing {
     pub transit: Transit,
-    pub landing: Location,
-    vehicle: Option<Vehicle>,
+    pub vehicle: Option<Vehicle>,
 }
-
-// A member is unwind safe, and these keep it so. A game's own segments are only ever read, and are `Sync`.
-impl core::panic::UnwindSafe for Crossing {}
-impl core::panic::RefUnwindSafe for Crossing {}
 
 impl Crossing {
     pub(super) fn save(&self, out: &mut Vec<u8>) {
         self.transit.save(out);
-        self.landing.save(out);
         self.vehicle.save(out);
     }
 
     pub(super) fn load(input: &mut &[u8], profile: &Profile<'_>) -> Option<Self> {
-        let transit = profile.with_builder(|builder| Transit::load(input, profile.map, builder))?;
-        let landing = Location::load(input).filter(|landing| profile.map.check_location(landing).is_ok())?;
-        Some(Self { transit, landing, vehicle: Saved::load(input)? })
+        Some(Self { transit: profile.load_transit(input)?, vehicle: Saved::load(input)? })
     }
 }
 
@@ -49,27 +41,52 @@ impl Member {
     /// The custom portal that it is in, and its seat there.
     #[inline]
     pub(crate) fn seat(&self) -> Option<(Vehicle, u32)> {
-        self.crossing.as_ref().and_then(|crossing| Some((crossing.vehicle?, crossing.transit.seat())))
+        let crossing = self.course().crossing.as_ref()?;
+        Some((crossing.vehicle?, crossing.transit.seat()))
+    }
+
+    /// Whether it is in a custom portal that takes one unit at a time. Others keep clear of it there.
+    #[inline]
+    pub(crate) fn is_in_single_file(&self) -> bool {
+        self.course().crossing.is_some() && self.course().ahead.is_single_file
+    }
+
+    /// Whether it stands at a portal or in the queue for one.
+    pub(crate) fn is_queuing(&self) -> bool {
+        self.jam.is_behind_another || self.is_walking() && self.course().ahead.way == Vec2::ZERO
+    }
+
+    /// Whether another unit is waiting for the same custom portal, and is nearer to it.
+    pub(crate) fn queues_behind(&self, other: &Self) -> bool {
+        let to_go = |unit: &Self| unit.take_off().map(|take_off| distance(unit.position(), take_off));
+        other.course().ahead.queue == self.course().ahead.queue && other.is_queuing() && to_go(other) < to_go(self)
+    }
+
+    pub(super) fn take_off(&self) -> Option<[f32; 3]> {
+        self.course().steering.as_ref()?.take_off()
     }
 
     /// Whether others keep it from a take-off that is in plain sight.
     pub(super) fn may_take_off_early(&self, profile: &Profile<'_>) -> Result<bool, BadInput> {
-        let radii = match self.hindrance {
-            _ if self.headway.held_up <= COURTESY => return Ok(false),
+        let radii = match self.jam.hindrance {
+            _ if self.jam.headway.held_up <= COURTESY => return Ok(false),
+            // Whoever is at the front of such a queue takes the next turn, so nobody need pass another.
+            _ if self.course().ahead.is_single_file => return Ok(false),
+            // A jump from further back would be too long for a real body.
+            _ if self.flier().is_some() => FLIER_RADII,
             Hindrance::Guard => return Ok(false),
             Hindrance::Bystander => SLIP_RADII,
             Hindrance::None => THRONG_RADII,
         };
-        let take_off = self.followed().and_then(|steering| steering.take_off());
-        let is_near = |take_off: &[f32; 3]| distance(self.place.position(), *take_off) <= radii * self.unit.radius;
-        take_off.filter(is_near).map_or(Ok(false), |take_off| self.can_walk_to(profile, take_off))
+        let is_near = |take_off: &[f32; 3]| distance(self.position(), *take_off) <= radii * self.unit.radius;
+        self.take_off().filter(is_near).map_or(Ok(false), |take_off| self.can_walk_to(profile, take_off))
     }
 
     fn can_walk_to(&self, Profile { map, filter, .. }: &Profile<'_>, point: [f32; 3]) -> Result<bool, BadInput> {
-        let end = map.cast_ray(&self.place, point, filter)?.end().position();
-        let rise = self.up.to_y_up(end)[1] - self.up.to_y_up(point)[1];
-        let is_there =
-            self.up.horizontal(end).distance(self.up.horizontal(point)) <= TAKE_OFF_RADII * map.agent_radius();
+        let up = map.up();
+        let end = map.cast_ray(&self.course().place, point, filter)?.end().position();
+        let rise = up.to_y_up(end)[1] - up.to_y_up(point)[1];
+        let is_there = up.horizontal(end).distance(up.horizontal(point)) <= TAKE_OFF_RADII * map.agent_radius();
         Ok(is_there && rise.abs() < map.agent_height() / 2.0)
     }
 
@@ -78,62 +95,77 @@ impl Member {
         &mut self,
         profile: &Profile<'_>,
         seats: &mut Seats,
-        (id, landing): (PortalId, [f32; 3]),
+        landing: [f32; 3],
         seconds: f32,
     ) -> Result<(), BadInput> {
         let map = profile.map;
-        let feet = self.place.position();
-        let mut take_off = self.followed().and_then(|steering| steering.take_off()).unwrap_or(feet);
-        let radii_away = self.up.horizontal(feet).distance(self.up.horizontal(take_off)) / map.agent_radius();
+        let feet = self.position();
+        let mut take_off = self.take_off().unwrap_or(feet);
+        let radii_away = map.up().horizontal(feet).distance(map.up().horizontal(take_off)) / map.agent_radius();
         if radii_away <= TAKE_OFF_RADII {
             take_off = feet;
         }
         // While it waits, it may be pushed round a corner. Steering measures from the route, which may be as far again.
-        let is_in_sight = radii_away <= 2.0 * TAKE_OFF_RADII || self.can_walk_to(profile, take_off)?;
-        let (Some(portal), Ok(ground), true) = (map.portal(id), map.locate(landing), is_in_sight) else {
-            self.halt(Stage::Needed);
+        let is_in_sight = radii_away <= 2.0 * TAKE_OFF_RADII
+            || !self.course().ahead.is_single_file && self.can_walk_to(profile, take_off)?;
+        let portal = self.course().steering.as_ref().and_then(|steering| steering.portal(map));
+        let (Some(portal), Ok(ground), true) = (portal, map.locate(landing), is_in_sight) else {
+            self.navigator.plan_again();
             return Ok(());
         };
+        if let Some(physics) = self.physics.as_mut().filter(|physics| physics.flies && portal.name().is_none()) {
+            if !self.control.is_paused && physics.pilot.take_off(portal, landing) {
+                self.leave_ground(ground).is_away = true;
+            }
+            return Ok(());
+        }
         let vehicle = Vehicle::of(&portal);
         let seat =
             portal.name().zip(vehicle).map_or(Some(0), |(name, vehicle)| seats.free(name, vehicle, map.agent_height()));
-        let Some(seat) = seat.filter(|_| !self.is_paused) else { return Ok(()) };
-        let motion = (self.heading, self.unit.speed);
-        let transit =
-            profile.with_builder(|builder| Transit::new(map, builder, (id, seat), [feet, take_off, landing], motion));
-        let transit = transit.inspect_err(|_| self.halt(Stage::Failed))?;
-        // An answer that is on its way would start on this side.
-        self.plan.set_stage(Stage::Ready);
-        self.crossing = Some(Box::new(Crossing { transit, landing: ground, vehicle }));
+        let Some(seat) = seat.filter(|_| !self.control.is_paused) else { return Ok(()) };
+        let approach = Approach { feet, take_off, landing, heading: self.heading(), speed: self.unit.speed, seat };
+        let transit = profile.with_builder(|builder| Transit::new(portal, builder, approach));
+        let transit = transit.inspect_err(|_| self.navigator.give_up(Blockage::Closed))?;
+        self.leave_ground(ground).crossing = Some(Box::new(Crossing { transit, vehicle }));
         seats.taken.extend(self.seat());
-        self.go_on_crossing(seconds).map(drop)
+        self.go_on_crossing(seconds)
     }
 
-    /// Moves it on through its portal. Returns whether that has taken this step, or else it is back on the ground.
-    pub(super) fn go_on_crossing(&mut self, seconds: f32) -> Result<bool, BadInput> {
-        let Some(crossing) = &mut self.crossing else { return Ok(false) };
-        let path = &mut crossing.transit.unit;
+    /// Counts the portal that it has come to as crossed.
+    fn leave_ground(&mut self, landing: Location) -> &mut Course {
+        let course = self.navigator.follower_mut();
+        course.steering.iter_mut().for_each(|steering| steering.crossed());
+        course.place = landing;
+        course.ahead.queue = None;
+        course
+    }
+
+    /// Moves it on through the portal that it is in, if any, or puts it back on the ground.
+    #[inline]
+    pub(super) fn go_on_crossing(&mut self, seconds: f32) -> Result<(), BadInput> {
+        let course = self.navigator.follower_mut();
+        let Some(crossing) = &mut course.crossing else { return Ok(()) };
+        let path = &mut crossing.transit.path;
+        let gait = &mut self.gait;
         if path.has_arrived() {
-            self.place = crossing.landing;
-            self.crossing = None;
-            self.steering.iter_mut().for_each(|steering| steering.crossed());
-            self.headway.held_up = 0.0;
-            self.intent = self.stride;
+            course.crossing = None;
+            gait.intent = gait.stride;
+            self.jam.headway.held_up = 0.0;
             self.look_again();
-            return Ok(false);
+            return Ok(());
         }
         path.set_speed(self.unit.speed)?;
         let before = path.pose();
         let after = path.advance(seconds)?;
         // A teleport has no length, and gives no speed.
         let length = (before.distance_left - after.distance_left).max(0.0);
-        let moved = self.up.horizontal(after.position) - self.up.horizontal(before.position);
-        self.velocity = if length > 0.0 { moved * (1.0 / seconds) } else { Vec2::ZERO };
-        self.distance_left = (self.distance_left - length).max(0.0);
-        self.heading = self.unit.handling.turn(self.heading, self.up.horizontal(after.heading), seconds);
+        let moved = course.up.horizontal(after.position) - course.up.horizontal(before.position);
+        gait.velocity = if length > 0.0 { moved * (1.0 / seconds) } else { Vec2::ZERO };
+        gait.heading = self.unit.handling.turn(gait.heading, course.up.horizontal(after.heading), seconds);
+        course.ahead.distance_left = (course.ahead.distance_left - length).max(0.0);
         if !path.has_arrived() {
-            self.stride = self.velocity.at_most(self.unit.speed);
+            gait.stride = gait.velocity.at_most(self.unit.speed);
         }
-        Ok(true)
+        Ok(())
     }
 }

@@ -1,212 +1,114 @@
-//! How a member gets a route, and keeps to it while the map and the doors change.
+//! A member's part in a step before anyone moves: it asks for a route, takes the answer, and looks along its way.
 
-use alloc::boxed::Box;
-
-use navcore::geometry::{Vec2, distance};
-use navcore::replanner::{Answer, Stage, Validity};
-use navcore::{Advice, BadInput, Planner, Route, Steering};
+use navcore::geometry::Vec2;
+use navcore::{Advice, BadInput, Follower, Map, Planner, Steer};
 
 use super::Member;
+use crate::Profile;
 use crate::headway::Headway;
-use crate::planning::Queue;
 use crate::seats::Seats;
-use crate::{Blockage, Profile, Unit};
+use crate::standing::Standing;
 
-/// A blocked unit asks again after this many seconds if it has been pushed, or a cost function may have opened a way.
-const RETRY_SECONDS: f32 = 1.0;
-/// A unit near a turn looks along its route each time that it could have walked this many of its radii.
-const LOOK_RADII: f32 = 0.7;
-/// On a straight it looks this many seconds apart, or sooner if others have turned it that many radii aside.
-const LOOK_SECONDS: f32 = 0.7;
 /// It is at its stopping distance once it is within this many of its radii of that.
 const ARRIVAL_RADII: f32 = 0.1;
+/// Within this many of its radii of a waypoint, it looks for the next so many seconds apart.
+const WAYPOINT_RADII: f32 = 2.0;
+const WAYPOINT_SECONDS: f32 = 0.1;
 
 impl Member {
-    /// Makes it leave its route: to stand, to ask for another, or to wait for a way.
-    pub(crate) fn halt(&mut self, stage: Stage) {
-        if stage == Stage::Ready {
-            self.plan.rest();
-        } else {
-            self.plan.set_stage(stage);
-        }
-        self.begin(false);
-    }
-
-    /// Sets out afresh, since its goal, its place or the ways there are new.
+    /// Sets out afresh, since its place is new or it cannot follow its route.
     pub(crate) fn start_again(&mut self) {
-        self.headway = Headway::FRESH;
-        self.halt(Stage::Needed);
-        if self.goal.is_none() {
-            self.halt(Stage::Ready);
-        }
+        self.jam.headway = Headway::FRESH;
+        self.navigator.start_again();
     }
 
-    pub(crate) fn is_leaving(&self) -> bool {
-        self.is_leaving
-    }
-
-    fn begin(&mut self, is_walking: bool) {
-        self.is_walking = is_walking;
-        self.way = if self.is_leaving { self.way } else { Vec2::ZERO };
-        self.strayed = 0.0;
-        self.until_choice = 0.0;
-        self.until_look = if self.plan.is_refused() && !is_walking { RETRY_SECONDS } else { 0.0 };
-    }
-
-    pub(super) fn look_again(&mut self) {
-        self.until_look = 0.0;
-        self.until_choice = 0.0;
-    }
-
-    /// Moves it on through the portal that it is in, or else asks for a route if it needs one.
+    /// Moves it on through any portal that it is in, and asks for a route if it needs one.
     #[inline]
-    pub(crate) fn prepare(&mut self, profile: &Profile<'_>, queue: &mut Queue, seconds: f32) -> Result<(), BadInput> {
-        self.plan.tidy(&mut queue.planner);
-        if queue.has_new_doors {
-            self.meet_new_doors();
-        }
-        if !self.is_on_ground() && self.go_on_crossing(seconds)? {
-            return Ok(());
-        }
-        self.until_look -= seconds;
-        if self.plan.watch(profile.map, seconds) || self.is_leaving {
-            self.meet_change(profile)?;
-            self.plan.tidy(&mut queue.planner);
-        }
-        let may_have_way = queue.has_cost_function() || self.strayed > 0.0;
-        if self.plan.is_refused() && !self.is_walking && self.until_look <= 0.0 && may_have_way {
-            self.plan.retry();
-        }
-        if let Some(goal) = self.goal.filter(|_| self.plan.is_due() && !self.is_leaving) {
-            self.plan.ask(&mut queue.planner, self.place.position(), goal, profile.filter);
+    pub(crate) fn prepare(
+        &mut self,
+        profile: &Profile<'_>,
+        planner: &mut Planner,
+        seconds: f32,
+    ) -> Result<(), BadInput> {
+        self.go_on_crossing(seconds)?;
+        let was_leaving = self.course().ahead.is_leaving;
+        self.navigator.ask(profile.map, profile.filter, planner, seconds)?;
+        if was_leaving != self.course().ahead.is_leaving {
+            self.jam.headway = Headway::FRESH;
         }
         Ok(())
     }
 
-    #[cold]
-    fn meet_new_doors(&mut self) {
-        self.until_look = 0.0;
-        if self.escapes {
-            self.plan.forget_map();
-        }
-        if self.plan.is_refused() {
-            self.plan.retry();
-        }
-    }
-
-    /// Looks at its way again now that the map has changed, and leads it out from under any obstacle.
-    #[cold]
-    fn meet_change(&mut self, Profile { map, filter, .. }: &Profile<'_>) -> Result<(), BadInput> {
-        let footing = map.footing(&self.place)?;
-        let was_stranded = core::mem::replace(&mut self.is_stranded, footing.is_none());
-        if was_stranded != self.is_stranded || footing.is_some_and(|place| place != self.place) {
-            self.place = footing.unwrap_or(self.place);
-            self.start_again();
-        }
-        let feet = self.place.position();
-        let mut waypoint = map.way_out(feet)?;
-        if self.escapes && waypoint.is_none() {
-            waypoint = map.way_out_of_closed(feet, filter)?;
-        }
-        if core::mem::replace(&mut self.is_leaving, waypoint.is_some()) != self.is_leaving {
-            self.start_again();
-        }
-        if let Some(waypoint) = waypoint {
-            let way = self.up.horizontal(waypoint) - self.up.horizontal(feet);
-            self.way = way.unit().unwrap_or_default();
-            self.straight = way.length();
-        } else if !self.is_standing() || self.plan.is_partial() {
-            let validity = self.followed().map_or(Validity::Fresh, |steering| steering.validity(map, filter));
-            if self.plan.review(validity) {
-                self.start_again();
-            }
-        }
-        Ok(())
-    }
-
-    /// Takes a route that is ready, and keeps `way` pointing along it.
+    /// Takes a route that is ready, and keeps its way pointing along it.
     #[inline]
     pub(crate) fn think(
         &mut self,
         profile: &Profile<'_>,
         planner: &mut Planner,
-        seats: &mut Seats,
+        portals: (&mut Seats, &Standing),
         seconds: f32,
     ) -> Result<(), BadInput> {
-        match self.plan.answer(planner).inspect_err(|_| self.halt(Stage::Failed))? {
-            Answer::Found(route) => self.set_off(profile, route)?,
-            Answer::NoWay => {
-                self.blockage = Some(self.find_blockage(profile)?);
-                self.halt(Stage::Failed);
-            }
-            Answer::Pending => {}
+        let has_asked = self.navigator.is_asking();
+        self.navigator.listen(profile.map, profile.filter, planner)?;
+        let is_due = self.navigator.follower_mut().ahead.is_due(&self.unit, seconds);
+        if is_due && self.is_walking() && self.is_on_ground() {
+            self.look(profile, portals, seconds)?;
         }
-        let is_due = self.until_look <= 0.0 || self.strayed > LOOK_RADII * self.unit.radius;
-        if is_due && self.is_walking && self.is_on_ground() { self.look(profile, seats, seconds) } else { Ok(()) }
-    }
-
-    fn set_off(&mut self, profile: &Profile<'_>, route: Route) -> Result<(), BadInput> {
-        if self.is_stranded {
-            self.halt(Stage::Needed);
-            return Ok(());
+        if let Some(left) = self.distance_left().filter(|_| has_asked) {
+            self.jam.headway.change_route(left / self.unit.radius);
         }
-        if route.is_partial() && route.chunks_ahead().is_empty() {
-            self.blockage = Some(self.find_blockage(profile)?);
-            let ends = self.steering.as_ref().and_then(|old| old.route().corners().last()).zip(route.corners().last());
-            if self.settled.is_some() && ends.is_some_and(|(old, new)| distance(old, new) <= self.unit.radius) {
-                // It has already come as near as it can.
-                self.halt(Stage::Ready);
-                return Ok(());
-            }
-        }
-        self.steering = Some(Box::new(Steering::new(route)?));
-        self.begin(true);
         Ok(())
     }
 
-    fn find_blockage(&self, Profile { map, filter, .. }: &Profile<'_>) -> Result<Blockage, BadInput> {
-        let Some(goal) = self.goal.and_then(|goal| map.locate(goal).ok()) else { return Ok(Blockage::GoalOffMap) };
-        if self.is_stranded || !map.may_connect(&self.place, &goal)? {
-            return Ok(Blockage::Disconnected);
-        }
-        Ok(if map.way_out_of_closed(self.place.position(), filter)?.is_some() {
-            Blockage::OnClosedGround
-        } else {
-            Blockage::Closed
-        })
+    /// Brings `ahead` up to date, and returns its steering's advice.
+    fn see_ahead(&mut self, map: &Map<'_>, seats: &Seats) -> Result<Option<Steer>, BadInput> {
+        let beyond = self.navigator.distance_beyond();
+        let has_target = self.navigator.target().is_some();
+        let course = self.navigator.follower_mut();
+        let Some(steering) = &mut course.steering else { return Ok(None) };
+        let steer = steering.steer(map, course.place.position())?;
+        let short = if steering.route().ends_at_goal() && !has_target { course.stopping_distance } else { 0.0 };
+        course.ahead.see(&steer, [beyond, short], course.up, &self.unit);
+        let custom = steering.portal(map).and_then(|portal| Some((portal.id(), portal.name()?)));
+        course.ahead.queue = custom.map(|(id, _)| id);
+        course.ahead.is_single_file = custom.is_some_and(|(_, name)| seats.capacity(name) == 1);
+        Ok(Some(steer))
     }
 
-    fn look(&mut self, profile: &Profile<'_>, seats: &mut Seats, seconds: f32) -> Result<(), BadInput> {
-        let Profile { map, filter, .. } = profile;
+    fn look(
+        &mut self,
+        profile: &Profile<'_>,
+        (seats, standing): (&mut Seats, &Standing),
+        seconds: f32,
+    ) -> Result<(), BadInput> {
+        let Some(steer) = self.see_ahead(profile.map, seats)? else { return Ok(()) };
+        let ahead = self.course().ahead;
+        let stops_short = ahead.distance_to_stop() < ahead.distance_left
+            && ahead.distance_to_stop() <= ARRIVAL_RADII * self.unit.radius;
         let takes_off_early = self.may_take_off_early(profile)?;
-        let Some(steering) = &mut self.steering else { return Ok(()) };
-        let steer = steering.steer(map, self.place.position())?;
-        let Unit { radius, speed, handling, .. } = self.unit;
-        self.way = self.up.horizontal(steer.direction());
-        self.straight = steer.straight();
-        self.distance_left = steer.distance_left();
-        let to_go = handling.to_go(self.distance_left);
-        let clear = (self.straight - 2.0 * radius).min(LOOK_SECONDS * speed).max(LOOK_RADII * radius);
-        self.until_look = clear.min(self.straight.min(to_go) / 2.0) / speed;
-        self.strayed = 0.0;
-        let validity = steering.validity(map, filter);
-        let mut advice = steer.advice();
-        if takes_off_early && advice == Advice::Walk && validity == Validity::Fresh {
-            advice = steering.reach_take_off(map);
+        let is_detouring = self.navigator.is_detouring();
+        if is_detouring && self.jam.backing.is_none() && steer.distance_left() <= WAYPOINT_RADII * self.unit.radius {
+            self.jam.until_rethink = self.jam.until_rethink.min(WAYPOINT_SECONDS);
         }
-        let stops_short = to_go < self.distance_left && to_go <= ARRIVAL_RADII * radius;
+        let course = self.navigator.follower_mut();
+        let advice = match (steer.advice(), &mut course.steering) {
+            (Advice::Walk, Some(steering)) if takes_off_early => steering.reach_take_off(profile.map),
+            (advice, _) => advice,
+        };
         match advice {
-            Advice::Arrived => self.halt(Stage::Ready),
-            _ if validity == Validity::Blocked => self.start_again(),
-            Advice::Walk | Advice::Cross { .. } if stops_short => self.halt(Stage::Ready),
+            Advice::Arrived => course.stand(),
+            Advice::Walk | Advice::Cross { .. } if stops_short && is_detouring => self.navigator.settle(),
+            Advice::Walk | Advice::Cross { .. } if stops_short => course.stand(),
             Advice::Walk => {}
-            // If it has waited at a portal while the map changed, the portal's id may be another's.
-            Advice::Cross { portal, landing, .. } if validity == Validity::Fresh => {
-                self.way = Vec2::ZERO;
-                self.until_look = 0.0;
-                self.enter(profile, seats, (portal, landing), seconds)?;
+            Advice::Cross { landing, .. } => {
+                course.ahead.way = Vec2::ZERO;
+                course.ahead.look_soon();
+                self.jam.faces_body = standing.covers(profile.map, landing, self.unit.radius);
+                if !self.jam.faces_body {
+                    self.enter(profile, seats, landing, seconds)?;
+                }
             }
-            _ => self.halt(Stage::Needed),
+            _ => self.navigator.plan_again(),
         }
         Ok(())
     }

@@ -1,15 +1,54 @@
 //! What a game can tell a member to do. A call that fails changes nothing.
 
 use navcore::behaviour::{Mover, Status};
-use navcore::geometry::Vec2;
-use navcore::replanner::Stage;
-use navcore::{BadInput, Handling, Location, Map};
+use navcore::{BadInput, Handling, Location, Map, Target};
 
-use super::{Member, Reported};
-use crate::error::{check_vector, ground_at, off_map};
+use super::{Course, Gait, Member, Reported, Rest};
+use crate::error::{check_vector, ground_at};
+use crate::headway::Headway;
 use crate::{CrowdError, Unit};
 
 impl Member {
+    /// Sends it to a point, which may be another in every frame. Fails if the point is not finite.
+    pub fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, BadInput> {
+        let is_new = self.goal() != Some(goal) || self.navigator.ordered_target().is_some();
+        let is_near = self.navigator.is_near_its_goal(goal);
+        let status = self.navigator.go_to(goal)?;
+        if is_new && status == Status::Moving {
+            self.begin_order(is_near);
+        }
+        Ok(status)
+    }
+
+    /// Sends it in range of a target, which may move in every frame. It stops at the first free place on its own side.
+    ///
+    /// If others have taken every place in range, it is [blocked](navcore::Blockage::Bodies) until one is free.
+    pub fn approach(&mut self, target: &Target) -> Status {
+        let is_same = self.navigator.target().is_some() && self.navigator.is_near_its_goal(target.middle());
+        let status = self.navigator.approach(target);
+        if !is_same {
+            self.begin_order(false);
+        }
+        status
+    }
+
+    fn begin_order(&mut self, is_near_the_last: bool) {
+        self.rest = Rest::default();
+        self.reported = Reported { portal: self.reported.portal, ..Reported::default() };
+        // A unit that chases something must still notice that it is held up.
+        if !is_near_the_last {
+            self.jam.headway = Headway::FRESH;
+            self.jam.backing = None;
+            self.jam.tight_gaps.clear();
+            self.physics.iter_mut().for_each(|physics| physics.pilot.forget());
+        }
+    }
+
+    /// Takes its goal away. It stands once it is out of any jump or custom portal.
+    pub fn stop(&mut self) {
+        self.navigator.stop();
+    }
+
     /// Changes its greatest speed, which must be above zero.
     pub fn set_speed(&mut self, speed: f32) -> Result<(), CrowdError> {
         self.set_unit(Unit { speed, ..self.unit })
@@ -33,6 +72,7 @@ impl Member {
     fn set_unit(&mut self, unit: Unit) -> Result<(), CrowdError> {
         unit.check()?;
         if self.unit != unit {
+            self.navigator.follower_mut().stopping_distance = unit.handling.range();
             self.unit = unit;
             self.look_again();
         }
@@ -41,39 +81,34 @@ impl Member {
 
     /// Makes it stand, and keep its route for later. It first finishes any jump or custom portal.
     pub fn set_paused(&mut self, is_paused: bool) {
-        self.is_paused = is_paused;
+        self.control.is_paused = is_paused;
     }
 
-    /// Whether it holds its position while it is not walking. Nothing can then push it aside or squeeze through it.
+    /// Whether it holds its position while it is not walking. Nothing can then push it aside or squeeze through it,
+    /// and others plan round it.
     pub fn set_holding(&mut self, is_holding: bool) {
-        self.is_holding = is_holding;
+        self.control.is_holding = is_holding;
     }
 
     /// Whether it goes as near as it can to a goal that is unreachable or off the map. It is blocked once it is there.
     pub fn set_partial(&mut self, allows_partial: bool) {
-        let has_changed = core::mem::replace(&mut self.plan.allows_partial, allows_partial) != allows_partial;
-        let is_settled = self.plan.stage() == Stage::Ready && (allows_partial || !self.plan.is_partial());
-        if has_changed && !is_settled {
-            self.start_again();
-        }
+        self.navigator.set_partial(allows_partial);
     }
 
-    /// Whether it walks off ground that closes under it. By default it stays, and is blocked.
+    /// Whether it walks off ground that closes under it, as it does by default. If not, it stays and is blocked.
     pub fn set_escaping(&mut self, escapes: bool) {
-        if core::mem::replace(&mut self.escapes, escapes) != escapes {
-            self.plan.forget_map();
-        }
+        self.navigator.set_escaping(escapes);
     }
 
     /// Ends the [wait](navcore::Segment::wait_for) that it is in, in a custom portal. At any other time this does nothing.
     pub fn release(&mut self) {
-        self.crossing.iter_mut().for_each(|crossing| crossing.transit.unit.release());
+        self.navigator.follower_mut().crossing.iter_mut().for_each(|crossing| crossing.transit.path.release());
     }
 
     /// Turns it at once to face along a direction. Fails if that is not finite, or is straight up or down.
     pub fn face(&mut self, direction: [f32; 3]) -> Result<(), CrowdError> {
         check_vector("direction", direction)?;
-        self.heading = self.up.horizontal(direction).unit().ok_or(BadInput::OutOfRange("direction"))?;
+        self.gait.heading = self.course().up.horizontal(direction).unit().ok_or(BadInput::OutOfRange("direction"))?;
         Ok(())
     }
 
@@ -84,57 +119,24 @@ impl Member {
     }
 
     pub(crate) fn put(&mut self, place: Location) {
-        self.place = place;
-        self.crossing = None;
-        self.steering = None;
-        self.velocity = Vec2::ZERO;
-        self.mean_velocity = Vec2::ZERO;
-        self.stride = Vec2::ZERO;
-        self.intent = Vec2::ZERO;
-        self.plan.forget_map();
+        *self.navigator.follower_mut() = Course::new(place, self.course().up, &self.unit);
+        self.jam.verge = None;
+        self.physics = None;
+        self.gait = Gait { heading: self.gait.heading, free: self.gait.free, ..Gait::default() };
         self.start_again();
-    }
-
-    /// Asks for advice, for a body that something else moves: says where it really is, and the velocity that it wants.
-    ///
-    /// After the next update, [`velocity`](Self::velocity) is the safe one to give it. Call this before every update. To
-    /// follow a route, pass [`wanted_velocity`](Self::wanted_velocity). In a portal it does nothing, and the body should
-    /// follow [`position`](Self::position). Fails if a value is not finite, or the position is off the map.
-    pub fn drive(&mut self, map: &Map<'_>, position: [f32; 3], velocity: [f32; 3]) -> Result<(), CrowdError> {
-        check_vector("position", position)?;
-        check_vector("velocity", velocity)?;
-        if self.is_on_ground() {
-            let place = map.track(&self.place, position).map_err(|error| off_map(error, position))?;
-            let moved = self.up.horizontal(place.position()) - self.up.horizontal(self.place.position());
-            self.place = place;
-            self.strayed += moved.length();
-            self.advance_along(moved);
-            self.driven = Some(self.up.horizontal(velocity).at_most(self.unit.speed));
-        }
-        Ok(())
     }
 }
 
 impl Mover for Member {
     fn next_stop(&self) -> [f32; 3] {
-        self.crossing.as_ref().map_or(self.place, |crossing| crossing.landing).position()
+        self.navigator.next_stop()
     }
 
     fn go_to(&mut self, goal: [f32; 3]) -> Result<Status, BadInput> {
-        if !goal.iter().all(|along| along.is_finite()) {
-            return Err(BadInput::NotFinite("goal"));
-        }
-        if self.goal.replace(goal) != Some(goal) {
-            self.returns = 0;
-            self.reported = Reported { portal: self.reported.portal, ..Reported::default() };
-            self.start_again();
-        }
-        Ok(self.status())
+        Self::go_to(self, goal)
     }
 
     fn stop(&mut self) {
-        self.goal = None;
-        self.plan.forget_chunks();
-        self.start_again();
+        Self::stop(self);
     }
 }

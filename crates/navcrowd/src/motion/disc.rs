@@ -2,6 +2,9 @@
 
 use navcore::geometry::Vec2;
 
+/// Another is in front of a unit if the cosine of its bearing is at least this: 60 degrees.
+const IN_FRONT: f32 = 0.5;
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Disc {
     pub at: Vec2,
@@ -18,6 +21,8 @@ pub(crate) struct Disc {
     pub weight: f32,
     /// False for a unit that is squeezing past others.
     pub is_solid: bool,
+    /// Whether it is an obstacle that units plan round, and never squeeze past.
+    pub is_standing: bool,
 }
 
 impl Disc {
@@ -33,6 +38,16 @@ impl Disc {
             radius,
             weight,
             is_solid: true,
+            is_standing: false,
+        }
+    }
+
+    /// Something that never gives way.
+    pub(crate) fn obstacle(feet: [f32; 3], velocity: Vec2, radius: f32, is_standing: bool) -> Self {
+        Self {
+            way: velocity.unit().unwrap_or_default(),
+            is_standing,
+            ..Self::new(feet, velocity, radius, f32::INFINITY)
         }
     }
 
@@ -42,7 +57,12 @@ impl Disc {
 
     /// Whether this unit must keep clear of another disc.
     pub(crate) fn meets(&self, other: &Self) -> bool {
-        !self.is_obstacle() && (other.is_obstacle() || (self.is_solid && other.is_solid))
+        !self.is_obstacle() && (other.is_standing || (self.is_solid && other.is_solid))
+    }
+
+    /// Whether another is in front of it, on its way.
+    pub(crate) fn faces(&self, other: &Self) -> bool {
+        (other.at - self.at).unit().is_some_and(|bearing| bearing.dot(self.way) >= IN_FRONT)
     }
 
     /// The share of keeping clear of another that falls to this one.

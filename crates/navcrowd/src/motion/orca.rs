@@ -15,7 +15,10 @@ pub(super) struct Limit {
 }
 
 /// What keeps `own` from touching `other` for `horizon` seconds, if the other does its share.
-pub(super) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
+///
+/// It passes on the nearer side, unless it is given one: 1 to pass to the left of the other, and -1 to the right.
+#[inline]
+pub(super) fn limit(own: &Disc, other: &Disc, horizon: f32, side: Option<f32>) -> Option<Limit> {
     let apart = other.at - own.at;
     let closing = own.velocity - other.velocity;
     let radii = own.radius + other.radius;
@@ -23,13 +26,14 @@ pub(super) fn limit(own: &Disc, other: &Disc, horizon: f32) -> Option<Limit> {
     // The velocities that collide form a cone with a round tip. `normal` points out of it, at its nearest edge.
     let from_tip = closing - apart * (1.0 / horizon);
     let along = from_tip.dot(apart);
+    let is_by_tip = along < 0.0 && along * along > radii * radii * from_tip.dot(from_tip);
     let (normal, depth) = if tangent <= 0.0 {
         let normal = apart.unit()? * -1.0;
         (normal, -closing.dot(normal))
-    } else if along < 0.0 && along * along > radii * radii * from_tip.dot(from_tip) {
+    } else if is_by_tip && (side.is_none() || from_tip.length() > radii / horizon) {
         (from_tip.unit()?, radii / horizon - from_tip.length())
     } else {
-        let side = if apart.cross(from_tip) > 0.0 { 1.0 } else { -1.0 };
+        let side = side.unwrap_or(if apart.cross(from_tip) > 0.0 { 1.0 } else { -1.0 });
         let normal = (apart * sqrt(tangent) + apart.left() * (side * radii)).unit()?.left() * side;
         (normal, -closing.dot(normal))
     };

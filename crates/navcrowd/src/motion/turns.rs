@@ -7,7 +7,7 @@ use alloc::vec::Vec;
 
 use navcore::geometry::Vec2;
 
-use super::Disc;
+use super::{Disc, contacts_of};
 
 /// Scratch memory.
 #[derive(Clone, Debug, Default)]
@@ -39,9 +39,7 @@ impl Turns {
             let mut next = queue.len();
             queue.extend((!core::mem::replace(&mut is_queued[leader], true)).then_some(leader));
             while let Some(&unit) = queue.get(next) {
-                let own = &contacts[contacts.partition_point(|pair| (pair[0] as usize) < unit)..];
-                let others = own.iter().take_while(|pair| pair[0] as usize == unit).map(|pair| pair[1] as usize);
-                let others = others.filter(|&other| !discs[other].is_obstacle());
+                let others = contacts_of(contacts, unit).filter(|&other| !discs[other].is_obstacle());
                 let speed = velocities[unit].length();
                 // How fast the two would run into each other, and along which line.
                 let closing = |velocities: &[Vec2], other: usize| {

@@ -1,6 +1,6 @@
 //! Crowds on a map that changes round them.
 
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, LiveMaps, Map, OffMeshLink, Volume};
 use navcrowd::{Crowd, MemberId, Unit};
 

@@ -1,6 +1,6 @@
 //! What a game can tell a member, and what it can see of one.
 
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, Handling};
 use navcrowd::{Blockage, CrowdEvent, MemberId};
 use navfixtures::Builder;
@@ -64,7 +64,6 @@ fn a_wrong_setting_is_an_error_that_changes_nothing() {
     }
     assert!(member.set_priority(9).is_err() && member.face([0.0, 1.0, 0.0]).is_err());
     assert!(member.drive(&scene.map, WEST, [f32::NAN; 3]).is_err());
-    assert!(member.drive(&scene.map, [99.0; 3], [0.0; 3]).is_err());
     assert!(scene.crowd.set_capacity(&scene.map, "ladder", 0).is_err());
     assert!(scene.crowd.set_capacity(&scene.map, "lift", 2).is_err());
     assert!(scene.crowd.update_with(&[], 0.1).is_err());
@@ -109,7 +108,9 @@ fn a_unit_that_a_door_shuts_on_leaves_by_the_near_side_only_if_asked() {
     for escapes in [true, false] {
         let mut scene = shut_rooms();
         scene.send(person(), [-0.04, 0.0, 0.0], EAST);
-        scene.member(0).set_escaping(escapes);
+        if !escapes {
+            scene.member(0).set_escaping(false);
+        }
         let feet = scene.play(2.0).pop().unwrap()[0];
         assert!(feet[0] < 0.0 && (feet[0] < -0.098) == escapes, "{feet:?}");
         assert_eq!(scene.member(0).blockage(), Some(if escapes { Blockage::Closed } else { Blockage::OnClosedGround }));

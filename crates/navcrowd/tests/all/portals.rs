@@ -1,10 +1,12 @@
 //! Custom portals in a crowd.
 
+use navbake::CustomPortal;
 use navcore::behaviour::Status;
 use navcore::{Hint, PathBuilder, Segment};
 use navcrowd::{CrowdEvent, Profile};
+use navfixtures::Builder;
 
-use crate::scene::{FRAME, Scene, person};
+use crate::scene::{FRAME, RADIUS, Scene, apart, person};
 
 /// Each rider waits to be called, and then rides up for two seconds in a place of its own.
 fn lift() -> PathBuilder {
@@ -58,5 +60,64 @@ fn a_trip_up_a_ladder_tells_each_event_once_however_long_the_updates() {
         }
         let ladder = scene.map.portals().find(|portal| portal.name().is_some()).unwrap().id();
         assert_eq!(events, [CrowdEvent::EnteredPortal(ladder), CrowdEvent::LeftPortal(ladder), CrowdEvent::Arrived]);
+    }
+}
+
+/// A yard below a terrace, with a ladder up at each of some places along the wall.
+fn terrace(ladders: &[f32]) -> Scene {
+    let level = Builder::new().floor([-14.0, -8.0], [0.0, 8.0], 0.0).block([0.0, 0.0, -8.0], [14.0, 3.0, 8.0]);
+    Scene::new(level, |settings| {
+        let ladder =
+            |z: f32| CustomPortal::new(format!("ladder {z}"), "climb", [-0.6, 0.0, z], [0.6, 3.0, z]).two_way(true);
+        ladders.iter().fold(settings, |settings, &z| settings.portal(ladder(z)))
+    })
+}
+
+#[test]
+fn units_queue_at_both_ends_of_a_ladder_without_walking_through_each_other() {
+    let mut scene = terrace(&[0.0]);
+    for place in 0..24u8 {
+        let (side, floors) = if place % 2 == 0 { (-1.0, [0.0, 3.0]) } else { (1.0, [3.0, 0.0]) };
+        let [x, z] = [f32::from(4 + place / 8), f32::from(place / 2 % 4) - 1.5];
+        scene.send(person(), [side * x, floors[0], z], [-side * (x + 5.0), floors[1], 3.0 * z]);
+    }
+    for _ in 0..3000 {
+        let feet = scene.step();
+        for (id, _) in scene.crowd.events().filter(|(_, event)| matches!(event, CrowdEvent::EnteredPortal(_))) {
+            let at = scene.crowd.member(id).unwrap().position();
+            assert!(apart([at[0].abs(), 0.0, at[2]], [0.6, 0.0, 0.0]) < 0.4, "it enters from {at:?}");
+        }
+        for (one, at) in feet.iter().enumerate() {
+            let mut level = feet[..one].iter().filter(|other| (other[1] - at[1]).abs() < 0.02);
+            assert!(level.all(|&other| apart(*at, other) > 1.4 * RADIUS), "{at:?}");
+        }
+    }
+    assert!(scene.all_are(Status::Arrived));
+}
+
+#[test]
+fn a_squad_shares_itself_out_over_ladders_that_stand_side_by_side() {
+    let seconds = [&[0.0][..], &[0.0, 2.0, -2.5]].map(|ladders| {
+        let mut scene = terrace(ladders);
+        for place in 0..18u8 {
+            let [x, z] = [f32::from(4 + place / 2), f32::from(place % 2) - 0.5];
+            scene.send(person(), [-x, 0.0, z], [x, 3.0, z]);
+        }
+        scene.arrive(90.0)
+    });
+    assert!(seconds[1] < 0.6 * seconds[0], "{seconds:?}");
+}
+
+#[test]
+fn a_unit_takes_another_ladder_if_a_guard_holds_the_top_and_waits_if_there_is_none() {
+    for (ladders, status) in [(&[0.0, 5.0][..], Status::Arrived), (&[0.0], Status::Blocked)] {
+        let mut scene = terrace(ladders);
+        scene.send(person(), [-5.0, 0.0, 0.0], [6.0, 3.0, 0.0]);
+        scene.send(person(), [0.7, 3.0, 0.1], [0.7, 3.0, 0.1]);
+        scene.member(1).set_holding(true);
+        assert!(scene.play(15.0).iter().all(|feet| apart(feet[0], feet[1]) > 1.8 * RADIUS));
+        assert_eq!(scene.member(0).status(), status);
+        scene.member(1).go_to([5.0, 3.0, -5.0]).unwrap();
+        scene.arrive(12.0);
     }
 }

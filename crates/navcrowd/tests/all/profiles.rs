@@ -1,7 +1,7 @@
 //! Teams and bodies that differ, in one crowd.
 
 use navbake::{Agent, Area, Settings};
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, Map};
 use navcrowd::{Crowd, CrowdError, Profile, Unit};
 use navfixtures::Builder;

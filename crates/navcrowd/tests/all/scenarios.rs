@@ -1,7 +1,7 @@
 //! Crowds in the places where they jam.
 
 use navbake::{Agent, Level, Settings};
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, Map};
 use navcrowd::{Crowd, CrowdError, Unit};
 use navfixtures::{Builder, turn};
@@ -191,9 +191,10 @@ fn two_units_that_meet_where_neither_can_give_way_still_get_past() {
 }
 
 #[test]
-fn a_filter_from_another_map_is_an_error() {
+fn a_filter_that_names_what_another_map_has_serves_this_one() {
     let (mut scene, rooms) = (Scene::field(), Scene::rooms());
     scene.send(Unit::new(RADIUS, 2.0), [0.0; 3], [5.0, 0.0, 0.0]);
     scene.filter.close(&rooms.map, "door").unwrap();
-    assert!(matches!(scene.crowd.update(&scene.map, &scene.filter, FRAME), Err(CrowdError::BadInput(_))));
+    (0..300).for_each(|_| drop(scene.step()));
+    assert!(scene.all_are(Status::Arrived));
 }

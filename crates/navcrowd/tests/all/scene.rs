@@ -1,7 +1,7 @@
 //! A crowd on a small level, as the tests set it up and play it.
 
 use navbake::{Agent, Area, CustomPortal, Level, Settings};
-use navcore::behaviour::{Mover, Status};
+use navcore::behaviour::Status;
 use navcore::{Filter, Map};
 use navcrowd::{Crowd, Member, MemberId, Unit};
 use navfixtures::Builder;

@@ -6,9 +6,9 @@ use std::f32::consts::TAU;
 
 use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
-use super::brinks::Surroundings;
+use super::brinks::{HAIR, Surroundings};
 use super::corners::overlaps;
-use super::facet::{Extent, Facet, plan};
+use super::facet::{Extent, Facet};
 use crate::Body;
 use crate::angle;
 use crate::checker::faces::{self, Faces, Place, Under};
@@ -85,17 +85,34 @@ impl Ground {
         self.along(edge.at, outward, around).leads_on(edge, outward, crest)
     }
 
+    /// The highest surface at a gathered place, within a step of a height, if it is too steep to walk on.
+    pub(super) fn steep_face_at<'a>(&self, at: Vec2, near: f32, around: &Surroundings<'a>) -> Option<&'a Facet> {
+        let window = [near - around.body.step, near + around.body.step];
+        highest(at, window, &self.near, around.facets).filter(|face| !face.is_floor)
+    }
+
     /// Whether the face that a bank is part of is a step at a place.
     pub(super) fn is_step(&mut self, bank: &Facet, at: Vec2, around: &Surroundings<'_>) -> bool {
-        if drop_across(bank, at) > around.body.step {
-            return false;
-        }
         let place = Place { at, height: bank.height(at), rise: bank.rise() };
-        let uphill = place.rise.normalize();
-        let [here, foot] =
-            [at, at - uphill * faces::reach(around.body)].map(|end| Vec3::new(end.x, place.height, end.y));
-        self.gather(&Extent::around(here, foot), uphill, around);
-        self.along(at, uphill, around).is_step(place)
+        self.gather_face(bank, &Extent::column(at, 0.0, [place.height; 2]), around);
+        self.along(at, place.rise.normalize(), around).is_step(place)
+    }
+
+    /// Takes all that bears on whether a steep face is a step, anywhere in a box.
+    pub(super) fn gather_face(&mut self, face: &Facet, places: &Extent, around: &Surroundings<'_>) {
+        let uphill = face.rise().normalize() * faces::reach(around.body);
+        let by = Vec3A::new(uphill.x, 0.0, uphill.y).abs();
+        let swept = Extent { low: places.low - by, high: places.high + by };
+        self.gather_in(&swept.grown(0.0, faces::heights(around.body)), around);
+    }
+
+    /// Whether a steep face is no step at a place, and nothing covers it there. It must have been gathered.
+    pub(super) fn is_bare_cliff(&mut self, face: &Facet, at: Vec2, around: &Surroundings<'_>) -> bool {
+        let place = Place { at, height: face.height(at), rise: face.rise() };
+        let overhead = [place.height + HAIR * around.body.radius, place.height + around.body.height];
+        let is_covered =
+            |floors: bool| highest(at, overhead, around.bins.at(at, floors, overhead), around.facets).is_some();
+        !is_covered(true) && !is_covered(false) && !self.along(at, place.rise.normalize(), around).is_step(place)
     }
 
     /// Whether the ground falls away nowhere within `radius` of the feet.
@@ -119,12 +136,22 @@ impl Ground {
     }
 }
 
-/// The highest of some triangles at a place, between two heights.
 fn under(at: Vec2, window: [f32; 2], among: &[u32], facets: &[Facet]) -> Under {
+    match highest(at, window, among, facets) {
+        Some(floor) if floor.is_floor => Under::Floor(floor.height(at), floor.rise()),
+        Some(face) => Under::Steep(face.height(at), face.rise()),
+        None => Under::Nothing,
+    }
+}
+
+/// The highest of some triangles at a place, between two heights.
+#[inline]
+fn highest<'a>(at: Vec2, window: [f32; 2], among: &[u32], facets: &'a [Facet]) -> Option<&'a Facet> {
     let mut column = Extent::column(at, 0.0, window);
     let mut highest = None;
     for facet in among.iter().map(|&index| &facets[index as usize]) {
         if facet.extent.meets(&column)
+            && !facet.is_upright()
             && facet.covers(at, 0.0)
             && (column.low.y..=column.high.y).contains(&facet.height(at))
         {
@@ -132,24 +159,5 @@ fn under(at: Vec2, window: [f32; 2], among: &[u32], facets: &[Facet]) -> Under {
             highest = Some(facet);
         }
     }
-    match highest {
-        Some(floor) if floor.is_floor => Under::Floor(column.low.y, floor.rise()),
-        Some(face) => Under::Steep(column.low.y, face.rise()),
-        None => Under::Nothing,
-    }
-}
-
-/// How far a triangle falls along its steepest line through a place. That alone rules out most of a hillside.
-fn drop_across(facet: &Facet, at: Vec2) -> f32 {
-    let contour = plan(facet.normal).perp();
-    let [a, b, c] = facet.corners.to_array();
-    let (mut low, mut high) = (f32::INFINITY, f32::NEG_INFINITY);
-    for (from, to) in [(a, b), (b, c), (c, a)] {
-        let [before, after] = [from, to].map(|corner| contour.dot(plan(corner) - at));
-        if (before < 0.0) != (after < 0.0) {
-            let height = from.y + (to.y - from.y) * before / (before - after);
-            (low, high) = (low.min(height), high.max(height));
-        }
-    }
-    high - low
+    highest
 }

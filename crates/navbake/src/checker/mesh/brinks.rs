@@ -1,7 +1,8 @@
 //! Finds the brinks: the parts of a floor's edges beyond which there is nothing to step onto.
 //!
 //! A body keeps its radius from a brink, whether it is on the floor or below it. That one rule covers cliffs, holes,
-//! steps that are too high, and faces whose ledges are too shallow to be treads.
+//! steps that are too high, and faces whose ledges are too shallow to be treads. The feet of
+//! [cliffs](super::cliffs) are brinks too.
 
 use std::ops::Range;
 
@@ -10,6 +11,7 @@ use rapier3d::parry::math::Vec3;
 use super::banks::Ground;
 use super::bins::Bins;
 use super::bucket::lies_in;
+use super::cliffs::Cliffs;
 use super::edge::{Edge, shadow};
 use super::facet::{Extent, Facet, plan};
 use super::shared_edges::SharedEdges;
@@ -39,6 +41,7 @@ pub(super) struct Brinks {
     /// The triangles around the edge in hand.
     near: Vec<u32>,
     ground: Ground,
+    cliffs: Cliffs,
 }
 
 /// What an edge is tested against.
@@ -70,6 +73,7 @@ impl Brinks {
             doubtful: Stretches::default(),
             lower: Vec::new(),
             ground: Ground::default(),
+            cliffs: Cliffs::default(),
         }
     }
 
@@ -95,6 +99,7 @@ impl Brinks {
         for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(is_shared).filter(|&(_, is_shared)| !is_shared) {
             self.find(facet, ends, around);
         }
+        self.cliffs.find_feet(facet, around, &mut self.found);
         self.known[floor as usize] = Some(start..self.found.len() as u32);
     }
 
@@ -197,7 +202,12 @@ impl Brinks {
         let mut leads_on = |along: f32| {
             let point = edge.point(along);
             let place = Place { at: plan(point), height: point.y, rise: floor.rise() };
+            let beyond = place.at + edge.outward() * (HAIR * body.radius);
             self.ground.leads_on(place, edge.outward(), around)
+                && !self
+                    .ground
+                    .steep_face_at(beyond, point.y, around)
+                    .is_some_and(|face| self.cliffs.is_cliff(face, beyond, around))
         };
         // The very ends of an edge are where other faces begin.
         let inset = HAIR * body.radius;

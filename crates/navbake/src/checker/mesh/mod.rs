@@ -3,14 +3,16 @@
 //!
 //! A body stands where there is walkable ground, or a face that is a step, under its feet and,
 //! within its radius, there is
-//! - no brink: an edge of the ground beyond which there is nothing to step onto, and
+//! - no brink: an edge of the ground beyond which there is nothing to step onto, or the foot of a cliff, and
 //! - no obstacle: anything below its head that is more than a step above the tread in front of it.
 
 mod banks;
 mod bins;
 mod brinks;
 mod bucket;
+mod cliffs;
 mod corners;
+mod crossings;
 mod edge;
 mod facet;
 mod lanes;
@@ -20,8 +22,10 @@ mod solids;
 mod stand;
 mod stretches;
 mod sweep;
+mod winding;
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use navcore::Up;
 use rapier3d::parry::bounding_volume::Aabb;
@@ -31,6 +35,7 @@ use rayon::prelude::*;
 use super::{Body, StepChecker, Tile, TileChecker, faces};
 use crate::Level;
 use facet::{Extent, Facet};
+use solids::{Outline, Solids};
 
 /// With more runs of triangles than this in a tile, turning them into facets is shared among threads.
 const MANY_RUNS: usize = 64;
@@ -41,19 +46,25 @@ pub struct MeshChecker<'a> {
     levels: Vec<&'a Level>,
     /// A box of the game's that every question is in, as seen from above.
     window: [Vec3; 2],
+    /// One for each way that may be up, found when it is first needed.
+    outlines: [OnceLock<Outline>; 6],
 }
 
 impl<'a> MeshChecker<'a> {
     /// Indexes a level. One checker serves any number of agents.
     pub fn new(level: &'a Level) -> Self {
         level.index_places();
-        Self { levels: vec![level], window: [Vec3::MIN, Vec3::MAX] }
+        Self { levels: vec![level], window: [Vec3::MIN, Vec3::MAX], outlines: Default::default() }
     }
 
     /// A checker for a bake with these bounds. It prepares only the triangles near them, not whole tiles.
     pub(crate) fn within(levels: &[&'a Level], bounds: [[f32; 3]; 2], up: Up) -> Self {
         let tall = Vec3::from(up.from_y_up([0.0, f32::MAX / 2.0, 0.0])).abs();
-        Self { window: [Vec3::from(bounds[0]) - tall, Vec3::from(bounds[1]) + tall], levels: levels.into() }
+        Self {
+            window: [Vec3::from(bounds[0]) - tall, Vec3::from(bounds[1]) + tall],
+            levels: levels.into(),
+            outlines: Default::default(),
+        }
     }
 
     /// How far outside a tile the triangles that bear on it can be.
@@ -64,6 +75,15 @@ impl<'a> MeshChecker<'a> {
     /// How far from a triangle it can change where a body stands.
     pub(crate) fn influence(body: &Body) -> f32 {
         body.clearance + faces::reach(body)
+    }
+
+    /// Whether the level's faces are wound clockwise, as seen from outside its solids.
+    pub(crate) fn is_clockwise(&self, up: Up) -> bool {
+        self.outline(up).is_clockwise
+    }
+
+    fn outline(&self, up: Up) -> &Outline {
+        self.outlines[up as usize].get_or_init(|| Outline::new(&self.levels, up))
     }
 
     /// The triangles of a level that bear on a tile, in the level's order and the tile's coordinates.
@@ -110,13 +130,10 @@ impl StepChecker for MeshChecker<'_> {
         Box::new(stand::MeshTile::new(facets.unwrap_or_default(), tile, asked(tile)))
     }
 
-    fn may_prepare_freely(&self) -> bool {
-        true
-    }
-
     fn solid_ahead(&self, point: [f32; 3], up: Up, adjoins: bool) -> Option<f32> {
         // The point that it adjoins may have been in a solid of another level.
-        self.levels.iter().find_map(|level| solids::solid_ahead(level, point, up, adjoins && self.levels.len() == 1))
+        let adjoins = adjoins && self.levels.len() == 1;
+        self.levels.iter().find_map(|level| Solids::new(level, up, self.outline(up)).ahead(point, adjoins))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
-use super::banks::Ground;
+use super::banks::{Ground, is_bank};
 use super::brinks::{Brinks, HAIR, Surroundings, depth};
 use super::bucket::{Bucket, Buckets};
 use super::facet::{Extent, Facet, nearest_to_origin, plan};
@@ -100,17 +100,17 @@ impl Nearby<'_> {
             Some(height) if height >= near - body.step => Some(height),
             // The feet bridge a slot that is too deep to step into.
             Some(height) => self.floor_beside(at, half_slot, [height + body.step, window[1]]).or(Some(height)),
-            None => self.floor_beside(at, half_slot, window).or_else(|| self.foot_of_steep_face(at, window)),
+            None => self.floor_beside(at, half_slot, window).or_else(|| self.floor_beside_riser(at, window)),
         }
     }
 
-    /// On a riser, or just onto a face that is no step, the feet count as being on the floor beside it.
-    fn foot_of_steep_face(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
+    /// On a riser, the feet count as being on the floor beside it.
+    fn floor_beside_riser(&self, at: Vec2, window: [f32; 2]) -> Option<f32> {
         let height = self.floor_beside(at, 0.75 * self.around.body.clearance, window)?;
         let steps = [height - self.around.body.step, height + self.around.body.step];
         let mut faces = self.around.bins.at(at, false, steps).iter().map(|&index| &self.around.facets[index as usize]);
         let is_low = |face: &Facet| face.covers(at, 0.0) && (face.height(at) - height).abs() <= self.around.body.step;
-        faces.any(|face| !face.is_upright() && is_low(face)).then_some(height)
+        faces.any(|face| !face.is_upright() && !is_bank(face, self.around.body) && is_low(face)).then_some(height)
     }
 
     /// The nearest point of an obstacle, or else of a brink, within `radius` of feet at `at` and `height`. Any that is

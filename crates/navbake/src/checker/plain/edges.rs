@@ -7,7 +7,7 @@ use rapier3d::parry::math::Vec2;
 use super::queries::Queries;
 use super::rules::{Rules, lifted};
 use crate::angle;
-use crate::checker::faces::{self, Faces, Place, Under};
+use crate::checker::faces::{Faces, Place, Under};
 
 /// Rays find an edge and its direction only roughly, so this share of a tread's depth passes for one.
 const TREAD_SHARE: f32 = 0.9;
@@ -30,9 +30,9 @@ impl<Q: Queries> Rules<Q> {
         faces.leads_on(edge, outward, || faces.crest(edge, -outward))
     }
 
-    /// Whether the feet follow a steep face at a place.
-    pub(super) fn carries_feet(&self, place: Place) -> bool {
-        faces::is_bank(self.body(), place.rise.length()) && self.faces().is_step(place)
+    /// Whether a steep face is a step at a place.
+    pub(super) fn is_step(&self, place: Place) -> bool {
+        self.faces().is_step(place)
     }
 
     /// Whether the body may overhang the crease where a floor meets a steep face. `way` points to the face's side.
@@ -43,13 +43,19 @@ impl<Q: Queries> Rules<Q> {
         let outward = (face - crease.rise).try_normalize().map_or(way, |across| across * across.dot(way).signum());
         [0.0, spare, -spare].into_iter().all(|by| {
             let place = moved(crease, outward.perp() * by);
-            let [inside, outside] = [-2.0, 2.0].map(|skins| {
-                self.under(place.at + outward * (skins * self.skin()), [place.height - step, place.height + step])
-            });
+            let [before, beyond] = [-2.0, 2.0].map(|skins| place.at + outward * (skins * self.skin()));
+            let [inside, outside] =
+                [before, beyond].map(|at| self.under(at, [place.height - step, place.height + step]));
             let is_same_floor = matches!(inside, Under::Floor(_, rise) if rise.abs_diff_eq(crease.rise, SAME_RISE));
             let runs_on = is_same_floor && matches!(outside, Under::Steep(..));
-            (by != 0.0 && !runs_on) || self.leads_on(place, outward)
+            (by != 0.0 && !runs_on) || (self.leads_on(place, outward) && !self.is_cliff(beyond, outside))
         })
+    }
+
+    /// Whether what was found under a point is a steep face that is no step.
+    fn is_cliff(&self, at: Vec2, under: Under) -> bool {
+        let Under::Steep(height, rise) = under else { return false };
+        !self.is_step(Place { at, height, rise })
     }
 
     /// Whether the body may overhang the riser or slot between the end of one floor and the start of the next.

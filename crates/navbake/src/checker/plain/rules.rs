@@ -110,8 +110,8 @@ impl<Q: Queries> Rules<Q> {
         })
     }
 
-    /// On a riser, or just onto a face that is no step, the feet count as being on the nearest floor that is within a step.
-    fn beside_steep_face(&self, at: Vec2, face: f32, [bottom, top]: [f32; 2]) -> Option<f32> {
+    /// On a riser, the feet count as being on the nearest floor that is within a step.
+    fn floor_beside_riser(&self, at: Vec2, face: f32, [bottom, top]: [f32; 2]) -> Option<f32> {
         let window = [bottom.max(face - self.body.step), top.min(face + self.body.step)];
         let mut rings = (1..=RINGS).map(|ring| self.body.clearance * ring as f32 / RINGS as f32);
         rings.find_map(|distance| spokes().find_map(|way| self.floor(at + way * distance, window)))
@@ -123,8 +123,10 @@ impl<Q: Queries> Rules<Q> {
         let height = match self.under(at, window) {
             Under::Floor(height, _) if height >= near - self.body.step => height,
             Under::Floor(height, _) => self.across_slot(at, [height + self.body.step, window[1]]).unwrap_or(height),
-            Under::Steep(height, rise) if self.carries_feet(Place { at, height, rise }) => height,
-            Under::Steep(face, _) => self.beside_steep_face(at, face, window)?,
+            Under::Steep(height, rise) if faces::is_bank(&self.body, rise.length()) => {
+                self.is_step(Place { at, height, rise }).then_some(height)?
+            }
+            Under::Steep(face, _) => self.floor_beside_riser(at, face, window)?,
             Under::Nothing => self.across_slot(at, window)?,
         };
         let is_buried =

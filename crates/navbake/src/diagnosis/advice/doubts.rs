@@ -41,7 +41,7 @@ impl Level {
             far_away(self, settings),
             settings.agent.doubt(),
         ];
-        self.unmatched_patterns().iter().cloned().chain(doubts.into_iter().flatten().map(Warning::new)).collect()
+        self.reading_warnings().iter().cloned().chain(doubts.into_iter().flatten().map(Warning::new)).collect()
     }
 
     /// The one of those that is about a level too large for its agent.

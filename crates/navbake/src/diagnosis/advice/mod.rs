@@ -1,10 +1,12 @@
 //! What a level's triangles tell its user beyond the bake: where to stand, and what looks wrong.
 
+mod buried;
 mod doubts;
 mod places;
 mod seeds;
 mod spots;
 
+pub(crate) use buried::buried_seeds;
 pub use seeds::{Suggestion, suggestions};
 
 use crate::error::Shown;

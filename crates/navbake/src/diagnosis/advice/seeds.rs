@@ -3,7 +3,7 @@
 use navcore::{Map, Sector};
 use rapier3d::parry::math::Vec3;
 
-use crate::diagnosis::gauge::Gauge;
+use crate::diagnosis::gauge::{Gauge, Hit};
 use crate::diagnosis::ways::{Ways, place_of};
 use crate::diagnosis::{middle, spread};
 use crate::driver::run_on_threads;
@@ -46,7 +46,9 @@ impl Level {
 
 /// As [`Level::suggest_seeds`], with every large piece.
 pub fn suggestions(level: &Level, settings: &Settings) -> Vec<Suggestion> {
-    let Some(map) = survey(level, settings) else { return Vec::new() };
+    let checker = MeshChecker::new(level);
+    let Some(map) = survey(level, &checker, settings) else { return Vec::new() };
+    let is_clockwise = checker.is_clockwise(settings.up);
     let sectors: Vec<Sector<'_>> = map.sectors().collect();
     let ways = Ways::new(&sectors);
     let area = |piece: &[usize]| piece.iter().map(|&sector| sectors[sector].area()).sum::<f32>();
@@ -61,7 +63,8 @@ pub fn suggestions(level: &Level, settings: &Settings) -> Vec<Suggestion> {
     pieces.truncate(MOST_PIECES);
     for Candidate { worth, piece, .. } in &mut pieces {
         let places = viewpoints(piece.iter().map(|&sector| sectors[sector]), *worth);
-        let likeness = places.iter().map(|&at| likeness(level, settings, at)).sum::<f32>() / places.len() as f32;
+        let likeness =
+            places.iter().map(|&at| likeness(level, settings, at, is_clockwise)).sum::<f32>() / places.len() as f32;
         // Sectors count the walls and props that stand on ground, which mere size does not.
         *worth = (*worth * piece.len() as f32).sqrt() * (BARE + likeness * likeness);
     }
@@ -91,7 +94,7 @@ fn rank(candidates: &mut [Candidate]) {
 }
 
 /// All the ground, without areas or portals.
-fn survey(level: &Level, settings: &Settings) -> Option<Map<'static>> {
+fn survey(level: &Level, checker: &MeshChecker<'_>, settings: &Settings) -> Option<Map<'static>> {
     settings.agent.validate().ok()?;
     let [least, most] = settings.bounds.unwrap_or([[f32::MIN; 3], [f32::MAX; 3]]).map(Vec3::from);
     let (low, high) = (Vec3::from(level.bounds()[0]).max(least), Vec3::from(level.bounds()[1]).min(most));
@@ -105,7 +108,7 @@ fn survey(level: &Level, settings: &Settings) -> Option<Map<'static>> {
         let (centre, half) = (mean.as_vec3().max(low).min(high), MOST_CELLS * cell / 4.0);
         survey.bounds = Some([(centre - half).max(least).into(), (centre + half).min(most).into()]);
     }
-    Map::from_bytes(run_on_threads(&MeshChecker::new(level), None, &survey).ok()?.bytes).ok()
+    Map::from_bytes_without_search_tables(run_on_threads(checker, None, &survey).ok()?.bytes).ok()
 }
 
 fn spawn_points<'a>(level: &'a Level, map: &'a Map<'_>) -> impl Iterator<Item = navcore::Location> + 'a {
@@ -136,7 +139,8 @@ fn viewpoints<'m>(sectors: impl Iterator<Item = Sector<'m>>, area: f32) -> Vec<[
 /// From 0 to 1: how much a place is amid a level, by the share of rays from it that meet the fronts of faces.
 ///
 /// The top of a roof sees nothing, or backs. The floor of a sky box sees only the level's outermost faces.
-fn likeness(level: &Level, settings: &Settings, place: [f32; 3]) -> f32 {
+fn likeness(level: &Level, settings: &Settings, place: [f32; 3], is_clockwise: bool) -> f32 {
+    let front = |hit: Hit| if is_clockwise { -hit.normal } else { hit.normal };
     let gauge = Gauge::new(level, settings.up);
     let [a, b] = level.bounds().map(|corner| gauge.upright(corner));
     let (size, height) = ((b - a).abs(), settings.agent.height);
@@ -144,8 +148,8 @@ fn likeness(level: &Level, settings: &Settings, place: [f32; 3]) -> f32 {
     let seen = [Vec3::X, Vec3::NEG_X, Vec3::Z, Vec3::NEG_Z, Vec3::Y].into_iter().filter(|&way| {
         let to_end = (a - eye).dot(way).max((b - eye).dot(way));
         let hit = gauge.cast(eye, way, to_end + height);
-        hit.is_some_and(|hit| hit.normal.dot(way) < 0.0 && hit.distance < to_end - 1e-3 * size.max_element())
+        hit.is_some_and(|hit| front(hit).dot(way) < 0.0 && hit.distance < to_end - 1e-3 * size.max_element())
     });
-    let is_underside = gauge.floor(eye, 0.0, height).is_some_and(|floor| floor.normal.y < 0.0);
+    let is_underside = gauge.floor(eye, 0.0, height).is_some_and(|floor| front(floor).y < 0.0);
     if is_underside { 0.0 } else { (1 + seen.count()) as f32 / 6.0 }
 }

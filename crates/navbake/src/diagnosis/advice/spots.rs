@@ -5,7 +5,7 @@ use navcore::Up;
 
 use crate::driver::run_on_threads;
 use crate::error::Shown;
-use crate::{Level, MeshChecker, Settings};
+use crate::{Level, MeshChecker, Settings, StepChecker};
 
 /// The most points to try in one search. Each costs a small bake.
 pub(super) const MOST_TRIALS: usize = 24;
@@ -46,17 +46,22 @@ pub(super) fn floors(triangles: impl Iterator<Item = [[f32; 3]; 3]>, settings: &
 pub(super) struct Trials<'a> {
     level: &'a Level,
     settings: &'a Settings,
+    whole: MeshChecker<'a>,
 }
 
 impl<'a> Trials<'a> {
     pub(super) fn new(level: &'a Level, settings: &'a Settings) -> Self {
-        Self { level, settings }
+        Self { level, settings, whole: MeshChecker::new(level) }
     }
 
-    /// If a Y-up point works as a seed: the game point, rounded as messages show it.
+    /// If a Y-up point works as a seed, and is in no solid: the game point, rounded as messages show it.
     pub(super) fn run(&self, point: Vector3<f64>) -> Option<[f32; 3]> {
         let Settings { ref agent, up, bounds, .. } = *self.settings;
         let seed = Shown(up.from_y_up(point.cast::<f32>().into())).rounded();
+        let waist = point.cast::<f32>() + Vector3::y() * agent.height / 2.0;
+        if self.whole.solid_ahead(up.from_y_up(waist.into()), up, false).is_some() {
+            return None;
+        }
         let reach = TRIAL_RADII * agent.radius;
         let [least, most] = bounds.unwrap_or([[f32::MIN; 3], [f32::MAX; 3]]);
         let min = [0, 1, 2].map(|axis| (seed[axis] - reach).max(least[axis]));

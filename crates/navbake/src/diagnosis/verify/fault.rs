@@ -35,6 +35,8 @@ pub enum FaultKind {
     BeyondAbility,
     /// The map was baked for another radius, height or up axis than the settings give. No path is replayed.
     OtherAgent,
+    /// The body's rim rests on a face that is too steep to walk on and too high to be a step.
+    TooSteep,
 }
 
 impl FaultKind {
@@ -50,6 +52,7 @@ impl FaultKind {
             Self::NoGround => "no-ground",
             Self::BeyondAbility => "beyond-ability",
             Self::OtherAgent => "other-agent",
+            Self::TooSteep => "too-steep",
         }
     }
 }
@@ -99,6 +102,7 @@ impl fmt::Display for Fault {
             FaultKind::Collision => "a path passes through the level",
             FaultKind::NoGround => "a path has no ground under it",
             FaultKind::BeyondAbility => "a climb, jump or drop is beyond the agent",
+            FaultKind::TooSteep => "a path puts the body's rim on ground that is too steep for it",
             FaultKind::OtherAgent => return f.write_str("the map was baked for another radius, height or up axis"),
         };
         let [x, y, z] = self.position;

@@ -1,6 +1,7 @@
 //! Checks a finished map: by itself, and against the level that it was baked from.
 
 mod body;
+mod cliffs;
 mod connections;
 mod fault;
 mod flights;
@@ -66,6 +67,5 @@ fn clip(outline: &mut Vec<DVec3>, depth: impl Fn(DVec3) -> f64) {
         return;
     }
     let whole = std::mem::take(outline);
-    let crossing = |from: DVec3, to: DVec3| from.lerp(to, depth(from) / (depth(from) - depth(to)));
-    navcore::geometry::clip(&whole, 0.0, |corner| -depth(corner), crossing, |corner| outline.push(corner));
+    navcore::geometry::clip(&whole, 0.0, |corner| -depth(corner), DVec3::lerp, |corner| outline.push(corner));
 }

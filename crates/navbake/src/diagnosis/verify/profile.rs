@@ -75,6 +75,8 @@ impl Profile {
         .collect()
     }
 
+    /// Whether the ground comes down on each side of a short piece, to below the piece's other end. A ramp with a lip at its
+    /// top is no hump.
     fn is_hump(&self, piece: &Range<usize>) -> bool {
         let heights = &self.heights;
         let is_inside = piece.start > 0 && piece.end < heights.len();
@@ -82,6 +84,8 @@ impl Profile {
             && piece.len() <= self.widest_hump
             && heights[piece.start - 1] < heights[piece.start]
             && heights[piece.end] < heights[piece.end - 1]
+            && heights[piece.end..].iter().take(self.widest_hump).any(|&after| after < heights[piece.start])
+            && heights[..piece.start].iter().rev().take(self.widest_hump).any(|&before| before < heights[piece.end - 1])
     }
 
     /// Whether the ground half a tread away on each side, or just beyond a slot there, is level enough with a sample.

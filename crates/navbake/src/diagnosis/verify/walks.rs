@@ -4,6 +4,7 @@ use rapier3d::parry::glamx::DVec3;
 
 use super::FaultKind;
 use super::body::{Body, SAMPLE_SPACING};
+use super::cliffs::is_on_cliff;
 use super::profile::{self, Profile};
 use super::solids::Probe;
 use super::track::Track;
@@ -26,8 +27,10 @@ pub(super) fn fault(body: &Body<'_>, points: &[DVec3]) -> Option<(FaultKind, DVe
         }
     }
     let walk = Walk { body, track: Track::new(points)? };
-    let distance = walk.steep_stretches().into_iter().find_map(|stretch| walk.high_face(stretch))?;
-    Some((FaultKind::BeyondAbility, walk.track.at(distance, 0.0)))
+    if let Some(distance) = walk.steep_stretches().into_iter().find_map(|stretch| walk.high_face(stretch)) {
+        return Some((FaultKind::BeyondAbility, walk.track.at(distance, 0.0)));
+    }
+    body.samples(points).find(|&feet| is_on_cliff(body, feet)).map(|feet| (FaultKind::TooSteep, feet))
 }
 
 struct Walk<'a> {

@@ -45,7 +45,7 @@ impl<'a> Attempts<'a> {
             None => MeshChecker::new(self.level),
         };
         let baked = driver::run_on_threads(&checker, Some(self.level), settings).ok()?;
-        Map::from_bytes(baked.bytes).ok()
+        Map::from_bytes_without_search_tables(baked.bytes).ok()
     }
 
     /// The route across a window that a bake with some settings has, and its map.

@@ -34,7 +34,7 @@ impl Limit {
 
     /// The agent's own value, and the furthest that it is eased to.
     pub(super) fn range(self, agent: &Agent) -> [f32; 2] {
-        let Agent { radius, height, step, slope, jump_height, jump_distance, drop } = *agent;
+        let Agent { radius, height, step, slope, jump_height, jump_distance, drop, .. } = *agent;
         match self {
             Self::Step => [step, step.max(0.75 * height)],
             Self::Width => [2.0 * radius, 0.7 * radius],

@@ -29,6 +29,7 @@ struct Object {
 }
 
 pub(super) fn read(text: &str) -> Result<Mesh, LevelError> {
+    text::check_encoding(text).map_err(Cause::Encoding)?;
     let mut mesh = Mesh { up: Some(Up::Z), ..Mesh::default() };
     let (mut name, mut object) = (None, None);
     for (line, number) in text.lines().zip(1..) {
@@ -100,7 +101,7 @@ impl Object {
             let first_triangle = mesh.indices.len();
             mesh.indices.extend(run.iter().map(|(corners, _)| corners.map(|corner| first_vertex + corner)));
             let names = Names { object: self.name.clone(), material: run[0].1.clone(), ..Names::default() };
-            mesh.parts.push(Part { triangles: first_triangle..mesh.indices.len(), names });
+            mesh.parts.push(Part::new(first_triangle..mesh.indices.len(), names));
         }
         Ok(())
     }

@@ -15,6 +15,7 @@ pub(super) fn open(bytes: &[u8]) -> Result<(Document, Option<&[u8]>), Fault> {
         return open_glb(bytes);
     }
     let json = text::decode(bytes.to_vec());
+    text::check_encoding(&json).map_err(|error| Problem::Encoding(error).at("byte 0"))?;
     if !json.trim_start().starts_with('{') {
         return Err(Problem::NotGltf.at("byte 0"));
     }

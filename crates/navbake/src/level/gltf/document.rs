@@ -13,10 +13,11 @@ use super::fault::{Fault, Problem};
 pub(super) const MAX_ITEMS: usize = 4_000_000;
 
 const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-const SUPPORTED: [&str; 8] = [
+const SUPPORTED: [&str; 9] = [
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_physics_rigid_bodies",
+    "KHR_rigid_bodies",
     "KHR_implicit_shapes",
     "KHR_collision_shapes",
     "OMI_physics_body",

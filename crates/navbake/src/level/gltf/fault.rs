@@ -22,6 +22,8 @@ pub(in crate::level) struct Fault {
 pub(super) enum Problem {
     #[error("this is neither glTF's JSON nor a GLB file\n  if it was downloaded, fetch the raw file")]
     NotGltf,
+    #[error(transparent)]
+    Encoding(crate::level::text::WrongEncoding),
     #[error("glTF version {0:?} cannot be read\n  export the level as glTF 2.0")]
     Version(String),
     #[error("{needed} bytes are needed, but there are {present}\n  is the file cut short?")]
@@ -67,10 +69,9 @@ pub(super) enum Problem {
         "the scene is over the limit of {MAX_INSTANCES} instances\n  leave out foliage and debris, or split the level"
     )]
     TooManyInstances,
-    #[error("a collider of the type {0:?} cannot be read\n  use a box, sphere, capsule, cylinder or mesh")]
-    UnknownShape(String),
-    #[error("a plane with no end cannot be baked\n  give it a sizeX and a sizeZ, or use a box")]
-    EndlessPlane,
+    /// The one problem that does not refuse the file.
+    #[error("{0}")]
+    OddCollider(String),
     #[error(
         "only colliders are wanted, but it has meshes and no collider\n  export its physics too, or read its meshes"
     )]

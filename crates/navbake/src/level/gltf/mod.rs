@@ -20,19 +20,18 @@ use std::sync::Arc;
 
 use nalgebra::{Matrix4, Point3};
 use navcore::Up;
-use rapier3d::parry::glamx::DVec3;
 
 pub(super) use fault::Fault;
 
-use super::part::{Names, Node, Part};
-use super::{MAX_TRIANGLES, Mesh, curved};
+use super::part::{Names, Node, Origin, Part};
+use super::{Mesh, engine};
 use accessor::Accessors;
 use buffers::Buffers;
 use deform::Deformation;
 use document::{Document, Whole};
 use fault::Problem;
 use plan::{Geometry, Usage};
-use primitive::{Shape, Surface};
+use primitive::Shape;
 use scene::Placed;
 
 /// Reads the content of the file at `path`, beside which its external buffers are sought.
@@ -41,14 +40,19 @@ pub(super) fn read(bytes: &[u8], path: &Path, colliders_only: bool) -> Result<Me
     document.check_support()?;
     let placed = scene::walk(&document)?;
     let buffers = Buffers::new(&document, binary_chunk, path.parent().unwrap_or(Path::new("")));
-    let usages = plan::usages(&document, &placed, Accessors::new(&document, &buffers), colliders_only)?;
-    Ok(Mesh { up: Some(Up::Y), files: buffers.files(), ..build(&document, &placed, usages)? })
+    let (usages, warnings) = plan::usages(&document, &placed, Accessors::new(&document, &buffers), colliders_only)?;
+    let mesh = build(&document, &placed, usages)?;
+    if colliders_only && !mesh.parts.is_empty() && !mesh.parts.iter().any(engine::is_collider) {
+        return Err(Problem::NoColliders.at("nodes"));
+    }
+    Ok(Mesh { up: Some(Up::Y), files: buffers.files(), warnings, ..mesh })
 }
 
 fn build(document: &Document, placed: &[Placed], usages: Vec<Usage<'_>>) -> Result<Mesh, Fault> {
     let node_names = shared_names(placed.iter().map(|placed| &document.nodes[placed.node].name));
     let mesh_names = shared_names(document.meshes.iter().map(|mesh| &mesh.name));
     let material_names = shared_names(document.materials.iter().map(|material| &material.name));
+    let moving_bodies = moving_bodies(document, placed, &node_names);
     let mut level = Mesh::default();
     for (placed, name) in placed.iter().zip(&node_names) {
         let position = placed.to_world.transform_point(&Point3::origin()).cast::<f32>().into();
@@ -61,20 +65,23 @@ fn build(document: &Document, placed: &[Placed], usages: Vec<Usage<'_>>) -> Resu
         ancestors.reverse();
         let (object, group) = (node_names[usage.placed].clone(), usage.mesh.and_then(|mesh| mesh_names[mesh].clone()));
         let names = Names { object, group, material: None, ancestors: ancestors.into() };
+        let transforms = || usage.copies.transforms().filter(|to_world| !leaves_no_area(to_world));
+        let moving_body = moving_bodies[usage.placed].clone();
+        let origin = Origin { file: 0, node, copies: transforms().count(), role: usage.role, moving_body };
         let mut add = |shape: &Shape, material: Option<Whole>| {
             let start = level.indices.len();
-            for to_world in usage.copies.transforms().filter(|to_world| !leaves_no_area(to_world)) {
+            for to_world in transforms() {
                 append(&mut level, shape, &to_world, node)?;
             }
             let material = material.and_then(|Whole(material)| material_names[material].clone());
-            let part = Part { triangles: start..level.indices.len(), names: Names { material, ..names.clone() } };
+            let names = Names { material, ..names.clone() };
+            let part = Part { triangles: start..level.indices.len(), names, origin: origin.clone() };
             level.parts.extend(Some(part).filter(|part| !part.triangles.is_empty()));
             Ok(())
         };
         let in_node = |problem: Problem| problem.at(format_args!("nodes[{node}].extensions"));
         match &usage.geometry {
             Geometry::Solid(shape) => add(shape, None).map_err(in_node)?,
-            Geometry::Hull(surfaces) => hull(surfaces)?.iter().try_for_each(|it| add(it, None)).map_err(in_node)?,
             Geometry::Surfaces(surfaces, deformations) => {
                 for (number, surface) in surfaces.iter().enumerate() {
                     let shape = surface.decode(deformations.get(number).unwrap_or(&Deformation::default()))?;
@@ -86,14 +93,18 @@ fn build(document: &Document, placed: &[Placed], usages: Vec<Usage<'_>>) -> Resu
     Ok(level)
 }
 
-/// The convex hull of a mesh. One that is too flat to have a hull is its own.
-fn hull(surfaces: &[Surface<'_>]) -> Result<Vec<Shape>, Fault> {
-    let shapes = surfaces.iter().map(|it| it.decode(&Deformation::default())).collect::<Result<Vec<_>, _>>()?;
-    let corners = |shape: &Shape| -> Vec<_> {
-        shape.indices.as_flattened().iter().map(|&it| DVec3::from(shape.vertices[it as usize]).as_vec3()).collect()
-    };
-    let points: Vec<_> = shapes.iter().flat_map(corners).collect();
-    Ok(curved::hull(&points).map_or(shapes, |hull| vec![hull.into()]))
+/// For each placed node, the name of the nearest moving body that it is or hangs from.
+fn moving_bodies(document: &Document, placed: &[Placed], names: &[Option<Arc<str>>]) -> Vec<Option<Arc<str>>> {
+    let mut bodies: Vec<Option<Arc<str>>> = Vec::new();
+    for (placed, name) in placed.iter().zip(names) {
+        let body = if document.nodes[placed.node].physics().is_some_and(|physics| physics.moves()) {
+            Some(name.clone().unwrap_or_else(|| format!("nodes[{}]", placed.node).into()))
+        } else {
+            placed.parent.and_then(|parent| bodies[parent].clone())
+        };
+        bodies.push(body);
+    }
+    bodies
 }
 
 /// Whether a transform squeezes all to a line or a point, which is how exporters hide a node.
@@ -108,10 +119,6 @@ fn shared_names<'a>(names: impl Iterator<Item = &'a Option<String>>) -> Vec<Opti
 
 /// Adds one copy of a node's shape.
 fn append(level: &mut Mesh, shape: &Shape, to_world: &Matrix4<f64>, node: usize) -> Result<(), Problem> {
-    // A hull may have more triangles than the mesh by which it was measured.
-    if level.indices.len() + shape.indices.len() > MAX_TRIANGLES {
-        return Err(Problem::TooManyTriangles);
-    }
     let base = level.vertices.len();
     let place = |&vertex: &[f64; 3]| <[f32; 3]>::from(to_world.transform_point(&Point3::from(vertex)).cast::<f32>());
     level.vertices.extend(shape.vertices.iter().map(place));

@@ -1,6 +1,6 @@
 //! Lists the meshes and colliders of a scene, and measures them against the limits before any is decoded.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use nalgebra::Matrix4;
@@ -13,6 +13,7 @@ use super::fault::{Fault, Problem};
 use super::primitive::{Shape, Surface};
 use super::scene::{Copies, MAX_INSTANCES, MAX_TOTAL_DEPTH, Placed, to_parent};
 use crate::level::MAX_TRIANGLES;
+use crate::level::part::Role;
 
 /// One use of a mesh or a collider by a node.
 pub(super) struct Usage<'a> {
@@ -20,14 +21,13 @@ pub(super) struct Usage<'a> {
     pub(super) placed: usize,
     pub(super) mesh: Option<usize>,
     pub(super) geometry: Geometry<'a>,
+    pub(super) role: Role,
     pub(super) copies: Copies<'a>,
 }
 
 pub(super) enum Geometry<'a> {
     /// A mesh's surfaces, and what moves each.
     Surfaces(Rc<[Surface<'a>]>, Vec<Deformation<'a>>),
-    /// The convex hull of a mesh.
-    Hull(Rc<[Surface<'a>]>),
     Solid(Shape),
 }
 
@@ -40,6 +40,7 @@ struct ImportPlan<'d, 'a> {
     skins: Skins<'d>,
     meshes: HashMap<usize, Rc<[Surface<'a>]>>,
     usages: Vec<Usage<'a>>,
+    warnings: Vec<String>,
     totals: Totals,
 }
 
@@ -51,42 +52,59 @@ struct Totals {
     depths: usize,
 }
 
+/// With a warning for each collider that cannot be read.
 pub(super) fn usages<'a>(
     document: &Document,
     placed: &[Placed],
     accessors: Accessors<'a>,
     colliders_only: bool,
-) -> Result<Vec<Usage<'a>>, Fault> {
+) -> Result<(Vec<Usage<'a>>, Vec<String>), Fault> {
     let mut by_node = vec![None; document.nodes.len()];
     placed.iter().for_each(|placed| by_node[placed.node] = Some(placed));
     let skins = Skins::new(document, &by_node);
-    let (meshes, usages, totals) = Default::default();
-    let mut plan = ImportPlan { document, placed, by_node: &by_node, accessors, skins, meshes, usages, totals };
+    let (meshes, usages, warnings, totals) = Default::default();
+    let mut plan =
+        ImportPlan { document, placed, by_node: &by_node, accessors, skins, meshes, usages, warnings, totals };
     let mut triggers: Vec<bool> = Vec::new();
     for (position, placed) in placed.iter().enumerate() {
         let node = &document.nodes[placed.node];
-        let drawn = node.mesh.filter(|_| !colliders_only);
-        drawn.map(|mesh| plan.add_mesh(position, mesh)).transpose()?;
-
         let own = node.physics().and_then(|physics| physics.is_trigger());
         triggers.push(own.unwrap_or(placed.parent.is_some_and(|parent| triggers[parent])));
-        let collider = node.physics().map_or(Ok(None), |physics| physics.collider(document, triggers[position]));
-        match collider.map_err(|problem| problem.at(format_args!("nodes[{}].extensions", placed.node)))? {
-            Some(Collider::Mesh { mesh, is_convex: false, lender: None })
-                if drawn.is_some_and(|own| own.0 == mesh.0) => {}
-            Some(collider) => plan.add_collider(position, collider)?,
-            None => {}
+        let collider = match node.physics().map_or(Ok(None), |physics| physics.collider(document, triggers[position])) {
+            Ok(collider) => collider,
+            Err(Problem::OddCollider(cause)) => {
+                plan.warn(position, &cause);
+                None
+            }
+            Err(problem) => return Err(problem.at(format_args!("nodes[{}].extensions", placed.node))),
+        };
+        let collides_as_drawn = node.mesh.is_some_and(|own| match collider {
+            Some(Collider::Mesh { mesh, is_convex: false }) => mesh.0 == own.0,
+            Some(Collider::Node { node: lender, is_convex: false }) => {
+                lender.0 == placed.node && node.children.is_empty()
+            }
+            _ => false,
+        });
+        if let Some(mesh) = node.mesh {
+            let drawn = if colliders_only { Role::Unwanted } else { Role::Drawn };
+            plan.add_mesh(position, mesh, if collides_as_drawn { Role::Collider } else { drawn })?;
+        }
+        if let Some(collider) = collider.filter(|_| !collides_as_drawn) {
+            plan.add_collider(position, collider)?;
         }
     }
-    let has_mesh = |placed: &Placed| document.nodes[placed.node].mesh.is_some();
-    if colliders_only && plan.usages.is_empty() && placed.iter().any(has_mesh) {
-        return Err(Problem::NoColliders.at("nodes"));
-    }
-    Ok(plan.usages)
+    Ok((plan.usages, plan.warnings))
 }
 
 impl<'a> ImportPlan<'_, 'a> {
-    fn add_mesh(&mut self, position: usize, mesh: Whole) -> Result<(), Fault> {
+    fn warn(&mut self, position: usize, cause: &str) {
+        let node = self.placed[position].node;
+        let name = self.document.nodes[node].name.as_deref().unwrap_or_default();
+        let way_out = "if it blocks the way, make it a box, sphere, capsule, cylinder or mesh";
+        self.warnings.push(format!("left out the collider of {name:?} (nodes[{node}]): {cause}; {way_out}"));
+    }
+
+    fn add_mesh(&mut self, position: usize, mesh: Whole, role: Role) -> Result<(), Fault> {
         let placed = &self.placed[position];
         let place = || format!("nodes[{}].mesh", placed.node);
         let surfaces = self.surfaces(mesh, &place)?;
@@ -106,25 +124,59 @@ impl<'a> ImportPlan<'_, 'a> {
         }
         // The format has joints place a skinned mesh, not its node.
         let to_world = if joints.is_some() { Matrix4::identity() } else { placed.to_world };
-        self.add(position, Some(mesh.0), Geometry::Surfaces(surfaces, deformations), to_world, &place)
+        self.add(position, Some(mesh.0), Geometry::Surfaces(surfaces, deformations), role, to_world, &place)
     }
 
     fn add_collider(&mut self, position: usize, collider: Collider) -> Result<(), Fault> {
         let Placed { node, to_world, .. } = self.placed[position];
         let place = || format!("nodes[{node}].extensions");
-        let (mesh, is_convex, lender) = match collider {
-            Collider::Solid(solid) => return self.add(position, None, Geometry::Solid(solid.into()), to_world, &place),
-            Collider::Mesh { mesh, is_convex, lender } => (mesh, is_convex, lender),
+        let (meshes, is_convex) = match collider {
+            Collider::Solid(solid) => {
+                return self.add(position, None, Geometry::Solid(solid.into()), Role::Collider, to_world, &place);
+            }
+            Collider::Plane { rectangle, is_endless } => {
+                let role = Role::Plane { is_endless };
+                return self.add(position, None, Geometry::Solid(rectangle.into()), role, to_world, &place);
+            }
+            Collider::Mesh { mesh, is_convex } => (vec![(mesh, to_world)], is_convex),
+            Collider::Node { node, is_convex } => {
+                (self.meshes_under(node, to_world).map_err(|problem| problem.at(place()))?, is_convex)
+            }
         };
-        let surfaces = self.surfaces(mesh, &place)?;
-        if surfaces.is_empty() {
-            return Err(Problem::Invalid("its collider's mesh has no triangles").at(place()));
+        let role = if is_convex { Role::Convex } else { Role::Collider };
+        let mut has_triangles = false;
+        for (mesh, to_world) in meshes {
+            let surfaces = self.surfaces(mesh, &place)?;
+            has_triangles |= !surfaces.is_empty();
+            self.add(position, Some(mesh.0), Geometry::Surfaces(surfaces, Vec::new()), role, to_world, &place)?;
         }
+        if !has_triangles {
+            self.warn(position, "it has no triangles");
+        }
+        Ok(())
+    }
+
+    /// The meshes that a node and its descendants lend to a collider at `to_world`, each with its transform.
+    fn meshes_under(&mut self, lender: Whole, to_world: Matrix4<f64>) -> Result<Vec<(Whole, Matrix4<f64>)>, Problem> {
+        let nodes = &self.document.nodes;
+        let own = to_parent(entry(nodes, "nodes", lender)?);
         // A node of the scene has a transform for its own place there. Any other has one for the collider's sake.
-        let spare = lender.filter(|&lender| self.by_node[lender].is_none());
-        let to_world = spare.map_or(to_world, |lender| to_world * to_parent(&self.document.nodes[lender]));
-        let geometry = if is_convex { Geometry::Hull(surfaces) } else { Geometry::Surfaces(surfaces, Vec::new()) };
-        self.add(position, Some(mesh.0), geometry, to_world, &place)
+        let to_world = if self.by_node[lender.0].is_some() { to_world } else { to_world * own };
+        let mut pending = vec![(lender.0, to_world)];
+        let mut seen = HashSet::from([lender.0]);
+        let mut meshes = Vec::new();
+        while let Some((node, to_world)) = pending.pop() {
+            meshes.extend(nodes[node].mesh.map(|mesh| (mesh, to_world)));
+            for &child in &nodes[node].children {
+                pending.push((child.0, to_world * to_parent(entry(nodes, "nodes", child)?)));
+                if !seen.insert(child.0) {
+                    return Err(Problem::SharedNode(child.0));
+                }
+            }
+            self.totals.instances += nodes[node].children.len();
+            self.totals.check()?;
+        }
+        Ok(meshes)
     }
 
     fn add(
@@ -132,6 +184,7 @@ impl<'a> ImportPlan<'_, 'a> {
         position: usize,
         mesh: Option<usize>,
         geometry: Geometry<'a>,
+        role: Role,
         to_world: Matrix4<f64>,
         place: &dyn Fn() -> String,
     ) -> Result<(), Fault> {
@@ -139,7 +192,7 @@ impl<'a> ImportPlan<'_, 'a> {
         let copies = Copies::open(&self.document.nodes[placed.node], placed, to_world, &mut self.accessors)?;
         let (parts, triangles) = match &geometry {
             Geometry::Solid(shape) => (1, shape.indices.len()),
-            Geometry::Surfaces(surfaces, _) | Geometry::Hull(surfaces) => {
+            Geometry::Surfaces(surfaces, _) => {
                 (surfaces.len(), surfaces.iter().map(|it| it.triangle_count).fold(0, usize::saturating_add))
             }
         };
@@ -151,7 +204,7 @@ impl<'a> ImportPlan<'_, 'a> {
         totals.triangles = totals.triangles.saturating_add(copies.count.saturating_mul(triangles));
         totals.depths += placed.depth;
         totals.check().map_err(|problem| problem.at(place()))?;
-        self.usages.push(Usage { placed: position, mesh, geometry, copies });
+        self.usages.push(Usage { placed: position, mesh, geometry, role, copies });
         Ok(())
     }
 

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use encoding_rs::mem::decode_latin1;
+
 use super::fault::{Fault, Problem};
-use crate::level::text;
 
 /// An id of two bytes and a length of four. The length counts them too.
 const HEADER_BYTES: usize = 6;
@@ -67,10 +68,11 @@ impl<'a> Chunk<'a> {
         Ok(floats)
     }
 
-    /// Text that ends in a zero.
+    /// Text that ends in a zero. 3D Studio writes a byte for each letter, and later exporters write UTF-8.
     pub(super) fn name(&mut self) -> Result<Arc<str>, Fault> {
         let length = self.rest.iter().take_while(|&&byte| byte != 0).count();
-        Ok(text::utf8_with_latin1(&self.take(length + 1)?[..length]).into())
+        let bytes = &self.take(length + 1)?[..length];
+        Ok(str::from_utf8(bytes).map_or_else(|_| decode_latin1(bytes).into(), Arc::from))
     }
 
     fn array<const N: usize>(&mut self) -> Result<[u8; N], Fault> {

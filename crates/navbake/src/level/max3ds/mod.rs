@@ -14,7 +14,7 @@ use navcore::Up;
 pub(super) use fault::Fault;
 
 use super::error::Cause;
-use super::part::Names;
+use super::part::{Names, Origin};
 use super::{MAX_TRIANGLES, Mesh, Node, Part};
 use chunk::Chunk;
 use fault::Problem;
@@ -50,8 +50,8 @@ fn read_scene(bytes: &[u8]) -> Result<Mesh, Fault> {
     }
     let placements = keyframer::place(&nodes)?;
     let mut mesh = Mesh { up: Some(Up::Z), ..Mesh::default() };
-    for instance in instances(&objects, &placements)? {
-        instance.append_to(&mut mesh);
+    for (number, instance) in instances(&objects, &placements)?.iter().enumerate() {
+        instance.append_to(&mut mesh, number);
     }
     for Placement { node, to_world, .. } in placements.iter().filter(|placement| !placement.node.name.is_empty()) {
         let position = to_world.transform_point(&Point3::origin()).cast::<f32>().into();
@@ -100,7 +100,7 @@ fn instances<'a>(objects: &'a [Object], placements: &[Placement]) -> Result<Vec<
 }
 
 impl Instance<'_> {
-    fn append_to(&self, mesh: &mut Mesh) {
+    fn append_to(&self, mesh: &mut Mesh, number: usize) {
         let first_vertex = mesh.vertices.len() as u32;
         for &vertex in &self.object.vertices {
             mesh.vertices.push(self.transform.transform_point(&Point3::from(vertex).cast()).cast::<f32>().into());
@@ -110,7 +110,8 @@ impl Instance<'_> {
             mesh.indices.extend(run.iter().map(|face| face.corners.map(|corner| first_vertex + u32::from(corner))));
             let (object, ancestors) = (Some(self.object.name.clone()), self.ancestors.clone());
             let names = Names { object, ancestors, group: None, material: run[0].material.clone() };
-            mesh.parts.push(Part { triangles: first_triangle..mesh.indices.len(), names });
+            let origin = Origin { node: number, ..Origin::default() };
+            mesh.parts.push(Part { triangles: first_triangle..mesh.indices.len(), names, origin });
         }
     }
 }

@@ -27,7 +27,7 @@ pub(super) fn read(text: String) -> Result<Mesh, LevelError> {
             let first_triangle = mesh.indices.len();
             triangulator.triangulate(face, &mesh.vertices, &mut mesh.indices);
             if let Some((_, names)) = names.next_if(|(first_face, _)| *first_face == faces_read) {
-                mesh.parts.push(Part { triangles: first_triangle..first_triangle, names });
+                mesh.parts.push(Part::new(first_triangle..first_triangle, names));
             }
             if let Some(part) = mesh.parts.last_mut() {
                 part.triangles.end = mesh.indices.len();

@@ -1,0 +1,15 @@
+//! One unit's order, its route and its status, and the planner that many units share.
+
+mod character;
+mod mover;
+mod navigator;
+mod pilot;
+mod planner;
+mod walker;
+
+pub use character::Character;
+pub use mover::{Blockage, Mover, Status};
+pub use navigator::{Follower, Navigator};
+pub use pilot::{Pilot, Piloted};
+pub use planner::{Planner, Ticket};
+pub use walker::Walker;
