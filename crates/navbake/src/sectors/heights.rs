@@ -5,13 +5,11 @@ use navcore::format::{Patch, Surface};
 use rapier3d::parry::glamx::{IVec2, Vec4};
 
 use super::outline::Run;
+use crate::Body;
 use crate::flood::{Grid, Way, flag};
-use crate::{Agent, Body};
 
 /// Stored heights stay within this many agent heights of the ground.
 const TOLERANCE: f32 = 1.0 / 22.0;
-/// And within this many metres.
-const METRE_TOLERANCE: f32 = 0.083;
 /// Ground whose heights span this share of the tolerance is flat.
 const FLAT: f32 = 0.25;
 /// The coarsest rounding of a patch's samples, as a share of the tolerance.
@@ -19,7 +17,7 @@ const QUANTUM: f32 = 0.3;
 
 /// How far a stored height may be from the ground.
 pub(crate) fn tolerance(body: &Body) -> f32 {
-    Agent::share_of_height(body.height, TOLERANCE, METRE_TOLERANCE)
+    TOLERANCE * body.height
 }
 
 /// The heights of a piece's nodes, over its bounds.

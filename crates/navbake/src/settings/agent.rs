@@ -34,11 +34,12 @@ const HIGHEST_STEP: f32 = 0.9;
 /// In degrees. Nearer to upright, a slope cannot be told from a wall.
 const STEEPEST: f32 = 85.0;
 
-/// An agent below this height is taken to be measured in metres.
-const TALLEST_IN_METRES: f32 = 10.0;
-/// The feet peak at most this many agent heights, and this many metres, above the highest thing that they can clear.
-const OVERSHOOT_HEIGHTS: f32 = 0.25;
-const OVERSHOOT_METRES: f32 = 0.45;
+/// The feet peak at most this many agent heights above the highest thing that they can clear.
+const OVERSHOOT: f32 = 0.25;
+/// A flight may be this many agent heights longer than its gap needs, so that it can start and end back from the edges.
+const RUN_UP: f32 = 0.5;
+/// An agent this tall is seldom meant to have a person's moves in metres. It gets a warning, and the same bake.
+const SUSPICIOUSLY_TALL: f32 = 10.0;
 
 impl Default for Agent {
     fn default() -> Self {
@@ -123,24 +124,15 @@ impl Agent {
         self.jump_height(0.0).jump_distance(0.0).drop(0.0)
     }
 
-    /// A length that is `share` of the height, but at most `metres` for an agent that is measured in metres.
-    pub(crate) fn share_of_height(height: f32, share: f32, metres: f32) -> f32 {
-        (share * height).min(if height < TALLEST_IN_METRES { metres } else { f32::INFINITY })
-    }
-
     /// How far the feet may peak above the highest thing that they can clear.
     pub(crate) fn jump_overshoot(&self) -> f32 {
-        Self::share_of_height(self.height, OVERSHOOT_HEIGHTS, OVERSHOOT_METRES)
+        OVERSHOOT * self.height
     }
 
     /// The longest flight, as seen from above: a gap, the body at each end, and a run-up. 0 if it only walks.
     pub(crate) fn jump_reach(&self) -> f32 {
         let only_walks = [self.jump_height, self.jump_distance, self.drop] == [0.0; 3];
-        if only_walks {
-            0.0
-        } else {
-            self.jump_distance + 2.0 * self.radius + Self::share_of_height(self.height, 0.53, 0.95)
-        }
+        if only_walks { 0.0 } else { self.jump_distance + 2.0 * self.radius + RUN_UP * self.height }
     }
 
     /// What to warn of if the agent is too tall to be in metres, yet has moves that were left in metres.
@@ -154,7 +146,7 @@ impl Agent {
         ];
         let left = moves.iter().filter(|(_, own, default)| own == default);
         let left: Vec<_> = left.map(|(name, own, _)| format!("{name} {own}")).collect();
-        (self.height >= TALLEST_IN_METRES && !left.is_empty()).then(|| {
+        (self.height >= SUSPICIOUSLY_TALL && !left.is_empty()).then(|| {
             let (height, left) = (self.height, left.join(", "));
             format!("the agent is {height} tall, but has the defaults of a person in metres: {left}; set them in its own units")
         })

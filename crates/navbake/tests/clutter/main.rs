@@ -7,6 +7,7 @@ mod everywhere;
 mod leaps;
 mod narrows;
 mod rebakes;
+mod scaled;
 mod scene;
 mod solid;
 mod weaker;

@@ -38,12 +38,12 @@ impl Body {
 
     /// The longest flight.
     pub(crate) fn reach(&self) -> f32 {
-        self.jump_distance + 2.0 * self.radius + (0.53 * self.height).min(0.95)
+        self.jump_distance + 2.0 * self.radius + self.height / 2.0
     }
 
     /// The most that the feet rise.
     pub(crate) fn peak(&self) -> f32 {
-        self.jump_height.max(self.step) + (self.height / 4.0).min(0.45)
+        self.jump_height.max(self.step) + self.height / 4.0
     }
 
     pub(crate) fn can_jump(&self) -> bool {

@@ -9,8 +9,8 @@ use super::{FaultKind, apart};
 
 /// In radii. Nearer than this to its take-off or landing, a body in flight may still brush the ground.
 const LIFT_OFF: f64 = 2.0;
-/// How far the feet may peak above the agent's jump height: this length, or this share of its height if that is more.
-const APEX_MARGIN: (f64, f64) = (0.5, 0.28);
+/// In agent heights: how far the feet may peak above the agent's jump height.
+const APEX_MARGIN: f64 = 0.28;
 /// In agent heights: how far a stored height may be from the ground.
 const STORED_HEIGHT: f64 = 1.0 / 22.0;
 /// In radii: how far a barrier may be too high, or a gap too wide.
@@ -61,7 +61,7 @@ impl Flight<'_> {
         let [from, to] = self.ends;
         let deepest = f64::from(agent.drop).max(step);
         let reach = f64::from(agent.jump_reach());
-        let apex = self.highest() + APEX_MARGIN.0.max(APEX_MARGIN.1 * height);
+        let apex = self.highest() + APEX_MARGIN * height;
         reach > 0.0
             && apart(from, to) <= reach + slack
             && (-deepest - slack..=self.highest() + slack).contains(&(to.y - from.y))
