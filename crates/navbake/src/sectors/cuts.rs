@@ -4,6 +4,7 @@
 
 use rapier3d::parry::glamx::IVec2;
 
+use super::fit::rank;
 use super::outline::Run;
 use crate::flood::{Grid, Node, Way, flag};
 
@@ -56,9 +57,9 @@ fn spread(runs: &[Run], first: usize, last: usize) -> (f32, usize) {
 /// The fewest corners that keep an outline within bands `tolerance` cells wide.
 fn simplify(runs: &[Run], tolerance: f32) -> Vec<usize> {
     let count = runs.len();
-    let key = |index: &usize| runs[*index].from.element_sum();
+    let key = |index: &usize| rank(&runs[*index]);
     let (Some(a), Some(b)) = ((0..count).min_by_key(key), (0..count).max_by_key(key)) else { return Vec::new() };
-    let (first, second) = (a.min(b), a.max(b));
+    let (first, second) = (a, if b < a { b + count } else { b });
     let (mut kept, mut pending) = (Vec::new(), vec![(second, first + count), (first, second)]);
     while let Some((from, to)) = pending.pop() {
         match spread(runs, from, to.max(from + 1)) {
@@ -114,7 +115,7 @@ pub(super) fn notches(runs: &[Run], tolerance: f32) -> Vec<Notch> {
 
 /// Any one concave corner, however shallow.
 pub(super) fn any_notch(runs: &[Run]) -> Option<Notch> {
-    let at = runs.iter().position(|run| run.reflex)? + runs.len();
+    let at = (0..runs.len()).filter(|&at| runs[at].reflex).min_by_key(|&at| rank(&runs[at]))? + runs.len();
     Some(Notch { depth: 0.0, options: options(runs, [at - 1, at, at + 1]) })
 }
 
@@ -123,7 +124,7 @@ fn options(runs: &[Run], [before, at, after]: [usize; 3]) -> Vec<Choice> {
     let nearby = (before + 1).max(at.saturating_sub(2 * ROUNDING as usize))..after.min(at + 2 * ROUNDING as usize + 1);
     let walls = [(before, at), (at, after)].map(|(first, last)| {
         // The straight part of a wall is the part that is outside the rounded corner.
-        let point = |index: usize| runs[index % runs.len()].from.as_vec2();
+        let point = |index: usize| (runs[index % runs.len()].from - centre).as_vec2();
         let rounded = |index: &usize| (runs[index % runs.len()].from - centre).abs().max_element() <= ROUNDING;
         let from = if first == at { (at..last).take_while(rounded).last().unwrap_or(at) } else { first };
         let to = if last == at { (first + 1..=at).rev().take_while(rounded).last().unwrap_or(at) } else { last };
@@ -146,7 +147,7 @@ fn options(runs: &[Run], [before, at, after]: [usize; 3]) -> Vec<Choice> {
                 if wall.dot(along.as_vec2()) > 0.0 { wall.perp_dot(along.as_vec2()).abs() } else { 1.0 }
             });
             // A wall that is set in from the cut, and runs beside it, would keep the sector from reaching it.
-            let beyond = (run.from + along * ROUNDING).as_vec2();
+            let beyond = (run.from - centre + along * ROUNDING).as_vec2();
             let set_in = walls.iter().map(|&(inward, offset)| (offset - inward.dot(beyond)).max(0.0)).sum::<f32>();
             found.push(Choice {
                 node: run.node,
@@ -226,7 +227,9 @@ pub(super) fn cut_all(grid: &mut Grid, notches: &[Notch], starts: &mut Vec<(Node
         *grid.flags_mut(choice.node) |= flag::NOTCH;
     }
     let mut order: Vec<(f32, &Notch)> = notches.iter().filter_map(|notch| Some((notch.best(grid)?.0, notch))).collect();
-    order.sort_by(|a, b| a.0.total_cmp(&b.0));
+    // Ties go by place, and not by the order in which the flood came to the notches.
+    let place = |notch: &Notch| grid.column(notch.options[0].node).cells();
+    order.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| place(a.1).cmp(&place(b.1))));
     for (_, notch) in order {
         if !notch.is_served(grid) {
             starts.extend(notch.cut(grid).into_iter().flatten());

@@ -59,11 +59,13 @@ pub(super) fn fit(runs: &[Run], tolerance: f32) -> Option<Vec<IVec2>> {
     if !runs.iter().any(|run| run.reflex) {
         return Some(rectangle.map(|corner| corner * TICKS_PER_CELL).into());
     }
-    let mut fitter =
-        Fitter { polygon: rectangle.map(|corner| corner.as_vec2()).into(), kept: must_keep(runs), runs, tolerance };
+    // Rounding settles the ties between sides. Working from the piece's own corner makes it settle them alike wherever
+    // the tile's corner is, so that a rebake gives the outline that a whole bake does.
+    let runs: &[Run] = &Vec::from_iter(runs.iter().map(|&run| Run { from: run.from - low, ..run }));
+    let polygon = rectangle.map(|corner| (corner - low).as_vec2()).into();
+    let mut fitter = Fitter { polygon, kept: must_keep(runs), runs, tolerance };
     // Starting after an opening, or at a corner of the bounds, leaves no wall split across the end of the list.
-    let first =
-        runs.iter().position(|run| run.open).or((0..runs.len()).min_by_key(|&at| runs[at].from.element_sum()))?;
+    let first = (0..runs.len()).min_by_key(|&at| (!runs[at].open, rank(&runs[at])))?;
     let mut wall = Vec::new();
     for (index, run) in runs.iter().cycle().skip(first).take(runs.len() + 1).enumerate() {
         let (corner, before) = (run.from.as_vec2(), &runs[(first + index + runs.len() - 1) % runs.len()]);
@@ -87,7 +89,12 @@ pub(super) fn fit(runs: &[Run], tolerance: f32) -> Option<Vec<IVec2>> {
     let fits = (3..=MOST_CORNERS).contains(&corners.len())
         && fitter.kept.iter().all(|&point| distance(&polygon, point) <= 2.0 / TICKS_PER_CELL as f32)
         && runs.iter().all(|run| fitter.may_lose(run.from.as_vec2(), distance(&polygon, run.from.as_vec2())));
-    fits.then_some(corners)
+    fits.then(|| corners.into_iter().map(|corner| corner + low * TICKS_PER_CELL).collect())
+}
+
+/// Orders the runs of an outline from its lowest corner to its highest, wherever its tracing began.
+pub(super) fn rank(run: &Run) -> [i32; 2] {
+    [run.from.element_sum(), run.from.x]
 }
 
 /// Adds a corner to a wall, merging it with a straight stretch.
