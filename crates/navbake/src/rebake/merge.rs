@@ -12,6 +12,23 @@ use crate::sectors::{Border, Sector, hull, nearest_between};
 /// A corner within this many ticks of a straight side was made by rounding.
 const ROUNDING: f64 = 0.75;
 
+/// A side of the box round a piece: the low or the high `end` of an axis.
+#[derive(Clone, Copy)]
+struct Side {
+    axis: usize,
+    end: usize,
+}
+
+const SIDES: [Side; 4] =
+    [Side { axis: 1, end: 0 }, Side { axis: 1, end: 1 }, Side { axis: 0, end: 0 }, Side { axis: 0, end: 1 }];
+
+/// A piece across a side.
+struct Neighbour {
+    piece: usize,
+    /// The least and greatest of its corners that are on the side's line.
+    side: [IVec2; 2],
+}
+
 /// A neighbour that takes a slice of a piece.
 struct Heir {
     piece: usize,
@@ -32,10 +49,12 @@ impl MergedSectors {
         for most_heirs in [1, usize::MAX] {
             let mut again = pending.clone();
             while let Some(piece) = again.pop() {
-                let sides = [(1, 0), (1, 1), (0, 0), (0, 1)].into_iter().filter(|_| is_free[piece]);
-                let mut plans =
-                    sides.filter_map(|(axis, end)| Some((axis, self.heirs(piece, axis, end, &is_free, tolerance)?)));
-                let Some((axis, heirs)) = plans.find(|(_, heirs)| heirs.len() <= most_heirs) else { continue };
+                let mut sides = SIDES.into_iter().filter(|_| is_free[piece]);
+                let plan = sides.find_map(|side| {
+                    let across = self.across(piece, side, &is_free).filter(|across| across.len() <= most_heirs)?;
+                    Some((side.axis, self.heirs(piece, side, &across, tolerance)?))
+                });
+                let Some((axis, heirs)) = plan else { continue };
                 self.share_out(piece, 1 - axis, &heirs);
                 is_free[piece] = false;
                 is_free.resize(self.pieces.len(), false);
@@ -45,32 +64,50 @@ impl MergedSectors {
         }
     }
 
-    /// Those across the side at one end of an axis, in order along it, if they can take the whole piece.
-    fn heirs(&self, piece: usize, axis: usize, end: usize, is_free: &[bool], tolerance: f32) -> Option<Vec<Heir>> {
+    /// The neighbours across a side, in order along it, if there are some and all of them can be merged with the piece.
+    fn across(&self, piece: usize, Side { axis, end }: Side, is_free: &[bool]) -> Option<Vec<Neighbour>> {
         let own = &self.pieces[piece];
         let at = own.sector.bounds()[end][axis];
-        let along = 1 - axis;
         let on_side = own.borders.iter().filter(|&&border| self.borders[border].ends.iter().all(|end| end[axis] == at));
         let mut across = Vec::new();
         for other in on_side.map(|&border| self.beyond(piece, border)) {
             if !is_free[other] || !is_alike(own, &self.pieces[other]) {
                 return None;
             }
-            across.push((stretch_on(&self.pieces[other].sector.corners, axis, at)?, other));
+            across.push(Neighbour { piece: other, side: stretch_on(&self.pieces[other].sector.corners, axis, at)? });
         }
-        across.sort_by_key(|&([from, _], _)| from[along]);
+        across.sort_by_key(|neighbour| neighbour.side[0][1 - axis]);
+        // Each takes a slice that is as long as its own side, so together they must end where the piece does.
+        let ends = [across.first()?.side[0], across.last()?.side[1]];
+        (stretch_on(&own.sector.corners, axis, at)? == ends).then_some(across)
+    }
+
+    /// What the neighbours across a side become, if they can take the whole piece.
+    fn heirs(&self, piece: usize, side: Side, across: &[Neighbour], tolerance: f32) -> Option<Vec<Heir>> {
+        let own = &self.pieces[piece];
+        let axis = side.axis;
+        let at = own.sector.bounds()[side.end][axis];
+        let whole = outline(&own.sector);
+        // Most plans fail on their outlines, so every outline is tried before any heights, which cost far more.
+        let mut plans = Vec::with_capacity(across.len());
         let mut from = i32::MIN;
-        let heir = |(place, &(side, other)): (usize, &([IVec2; 2], usize))| {
-            let until = if place + 1 == across.len() { i32::MAX } else { side[1][along] };
-            let slice = between(&outline(&own.sector), along, [std::mem::replace(&mut from, until), until]);
-            let slice = own.sector.part(Some(&slice).filter(|slice| slice.len() > 2)?);
+        for (place, neighbour) in across.iter().enumerate() {
+            let until = if place + 1 == across.len() { i32::MAX } else { neighbour.side[1][1 - axis] };
+            let slice = between(&whole, 1 - axis, [from, until]);
+            let rounded: Vec<IVec2> = slice.iter().map(|corner| corner.round().as_ivec2()).collect();
+            let heir = &self.pieces[neighbour.piece].sector;
+            let corners = union([&rounded, &heir.corners], axis, at, neighbour.side).filter(|_| slice.len() > 2)?;
+            plans.push((neighbour.piece, until, slice, corners));
+            from = until;
+        }
+        let with_heights = plans.into_iter().map(|(other, until, slice, corners)| {
+            let slice = own.sector.part(&slice);
             let heir = &self.pieces[other].sector;
-            let corners = union([&slice.corners, &heir.corners], axis, at, side)?;
             // The newer heights count, so that errors cannot add up from one rebake to the next.
             let parts = if own.origin == Origin::New { [&slice, heir] } else { [heir, &slice] };
             Some(Heir { piece: other, until, sector: merged(parts, corners, axis, at, tolerance)? })
-        };
-        across.iter().enumerate().map(heir).collect::<Option<Vec<_>>>().filter(|heirs| !heirs.is_empty())
+        });
+        with_heights.collect()
     }
 
     fn share_out(&mut self, piece: usize, along: usize, heirs: &[Heir]) {

@@ -33,8 +33,11 @@ pub(super) enum Origin {
 /// The part of an outline that is from `low` to `high` along an axis.
 pub(super) fn between(outline: &[DVec2], axis: usize, [low, high]: [i32; 2]) -> Vec<DVec2> {
     [(low, -1.0), (high, 1.0)].into_iter().fold(outline.to_vec(), |outline, (at, sign)| {
-        let mut part = Vec::with_capacity(outline.len() + 1);
         let beyond = |point: DVec2| sign * (point[axis] - f64::from(at));
+        if outline.iter().all(|&point| beyond(point) <= 0.0) {
+            return outline;
+        }
+        let mut part = Vec::with_capacity(outline.len() + 1);
         clip(&outline, 0.0, beyond, |from, to, _| point_on_line([from, to], axis, at), |point| part.push(point));
         part
     })
