@@ -5,14 +5,14 @@ use rapier3d::parry::glamx::{DVec2, IVec2};
 
 use super::merged_sectors::{MergedSectors, Origin};
 use super::old::Old;
-use super::old_leaps::{OldLeaps, ROUNDING};
+use super::old_leaps::{Dropped, OldLeaps, ROUNDING};
 use super::splice::{Crossing, GroundPoint};
 use super::{Task, patch};
 use crate::areas::Areas;
 use crate::driver::Driver;
 use crate::flood::{Context, Entry, TileIndex, Window};
 use crate::network::{Leap, Motion, Network};
-use crate::portals::add_custom_portal;
+use crate::portals::{add_custom_portal, passages};
 use crate::sectors::height_tolerance;
 use crate::{BakeError, Baked, Level, StepChecker, prune};
 
@@ -51,13 +51,13 @@ struct Spliced {
     network: Network,
     origins: Vec<Origin>,
     leaks: Vec<GroundPoint>,
-    /// A point of each sector that has ground which the map had not, and the sector's window.
+    /// The corners that are on ground which the map had not, each with its sector's window.
     fresh: Vec<(GroundPoint, Window)>,
 }
 
 impl<'a> Attempt<'a> {
     pub(super) fn run(&self, landings: &[(TileIndex, Entry)]) -> Result<Outcome, BakeError> {
-        let Task { settings, body, .. } = *self.task;
+        let settings = self.task.settings;
         let scouted = self.window.grown(self.task.flight_cells());
         let read = scouted.grown(self.task.flight_cells() + BAND_CELLS);
         let has_end_near = |&portal: &usize| settings.portals[portal].ends.iter().any(|&end| self.is_near(end));
@@ -83,8 +83,8 @@ impl<'a> Attempt<'a> {
         };
 
         let is_remade = |leap: &Leap| matches!(leap.motion, Motion::Custom(portal) if portals.contains(&portal));
-        let OldLeaps { leaps, bereft } =
-            OldLeaps::new(&old.network, (&spliced.network, &spliced.origins), self.window, &body, is_remade);
+        let OldLeaps { leaps, rewired, dropped } =
+            OldLeaps::new(self.task, &old.network, (&spliced.network, &spliced.origins), is_remade);
         let settled = leaps.len();
         let scouts: Vec<usize> = spliced.network.meeting(scouted.bounds()).collect();
         let mut driver = Driver::new(self.context(1, None, Some(scouted)), std::mem::take(&mut flood.areas));
@@ -95,7 +95,8 @@ impl<'a> Attempt<'a> {
         spliced.network = driver.network;
         let stranded = self.join_portals(&mut spliced.network, &portals);
         self.prune(&mut spliced);
-        let shortfall = self.shortfall(&spliced, found, stranded);
+        let mut shortfall = self.shortfall(&spliced, found, stranded);
+        shortfall.places.extend(self.round_missed_leaps(&spliced, &dropped));
         if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() || !shortfall.landings.is_empty() {
             return Ok(Outcome::Short(shortfall));
         }
@@ -104,7 +105,7 @@ impl<'a> Attempt<'a> {
         let Spliced { network, mut origins, .. } = spliced;
         let is_old = |sector: usize| matches!(origins[sector], Origin::Kept(_));
         let gained = network.leaps[settled..].iter().filter(|leap| leap.sectors.into_iter().all(is_old));
-        for sector in Vec::from_iter(gained.map(|leap| leap.sectors[0]).chain(bereft)) {
+        for sector in Vec::from_iter(gained.map(|leap| leap.sectors[0]).chain(rewired)) {
             origins[sector] = Origin::Altered;
         }
         patch::write(self.task, &old, read, &network, &origins).map(Outcome::Done)
@@ -142,9 +143,14 @@ impl<'a> Attempt<'a> {
         };
         let (reached, unreached): (Vec<_>, Vec<_>) = leaks.iter().copied().partition(is_kept);
         let mut shortfall = self.beyond(&reached);
+        let fresh: Vec<_> = fresh.iter().filter(|(point, _)| is_kept(point)).collect();
+        // A narrow way out of fresh ground is seen only if the flood follows it far enough to make it a passage.
+        let dead_end = (passages::shortest_dead_end(&self.task.body) / f64::from(TICKS_PER_CELL)).ceil() as i32;
+        let round_fresh = fresh.iter().map(|(point, _)| Window::round([point.at; 2]).grown(dead_end));
+        shortfall.places.extend(round_fresh.filter(|&window| self.window.with(window) != self.window));
         // Scouts also see ground that no leap turns out to reach. Far from the change, the whole bake has judged that.
-        let fresh = fresh.iter().filter(|(point, _)| is_kept(point));
-        let in_reach = fresh.fold(self.task.stirred, |all, &(_, own)| all.with(own)).grown(self.task.flight_cells());
+        let in_reach =
+            fresh.iter().fold(self.task.stirred, |all, (_, own)| all.with(*own)).grown(self.task.flight_cells());
         let is_needed = |&landing: &_| [in_reach, self.window].iter().any(|window| window.holds(ticks_of(landing)));
         shortfall.landings.extend(landings.into_iter().filter(is_needed));
         // The leap to such ground may land anywhere on it, so the window must have all of it that is in reach.
@@ -154,6 +160,17 @@ impl<'a> Attempt<'a> {
             .places
             .extend(stranded.into_iter().filter(|&(from, _)| origins[from] != Origin::Gone).map(|(_, to)| to));
         shortfall
+    }
+
+    /// A window's side bends the outlines that it cuts, which can cost a leap near the body's limit. So the window
+    /// must hold the sectors of each leap that is missed, as far as a leap over the change can start or end.
+    fn round_missed_leaps(&self, Spliced { network, origins, .. }: &Spliced, dropped: &[Dropped]) -> Vec<Window> {
+        let furthest = self.task.stirred.grown(2 * self.task.flight_cells());
+        let needed = |leap: &Dropped| {
+            let window = leap.sectors.grown(BAND_CELLS).within(furthest);
+            (self.window.with(window) != self.window && leap.is_missed(self.task, network, origins)).then_some(window)
+        };
+        dropped.iter().filter_map(needed).collect()
     }
 
     fn context(&self, checker: usize, flooded: Option<Window>, scouted: Option<Window>) -> Context<'a> {
@@ -202,15 +219,17 @@ impl<'a> Attempt<'a> {
         }
         let leaks = merged.leaks(&new_crossings, first_seam, &old.network, body);
         let reach = self.task.in_ticks(body.snap());
-        let sectors = inner.iter().map(|&piece| &merged.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
-        let fresh = sectors.filter_map(|sector| {
-            let mut points =
-                sector.corners.iter().map(|at| GroundPoint { at: at.as_dvec2(), height: sector.height(at.as_dvec2()) });
-            let point =
-                points.find(|point| old.network.nearest(point.at, reach, point.height, body.same_floor()).is_none())?;
-            Some((point, Window::round(sector.bounds().map(|corner| corner.as_dvec2()))))
-        });
-        let fresh = fresh.collect();
+        let mut fresh = Vec::new();
+        for sector in inner.iter().map(|&piece| &merged.pieces[piece].sector) {
+            let own = Window::round(sector.bounds().map(|corner| corner.as_dvec2()));
+            for at in sector.corners.iter().map(|corner| corner.as_dvec2()) {
+                let height = sector.height(at);
+                if !old.network.near(at, reach).any(|it| old.network.is_near(it, at, reach, height, body.same_floor()))
+                {
+                    fresh.push((GroundPoint { at, height }, own));
+                }
+            }
+        }
         merged.merge(self.window, height_tolerance(body));
         let (network, origins) = merged.into_network();
         Ok(Spliced { network, origins, leaks, fresh })

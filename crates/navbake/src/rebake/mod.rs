@@ -76,6 +76,8 @@ struct Task<'a> {
     frame: Frame,
     /// The ground that the change itself can alter.
     stirred: Window,
+    /// The places from which a body in flight could touch the change, and a cell more.
+    touched: Window,
 }
 
 impl<'a> Rebake<'a> {
@@ -142,7 +144,9 @@ impl<'a> Rebake<'a> {
             return Err(Refusal::OtherSettings("other areas, portals, bounds or `everywhere`".into()).into());
         }
         let body = Body::new(settings);
-        let mut task = Task { maps, map, settings, body, frame, stirred: Window([IVec2::ZERO; 2]) };
+        let nowhere = Window([IVec2::ZERO; 2]);
+        let mut task = Task { maps, map, settings, body, frame, stirred: nowhere, touched: nowhere };
+        task.touched = task.window_of([min, max]).grown(task.cells(body.clearance) + 1);
         let margin = task.cells(MeshChecker::influence(&body)) + 1;
         task.stirred = task.window_of([min, max]).grown(margin);
         if !settings.everywhere {

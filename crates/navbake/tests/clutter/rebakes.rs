@@ -63,3 +63,22 @@ fn a_run_of_rebakes_reaches_what_a_fresh_bake_does_and_makes_no_false_way() {
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     assert!(counts.iter().sum::<usize>() > 4 * counts.len());
 }
+
+fn assert_faultless(seeds: &[u64]) {
+    seeds.iter().for_each(|&seed| assert_eq!(run(seed).0, None));
+}
+
+#[test]
+fn a_leap_near_the_limit_outlasts_a_rebake_beside_it() {
+    assert_faultless(&[92, 310, 514]);
+}
+
+#[test]
+fn a_leap_that_starts_on_the_border_of_a_replaced_sector_is_kept() {
+    assert_faultless(&[286, 520]);
+}
+
+#[test]
+fn a_narrow_way_out_of_new_ground_is_followed_past_the_window() {
+    assert_faultless(&[588]);
+}

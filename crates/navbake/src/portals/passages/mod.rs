@@ -39,6 +39,11 @@ pub(crate) fn thread(
     Threader { network, body, walker, graph, mouths, tried: BTreeSet::new() }.run()
 }
 
+/// In ticks: how far from every sector a dead end must lead. Sectors are trimmed, and a tip may be that far off.
+pub(crate) fn shortest_dead_end(body: &Body) -> f64 {
+    (DEAD_END_RADII * f64::from(body.radius / body.cell)).max(f64::from(TRIM + 1.0)) * CELL
+}
+
 /// Where a graph meets the sectors. A cell that was trimmed away may have been in any of the sectors near it.
 fn mouths(graph: &Graph, network: &Network, body: &Body) -> Vec<Mouth> {
     let mut mouths: Vec<Mouth> = Vec::new();
@@ -167,7 +172,7 @@ impl Threader<'_, '_> {
                     found.push(Candidate { length, tips: [tip, next], from, to: Some(to) });
                 }
             }
-            if way.length >= self.dead_end() && neighbours().all(|(_, other)| other.length <= way.length) {
+            if way.length >= shortest_dead_end(self.body) && neighbours().all(|(_, other)| other.length <= way.length) {
                 dead_ends.push(Candidate { length: way.length, tips: [tip; 2], from, to: None });
             }
         }
@@ -175,11 +180,6 @@ impl Threader<'_, '_> {
         dead_ends.sort_by(|a, b| b.length.total_cmp(&a.length));
         found.extend(dead_ends);
         found
-    }
-
-    /// In ticks: how far from every sector a dead end must lead. Sectors are trimmed, and a tip may be that far off.
-    fn dead_end(&self) -> f64 {
-        (DEAD_END_RADII * self.radius()).max(f64::from(TRIM + 1.0) * CELL)
     }
 
     /// In ticks.
@@ -190,7 +190,7 @@ impl Threader<'_, '_> {
     /// Whether a vertex is too far from every sector to be the tip of a corner.
     fn is_remote(&self, vertex: usize) -> bool {
         let place = self.graph.vertices[vertex].place;
-        self.network.nearest(place.at, self.dead_end(), place.height, self.body.same_floor()).is_none()
+        self.network.nearest(place.at, shortest_dead_end(self.body), place.height, self.body.same_floor()).is_none()
     }
 
     fn is_worthwhile(&self, &Candidate { length, tips, from, to }: &Candidate) -> bool {
