@@ -27,6 +27,8 @@ const SLOT_DIRECTIONS: u32 = 8;
 const SLOT_PARTS: u32 = 16;
 /// The parts that measuring may add to a slot's width: one at each side, and one for crossing it aslant.
 const SLOT_ERROR: u32 = 3;
+/// A node stands for the ground within this many cells of it, which is half a cell's diagonal.
+const NODE_REACH: f32 = 0.7;
 /// A floor beside the feet is looked for on this many rings.
 const RINGS: u32 = 16;
 
@@ -214,9 +216,19 @@ impl<Q: Queries> Rules<Q> {
                 *if (middle.1 - one.1).abs() < (middle.1 - other.1).abs() { &mut one } else { &mut other } = middle;
             }
         }
+        if spare > 0.0 {
+            resting = resting.max(self.highest_in_cell(feet));
+        }
         let top = resting + self.body.height - self.skin();
         let trunk = [(highest + self.body.step + self.skin()).min(top - self.skin()), top];
         (!self.touches(feet.at, Vec2::ZERO, radius, trunk)).then_some(trunk)
+    }
+
+    /// The highest that the feet get on the ground that a node stands for. A step up there lifts the head too.
+    fn highest_in_cell(&self, feet: Feet) -> f32 {
+        let window = [feet.height, feet.height + self.body.climb];
+        let floor = |way: Vec2| self.floor(feet.at + way * (NODE_REACH * self.body.cell), window);
+        [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].into_iter().filter_map(floor).fold(feet.height, f32::max)
     }
 
     fn touches(&self, at: Vec2, by: Vec2, radius: f32, [bottom, top]: [f32; 2]) -> bool {
