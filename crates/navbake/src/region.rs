@@ -49,8 +49,9 @@ impl Region {
     }
 
     /// Joins the sectors to each other, as far as one tile can.
-    fn join(tile: &mut CheckedTile<'_>, pieces: Pieces, exits: Vec<Entry>) -> Result<Self, BakeError> {
+    fn join(tile: &mut CheckedTile<'_>, mut pieces: Pieces, exits: Vec<Entry>) -> Result<Self, BakeError> {
         let body = tile.context.body;
+        sectors::widen(&mut pieces, tile);
         let mut network = Network::default();
         pieces.sectors.into_iter().for_each(|sector| _ = network.add_sector(sector));
         let (openings, inner) = pieces.openings.into_iter().partition(is_on_seam);

@@ -9,6 +9,7 @@ mod heights;
 mod narrows;
 mod outline;
 mod sector;
+mod widen;
 
 use navcore::format::{Surface, TICKS_PER_CELL, TILE_CELLS};
 use rapier3d::parry::glamx::IVec2;
@@ -17,6 +18,7 @@ use rayon::prelude::*;
 pub(crate) use heights::tolerance as height_tolerance;
 pub(crate) use narrows::{Narrows, Place};
 pub(crate) use sector::{Border, Sector, hull, nearest_between};
+pub(crate) use widen::widen;
 
 use crate::Tile;
 use crate::flood::{Flood, Footprint, Grid, Node, TileIndex, Way, flag};

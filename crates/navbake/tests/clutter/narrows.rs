@@ -43,6 +43,40 @@ fn a_straight_alley_is_walked_straight_at_any_angle() {
 }
 
 #[test]
+fn a_slanted_corridor_keeps_most_of_its_width_and_the_radius_from_its_walls() {
+    // The body has 0.8 of the corridor's 1.4, and 0.76 of that can be proved at the default cell.
+    for degrees in [4.0, 11.0, 18.0, 27.0, 33.0, 41.0, 45.0, 112.0] {
+        for (yards, along) in [(true, 10.0), (false, 3.0), (false, 10.0), (false, 17.0)] {
+            let middle = turn([along, 0.0, 0.0], degrees);
+            let map = bake(&level(alley(1.4, 20.0, yards).turned(degrees)), &walker().seed(middle));
+            assert_eq!(navbake::check_invariants(&map), []);
+            let gap_to = |wall: f32| {
+                let wall = turn([along, 0.0, wall], degrees);
+                map.sectors().map(|sector| apart(sector.nearest(wall), wall)).fold(f32::MAX, f32::min)
+            };
+            let gaps = [-0.7, 0.7].map(gap_to);
+            let case = format!("gaps of {gaps:?} at {degrees} degrees, {along} along, yards {yards}");
+            assert!(gaps.iter().all(|&gap| gap >= 0.3), "{case}");
+            assert!(1.4 - gaps[0] - gaps[1] >= 0.66, "{case}");
+        }
+    }
+}
+
+#[test]
+fn a_widened_corridor_keeps_the_radius_from_a_stud_between_the_nodes() {
+    for degrees in [11.0, 27.0, 41.0] {
+        for along in (0..12).map(|place| 9.0 + 0.07 * place as f32) {
+            let stud = Builder::new().block([along, 0.0, 0.62], [along + 0.01, 3.0, 0.7]);
+            let corridor = level(alley(1.4, 20.0, false).with(stud).turned(degrees));
+            let map = bake(&corridor, &walker().seed(turn([3.0, 0.0, 0.0], degrees)));
+            let tip = turn([along, 0.0, 0.62], degrees);
+            let gap = map.sectors().map(|sector| apart(sector.nearest(tip), tip)).fold(f32::MAX, f32::min);
+            assert!(gap >= 0.3, "a gap of {gap} at {degrees} degrees, {along} along");
+        }
+    }
+}
+
+#[test]
 fn the_top_of_a_ring_of_wall_holds_a_seed_and_is_walked_the_short_way_round() {
     for degrees in [0.0, 13.0, 45.0] {
         let side = |level: Builder, quarter: u8| {
