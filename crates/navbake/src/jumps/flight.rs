@@ -118,13 +118,13 @@ impl Flight {
         if self.motion == Motion::Jump && self.clearance < ability.least_clearance(length, to.y - from.y) {
             return Some(Contact::Below);
         }
-        let take_off = site.ground(from);
-        if !ability.allows_rise(site.ground(to) - take_off, 0.0) {
-            return Some(Contact::Hopeless);
-        }
         let contact = self.trunk_contact(site, ends).or_else(|| self.leg_contact(site, ends));
         if contact.is_some() {
             return contact;
+        }
+        let take_off = site.ground(from);
+        if !ability.allows_rise(site.ground(to) - take_off, 0.0) {
+            return Some(Contact::Hopeless);
         }
         let widest = if self.motion == Motion::Drop { body.radius } else { ability.gap };
         let under_body = |share: f32| self.feet(ends, share).y + ability.knees;

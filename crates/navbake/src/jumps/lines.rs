@@ -32,8 +32,12 @@ impl Line {
     pub(super) fn toward(site: &Site<'_, '_>, launch: Foothold, way: Vec2, sector: usize, end: End) -> Option<Self> {
         let target = &site.network.sectors[sector];
         let along = way.as_dvec2();
-        let [enters, leaves] = target.crossing(launch.ticks, along, GRAZE)?;
         let reach = site.in_ticks(site.ability.reach);
+        let far = launch.ticks + along * reach;
+        if !site.network.meets(sector, [launch.ticks.min(far) - GRAZE, launch.ticks.max(far) + GRAZE]) {
+            return None;
+        }
+        let [enters, leaves] = target.crossing(launch.ticks, along, GRAZE)?;
         // On ground that passes under the ledge, the body must at least be clear of the ledge.
         let first = if enters <= 0.0 { site.in_ticks(2.0 * site.body.clearance) } else { enters + GRAZE };
         let last = leaves.min(reach);

@@ -5,6 +5,7 @@
 
 mod ability;
 mod approach;
+mod fans;
 mod flight;
 mod gap;
 mod ledges;
@@ -22,6 +23,7 @@ mod thin;
 use crate::BakeError;
 use crate::flood::{CheckedTile, Entry};
 use crate::network::{Leap, Network};
+use fans::Fans;
 pub(crate) use ledges::Ledge;
 use oblique::Ways;
 use site::Site;
@@ -39,11 +41,13 @@ pub(crate) fn scout(
     // A scout's line is seldom the best one, and crosses a gap aslant.
     site.ability.gap += radius;
     let mut survey = Survey::new(site);
+    let mut fans = Fans::new(&site.body);
     let mut all = Vec::new();
     for &sector in sectors {
+        fans.start_sector();
         for ledge in ledges::ledges(site, sector) {
             settings.check_cancelled()?;
-            scout::look_from(&mut survey, site, &ledge)?;
+            scout::look_from(&mut survey, site, &mut fans, &ledge)?;
             all.push(ledge);
         }
         overhead::look_up(&mut survey, site, sector)?;
@@ -60,7 +64,7 @@ pub(crate) fn leaps(tile: &mut CheckedTile<'_>, network: &Network, ledges: &[Led
         settings.check_cancelled()?;
         straight::leaps(site, ledge, &mut leaps);
     }
-    let mut ways = Ways::new(leaps);
+    let mut ways = Ways::new(leaps, network.sectors.len());
     for ledge in ledges {
         settings.check_cancelled()?;
         ways.complete(site, ledge);

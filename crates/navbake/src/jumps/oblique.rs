@@ -4,7 +4,7 @@
 //! reach and no way to it nearby, lines are tried in every direction. That makes what is reached depend on the level
 //! alone.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::BTreeMap;
 
 use rapier3d::parry::glamx::{DVec2, Vec2};
 
@@ -29,14 +29,17 @@ const PART: usize = 12;
 /// A tile's leaps, with the ways that they give between sectors.
 pub(super) struct Ways {
     pub leaps: Vec<Leap>,
-    /// For each sector, where its leaps lead, and where those that land on it come from. It is never iterated.
-    joined: HashMap<usize, [Vec<usize>; 2]>,
+    /// For each sector, where its leaps lead, and where those that land on it come from.
+    joined: BTreeMap<usize, [Vec<usize>; 2]>,
+    /// How many of the leaps are in `joined`.
     noted: usize,
+    /// For each sector, whether the search under way has queued it.
+    is_queued: Vec<bool>,
 }
 
 impl Ways {
-    pub(super) fn new(leaps: Vec<Leap>) -> Self {
-        Self { leaps, joined: HashMap::new(), noted: 0 }
+    pub(super) fn new(leaps: Vec<Leap>, sector_count: usize) -> Self {
+        Self { leaps, joined: BTreeMap::new(), noted: 0, is_queued: vec![false; sector_count] }
     }
 
     /// Adds leaps between a ledge and the sectors within reach that it has no way to, or from.
@@ -78,7 +81,7 @@ impl Ways {
         let horizon = site.in_ticks(HORIZON * site.ability.reach);
         let within = [from.min(to) - horizon, from.max(to) + horizon];
         let own_areas = &network.areas_of[ledge.sector()];
-        let mut seen = HashSet::from([ledge.sector()]);
+        self.is_queued[ledge.sector()] = true;
         let mut queue = vec![ledge.sector()];
         let mut next = 0;
         while let Some(&sector) = queue.get(next).filter(|_| !targets.is_empty()) {
@@ -86,10 +89,15 @@ impl Ways {
             targets.retain(|&target| target != sector);
             if network.areas_of[sector].iter().all(|area| own_areas.contains(area)) {
                 let leaps = self.joined.get(&sector).into_iter().flat_map(|ways| &ways[end as usize]).copied();
-                let onward = network.neighbours(sector).chain(leaps);
-                queue.extend(onward.filter(|&other| network.meets(other, within) && seen.insert(other)));
+                for other in network.neighbours(sector).chain(leaps) {
+                    if !self.is_queued[other] && network.meets(other, within) {
+                        self.is_queued[other] = true;
+                        queue.push(other);
+                    }
+                }
             }
         }
+        queue.into_iter().for_each(|sector| self.is_queued[sector] = false);
     }
 }
 

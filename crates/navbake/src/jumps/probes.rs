@@ -62,6 +62,11 @@ fn open_height(site: &mut Site<'_, '_>, feet: [Vec3; 2], radius: f32) -> Option<
     }
 }
 
+/// Whether not even a thin disc can go level from a take-off, by some distance along X and Z.
+pub(super) fn is_walled(site: &mut Site<'_, '_>, from: Vec3, by: Vec2) -> bool {
+    !is_open(site, [from, from + Vec3::new(by.x, 0.0, by.y)], THIN * site.body.radius)
+}
+
 /// Whether no leap can join two places, since not even a thin disc can go out, down and on from one to the other.
 pub(super) fn is_barred(site: &mut Site<'_, '_>, [from, to]: [Vec3; 2]) -> bool {
     let body = site.body;

@@ -5,9 +5,10 @@
 use rapier3d::parry::glamx::{Vec2, Vec3, Vec3Swizzles};
 
 use super::approach::approaches;
+use super::fans::{Fans, Sight};
 use super::flight::Flight;
 use super::ledges::Ledge;
-use super::probes::is_barred;
+use super::probes::{is_barred, is_walled};
 use super::site::Site;
 use super::survey::Survey;
 use crate::BakeError;
@@ -18,30 +19,26 @@ pub(super) const GIRTH: f32 = 0.7;
 const OWN_RIM: u32 = 1;
 /// A turn of 45 degrees to the left.
 const ASLANT: Vec2 = Vec2::splat(std::f32::consts::FRAC_1_SQRT_2);
-/// From the ends of a ledge, lines fan out this many times to each side.
-const FAN: usize = 8;
-/// The cosine and sine of the angle between them, which is 9 degrees.
-const FAN_TURN: Vec2 = Vec2::new(0.987_688_4, 0.156_434_46);
 
-/// Looks straight out from each launch of a ledge, aslant to one side or the other, and all round from its ends.
-pub(super) fn look_from(survey: &mut Survey, site: &mut Site<'_, '_>, ledge: &Ledge) -> Result<(), BakeError> {
+/// Looks straight out from each launch of a ledge, all round from its ends, and aslant to one side or the other.
+pub(super) fn look_from(
+    survey: &mut Survey,
+    site: &mut Site<'_, '_>,
+    fans: &mut Fans,
+    ledge: &Ledge,
+) -> Result<(), BakeError> {
     let near = site.sectors_near(ledge.ends(), ledge.heights());
-    let mut look = |launch: usize, way: Vec2| look_along(survey, site, ledge.launches[launch].feet, way, &near);
-    for launch in 0..ledge.launches.len() {
-        look(launch, ledge.outward)?;
+    let mut look = |from: Vec3, way: Vec2| look_along(survey, site, from, way, &near);
+    for launch in &ledge.launches {
+        look(launch.feet, ledge.outward)?;
     }
-    // The launches run to the left, as seen looking out. Lines that turn away from the ledge go first.
-    let last = ledge.launches.len() - 1;
-    let fans = [(0, -1.0), (last, 1.0), (0, 1.0), (last, -1.0)];
-    for &(launch, sign) in &fans[..if last == 0 { 2 } else { 4 }] {
-        let mut way = ledge.outward;
-        for _ in 0..FAN {
-            way = FAN_TURN.with_y(sign * FAN_TURN.y).rotate(way);
-            look(launch, way)?;
-        }
+    let last = ledge.launches[1..].last();
+    for end in ledge.launches.first().into_iter().chain(last) {
+        fans.spread(end.feet, ledge.outward, |way| look(end.feet, way))?;
     }
-    for launch in 0..ledge.launches.len() {
-        look(launch, ASLANT.with_y(if launch % 2 == 0 { ASLANT.y } else { -ASLANT.y }).rotate(ledge.outward))?;
+    for (number, launch) in ledge.launches.iter().enumerate().take(ledge.launches.len() - 1).skip(1) {
+        let side = if number % 2 == 0 { 1.0 } else { -1.0 };
+        look(launch.feet, ASLANT.with_y(side * ASLANT.y).rotate(ledge.outward))?;
     }
     Ok(())
 }
@@ -53,46 +50,60 @@ fn look_along(
     from: Vec3,
     way: Vec2,
     near: &[usize],
-) -> Result<(), BakeError> {
+) -> Result<Sight, BakeError> {
     let (body, ability) = (site.body, site.ability);
     let stride = survey.spacing();
     let is_level = |a: f32, b: f32| (a - b).abs() <= body.step + stride * body.gradient;
     let window = [from.y + ability.lowest - body.climb, from.y + ability.highest + body.climb];
     // The body can only have come down as far as the deepest hollow that it has passed over.
     let mut deepest = from.y;
+    // The body cannot have come down at all before this distance.
+    let mut edge = 0.0;
+    let mut is_edge_open = false;
     // The heights of the floors that have been tried, for as long as each goes on under the line.
     let mut tried: Vec<f32> = Vec::new();
+    let mut sight = Sight::NothingNew;
     // The place to stand in the last square may be nearer than its middle.
-    for count in 1..=(ability.reach / stride) as u32 + 1 {
-        let at = from.xz() + way * (count as f32 * stride);
+    for count in 1..(ability.reach / stride) as u32 + 2 {
+        let distance = count as f32 * stride;
+        let at = from.xz() + way * distance;
         let floors = survey.floors(site, at, window);
         let heights = || floors.clone().map(|floor| survey.height(floor));
-        deepest = deepest.min(heights().filter(|&height| height <= from.y + body.step).fold(f32::MIN, f32::max));
-        tried.retain_mut(|last| heights().find(|&it| is_level(it, *last)).map(|it| *last = it).is_some());
+        if deepest >= from.y - body.step {
+            edge = distance - stride / 2.0;
+        }
+        deepest = deepest.min(heights().rfind(|&height| height <= from.y + body.step).unwrap_or(f32::MIN));
+        if !tried.is_empty() {
+            tried.retain_mut(|last| heights().find(|&it| is_level(it, *last)).map(|it| *last = it).is_some());
+        }
         for floor in floors {
             let height = survey.height(floor);
-            let is_open = height >= deepest - body.step;
-            if !is_open || tried.iter().any(|&last| is_level(last, height)) {
+            if height < deepest - body.step || tried.iter().any(|&last| is_level(last, height)) {
                 continue;
             }
+            let is_lower = height < from.y - body.step;
             if !survey.is_new(site, floor, near) {
                 // What lies beyond ground that is no lower is seen better from there.
-                if count > OWN_RIM && height >= from.y - body.step && survey.is_in_sector(floor) {
-                    return Ok(());
+                if count > OWN_RIM && !is_lower && survey.is_in_sector(floor) {
+                    return Ok(sight);
                 }
                 continue;
             }
+            sight = Sight::NewFloor;
             // Most new floors are behind a wall, and so is all that lies beyond them.
-            let is_no_lower = height >= from.y - body.step && !survey.is_reached(floor);
-            if is_no_lower && is_barred(site, [from, Vec3::new(at.x, height, at.y)]) {
-                return Ok(());
+            if !survey.is_reached(floor) && !(is_lower && is_edge_open) {
+                let level = if is_lower { edge } else { distance - body.radius };
+                if is_walled(site, from, way * level.max(0.0)) {
+                    return Ok(sight);
+                }
+                is_edge_open = is_lower;
             }
-            if survey.try_landing(site, floor, |site, to| can_leap(site, [from, to], way))? {
+            if survey.try_landing(site, floor, from, |site, to| can_leap(site, [from, to], way))? {
                 tried.push(height);
             }
         }
     }
-    Ok(())
+    Ok(sight)
 }
 
 /// Whether some arc is clear along a line, taking the ground at each end to go on level.
