@@ -43,6 +43,11 @@ impl Ability {
         }
     }
 
+    /// The same ability, as seen from `depth` below the take-off.
+    pub(super) fn raised(self, depth: f32) -> Self {
+        Self { highest: self.highest + depth, peak: self.peak + depth, ..self }
+    }
+
     /// How far above its higher end a jump must peak, for the body to cross it at the speed that it can run.
     pub(super) fn least_clearance(&self, length: f32, rise: f32) -> f32 {
         self.motor.map_or(0.0, |motor| motor.peak_to_cross(length, rise) - rise.max(0.0))

@@ -40,12 +40,16 @@ pub(crate) fn scout(
     let site = &mut Site::new(tile, network, scout::GIRTH * radius);
     // A scout's line is seldom the best one, and crosses a gap aslant.
     site.ability.gap += radius;
+    let on_the_level = site.ability;
     let mut survey = Survey::new(site);
     let mut fans = Fans::new(&site.body);
     let mut all = Vec::new();
     for &sector in sectors {
+        site.ability = on_the_level;
+        let ledges = ledges::ledges(site, sector);
+        site.ability = on_the_level.raised(scout::head_start(site, sector));
         fans.start_sector();
-        for ledge in ledges::ledges(site, sector) {
+        for ledge in ledges {
             settings.check_cancelled()?;
             scout::look_from(&mut survey, site, &mut fans, &ledge)?;
             all.push(ledge);

@@ -21,6 +21,8 @@ const HORIZON: f32 = 3.0;
 const FAN: i32 = 4;
 /// The cosine and sine of the angle between them, which is 18 degrees.
 const FAN_TURN: Vec2 = Vec2::new(0.951_056_5, 0.309_017);
+/// The same for half of that angle.
+const HALF_TURN: Vec2 = Vec2::new(0.987_688_4, 0.156_434_46);
 /// The most lines that are swept between one ledge and one sector.
 const MOST_LINES: usize = 24;
 /// A ledge is searched in parts of this many launches, so that those lines are spread along it.
@@ -124,7 +126,9 @@ fn join(site: &mut Site<'_, '_>, ledge: &Ledge, target: usize, end: End, leaps: 
             continue;
         }
         let direct = nearest.try_normalize().map(|way| way.as_vec2()).filter(|way| way.dot(ledge.outward) > 0.0);
-        for way in direct.into_iter().chain(fan(ledge.outward)) {
+        // Every second launch aims between the lines of its neighbours.
+        let ahead = if number % 2 == 0 { ledge.outward } else { HALF_TURN.rotate(ledge.outward) };
+        for way in direct.into_iter().chain(fan(ahead)) {
             tries.extend(Line::toward(site, launch, way, target, end).map(|line| (number, way, line)));
         }
     }

@@ -17,8 +17,18 @@ use crate::BakeError;
 pub(super) const GIRTH: f32 = 0.7;
 /// This many squares from a launch may be on its own ground.
 const OWN_RIM: u32 = 1;
+/// The most head start, in steps. More would flood much ground that no jump reaches.
+const MOST_HEAD_START: f32 = 0.5;
 /// A turn of 45 degrees to the left.
 const ASLANT: Vec2 = Vec2::splat(std::f32::consts::FRAC_1_SQRT_2);
+
+/// How much higher than a sector's launches a jump may start, from a kerb or a bump that is beside or behind them.
+pub(super) fn head_start(site: &Site<'_, '_>, sector: usize) -> f32 {
+    let [lowest, highest] = site.network.heights(sector);
+    let around = site.network.neighbours(sector).map(|other| site.network.heights(other)[1]);
+    let rise = around.fold(highest, f32::max) - lowest;
+    if site.ability.can_jump { rise.min(MOST_HEAD_START * site.body.step) } else { 0.0 }
+}
 
 /// Looks straight out from each launch of a ledge, all round from its ends, and aslant to one side or the other.
 pub(super) fn look_from(
@@ -91,7 +101,8 @@ fn look_along(
             }
             sight = Sight::NewFloor;
             // Most new floors are behind a wall, and so is all that lies beyond them.
-            if !survey.is_reached(floor) && !(is_lower && is_edge_open) {
+            let is_known_open = survey.is_reached(floor) || is_lower && is_edge_open;
+            if !is_known_open {
                 let level = if is_lower { edge } else { distance - body.radius };
                 if is_walled(site, from, way * level.max(0.0)) {
                     return Ok(sight);

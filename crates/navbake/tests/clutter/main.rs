@@ -96,3 +96,13 @@ fn ground_behind_a_pinch_that_no_passage_fits_is_reached_by_a_leap() {
 fn a_landing_that_only_a_few_slanting_lines_lead_to_is_found() {
     assert_faultless(&[210, 479, 1230, 1534, 2173, 2937, 3959, 4792]);
 }
+
+#[test]
+fn a_jump_that_must_start_on_a_kerb_or_a_bump_is_found() {
+    assert_faultless(&[702, 2042, 4479]);
+}
+
+#[test]
+fn a_leap_aslant_past_a_wall_is_found() {
+    assert_faultless(&[1328, 1652, 2797]);
+}
