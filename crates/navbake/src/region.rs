@@ -2,9 +2,12 @@
 //!
 //! It is made from the checker of that tile alone, so it depends only on the geometry within the tile's margin.
 
+use std::sync::atomic::{AtomicBool, Ordering};
+
 use navcore::format::TILE_TICKS;
 
 use crate::BakeError;
+use crate::checker::Helper;
 use crate::flood::{CheckedTile, Entry, Flood, Footprint};
 use crate::network::Network;
 use crate::portals::{match_openings, passages};
@@ -16,6 +19,13 @@ pub(crate) struct Starts {
     pub entries: Vec<Entry>,
     /// Whether it also starts on every floor of the tile.
     pub is_everywhere: bool,
+}
+
+impl Starts {
+    /// Whether one of them may be on ground that is not yet flooded.
+    fn has_any_but(&self, earlier: &Footprint, climb: f32) -> bool {
+        self.is_everywhere || self.entries.iter().any(|entry| !earlier.holds(entry.cells, entry.height, climb))
+    }
 }
 
 /// Its sectors are numbered from 0.
@@ -38,13 +48,21 @@ impl Region {
         earlier: &Footprint,
     ) -> Result<(Self, Footprint), BakeError> {
         let (index, frame) = (tile.index, tile.tile);
+        let helpers = if frame.is_parallel && starts.has_any_but(earlier, frame.body().climb) {
+            helpers(tile)
+        } else {
+            Vec::new()
+        };
         let mut flood = Flood::new(tile, earlier);
-        starts.entries.iter().try_for_each(|entry| flood.spread(entry))?;
-        if starts.is_everywhere {
-            flood.spread_everywhere()?;
-        }
+        with_helpers(helpers, || {
+            starts.entries.iter().try_for_each(|entry| flood.spread(entry))?;
+            if starts.is_everywhere { flood.spread_everywhere() } else { Ok(()) }
+        })?;
         let (pieces, footprint) = sectors::collapse(&mut flood, index, &frame);
         let exits = flood.exits;
+        if tile.is_prepared() {
+            tile.checker().forget_pages();
+        }
         Ok((Self::join(tile, pieces, exits)?, footprint))
     }
 
@@ -68,6 +86,27 @@ impl Region {
         }
         Ok(Self { sectors: network.sectors, borders: network.borders, openings, narrows, exits })
     }
+}
+
+/// One for each of the other threads.
+fn helpers(tile: &mut CheckedTile<'_>) -> Vec<Helper> {
+    (1..rayon::current_num_threads()).map_while(|_| tile.checker().helper()).collect()
+}
+
+/// Does a job, while any threads that are idle run the helpers.
+fn with_helpers<T>(helpers: Vec<Helper>, job: impl FnOnce() -> T) -> T {
+    if helpers.is_empty() {
+        return job();
+    }
+    let is_done = &AtomicBool::new(false);
+    rayon::in_place_scope(|scope| {
+        for mut helper in helpers {
+            scope.spawn(move |_| while !is_done.load(Ordering::Relaxed) && helper() {});
+        }
+        let result = job();
+        is_done.store(true, Ordering::Relaxed);
+        result
+    })
 }
 
 fn is_on_seam(&Opening { ends: [from, to], .. }: &Opening) -> bool {

@@ -1,17 +1,20 @@
 //! The questions that the flood asks of a level's collision.
 
-mod block;
 mod faces;
 mod mesh;
+pub(crate) mod page;
 mod plain;
 mod tile;
 
-pub(crate) use block::Block;
 pub use mesh::MeshChecker;
 pub use plain::{Collision, CollisionChecker, PlainChecker, RayHit};
 pub use tile::{Body, Tile};
 
 use crate::BakeError;
+use page::Page;
+
+/// Does a little of a tile's work ahead of the flood, on a thread that is idle. Returns whether there is more.
+pub(crate) type Helper = Box<dyn FnMut() -> bool + Send>;
 
 /// Decides where a body can stand, step and jump. The flood only organises: it knows the level through this alone.
 ///
@@ -23,8 +26,7 @@ pub trait StepChecker: Sync {
 
     /// Gets ready to answer questions about one tile.
     ///
-    /// The baker keeps only a few tiles ready at a time, so it may prepare one again. It may also prepare the neighbours
-    /// of a tile before it knows that the flood will reach them.
+    /// The baker keeps only a few tiles ready at a time, so it may prepare one again.
     fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a>;
 
     /// If a game point is proved to be inside a solid: how far the next surface is, along the X of a tile.
@@ -74,12 +76,30 @@ pub trait TileChecker: Send {
         self.floors(at, heights);
     }
 
-    /// Fills in open nodes of the block round an open one, which short steps join to it. Returns whether it did.
+    /// Adds the heights of the floors at a node, if it has them at hand. It may leave out those with no headroom.
     #[doc(hidden)]
-    fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
-        let _ = (cells, height, block);
+    fn floors_of_node(&mut self, cells: [i32; 2], heights: &mut Vec<f32>) -> bool {
+        let _ = (cells, heights);
         false
     }
+
+    /// The page that has a floor at a node, within a step of a height. Without one, the flood fills its pages by
+    /// asking where the body [stands](Self::stand).
+    #[doc(hidden)]
+    fn page(&mut self, cells: [i32; 2], near: f32) -> Option<Page<'_>> {
+        let _ = (cells, near);
+        None
+    }
+
+    /// What another thread can do to make the answers come sooner. It must not change them.
+    #[doc(hidden)]
+    fn helper(&self) -> Option<Helper> {
+        None
+    }
+
+    /// Frees its pages, since a flood is over and the next will be on other ground.
+    #[doc(hidden)]
+    fn forget_pages(&mut self) {}
 
     /// An error met while answering, which ends the bake. It is asked for after each batch of questions.
     ///

@@ -81,6 +81,8 @@ pub struct Tile {
     margin: f32,
     /// Whether work on it may be shared among the threads of rayon's current pool.
     pub(crate) is_parallel: bool,
+    /// Whether the flood starts on all of its floors.
+    pub(crate) is_everywhere: bool,
 }
 
 impl Tile {
@@ -89,7 +91,13 @@ impl Tile {
         let margin = body.snap().max(settings.agent.jump_reach());
         let [x, z] = index.map(|index| f64::from(index) * f64::from(TILE_CELLS) * f64::from(body.cell));
         let origin = [map.origin[0] + x, map.origin[1], map.origin[2] + z];
-        Self { frame: Frame { origin, ..map }, body, margin, is_parallel: settings.threads != 1 }
+        Self {
+            frame: Frame { origin, ..map },
+            body,
+            margin,
+            is_parallel: settings.threads != 1,
+            is_everywhere: settings.everywhere,
+        }
     }
 
     /// A tile with its corner at a game point, for trying a step checker on its own.

@@ -1,7 +1,6 @@
 //! Measures a level's triangles with rays. Points are in the game's units, with Y up.
 
 use navcore::Up;
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
 
 use crate::Level;
@@ -44,11 +43,10 @@ impl<'a> Gauge<'a> {
     pub(crate) fn cast(&self, from: Vec3, way: Vec3, reach: f32) -> Option<Hit> {
         let [start, ahead] = [from, way].map(|vector| Vec3::from(self.in_game(vector)));
         let end = start + ahead * reach;
-        let around = Aabb::new(start.min(end), start.max(end));
-        let triangles = self.level.runs_near(&around).flat_map(|(run, _)| run);
-        let hits = triangles.filter_map(|index| {
-            let [a, b, c] = self.level.triangle(index).map(Vec3::from);
-            if a.max(b).max(c).cmplt(around.mins).any() || a.min(b).min(c).cmpgt(around.maxs).any() {
+        let [low, high] = [start.min(end), start.max(end)];
+        let hits = self.level.triangles_near([low, high]).into_iter().filter_map(|index| {
+            let [a, b, c] = self.level.triangle(index as usize).map(Vec3::from);
+            if a.max(b).max(c).cmplt(low).any() || a.min(b).min(c).cmpgt(high).any() {
                 return None;
             }
             let distance = distance_to([a, b, c], start, ahead).filter(|distance| (0.0..=reach).contains(distance))?;

@@ -76,7 +76,7 @@ fn grid_islands(context: &Context<'_>) -> (Vec<Place>, Islands) {
     let (mut places, mut joins) = (Vec::<Place>::new(), Vec::new());
     let mut columns = BTreeMap::<[i32; 2], Vec<usize>>::new();
     for ((index, mut flood), frame) in flood_all(&mut tiles, &Footprint::default()).into_iter().zip(frames) {
-        let mut nodes = flood.nodes.clone();
+        let mut nodes = flood.grid.finish();
         let mut numbers: BTreeMap<Node, usize> = nodes.iter().copied().zip(places.len()..).collect();
         sectors::collapse(&mut flood, index, &frame);
         let (grid, start) = (&flood.grid, places.len());
@@ -89,7 +89,7 @@ fn grid_islands(context: &Context<'_>) -> (Vec<Place>, Islands) {
                 });
                 joins.push([places.len(), next]);
             }
-            let cells = IVec2::from(index) * TILE_CELLS + IVec2::from(grid.column(node).cells());
+            let cells = IVec2::from(index) * TILE_CELLS + IVec2::from(grid.cells(node));
             let column = columns.entry(cells.into()).or_default();
             let twins = column.iter().filter(|&&twin| (places[twin].height - height).abs() <= context.body.climb);
             joins.extend(twins.map(|&twin| [places.len(), twin]));

@@ -4,6 +4,7 @@
 mod connectivity_tests;
 mod cramped;
 mod overrun;
+mod rounds;
 mod tiles;
 
 use std::collections::BTreeMap;
@@ -17,7 +18,7 @@ use crate::flood::{Context, Entry, TileIndex};
 use crate::jumps::{self, Ledge};
 use crate::network::{Leap, Network};
 use crate::portals::{self, passages};
-use crate::region::{Region, Starts};
+use crate::region::Starts;
 use crate::sectors::{Border, Narrows, Opening};
 use crate::settings::ENDS;
 use crate::{BakeError, Baked, Level, Settings, StepChecker, prune, tables};
@@ -50,12 +51,11 @@ pub(crate) fn on_threads<T: Send>(
     pool.map_err(|error| Refusal::Threads(error.to_string()))?.install(run)
 }
 
-/// Regions are baked in rounds, and pass each other entries only between rounds, in a fixed order. The result is
-/// therefore the same on any number of threads.
+/// The state of one bake.
 pub(crate) struct Driver<'a> {
     context: Context<'a>,
     tiles: Tiles<'a>,
-    /// The regions of the next round.
+    /// Where the flood has still to start.
     queue: BTreeMap<TileIndex, Starts>,
     pub network: Network,
     pub areas: Areas,
@@ -87,7 +87,7 @@ impl<'a> Driver<'a> {
             let first_sector = self.network.sectors.len();
             self.walk()?;
             for (index, landing) in self.scout(first_sector..self.network.sectors.len())? {
-                self.enter(index, landing, None);
+                self.enter(index, landing);
             }
         }
         self.leap(Vec::new())?;
@@ -106,7 +106,7 @@ impl<'a> Driver<'a> {
     pub(crate) fn try_start_at(&mut self, point: [f32; 3]) -> Result<Option<(TileIndex, Entry)>, BakeError> {
         let Some(index) = self.context.tile_of(point) else { return Ok(None) };
         let entry = self.tiles.ask(index, |tile| tile.nearest_ground(point))?;
-        Ok(entry.inspect(|&entry| self.enter(index, entry, None)).map(|entry| (index, entry)))
+        Ok(entry.inspect(|&entry| self.enter(index, entry)).map(|entry| (index, entry)))
     }
 
     /// Queues the first of the four nodes round a place where the body stands near a height.
@@ -119,7 +119,7 @@ impl<'a> Driver<'a> {
             if let Some(entry) =
                 self.tiles.ask(index.into(), |tile| tile.stand((node - index * TILE_CELLS).into(), height))?
             {
-                self.enter(index.into(), entry, None);
+                self.enter(index.into(), entry);
                 break;
             }
         }
@@ -142,10 +142,10 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    /// Queues a place that was found from a tile, for each tile that it lies in but one that has it already.
-    pub(crate) fn enter(&mut self, from: TileIndex, entry: Entry, has_it: Option<TileIndex>) {
+    /// Queues a place that was found from a tile, for each tile that it lies in.
+    pub(crate) fn enter(&mut self, from: TileIndex, entry: Entry) {
         for (index, entry) in entry.owners(from) {
-            if Some(index) != has_it && !self.tiles.holds(index, &entry) {
+            if !self.tiles.holds(index, &entry) {
                 self.queue.entry(index).or_default().entries.push(entry);
             }
         }
@@ -156,24 +156,15 @@ impl<'a> Driver<'a> {
         let (first_sector, first_border) = (self.network.sectors.len(), self.network.borders.len());
         let mut openings = Vec::new();
         let mut narrows = Narrows::default();
-        while !self.queue.is_empty() {
-            let round = std::mem::take(&mut self.queue);
-            let regions = self.tiles.each("flooding", &round, |tile, footprint, starts| {
-                let (region, more) = Region::bake(tile, starts, footprint)?;
-                footprint.add(more);
-                Ok(region)
-            })?;
-            for (&index, region) in round.keys().zip(regions) {
-                let first = self.network.sectors.len();
-                region.sectors.into_iter().for_each(|sector| _ = self.network.add_sector(sector));
-                for border in region.borders {
-                    self.network.add_border(Border { sectors: border.sectors.map(|it| first + it), ..border });
-                }
-                openings.extend(region.openings.iter().map(|&it| Opening { sector: first + it.sector, ..it }));
-                narrows.links.extend(region.narrows.links);
-                narrows.mouths.extend(region.narrows.mouths);
-                region.exits.into_iter().for_each(|exit| self.enter(index, exit, Some(index)));
+        for region in rounds::flood(&mut self.tiles, std::mem::take(&mut self.queue))? {
+            let first = self.network.sectors.len();
+            region.sectors.into_iter().for_each(|sector| _ = self.network.add_sector(sector));
+            for border in region.borders {
+                self.network.add_border(Border { sectors: border.sectors.map(|it| first + it), ..border });
             }
+            openings.extend(region.openings.iter().map(|&it| Opening { sector: first + it.sector, ..it }));
+            narrows.links.extend(region.narrows.links);
+            narrows.mouths.extend(region.narrows.mouths);
         }
         self.join_seams(openings, &narrows)?;
         self.areas.divide(&mut self.network, first_sector, first_border);
@@ -203,7 +194,7 @@ impl<'a> Driver<'a> {
         for sector in scouts {
             sectors.entry(network.sectors[sector].tile).or_default().push(sector);
         }
-        let found = self.tiles.each("finding jumps", &sectors, |tile, _, own| jumps::scout(tile, network, own))?;
+        let found = self.tiles.each("finding jumps", &sectors, |tile, own| jumps::scout(tile, network, own))?;
         for (&index, (ledges, landings)) in sectors.keys().zip(found) {
             if !ledges.is_empty() {
                 self.ledges.entry(index).or_default().extend(ledges);
@@ -216,7 +207,7 @@ impl<'a> Driver<'a> {
     /// Gives the network its leaps: those `settled`, and one for each run of jumps that is clear and worth having.
     pub(crate) fn leap(&mut self, settled: Vec<Leap>) -> Result<(), BakeError> {
         let (network, body) = (&self.network, self.context.body);
-        let found = self.tiles.each("finding jumps", &self.ledges, |tile, _, own| jumps::leaps(tile, network, own))?;
+        let found = self.tiles.each("finding jumps", &self.ledges, |tile, own| jumps::leaps(tile, network, own))?;
         self.network.leaps = found.concat();
         self.areas.mark_flights(&mut self.network, body.height);
         self.network.leaps = jumps::distinct(settled, std::mem::take(&mut self.network.leaps), &self.network, &body);

@@ -1,15 +1,13 @@
 //! One tile's step checker, behind checks of all that it answers.
 
-use navcore::format::TILE_CELLS;
-use rapier3d::parry::glamx::IVec2;
-
 use super::grid::flag;
+use super::limits::Limits;
 use super::{Context, Entry, TileIndex};
 use crate::error::{Refusal, significant};
 use crate::{BakeError, Body, Footing, Tile, TileChecker};
 
 /// The furthest that a checker may nudge a node, in cells.
-const MOST_NUDGE: f32 = 0.75;
+pub(super) const MOST_NUDGE: f32 = 0.75;
 /// A checker's height may pass its range by this share, which is rounding.
 pub(super) const RANGE_SLACK: f32 = 1.01;
 
@@ -19,8 +17,7 @@ pub(crate) struct CheckedTile<'a> {
     pub tile: Tile,
     pub context: Context<'a>,
     checker: Option<Box<dyn TileChecker + 'a>>,
-    /// The box that the feet must stay in.
-    limits: Option<[[f32; 3]; 2]>,
+    pub(super) limits: Option<Limits>,
     /// The least and greatest height that a floor can have.
     floor_range: [f32; 2],
     /// The first floor that was outside that range.
@@ -32,18 +29,7 @@ impl<'a> CheckedTile<'a> {
         let tile = context.tile(index);
         let [a, b] = context.checker.bounds().map(|corner| tile.from_game(corner)[1]);
         let slack = context.body.height + (RANGE_SLACK - 1.0) * (a - b).abs();
-        let limits = context.settings.bounds.map(|corners| {
-            let [a, b] = corners.map(|corner| tile.from_game(corner));
-            [[0, 1, 2].map(|axis| a[axis].min(b[axis])), [0, 1, 2].map(|axis| a[axis].max(b[axis]))]
-        });
-        let in_window = context.flooded.map(|window| {
-            let corner = IVec2::from(index) * TILE_CELLS;
-            let [low, high] = [(0, -1.0), (1, 1.0)]
-                .map(|(end, sign)| ((window.0[end] - corner).as_vec2() + sign * MOST_NUDGE) * context.body.cell);
-            let [least, most] = limits.unwrap_or([[f32::MIN; 3], [f32::MAX; 3]]);
-            [[least[0].max(low.x), least[1], least[2].max(low.y)], [most[0].min(high.x), most[1], most[2].min(high.y)]]
-        });
-        let limits = in_window.or(limits);
+        let limits = Limits::new(context, index, &tile);
         let floor_range = [a.min(b) - slack, a.max(b) + slack];
         Self { index, tile, context: *context, checker: None, limits, floor_range, bad_floor: None }
     }
@@ -81,6 +67,19 @@ impl<'a> CheckedTile<'a> {
         heights.retain(|height| (window[0]..=window[1]).contains(height));
     }
 
+    /// Lists the floors at a node that have room for the body under the next, from the lowest up.
+    pub(super) fn floors_with_headroom(&mut self, cells: [i32; 2], heights: &mut Vec<f32>) {
+        heights.clear();
+        let are_at_hand = self.checker().floors_of_node(cells, heights);
+        if !are_at_hand {
+            self.floors(cells.map(|along| along as f32 * self.context.body.cell), [f32::MIN, f32::MAX], heights);
+        }
+        heights.sort_unstable_by(f32::total_cmp);
+        if !are_at_hand {
+            *heights = (0..heights.len()).filter(|&it| !self.is_roofed(heights, it)).map(|it| heights[it]).collect();
+        }
+    }
+
     /// Whether one of some rising floors has no room for the body under the next.
     pub(crate) fn is_roofed(&self, floors: &[f32], floor: usize) -> bool {
         let Body { radius, height, .. } = self.context.body;
@@ -95,20 +94,10 @@ impl<'a> CheckedTile<'a> {
         error.or_else(|| self.bad_floor.take()).map_or(Ok(()), Err)
     }
 
-    #[inline]
-    pub(super) fn has_limits(&self) -> bool {
-        self.limits.is_some()
-    }
-
-    /// Whether a column is within those limits, at some height.
-    pub(super) fn allows_column(&self, [x, z]: [f32; 2]) -> bool {
-        self.limits.is_none_or(|[low, _]| self.allows([x, low[1], z]))
-    }
-
     /// Whether a point is within the bounds of the settings.
     #[inline]
     pub(super) fn allows(&self, point: [f32; 3]) -> bool {
-        self.limits.is_none_or(|[low, high]| (0..3).all(|axis| (low[axis]..=high[axis]).contains(&point[axis])))
+        self.limits.is_none_or(|limits| limits.hold(point))
     }
 
     /// Asks whether the body can stand at a place on the grid, and checks that the answer is in range.

@@ -5,6 +5,12 @@ use navcore::format::TILE_CELLS;
 /// A tile's place along X and Z, in tiles from the map's origin.
 pub(crate) type TileIndex = [i32; 2];
 
+/// Whether a node is one of a tile's own, given its cells from the tile's corner.
+#[inline]
+pub(super) fn is_in_tile(cells: [i32; 2]) -> bool {
+    cells.iter().all(|along| (0..=TILE_CELLS).contains(along))
+}
+
 /// A place where the body is known to stand, on its way into a tile's grid.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {

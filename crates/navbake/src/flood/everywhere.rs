@@ -47,13 +47,12 @@ impl Flood<'_, '_> {
         let mut solids: Vec<Inside> = Vec::new();
         for column in (0..TILE_CELLS).step_by(stride) {
             let [x, z] = [column, row].map(|along| along as f32 * body.cell);
-            if context.flooded.is_some() && !self.tile.allows_column([x, z]) {
+            if self.tile.limits.is_some_and(|limits| !limits.hold_column([x, z])) {
                 continue;
             }
-            self.tile.floors([x, z], [f32::MIN, f32::MAX], &mut floors);
-            floors.sort_unstable_by(f32::total_cmp);
-            for (floor, &height) in floors.iter().enumerate() {
-                let is_known = self.tile.is_roofed(&floors, floor) || self.holds([column, row], height);
+            self.tile.floors_with_headroom([column, row], &mut floors);
+            for &height in &floors {
+                let is_known = self.holds([column, row], height);
                 if is_known || solids.iter().any(|inside| inside.holds(x, height, body.climb)) {
                     continue;
                 }

@@ -1,12 +1,14 @@
-//! Spreads from node to node over one tile, until it has all the ground that its entries lead to on foot.
+//! Spreads from page to page over one tile, until it has all the ground that its entries lead to on foot.
 
 use navcore::format::TILE_CELLS;
 
 use super::checked::RANGE_SLACK;
+use super::entry::is_in_tile;
 use super::footprint::Plain;
-use super::grid::{Column, Grid, Node, Way, flag};
+use super::grid::{Grid, Node, flag};
+use super::way::Way;
 use super::{CheckedTile, Entry, Footprint};
-use crate::checker::Block;
+use crate::checker::page;
 use crate::error::Refusal;
 use crate::{BakeError, Body};
 
@@ -14,6 +16,8 @@ use crate::{BakeError, Body};
 const MOST_NODES: usize = 1 << 26;
 /// Cancellation is looked at after this many nodes, since a slow checker spends seconds on a tile.
 const NODES_BETWEEN_CHECKS: usize = 256;
+/// In radii. An entry that is this near to the height of a page's floor is on it.
+const ON_FLOOR: f32 = 0.03;
 /// Along an unbroken seam, one node in this many is passed on. The next tile floods along the seam by itself.
 const SEAM_STRIDE: i32 = 16;
 
@@ -24,13 +28,11 @@ pub(crate) struct Flood<'t, 'a> {
     earlier: &'t Footprint,
     pub grid: Grid,
     pub plains: Vec<Plain>,
-    /// Every node that is not known to lie inside four cells.
-    pub nodes: Vec<Node>,
     /// Where the flood goes on, in the tiles around.
     pub exits: Vec<Entry>,
-    /// The nodes that have ways still to try.
-    pending: Vec<Node>,
-    block: Block,
+    /// The pages that have nodes with ways still to try.
+    pending: Vec<usize>,
+    /// The nodes that have been visited.
     count: usize,
 }
 
@@ -41,10 +43,8 @@ impl<'t, 'a> Flood<'t, 'a> {
             tile,
             earlier,
             plains: Vec::new(),
-            nodes: Vec::new(),
             exits: Vec::new(),
             pending: Vec::new(),
-            block: Block::default(),
             count: 0,
         }
     }
@@ -52,7 +52,7 @@ impl<'t, 'a> Flood<'t, 'a> {
     /// Whether the flood has already been to a place in this tile.
     pub(super) fn holds(&self, cells: [i32; 2], height: f32) -> bool {
         let climb = self.tile.context.body.climb;
-        self.grid.find(Column::new(cells), height, climb).is_some()
+        self.grid.find(cells, height, climb).is_some()
             || self.plains.iter().any(|plain| (plain.height(cells) - height).abs() <= climb)
             || self.earlier.holds(cells, height, climb)
     }
@@ -64,12 +64,10 @@ impl<'t, 'a> Flood<'t, 'a> {
         }
         let mut checked = self.count;
         self.add(entry);
-        // Going along rows keeps to neighbouring memory, and makes the same choices many times running.
-        while let Some(node) = self.pending.pop() {
-            self.visit(node)?;
-            self.nodes.push(node);
+        while let Some(page) = self.pending.pop() {
+            self.visit(page)?;
             if self.count >= checked + NODES_BETWEEN_CHECKS {
-                checked += NODES_BETWEEN_CHECKS;
+                checked = self.count;
                 self.tile.context.settings.check_cancelled()?;
                 if self.count > MOST_NODES {
                     return Err(Refusal::TooLarge { what: "nodes in one tile", limit: MOST_NODES as u64 }.into());
@@ -103,131 +101,103 @@ impl<'t, 'a> Flood<'t, 'a> {
         Ok(true)
     }
 
-    /// Makes a node, and with it all the open ground of its block that the checker can vouch for at once.
-    #[inline]
+    /// Makes a node where the flood has not been.
     fn add(&mut self, entry: &Entry) -> Node {
-        if entry.flags & flag::OPEN != 0
-            && self.tile.checker().open_block(entry.cells, entry.height, &mut self.block)
-            && let Some(node) = self.add_block(entry.cells)
-        {
-            return node;
-        }
-        let position = entry.position(self.tile.context.body.cell);
-        let node = self.grid.insert(Column::new(entry.cells), position, entry.flags);
-        self.pending.push(node);
-        self.count += 1;
+        let Body { cell, radius, .. } = self.tile.context.body;
+        let in_page = self.page_at(entry.cells, entry.height).map(|page| Node::new(page, page::bit(entry.cells)));
+        let is_on_floor = |node: &Node| {
+            let page = &self.grid.pages[node.page()];
+            let is_floor = page.floor & !page.blocked & node.mask() != 0;
+            is_floor && entry.flags == flag::OPEN && (self.grid.height(*node) - entry.height).abs() <= ON_FLOOR * radius
+        };
+        let node = match in_page.filter(is_on_floor) {
+            Some(node) => {
+                self.grid.pages[node.page()].open |= node.mask();
+                node
+            }
+            None => self.grid.insert(entry.cells, entry.position(cell), entry.flags),
+        };
+        self.reach(node.page(), node.mask());
         node
     }
 
-    /// Makes the nodes of the block in hand that are joined to the one at `start`, with their links and cells.
-    #[inline(never)]
-    fn add_block(&mut self, start: [i32; 2]) -> Option<Node> {
-        let Body { cell, climb, .. } = self.tile.context.body;
-        let block = &mut self.block;
-        let corner = Block::corner(start);
-        let cells = |bit: usize| [corner[0] + bit as i32 % Block::SIDE, corner[1] + bit as i32 / Block::SIDE];
-        if self.tile.has_limits() || self.grid.has_any(corner, Block::SIDE) {
-            for bit in Block::bits(block.open) {
-                let ([x, z], height) = (cells(bit), block.heights[bit]);
-                let is_taken = self.grid.find(Column::new([x, z]), height, climb).is_some();
-                if is_taken || !self.tile.allows([x as f32 * cell, height, z as f32 * cell]) {
-                    block.open &= !(1 << bit);
-                }
-            }
-            block.keep_joined(start);
+    /// Notes that the flood has come to some nodes of a page.
+    #[inline]
+    pub(super) fn reach(&mut self, number: usize, nodes: u64) {
+        let page = &mut self.grid.pages[number];
+        if page.reached == page.visited && nodes & !page.reached != 0 {
+            self.pending.push(number);
         }
-        let [plus_x, plus_z] = block.links();
-        let whole = plus_x & plus_z & (plus_x >> Block::SIDE) & (plus_z >> 1);
-        let links = [plus_x, plus_z, plus_x << 1, plus_z << Block::SIDE];
-        let on_left = [whole, whole << 1, whole << (Block::SIDE + 1), whole << Block::SIDE];
-        let inner = on_left.iter().fold(u64::MAX, |inner, mask| inner & mask);
-        let mut first = None;
-        for bit in Block::bits(block.open) {
-            let mut flags = flag::OPEN | flag::LINKS | flag::CELLS;
-            if inner >> bit & 1 == 0 {
-                let ways = |masks: [u64; 4]| (0..4).fold(0, |ways, way| ways | (masks[way] >> bit & 1) << way) as u32;
-                flags = flag::OPEN
-                    | (ways(links) * Way::PLUS_X.bit(flag::LINKS))
-                    | (ways(on_left) * Way::PLUS_X.bit(flag::CELLS));
-            }
-            let node = self.grid.insert(Column::new(cells(bit)), [0.0, block.heights[bit], 0.0], flags);
-            if inner >> bit & 1 == 0 {
-                self.pending.push(node);
-            }
-            if bit == Block::bit(start) {
-                first = Some(node);
-            }
-        }
-        self.count += block.open.count_ones() as usize;
-        first
+        page.reached |= nodes;
     }
 
-    /// Tries each way from a node that is not yet linked.
+    /// Tries each way from the nodes of a page that are newly reached.
+    fn visit(&mut self, number: usize) -> Result<(), BakeError> {
+        self.fill_page(number)?;
+        let page = &mut self.grid.pages[number];
+        let nodes = page.reached & !page.visited;
+        page.visited = page.reached;
+        self.count += nodes.count_ones() as usize;
+        for way in Way::ALL {
+            for bit in page::bits(self.step_by_masks(number, way, nodes)?) {
+                self.step_alone(Node::new(number, bit), way)?;
+            }
+        }
+        self.add_exits(number, nodes);
+        Ok(())
+    }
+
+    /// Passes on those of some nodes that are on a seam, and that the next tile may not come to by itself.
     #[inline]
-    fn visit(&mut self, node: Node) -> Result<(), BakeError> {
-        let column = self.grid.column(node);
-        self.link(node, column, Way::MINUS_Z)?;
-        self.link(node, column, Way::PLUS_Z)?;
-        self.link(node, column, Way::MINUS_X)?;
-        self.link(node, column, Way::PLUS_X)?;
-        if column.is_on_seam() {
-            let [x, z] = column.cells();
+    fn add_exits(&mut self, number: usize, nodes: u64) {
+        let page = &self.grid.pages[number];
+        let next_page = |way: &Way| [0, 1].map(|axis| page.corner[axis] + way.offset()[axis] * page::SIDE);
+        let seams = Way::ALL.iter().filter(|way| !is_in_tile(next_page(way))).fold(0, |all, way| all | way.edge());
+        for node in page::bits(nodes & seams).map(|bit| Node::new(number, bit)) {
+            let [x, z] = self.grid.cells(node);
             let along = if z == 0 || z == TILE_CELLS { Way::PLUS_X } else { Way::PLUS_Z };
-            let both = along.bit(flag::LINKS) | along.back().bit(flag::LINKS);
-            if self.grid.flags(node) & (both | flag::NUDGED) != both || (x + z) % SEAM_STRIDE == 0 {
+            let is_unbroken = page.linked(along) & page.linked(along.back()) & !page.nudged & node.mask() != 0;
+            if !is_unbroken || (x + z) % SEAM_STRIDE == 0 {
                 self.exits.push(self.entry(node));
             }
         }
-        Ok(())
     }
 
-    #[inline(always)]
+    #[inline]
     fn entry(&self, node: Node) -> Entry {
-        let (cells, flags) = (self.grid.column(node).cells(), self.grid.flags(node) & (flag::OPEN | flag::NUDGED));
-        let mut aside = [0.0; 2];
-        if flags & flag::NUDGED != 0 {
-            let cell = self.tile.context.body.cell;
-            let [x, _, z] = self.grid.position(node, cell);
-            aside = [x - cells[0] as f32 * cell, z - cells[1] as f32 * cell];
+        let page = &self.grid.pages[node.page()];
+        let cells = self.grid.cells(node);
+        let flags = if page.open & node.mask() != 0 { flag::OPEN } else { 0 };
+        let entry = Entry { cells, aside: [0.0; 2], height: self.grid.height(node), flags };
+        if page.nudged & node.mask() == 0 {
+            return entry;
         }
-        Entry { cells, aside, height: self.grid.height(node), flags }
+        let cell = self.tile.context.body.cell;
+        let [x, _, z] = self.grid.position(node, cell);
+        Entry { aside: [x - cells[0] as f32 * cell, z - cells[1] as f32 * cell], flags: flag::NUDGED, ..entry }
     }
 
-    #[inline(always)]
-    fn link(&mut self, node: Node, column: Column, way: Way) -> Result<(), BakeError> {
-        let (Body { cell, climb, .. }, flags) = (self.tile.context.body, self.grid.flags(node));
-        if flags & way.bit(flag::LINKS) != 0 {
+    /// Links a node to the next one way, if the body can step there. That node is made if it is new.
+    #[inline(never)]
+    fn step_alone(&mut self, node: Node, way: Way) -> Result<(), BakeError> {
+        let Body { cell, climb, .. } = self.tile.context.body;
+        let from = self.entry(node);
+        if let Some(known) = self.grid.find(way.after(from.cells), from.height, climb * RANGE_SLACK) {
+            let are_open = from.flags & self.entry(known).flags & flag::OPEN != 0;
+            if are_open || self.tile.checker().step(self.grid.position(node, cell), self.grid.position(known, cell)) {
+                self.grid.link(node, way, known);
+            }
             return Ok(());
         }
-        let next = column.next(way);
-        let neighbour = match next.and_then(|next| self.grid.find(next, self.grid.height(node), climb * RANGE_SLACK)) {
-            Some(known) => {
-                let is_open = flags & self.grid.flags(known) & flag::OPEN != 0;
-                let mut steps =
-                    || self.tile.checker().step(self.grid.position(node, cell), self.grid.position(known, cell));
-                (is_open || steps()).then_some(known)
+        let Some(entry) = self.tile.walk(&from, way.offset())? else { return Ok(()) };
+        if !is_in_tile(entry.cells) {
+            if entry.flags & flag::NUDGED == 0 {
+                self.grid.pages[node.page()].beyond[way.index()] |= node.mask();
             }
-            None => self.explore(node, way, next)?,
-        };
-        if let Some(neighbour) = neighbour {
-            *self.grid.flags_mut(node) |= way.bit(flag::LINKS);
-            *self.grid.flags_mut(neighbour) |= way.back().bit(flag::LINKS);
+        } else if !self.holds(entry.cells, entry.height) {
+            let new = self.add(&entry);
+            self.grid.link(node, way, new);
         }
         Ok(())
-    }
-
-    /// Asks about the place next to a node, and makes a node there if the body can step to it.
-    #[inline(never)]
-    fn explore(&mut self, node: Node, way: Way, next: Option<Column>) -> Result<Option<Node>, BakeError> {
-        let from = self.entry(node);
-        let Some(entry) = self.tile.walk(&from, way.offset())? else { return Ok(None) };
-        if next.is_none() {
-            if entry.flags & flag::NUDGED == 0 {
-                *self.grid.flags_mut(node) |= way.bit(flag::BEYOND);
-            }
-            return Ok(None);
-        }
-        // Links are implied by height, so two nodes of a column must not be within a climb of each other.
-        Ok((!self.holds(entry.cells, entry.height)).then(|| self.add(&entry)))
     }
 }

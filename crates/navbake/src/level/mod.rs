@@ -7,11 +7,12 @@ pub(crate) mod engine;
 mod error;
 mod gltf;
 mod import;
-mod index;
 mod max3ds;
+mod named;
 mod near;
 mod obj;
 mod part;
+mod places;
 mod polygon;
 mod select;
 pub(crate) mod text;
@@ -100,9 +101,8 @@ pub struct Level {
     pub(crate) adjustments: Vec<Adjustment>,
     /// The game's up axis, if it was stated on import, or a file was turned to suit it.
     pub(crate) up: Option<Up>,
-    places: OnceLock<index::Places>,
-    clusters: OnceLock<index::Clusters>,
-    named: OnceLock<index::Named>,
+    places: OnceLock<places::Places>,
+    named: OnceLock<named::Named>,
 }
 
 impl Level {
@@ -195,7 +195,7 @@ impl Level {
     fn checked(mesh: Mesh) -> Result<Level, LevelError> {
         check_triangle_count(mesh.indices.len())?;
         let bounds = mesh.bounds(0..mesh.indices.len())?;
-        let (places, clusters, named) = Default::default();
+        let (places, named) = Default::default();
         Ok(Level {
             mesh,
             bounds,
@@ -204,7 +204,6 @@ impl Level {
             adjustments: Vec::new(),
             up: None,
             places,
-            clusters,
             named,
         })
     }

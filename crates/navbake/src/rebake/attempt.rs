@@ -75,7 +75,7 @@ impl<'a> Attempt<'a> {
         for point in settings.seeds.iter().copied().chain(ends).filter(|&point| self.is_near(point)) {
             flood.try_start_at(point)?;
         }
-        landings.iter().for_each(|&(tile, entry)| flood.enter(tile, entry, None));
+        landings.iter().for_each(|&(tile, entry)| flood.enter(tile, entry));
         flood.walk()?;
         let mut spliced = match self.splice(merged, &crossings, &flood.network, &old) {
             Ok(spliced) => spliced,

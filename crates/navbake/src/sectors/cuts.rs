@@ -228,7 +228,7 @@ pub(super) fn cut_all(grid: &mut Grid, notches: &[Notch], starts: &mut Vec<(Node
     }
     let mut order: Vec<(f32, &Notch)> = notches.iter().filter_map(|notch| Some((notch.best(grid)?.0, notch))).collect();
     // Ties go by place, and not by the order in which the flood came to the notches.
-    let place = |notch: &Notch| grid.column(notch.options[0].node).cells();
+    let place = |notch: &Notch| grid.cells(notch.options[0].node);
     order.sort_by(|a, b| a.0.total_cmp(&b.0).then_with(|| place(a.1).cmp(&place(b.1))));
     for (_, notch) in order {
         if !notch.is_served(grid) {

@@ -25,10 +25,10 @@ pub(crate) fn tolerance(body: &Body) -> f32 {
 pub(super) struct Field {
     /// In cells from the tile's corner.
     low: IVec2,
-    width: usize,
-    heights: Vec<f32>,
+    pub width: usize,
+    pub heights: Vec<f32>,
     /// For each row, the first and last columns that hold nodes. Heights outside them repeat the nearest.
-    rows: Vec<[usize; 2]>,
+    pub rows: Vec<[usize; 2]>,
 }
 
 impl Field {
@@ -53,6 +53,11 @@ impl Field {
                 // From each edge on the low side in X, a row of cells runs across the piece.
                 while run.way == Way::MINUS_Z && column + 1 < width {
                     (inner, column) = (grid.follow(inner, Way::PLUS_X), column + 1);
+                    if let Some((heights, last)) = grid.plain_row(inner).filter(|it| column + it.0.len() < width) {
+                        self.heights[row * width + column..][..heights.len()].copy_from_slice(heights);
+                        (inner, column) = (last, column + heights.len() - 1);
+                        continue;
+                    }
                     self.heights[row * width + column] = grid.height(inner);
                     if grid.flags(inner) & (Way::PLUS_X.bit(flag::CELLS) | cuts_across) != Way::PLUS_X.bit(flag::CELLS)
                     {
@@ -62,12 +67,20 @@ impl Field {
                 self.rows[row] = [self.rows[row][0].min(first), self.rows[row][1].max(column)];
             }
         }
-        for (heights, &[first, _]) in self.heights.chunks_exact_mut(width).zip(&self.rows) {
-            let mut last = heights.get(first).copied().unwrap_or(0.0);
-            for height in heights {
-                last = if height.is_nan() { last } else { *height };
-                *height = last;
+        for (heights, &[first, last]) in self.heights.chunks_exact_mut(width).zip(&self.rows) {
+            let Some(own) = heights.get_mut(first..=last) else {
+                heights.fill(0.0);
+                continue;
+            };
+            // A row has a gap only where it crosses a bay.
+            if own.iter().fold(false, |has_gap, height| has_gap | height.is_nan()) {
+                for column in 1..own.len() {
+                    own[column] = if own[column].is_nan() { own[column - 1] } else { own[column] };
+                }
             }
+            let [before, after] = [heights[first], heights[last]];
+            heights[..first].fill(before);
+            heights[last..].fill(after);
         }
     }
 
@@ -124,65 +137,6 @@ impl Field {
         }
         let plane = moments.try_inverse()? * totals;
         Some([plane.x as f32, plane.y as f32])
-    }
-
-    /// Columns and rows at which samples are enough. Each pass splits every stretch at its worst node.
-    fn knots(&self, tolerance: f32) -> [Vec<usize>; 2] {
-        let mut knots = [vec![0, self.width - 1], vec![0, self.rows.len() - 1]];
-        loop {
-            // For each stretch between knots: its greatest error, and where that is.
-            let mut worst = [0, 1].map(|axis| vec![(tolerance, 0); knots[axis].len() - 1]);
-            for (band, rows) in knots[1].windows(2).enumerate() {
-                for row in rows[0]..=rows[1] {
-                    for (stretch, columns) in knots[0].windows(2).enumerate() {
-                        let Some((error, column, along_row)) = self.worst_in_row(row, [columns, rows], tolerance)
-                        else {
-                            continue;
-                        };
-                        let (slot, knot) =
-                            if along_row { (&mut worst[0][stretch], column) } else { (&mut worst[1][band], row) };
-                        if error > slot.0 {
-                            *slot = (error, knot);
-                        }
-                    }
-                }
-            }
-            let before = knots[0].len() + knots[1].len();
-            for (knots, worst) in knots.iter_mut().zip(worst) {
-                knots.extend(worst.into_iter().map(|(_, knot)| knot));
-                knots.sort_unstable();
-                knots.dedup();
-            }
-            if knots[0].len() + knots[1].len() == before {
-                return knots;
-            }
-        }
-    }
-
-    /// The greatest error along one row between four knots, if it is over `tolerance`; its column; and whether a new
-    /// column of samples would help more than a new row.
-    #[inline]
-    fn worst_in_row(&self, row: usize, [columns, rows]: [&[usize]; 2], tolerance: f32) -> Option<(f32, usize, bool)> {
-        let at = |column: usize, row: usize| self.heights[row * self.width + column];
-        let down = (row - rows[0]) as f32 / (rows[1] - rows[0]) as f32;
-        let between_rows = |column: usize| at(column, rows[0]) + (at(column, rows[1]) - at(column, rows[0])) * down;
-        let (start, width) = (between_rows(columns[0]), (columns[1] - columns[0]) as f32);
-        let rise = (between_rows(columns[1]) - start) / width;
-        let (first, last) = (columns[0].max(self.rows[row][0]), columns[1].min(self.rows[row][1]));
-        let heights = self.heights[row * self.width..].get(first..=last)?;
-        let stored = start + rise * first.saturating_sub(columns[0]) as f32;
-        let [below, above] = range_above(heights, stored, rise);
-        let (error, worst) = if above >= -below { (above, above) } else { (-below, below) };
-        if error <= tolerance {
-            return None;
-        }
-        let column = first + (0..heights.len()).position(|at| heights[at] - (stored + rise * at as f32) == worst)?;
-        let across = (column - columns[0]) as f32 / width;
-        let between_columns = at(columns[0], row) + (at(columns[1], row) - at(columns[0], row)) * across;
-        let left_by = |stored: f32| (at(column, row) - stored).abs();
-        let along_row = rows.contains(&row)
-            || (!columns.contains(&column) && left_by(between_rows(column)) <= left_by(between_columns));
-        Some((error, column, along_row))
     }
 }
 

@@ -6,6 +6,7 @@
 mod cuts;
 mod fit;
 mod heights;
+mod knots;
 mod narrows;
 mod outline;
 mod sector;
@@ -60,7 +61,7 @@ pub(crate) fn collapse(flood: &mut Flood<'_, '_>, index: TileIndex, tile: &Tile)
     }
 
     let (grid, body) = (&mut flood.grid, tile.body());
-    let fringe = outline::mark_cells(grid, std::mem::take(&mut flood.nodes));
+    let fringe = grid.finish();
     narrows::dissolve_crumbs(grid, &fringe);
     pieces.narrows = narrows::find(grid, &fringe, index, body.cell);
     let shapes = split(grid, &fringe);
@@ -70,7 +71,7 @@ pub(crate) fn collapse(flood: &mut Flood<'_, '_>, index: TileIndex, tile: &Tile)
         field.gather(grid, runs);
         field.surface(heights::tolerance(body), body.cell)
     };
-    let footprint = || Footprint::new(grid, &fringe, &flood.plains, body);
+    let footprint = || Footprint::new(grid, &flood.plains, body);
     let (surfaces, footprint): (Vec<_>, _) = if tile.is_parallel {
         rayon::join(|| shapes.par_iter().map_init(Field::default, surface).collect(), footprint)
     } else {

@@ -39,6 +39,9 @@ pub(crate) struct Narrows {
 pub(super) fn dissolve_crumbs(grid: &mut Grid, fringe: &[Node]) {
     for &node in fringe {
         let flags = grid.flags(node);
+        if is_on_wide_ground(flags) {
+            continue;
+        }
         let Some(way) = Way::ALL.into_iter().find(|way| flags & way.bit(flag::CELLS) != 0) else { continue };
         let is_mouth = is_pinch(flags) || Way::ALL.into_iter().any(|way| is_narrow_link(grid, node, way));
         if is_mouth && let Some(crumb) = crumb(grid, node, way) {
@@ -57,8 +60,7 @@ fn crumb(grid: &Grid, node: Node, way: Way) -> Option<Vec<(Node, Way)>> {
         }
         for _ in Way::ALL {
             let flags = grid.flags(node);
-            if flags & flag::CELLS == flag::CELLS || grid.column(node).is_on_seam() || corners.len() == 4 * CRUMB_CELLS
-            {
+            if flags & flag::CELLS == flag::CELLS || grid.is_on_seam(node) || corners.len() == 4 * CRUMB_CELLS {
                 return None;
             }
             corners.push((node, way));
@@ -69,6 +71,15 @@ fn crumb(grid: &Grid, node: Node, way: Way) -> Option<Vec<(Node, Way)>> {
         }
     }
     Some(corners)
+}
+
+/// Whether a node is a plain corner of some cells, with every link along one of them. Most are.
+#[inline]
+fn is_on_wide_ground(flags: u32) -> bool {
+    let on_left = (flags & flag::CELLS) / Way::PLUS_X.bit(flag::CELLS);
+    let on_right = on_left << 1 | on_left >> 3;
+    let links = (flags & flag::LINKS) / Way::PLUS_X.bit(flag::LINKS);
+    on_left != 0 && links & !(on_left | on_right) == 0 && !is_pinch(flags)
 }
 
 /// Whether two cells touch at a node by their corners alone.
@@ -92,11 +103,14 @@ pub(super) fn find(grid: &Grid, fringe: &[Node], tile: TileIndex, cell: f32) -> 
         let [x, height, z] = grid.position(node, cell);
         let at = ((DVec2::new(x.into(), z.into()) / f64::from(cell) + origin.as_dvec2()) * f64::from(TICKS_PER_CELL))
             .round();
-        Place { cells: origin + IVec2::from(grid.column(node).cells()), at, height }
+        Place { cells: origin + IVec2::from(grid.cells(node)), at, height }
     };
     let mut narrows = Narrows::default();
     for &node in fringe {
         let flags = grid.flags(node);
+        if is_on_wide_ground(flags) && !grid.is_on_seam(node) {
+            continue;
+        }
         if flags & flag::LINKS == 0 {
             narrows.links.push([place(node); 2]);
         }
@@ -112,7 +126,7 @@ pub(super) fn find(grid: &Grid, fringe: &[Node], tile: TileIndex, cell: f32) -> 
             }
         }
         // What meets a seam node may be a passage in the next tile.
-        if is_mouth || (grid.column(node).is_on_seam() && !wide_seam) {
+        if is_mouth || (grid.is_on_seam(node) && !wide_seam) {
             for way in Way::ALL.into_iter().filter(|way| flags & way.bit(flag::CELLS) != 0) {
                 let diagonal = IVec2::from(way.offset()) + IVec2::from(way.left().offset());
                 narrows.mouths.push((place(node), place(node).at + (diagonal * TICKS_PER_CELL / 2).as_dvec2()));

@@ -24,29 +24,6 @@ impl Run {
     }
 }
 
-/// Marks every cell whose four corners are linked, and returns the nodes that are not inside four such cells.
-pub(super) fn mark_cells(grid: &mut Grid, mut nodes: Vec<Node>) -> Vec<Node> {
-    let has = |grid: &Grid, node: Node, links: u32| grid.flags(node) & (links | flag::NUDGED) == links;
-    let [plus_x, plus_z] = [Way::PLUS_X, Way::PLUS_Z].map(|way| way.bit(flag::LINKS));
-    for &node in &nodes {
-        if grid.flags(node) & Way::PLUS_X.bit(flag::CELLS) != 0 || !has(grid, node, plus_x | plus_z) {
-            continue;
-        }
-        let (along_x, along_z) = (grid.follow(node, Way::PLUS_X), grid.follow(node, Way::PLUS_Z));
-        if has(grid, along_x, plus_z) && has(grid, along_z, plus_x) {
-            let far = grid.follow(along_x, Way::PLUS_Z);
-            if has(grid, far, 0) && far == grid.follow(along_z, Way::PLUS_X) {
-                for (corner, way) in [node, along_x, far, along_z].into_iter().zip(Way::ALL) {
-                    *grid.flags_mut(corner) |= way.bit(flag::CELLS);
-                }
-            }
-        }
-    }
-    nodes.retain(|&node| grid.flags(node) & flag::CELLS != flag::CELLS);
-    nodes.sort_unstable();
-    nodes
-}
-
 /// Whether the edge that leaves a node has a cell on its left, and a wall or a cut on its right.
 #[inline]
 pub(super) fn is_outline(flags: u32, way: Way) -> bool {
@@ -70,7 +47,7 @@ pub(super) fn trace(grid: &mut Grid, start: (Node, Way), marked: &mut Vec<(Node,
         let open = has_cell_on_right([grid.flags(node), flags], way);
         match runs.last_mut() {
             Some(run) if run.way == way && run.open == open => run.length += 1,
-            _ => runs.push(Run { node, from: grid.column(node).cells().into(), way, length: 1, open, reflex: false }),
+            _ => runs.push(Run { node, from: grid.cells(node).into(), way, length: 1, open, reflex: false }),
         }
         // Turning left first keeps cells that touch only at a corner apart.
         let Some(onward) = [way.left(), way, way.right(), way.back()].into_iter().find(|&way| is_outline(flags, way))

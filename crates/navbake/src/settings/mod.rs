@@ -159,7 +159,7 @@ impl Settings {
         Self { threads, ..self }
     }
 
-    /// Calls `report` now and then during the bake.
+    /// Calls `report` now and then during the bake, from one of its threads at a time.
     #[must_use]
     pub fn on_progress(self, report: impl Fn(&Progress) + Send + Sync + 'static) -> Self {
         Self { on_progress: Some(Arc::new(report)), ..self }

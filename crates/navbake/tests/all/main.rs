@@ -23,6 +23,7 @@ mod manifest_text;
 mod max3ds;
 mod obj;
 mod own_collision;
+mod pages;
 mod plain_checker;
 mod properties;
 mod reading;

@@ -9,30 +9,27 @@ use std::ops::Range;
 use rapier3d::parry::math::Vec3;
 
 use super::banks::Ground;
-use super::bins::Bins;
-use super::bucket::lies_in;
 use super::cliffs::Cliffs;
 use super::edge::{Edge, shadow};
 use super::facet::{Extent, Facet, plan};
-use super::shared_edges::SharedEdges;
 use super::stretches::Stretches;
-use crate::Body;
+use super::surroundings::{HAIR, Surroundings, depth};
 use crate::checker::faces::{self, Place};
+use crate::checker::page::bits;
 
-/// Surfaces this many radii apart are told apart. It is well above the rounding of a level far from its origin.
-pub(super) const HAIR: f32 = 0.015;
+/// A triangle's sides, as a bit for each.
+const ALL_SIDES: u8 = 0b111;
 
-/// How far above or below the feet a brink matters: as far as the ground can rise or fall under the body.
-pub(super) fn depth(body: &Body, radius: f32) -> f32 {
-    (body.step + radius * body.gradient).min(0.95 * body.height)
-}
-
-/// The brinks of a tile's floors, each worked out when it is first needed.
+/// The brinks of a tile. Those of each side of a floor, and of each steep face, are worked out when first needed.
+#[derive(Default)]
 pub(super) struct Brinks {
-    /// For each triangle, its part of `found`.
-    known: Vec<Option<Range<u32>>>,
+    /// For each floor: the sides that may have brinks. `None` until those that other floors share are ruled out.
+    in_doubt: Vec<Option<u8>>,
+    /// For each triangle: one more than its place in `known`, or 0 if it has none yet.
+    places: Vec<u32>,
+    /// For each side of a floor, its part of `found`, if it is worked out. A steep face uses the first for its feet.
+    known: Vec<[Option<Range<u32>>; 3]>,
     found: Vec<[Vec3; 2]>,
-    shared: Option<SharedEdges>,
     /// The parts of the edge in hand that are still thought to be brinks.
     open: Stretches,
     /// The parts that have lower floor beside them, but no plain tread.
@@ -42,15 +39,6 @@ pub(super) struct Brinks {
     near: Vec<u32>,
     ground: Ground,
     cliffs: Cliffs,
-}
-
-/// What an edge is tested against.
-pub(super) struct Surroundings<'a> {
-    pub facets: &'a [Facet],
-    pub bins: &'a Bins,
-    pub body: &'a Body,
-    /// The least and greatest X and Z at which a brink can matter.
-    pub range: [f32; 2],
 }
 
 /// A floor beside an edge that is lower than it, and so may be only a ledge.
@@ -63,48 +51,72 @@ struct Lower {
 }
 
 impl Brinks {
-    pub(super) fn new(facets: usize) -> Self {
-        Self {
-            known: vec![None; facets],
-            found: Vec::new(),
-            shared: None,
-            open: Stretches::default(),
-            near: Vec::new(),
-            doubtful: Stretches::default(),
-            lower: Vec::new(),
-            ground: Ground::default(),
-            cliffs: Cliffs::default(),
-        }
+    /// The sides of a floor that are not known to be free of brinks.
+    #[inline(always)]
+    pub(super) fn sides_in_doubt(&mut self, floor: u32, around: &Surroundings) -> impl Iterator<Item = usize> + use<> {
+        let known = self.in_doubt.get(floor as usize).copied().flatten();
+        bits(known.unwrap_or_else(|| self.rule_out_shared_sides(floor, around)).into()).map(|side| side % 3)
     }
 
-    /// A floor's brinks, if they are already worked out.
+    #[inline(never)]
+    fn rule_out_shared_sides(&mut self, floor: u32, around: &Surroundings) -> u8 {
+        let [a, b, c] = around.shared_edges.of(around.facet(floor)).map(u8::from);
+        self.in_doubt.resize(around.facets.len(), None);
+        *self.in_doubt[floor as usize].insert(ALL_SIDES & !(a | b << 1 | c << 2))
+    }
+
+    /// Whether a side of a floor is already worked out.
     #[inline]
-    pub(super) fn known(&self, floor: u32) -> Option<&[[Vec3; 2]]> {
-        self.known[floor as usize].as_ref().map(|range| &self.found[range.start as usize..range.end as usize])
+    pub(super) fn is_known(&self, floor: u32, side: usize) -> bool {
+        let place = self.places.get(floor as usize).and_then(|place| place.checked_sub(1));
+        place.is_some_and(|place| self.known[place as usize][side].is_some())
     }
 
     #[inline]
-    pub(super) fn of(&mut self, floor: u32, around: &Surroundings<'_>) -> &[[Vec3; 2]] {
-        if self.known[floor as usize].is_none() {
-            self.work_out(floor, around);
-        }
-        self.known(floor).unwrap_or_default()
+    pub(super) fn of_side(&mut self, floor: u32, side: usize, around: &Surroundings) -> &[[Vec3; 2]] {
+        let facet = around.facet(floor);
+        self.known_or(floor, side, around, |this| {
+            let before = this.found.len();
+            this.find(facet, facet.side(side), around);
+            if let Some(Some(sides)) = this.in_doubt.get_mut(floor as usize).filter(|_| this.found.len() == before) {
+                *sides &= !(1 << side);
+            }
+        })
     }
 
-    fn work_out(&mut self, floor: u32, around: &Surroundings<'_>) {
-        let facet = &around.facets[floor as usize];
-        let [a, b, c] = facet.corners.to_array();
-        let start = self.found.len() as u32;
-        let is_shared = self.shared.get_or_insert_with(|| SharedEdges::new(around.facets)).of(facet);
-        for (ends, _) in [[a, b], [b, c], [c, a]].into_iter().zip(is_shared).filter(|&(_, is_shared)| !is_shared) {
-            self.find(facet, ends, around);
-        }
-        self.cliffs.find_feet(facet, around, &mut self.found);
-        self.known[floor as usize] = Some(start..self.found.len() as u32);
+    /// The brinks where a steep face is a cliff that rises from a floor.
+    #[inline]
+    pub(super) fn at_foot(&mut self, face: u32, around: &Surroundings) -> &[[Vec3; 2]] {
+        self.known_or(face, 0, around, |this| this.cliffs.find_feet(around.facet(face), around, &mut this.found))
     }
 
-    fn find(&mut self, floor: &Facet, [from, to]: [Vec3; 2], around: &Surroundings<'_>) {
-        let body = around.body;
+    #[inline]
+    fn known_or(
+        &mut self,
+        triangle: u32,
+        side: usize,
+        around: &Surroundings,
+        find: impl FnOnce(&mut Self),
+    ) -> &[[Vec3; 2]] {
+        if self.places.is_empty() {
+            self.places = vec![0; around.facets.len()];
+        }
+        if self.places[triangle as usize] == 0 {
+            self.known.push(Default::default());
+            self.places[triangle as usize] = self.known.len() as u32;
+        }
+        let place = self.places[triangle as usize] as usize - 1;
+        let known = self.known[place][side].clone().unwrap_or_else(|| {
+            let start = self.found.len() as u32;
+            find(self);
+            self.known[place][side].insert(start..self.found.len() as u32).clone()
+        });
+        &self.found[known.start as usize..known.end as usize]
+    }
+
+    #[inline(never)]
+    fn find(&mut self, floor: &Facet, [from, to]: [Vec3; 2], around: &Surroundings) {
+        let body = &around.body;
         let edge = Edge::new(from, to);
         let Some(whole) = edge.part_in_range(around.range) else { return };
         let hair = HAIR * body.radius;
@@ -133,17 +145,17 @@ impl Brinks {
     }
 
     /// Closes the parts that have floor beside them which is no lower, or that are buried. Lists the lower floors.
-    fn close_beside_level_floors(&mut self, floor: &Facet, edge: &Edge, line: &Extent, around: &Surroundings<'_>) {
-        let body = around.body;
+    fn close_beside_level_floors(&mut self, floor: &Facet, edge: &Edge, line: &Extent, around: &Surroundings) {
+        let body = &around.body;
         let hair = HAIR * body.radius;
         let cover = depth(body, 2.0 * body.clearance);
         self.lower.clear();
         around.bins.gather(&line.grown(body.slot(), [body.step, cover]), true, &mut self.near);
         for &index in &self.near {
-            let other = &around.facets[index as usize];
+            let other = around.facet(index);
             let corners = edge.measure(other);
             if let Some(beside) = shadow(corners, [-body.step, body.step], [hair, body.slot()], &self.open) {
-                if corners.y.min_element() >= 0.0 || lies_in(other, floor, body.radius) {
+                if corners.y.min_element() >= 0.0 || other.lies_in(floor, body.radius) {
                     self.open.remove(Some(beside));
                 } else if self.lower.iter().all(|lower| lower.floor != index) {
                     self.lower.push(Lower { floor: index, beside, near: None, far: None });
@@ -159,13 +171,13 @@ impl Brinks {
     }
 
     /// Closes the parts below which one plane lies bare for a tread's depth, as on most stairs and kerbs.
-    fn close_beside_treads(&mut self, floor: &Facet, edge: &Edge, around: &Surroundings<'_>) {
-        let body = around.body;
+    fn close_beside_treads(&mut self, floor: &Facet, edge: &Edge, around: &Surroundings) {
+        let body = &around.body;
         let hair = HAIR * body.radius;
         let crest = faces::highest_crest(body, -floor.rise().dot(edge.outward()));
         let heights = [crest - body.step, body.step];
         for lower in &mut self.lower {
-            let corners = edge.measure(&around.facets[lower.floor as usize]);
+            let corners = edge.measure(around.facet(lower.floor));
             lower.near = shadow(corners, heights, [hair, 2.0 * hair], &self.open);
             lower.far = shadow(corners, heights, [body.tread(), body.tread() + hair], &self.open);
         }
@@ -174,9 +186,8 @@ impl Brinks {
             for outer in &self.lower {
                 let Some(far) = outer.far else { continue };
                 let both = [near[0].max(far[0]), near[1].min(far[1])];
-                let plane = &around.facets[inner.floor as usize];
-                let is_one_plane =
-                    both[0] < both[1] && lies_in(&around.facets[outer.floor as usize], plane, body.radius);
+                let plane = around.facet(inner.floor);
+                let is_one_plane = both[0] < both[1] && around.facet(outer.floor).lies_in(plane, body.radius);
                 if is_one_plane && !self.is_covered(plane, both, around) {
                     self.open.remove(Some(both));
                 }
@@ -185,15 +196,15 @@ impl Brinks {
     }
 
     /// Whether another of the lower floors may lie over a plane, beside a part of the edge.
-    fn is_covered(&self, plane: &Facet, [start, end]: [f32; 2], around: &Surroundings<'_>) -> bool {
+    fn is_covered(&self, plane: &Facet, [start, end]: [f32; 2], around: &Surroundings) -> bool {
         let is_above = |other: &Facet| plane.heights_of(other).max_element() > HAIR * around.body.radius;
         let mut beside = self.lower.iter().filter(|other| other.beside[0] < end && start < other.beside[1]);
-        beside.any(|other| is_above(&around.facets[other.floor as usize]))
+        beside.any(|other| is_above(around.facet(other.floor)))
     }
 
     /// Closes the parts beyond which steep faces and ledges make a step, or a slope that can be walked.
-    fn close_above_steps(&mut self, floor: &Facet, edge: &Edge, line: &Extent, around: &Surroundings<'_>) {
-        let body = around.body;
+    fn close_above_steps(&mut self, floor: &Facet, edge: &Edge, line: &Extent, around: &Surroundings) {
+        let body = &around.body;
         let beside_faces = self.beside_steep_faces(edge, line, around);
         if beside_faces.is_none() && self.doubtful.is_empty() {
             return;
@@ -220,13 +231,13 @@ impl Brinks {
     }
 
     /// The stretch of the edge that holds all the open parts with a steep face beside them.
-    fn beside_steep_faces(&mut self, edge: &Edge, line: &Extent, around: &Surroundings<'_>) -> Option<[f32; 2]> {
-        let body = around.body;
+    fn beside_steep_faces(&mut self, edge: &Edge, line: &Extent, around: &Surroundings) -> Option<[f32; 2]> {
+        let body = &around.body;
         if self.open.is_empty() {
             return None;
         }
         around.bins.gather(&line.grown(body.slot(), [body.step; 2]), false, &mut self.near);
-        let faces = self.near.iter().map(|&face| &around.facets[face as usize]).filter(|face| !face.is_upright());
+        let faces = self.near.iter().map(|&face| around.facet(face)).filter(|face| !face.is_upright());
         let distances = [HAIR * body.radius, body.slot()];
         let shadows =
             faces.filter_map(|face| shadow(edge.measure(face), [-body.step, body.step], distances, &self.open));

@@ -14,10 +14,10 @@
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::banks::Ground;
-use super::brinks::{HAIR, Surroundings};
 use super::edge::Edge;
 use super::facet::{Extent, Facet, Polygon, plan};
 use super::stretches::Stretches;
+use super::surroundings::{HAIR, Surroundings};
 use crate::Body;
 
 /// A face that leans back by less than this many radii in the height of a step is left to the test for walls.
@@ -26,23 +26,22 @@ const LEAST_LEAN: f32 = 0.08;
 /// Scratch memory for the search.
 #[derive(Default)]
 pub(super) struct Cliffs {
-    faces: Vec<u32>,
+    floors: Vec<u32>,
     /// The parts of the foot in hand that are still thought to be a cliff's.
     open: Stretches,
     ground: Ground,
 }
 
 impl Cliffs {
-    /// Adds the feet of the cliffs that stand on a floor, or at its edge.
-    pub(super) fn find_feet(&mut self, floor: &Facet, around: &Surroundings<'_>, found: &mut Vec<[Vec3; 2]>) {
-        let body = around.body;
+    /// Adds the lines where a face that [leans] is a cliff, and stands on a floor or at its edge.
+    pub(super) fn find_feet(&mut self, face: &Facet, around: &Surroundings, found: &mut Vec<[Vec3; 2]>) {
+        let body = &around.body;
         let hair = HAIR * body.radius;
-        around.bins.gather(&floor.extent.grown(hair, [hair, body.step]), false, &mut self.faces);
-        self.faces.retain(|&face| leans(&around.facets[face as usize], body));
-        self.faces.sort_unstable();
-        self.faces.dedup();
-        for &face in &self.faces {
-            let face = &around.facets[face as usize];
+        around.bins.gather(&face.extent.grown(hair, [body.step, hair]), true, &mut self.floors);
+        self.floors.sort_unstable();
+        self.floors.dedup();
+        for &floor in &self.floors {
+            let floor = around.facet(floor);
             let Some(foot) = foot(face, floor, around) else { continue };
             let Some(whole) = foot.part_in_range(around.range) else { continue };
             let line = Extent::around(foot.point(whole[0]), foot.point(whole[1]));
@@ -58,20 +57,20 @@ impl Cliffs {
     }
 
     /// Whether a steep face is a cliff at a place.
-    pub(super) fn is_cliff(&mut self, face: &Facet, at: Vec2, around: &Surroundings<'_>) -> bool {
+    pub(super) fn is_cliff(&mut self, face: &Facet, at: Vec2, around: &Surroundings) -> bool {
         self.ground.gather_face(face, &Extent::column(at, 0.0, [face.height(at); 2]), around);
         self.ground.is_bare_cliff(face, at, around)
     }
 }
 
 #[inline]
-fn leans(face: &Facet, body: &Body) -> bool {
+pub(super) fn leans(face: &Facet, body: &Body) -> bool {
     !face.is_upright() && body.step * face.normal.y > LEAST_LEAN * body.radius
 }
 
 /// The lowest side of what a face shows above a floor, as far as that is on the floor and within a step of it.
 /// The face is on its left.
-fn foot(face: &Facet, floor: &Facet, around: &Surroundings<'_>) -> Option<Edge> {
+fn foot(face: &Facet, floor: &Facet, around: &Surroundings) -> Option<Edge> {
     let hair = HAIR * around.body.radius;
     let above = |point: Vec3| (floor.normal.dot(point) - floor.offset) / floor.normal.y;
     if floor.heights_of(face).max_element() <= 2.0 * hair {

@@ -1,6 +1,5 @@
 //! Lists the faces that a ray along an axis passes through, nearest first.
 
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::glamx::DVec3;
 use rapier3d::parry::math::Vec3;
 
@@ -9,6 +8,10 @@ use crate::Level;
 
 /// Hits within this share of the level's size of each other are at one place.
 const SAME_PLACE: f32 = 1e-6;
+
+/// A ray is first followed for this share of the level's size, and then this many times as far each time. Most end early.
+const FIRST_STRETCH: f32 = 1.0 / 32.0;
+const GROWTH: f32 = 8.0;
 
 /// The distance within which two of a level's faces coincide.
 pub(super) fn tolerance(level: &Level) -> f32 {
@@ -39,8 +42,8 @@ pub(super) struct Ray<'a> {
     /// The distance to the level's bounds.
     pub length: f32,
     tolerance: f32,
-    /// The clusters that are not yet tested, each with the distance to its box, the nearest last.
-    clusters: Vec<(f32, &'a [u32])>,
+    /// Every group of triangles whose box it enters within this distance has been tested.
+    tested: f32,
     /// The hits that are not yet given out, the nearest last.
     hits: Vec<Hit>,
 }
@@ -50,28 +53,33 @@ impl<'a> Ray<'a> {
     pub(super) fn new(level: &'a Level, from: Vec3, way: Vec3) -> Self {
         let [low, high] = level.bounds().map(Vec3::from);
         let length = (low - from).dot(way).max((high - from).dot(way));
-        let tolerance = tolerance(level);
-        let to = from + way * (length + tolerance);
-        let line = Aabb::new(from.min(to), from.max(to));
-        let entering = |around: &Aabb| (around.mins - from).dot(way).min((around.maxs - from).dot(way));
-        let mut clusters: Vec<_> =
-            level.clusters_near(&line).into_iter().map(|(run, around)| (entering(around), run)).collect();
-        clusters.sort_by(|a, b| b.0.total_cmp(&a.0));
-        Self { level, from, way, length, tolerance, clusters, hits: Vec::new() }
+        Self { level, from, way, length, tolerance: tolerance(level), tested: f32::NEG_INFINITY, hits: Vec::new() }
     }
 
-    fn test(&mut self, cluster: &[u32]) {
-        let line = Extent::around(self.from, self.from + self.way * (self.length + self.tolerance));
-        let known = self.hits.len();
-        for &triangle in cluster {
-            let corners = self.level.triangle(triangle as usize);
-            if Extent::of_triangle(corners).meets(&line) {
-                self.hits.extend(self.hit(triangle, corners));
+    /// Tests the triangles of the next stretch.
+    fn go_further(&mut self) {
+        let Self { level, from, way, .. } = *self;
+        let end = self.length + self.tolerance;
+        let start = self.tested.max(0.0);
+        let size = self.tolerance / SAME_PLACE;
+        let further = (GROWTH * start).max(FIRST_STRETCH * size).min(end);
+        let [a, b] = [start - self.tolerance, further + self.tolerance].map(|distance| from + way * distance);
+        let line = Extent::around(from, from + way * end);
+        level.each_group_near([a.min(b), a.max(b)], |group, corners| {
+            let entering = corners.map(|corner| (Vec3::from(corner) - from).dot(way));
+            let entering = entering[0].min(entering[1]);
+            if entering <= self.tested || entering > further {
+                return;
             }
-        }
-        if self.hits.len() > known {
-            self.hits.sort_by(|a, b| b.distance.total_cmp(&a.distance));
-        }
+            for &triangle in group {
+                let corners = level.triangle(triangle as usize);
+                if Extent::of_triangle(corners).meets(&line) {
+                    self.hits.extend(self.hit(triangle, corners));
+                }
+            }
+        });
+        self.tested = if further < end { further } else { f32::INFINITY };
+        self.hits.sort_unstable_by(|a, b| b.distance.total_cmp(&a.distance).then(b.triangle.cmp(&a.triangle)));
     }
 
     fn hit(&self, triangle: u32, corners: [[f32; 3]; 3]) -> Option<Hit> {
@@ -95,8 +103,8 @@ impl Iterator for Ray<'_> {
 
     fn next(&mut self) -> Option<Crossing> {
         let nearest = |hits: &[Hit]| hits.last().map_or(f32::INFINITY, |hit| hit.distance);
-        while let Some((_, cluster)) = self.clusters.pop_if(|next| next.0 <= nearest(&self.hits) + self.tolerance) {
-            self.test(cluster);
+        while self.tested < nearest(&self.hits) + self.tolerance {
+            self.go_further();
         }
         let distance = self.hits.last()?.distance;
         let mut crossing = Crossing { distance, net_backs: 0, back: None };

@@ -5,6 +5,7 @@ use rapier3d::parry::glamx::Vec4;
 use rapier3d::parry::math::{Vec2, Vec3, Vec3A};
 
 use super::corners::{Corners, next};
+use super::surroundings::HAIR;
 
 /// A point as seen from above.
 #[inline]
@@ -120,6 +121,29 @@ impl Facet {
     #[inline]
     pub(super) fn heights_of(&self, other: &Self) -> Vec4 {
         other.corners.dot(self.normal) - self.offset
+    }
+
+    /// Whether it lies in another's plane, for a body of some radius.
+    #[inline]
+    pub(super) fn lies_in(&self, plane: &Self, radius: f32) -> bool {
+        plane.heights_of(self).abs().max_element() <= HAIR * radius
+    }
+
+    /// The ends of its side number 0, 1 or 2.
+    #[inline(always)]
+    pub(super) fn side(&self, side: usize) -> [Vec3; 2] {
+        let [x, y, z] = [&self.corners.x, &self.corners.y, &self.corners.z].map(AsRef::<[f32; 4]>::as_ref);
+        [Vec3::new(x[side], y[side], z[side]), Vec3::new(x[side + 1], y[side + 1], z[side + 1])]
+    }
+
+    /// Its least and greatest [height](Self::height) over a box. It must not be upright.
+    #[inline]
+    pub(super) fn heights_over(&self, Extent { low, high }: &Extent) -> [f32; 2] {
+        let x = Vec4::new(low.x, high.x, low.x, high.x);
+        let z = Vec4::new(low.z, low.z, high.z, high.z);
+        let on_plane = (self.offset - (x * self.normal.x + z * self.normal.z)) / self.normal.y;
+        let heights = on_plane.max(Vec4::splat(self.extent.low.y)).min(Vec4::splat(self.extent.high.y));
+        [heights.min_element(), heights.max_element()]
     }
 
     /// The point nearest to `at`, seen from above, of the part between two heights, if it is within `radius`.

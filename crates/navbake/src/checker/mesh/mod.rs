@@ -1,15 +1,23 @@
-//! The default step checker. It asks rapier's bounding volume tree for each tile's triangles, then answers from those
+//! The default step checker. It asks the level for each tile's triangles, then answers from those
 //! with closed-form tests, which is many times faster than a query for each step.
 //!
 //! A body stands where there is walkable ground, or a face that is a step, under its feet and,
 //! within its radius, there is
 //! - no brink: an edge of the ground beyond which there is nothing to step onto, or the foot of a cliff, and
 //! - no obstacle: anything below its head that is more than a step above the tread in front of it.
+//!
+//! A tile is worked out in steps, and all but the first only as far as the flood asks:
+//! 1. Its triangles are sorted into [`bins`].
+//! 2. The floors over each square of nodes are rasterised into [`storeys`].
+//! 3. Masks [`settle`] most of a page's nodes as open.
+//! 4. The exact rule, in [`nearby`], decides the rest, and [`nudge`] moves a node to the middle of a tight passage.
+//!
+//! The last two work out the [`brinks`] of an edge only when a node depends on them.
 
 mod banks;
 mod bins;
 mod brinks;
-mod bucket;
+mod candidates;
 mod cliffs;
 mod corners;
 mod crossings;
@@ -17,28 +25,30 @@ mod edge;
 mod facet;
 mod lanes;
 mod nearby;
+mod nudge;
+mod packed;
+mod settle;
 mod shared_edges;
 mod solids;
 mod stand;
+mod storeys;
 mod stretches;
+mod surroundings;
 mod sweep;
+mod tile;
 mod winding;
 
-use std::ops::Range;
 use std::sync::OnceLock;
 
 use navcore::Up;
-use rapier3d::parry::bounding_volume::Aabb;
 use rapier3d::parry::math::Vec3;
-use rayon::prelude::*;
 
 use super::{Body, StepChecker, Tile, TileChecker, faces};
 use crate::Level;
 use facet::{Extent, Facet};
 use solids::{Outline, Solids};
-
-/// With more runs of triangles than this in a tile, turning them into facets is shared among threads.
-const MANY_RUNS: usize = 64;
+use surroundings::Surroundings;
+use tile::MeshTile;
 
 /// The default [`StepChecker`], for a [`Level`]. Triangles count as two-sided.
 pub struct MeshChecker<'a> {
@@ -86,32 +96,24 @@ impl<'a> MeshChecker<'a> {
         self.outlines[up as usize].get_or_init(|| Outline::new(&self.levels, up))
     }
 
-    /// The triangles of a level that bear on a tile, in the level's order and the tile's coordinates.
-    fn facets(&self, level: &Level, tile: &Tile) -> Vec<Facet> {
+    /// Adds the triangles of a level that bear on a tile, in the tile's coordinates.
+    fn add_facets(&self, level: &Level, tile: &Tile, facets: &mut Vec<Facet>) {
         let margin = Self::reach(tile);
         let (near, far) = (-margin, tile.size() + margin);
         let [a, b] =
             [[near, f32::MIN / 2.0, near], [far, f32::MAX / 2.0, far]].map(|end| Vec3::from(tile.to_game(end)));
         let least = a.min(b).max(self.window[0] - margin);
         let most = a.max(b).min(self.window[1] + margin);
-        let mut runs: Vec<_> = level.runs_near(&Aabb::new(least, most)).map(|(run, _)| run).collect();
-        runs.sort_unstable_by_key(|run| run.start);
         let wanted = Extent { low: least.into(), high: most.into() };
-        let facets_of = |runs: &[Range<usize>]| {
-            let mut facets = Vec::with_capacity(runs.iter().map(Range::len).sum());
-            for index in runs.iter().cloned().flatten() {
-                let [a, b, c] = level.triangle(index);
-                if Extent::of_triangle([a, b, c]).meets(&wanted) {
-                    let local = |corner| Vec3::from(tile.from_game(corner));
-                    facets.extend(Facet::new([local(a), local(b), local(c)], tile.body().gradient));
-                }
+        let near = level.triangles_near([least, most]);
+        facets.reserve_exact(near.len());
+        for index in near {
+            let [a, b, c] = level.triangle(index as usize);
+            if Extent::of_triangle([a, b, c]).meets(&wanted) {
+                let local = |corner| Vec3::from(tile.from_game(corner));
+                facets.extend(Facet::new([local(a), local(b), local(c)], tile.body().gradient));
             }
-            facets
-        };
-        if !tile.is_parallel || runs.len() <= MANY_RUNS {
-            return facets_of(&runs);
         }
-        runs.par_chunks(MANY_RUNS).map(facets_of).collect::<Vec<_>>().concat()
     }
 }
 
@@ -122,12 +124,17 @@ impl StepChecker for MeshChecker<'_> {
     }
 
     fn prepare<'a>(&'a self, tile: &Tile) -> Box<dyn TileChecker + 'a> {
-        let facets = self.levels.iter().map(|level| self.facets(level, tile));
-        let facets = facets.reduce(|mut all, more| {
-            all.extend(more);
-            all
-        });
-        Box::new(stand::MeshTile::new(facets.unwrap_or_default(), tile, asked(tile)))
+        let prepare = || {
+            let mut facets = Vec::new();
+            self.levels.iter().for_each(|level| self.add_facets(level, tile, &mut facets));
+            Surroundings::new(facets, tile, asked(tile))
+        };
+        // A bake of all the ground soon asks what is solid.
+        let around = match tile.is_parallel && tile.is_everywhere {
+            true => rayon::join(prepare, || self.outline(tile.up())).0,
+            false => prepare(),
+        };
+        Box::new(MeshTile::new(around, tile.size()))
     }
 
     fn solid_ahead(&self, point: [f32; 3], up: Up, adjoins: bool) -> Option<f32> {

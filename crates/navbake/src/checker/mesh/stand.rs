@@ -1,235 +1,189 @@
-//! Answers the flood's questions about one tile.
+//! Decides where the body stands: from a page's masks where those settle it, and otherwise by the exact rule.
+
+use std::sync::OnceLock;
+use std::sync::atomic::Ordering::Relaxed;
 
 use rapier3d::parry::math::{Vec2, Vec3};
 
 use super::banks::Ground;
-use super::bins::{Bins, Squares};
-use super::brinks::{Brinks, HAIR, Surroundings, depth};
-use super::bucket::{Buckets, crosses, lies_in};
-use super::facet::{Facet, plan};
-use super::lanes::Lanes;
+use super::brinks::Brinks;
+use super::candidates::Candidates;
+use super::facet::{Extent, plan};
 use super::nearby::{Hit, Nearby};
-use super::sweep::Sweeper;
-use crate::angle;
-use crate::checker::{Block, faces};
-use crate::{Body, Footing, Sweep, Tile, TileChecker};
+use super::nudge;
+use super::settle::Settled;
+use super::storeys::{self, Storey, Storeys};
+use super::surroundings::Surroundings;
+use crate::Footing;
+use crate::checker::page;
 
-/// A tile that has more small triangles than this gets buckets of half the size.
-const DETAILED: usize = 2000;
 /// A step is tested at places this many radii apart, which makes the body half a percent wider than it is.
-const STRIDE: f32 = 0.2;
-/// The furthest that a node is nudged, in cells: half a diagonal, so every node along a passage can reach its middle.
-const NUDGE: f32 = 0.72;
-/// The middle is found only roughly, so a node is nudged toward one that is this many cells away.
-const MIDDLE: f32 = 0.85;
-/// Or this many in a mouth, where the far side is met aslant.
-const MOUTH_MIDDLE: f32 = 1.2;
-/// A passage with less spare width than this many cells may hold no unbroken line of nodes.
-const NARROW: f32 = 1.5;
+pub(super) const STRIDE: f32 = 0.2;
+/// The mask of a triangle that was gathered for a place, and not for a page.
+const ANYWHERE: u64 = u64::MAX;
 
-/// A hit is on a corner when the cosine between the way to it and its face's normal is below this.
-const SQUARE_ON: f32 = 0.985;
-/// From a corner, the far side of a passage is also looked for this many radians to each side.
-const GLANCE: f32 = 0.6;
-
-pub(super) struct MeshTile {
-    facets: Vec<Facet>,
-    bins: Bins,
-    buckets: Buckets,
-    brinks: Brinks,
+/// The memory that one thread works in.
+#[derive(Default)]
+pub(super) struct Scratch {
+    pub brinks: Brinks,
     ground: Ground,
-    sweeper: Sweeper,
-    /// The side of a bucket.
-    bucket_cells: u32,
-    body: Body,
-    size: f32,
-    range: [f32; 2],
+    candidates: Candidates,
+    storeys: storeys::Scratch,
+}
+
+/// One thread's way to ask about a tile.
+pub(super) struct Query<'a> {
+    pub around: &'a Surroundings,
+    /// Each square's pages, made when they are first needed.
+    pub squares: &'a [OnceLock<Storeys>],
+    pub scratch: &'a mut Scratch,
+}
+
+/// A page that is settled.
+#[derive(Clone, Copy)]
+pub(super) struct Found<'a> {
+    pub corner: [i32; 2],
+    /// Its place among the storeys of its square.
+    pub number: usize,
+    pub storey: &'a Storey,
+    pub settled: &'a Settled,
 }
 
 /// How a body fits a place.
-enum Fit {
+pub(super) enum Fit {
     NoGround,
     /// At this height, with something in the way.
     Hit(f32, Hit),
     Clear(f32),
 }
 
-impl MeshTile {
-    /// `asked` is how far outside the tile the feet may be.
-    pub(super) fn new(facets: Vec<Facet>, tile: &Tile, asked: f32) -> Self {
-        let (body, size) = (*tile.body(), tile.size());
-        // A bucket is a whole block of nodes, or a power of two times one. Each bin holds four whole buckets.
-        let cells = ((2.0 * body.radius / body.cell) as u32).max(Block::SIDE as u32).next_power_of_two();
-        let is_small =
-            |facet: &&Facet| plan(facet.extent.high - facet.extent.low).max_element() < cells as f32 * body.cell / 2.0;
-        let bucket_cells = if facets.iter().filter(is_small).count() > DETAILED { cells / 2 } else { cells };
-        let width = bucket_cells as f32 * body.cell;
-        let asked = (asked / width).ceil() * width + body.cell / 2.0;
-        let squares = [-asked, size + asked];
-        // A face is followed beyond the places that are asked about.
-        let bin_width = 2.0 * width;
-        let binned = asked + (faces::reach(&body) / bin_width).ceil() * bin_width;
-        let bins = Bins::new(&facets, Squares::new([-binned, size + binned], bin_width), body.clearance);
-        let band = (0.6 * body.step).max(0.4 * width * body.gradient).min(body.height / 2.0);
-        let buckets = Buckets::new(Squares::new(squares, width), band);
-        let brinks = Brinks::new(facets.len());
-        Self {
-            facets,
-            bins,
-            buckets,
-            brinks,
-            ground: Ground::default(),
-            sweeper: Sweeper::default(),
-            bucket_cells,
-            body,
-            size,
-            range: [squares[0] - body.clearance, squares[1] + body.clearance],
-        }
-    }
-
-    /// The number of the bucket that answers for feet near a height.
+impl<'a> Query<'a> {
     #[inline]
-    fn bucket(&mut self, at: Vec2, height: f32) -> usize {
-        let Self { facets, bins, buckets, brinks, body, range, .. } = self;
-        buckets.find(at, height, brinks, &Surroundings { facets, bins, body, range: *range })
+    pub(super) fn storeys(&mut self, square: usize) -> &'a Storeys {
+        let Self { around, scratch, .. } = self;
+        self.squares[square].get_or_init(|| Storeys::new(page::corner_of_square(square), around, &mut scratch.storeys))
     }
 
     #[inline]
-    fn nearby_in(&mut self, bucket: usize) -> Nearby<'_> {
-        let Self { facets, bins, buckets, brinks, ground, body, range, .. } = self;
-        let around = Surroundings { facets, bins, body, range: *range };
-        Nearby { bucket: &buckets.all[bucket], buckets, brinks, ground, around }
+    pub(super) fn settle(&mut self, storeys: &'a Storeys, number: usize, corner: [i32; 2]) -> Found<'a> {
+        let Scratch { brinks, candidates, .. } = self.scratch;
+        let storey = &storeys.all[number];
+        let settled =
+            storey.answers.settled.get_or_init(|| Settled::new(storey, corner, self.around, brinks, candidates));
+        Found { corner, number, storey, settled }
     }
 
+    /// The page that has the highest floor at a node, between two heights.
     #[inline]
-    fn nearby(&mut self, at: Vec2, height: f32) -> Nearby<'_> {
-        let bucket = self.bucket(at, height);
-        self.nearby_in(bucket)
+    pub(super) fn page(&mut self, cells: [i32; 2], heights: [f32; 2]) -> Option<Found<'a>> {
+        let storeys = self.storeys(page::square(cells)?);
+        let number = storeys.find(page::bit(cells), heights)?;
+        Some(self.settle(storeys, number, page::corner(cells)))
     }
 
+    /// The last node before a place, along both X and Z. It is right for any place that has a page.
     #[inline]
-    fn fit(&mut self, at: Vec2, near: f32, radius: f32) -> Fit {
-        let mut nearby = self.nearby(at, near);
-        if let Some(floor) = nearby.bucket.open_floor {
-            let floor = &nearby.around.facets[floor as usize];
-            let height = (floor.offset - plan(floor.normal).dot(at)) / floor.normal.y;
-            return if (height - near).abs() <= nearby.around.body.climb { Fit::Clear(height) } else { Fit::NoGround };
-        }
-        let hopeless = nearby.around.body.radius - NUDGE * nearby.around.body.cell;
-        match nearby.feet(at, near, radius) {
-            Some(height) => {
-                nearby.hit(at, height, [hopeless, radius]).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit))
-            }
-            None => Fit::NoGround,
-        }
+    pub(super) fn node_before(&self, at: Vec2) -> [i32; 2] {
+        const BEFORE_ALL_PAGES: i32 = 2 * page::SIDE;
+        (at / self.around.body.cell + BEFORE_ALL_PAGES as f32)
+            .to_array()
+            .map(|along| (along as i32).max(0) - BEFORE_ALL_PAGES)
     }
 
-    /// The middle of the passage, if the body at `at` is stopped by one side of a passage that it only just fits.
-    fn nudge(&mut self, at: Vec2, [near, height]: [f32; 2], Hit { at: hit, normal }: Hit) -> Option<Vec3> {
-        let Body { radius, cell, clearance, .. } = self.body;
-        let distance = at.distance(hit);
-        if distance <= (radius - NUDGE * cell).max(HAIR * radius) {
-            return None;
+    pub(super) fn stand(&mut self, at: Vec2, near: f32) -> Footing {
+        let body = &self.around.body;
+        let cells = self.node_before(at + body.cell / 2.0);
+        // Any lower, the feet may bridge a slot.
+        if self.place(cells) == at
+            && let Some(found) = self.page(cells, [near - body.step, near + body.climb])
+            && found.settled.floor >> page::bit(cells) & 1 != 0
+        {
+            return self.stand_on_page(found, page::bit(cells));
         }
-        let away = (at - hit) / distance;
-        let reach = (clearance + NARROW * cell).min((1.9 * radius).max(1.05 * clearance));
-        // In the mouth of a passage, the line from one jamb through the body passes the other by.
-        let is_corner = away.dot(normal).powi(2) < SQUARE_ON * SQUARE_ON * normal.length_squared();
-        let furthest = if is_corner { MOUTH_MIDDLE } else { MIDDLE } * cell;
-        [0.0, GLANCE, -GLANCE][..if is_corner { 3 } else { 1 }].iter().find_map(|&angle| {
-            let probe = hit + if angle == 0.0 { away } else { angle::direction(angle).rotate(away) } * reach;
-            let across = self.nearby(probe, height).hit(probe, height, [0.0, clearance])?.at - hit;
-            let aside = (hit + across / 2.0 - at).project_onto(across);
-            if across.dot(away) < radius || across.length() < 2.0 * radius || aside.length() > furthest {
-                return None;
-            }
-            let middle = at + aside.clamp_length_max(NUDGE * cell);
-            match self.fit(middle, near, self.body.radius_to_cover(STRIDE * radius)) {
-                Fit::Clear(height) => Some(Vec3::new(middle.x, height, middle.y)),
-                _ => None,
-            }
-        })
-    }
-}
-
-impl TileChecker for MeshTile {
-    fn stand(&mut self, [x, near, z]: [f32; 3]) -> Footing {
-        let at = Vec2::new(x, z);
-        match self.fit(at, near, self.body.clearance) {
+        match self.fit(at, near, body.clearance) {
             Fit::Clear(height) => Footing::Open(height),
-            Fit::Hit(height, hit) => {
-                self.nudge(at, [near, height], hit).map_or(Footing::Blocked, |to| Footing::Nudged(to.into()))
-            }
+            Fit::Hit(height, hit) => self.nudge(at, [near, height], hit),
             Fit::NoGround => Footing::Blocked,
         }
     }
 
-    fn step(&mut self, from: [f32; 3], to: [f32; 3]) -> bool {
-        let (from, to, stride) = (Vec3::from(from), Vec3::from(to), STRIDE * self.body.radius);
-        let (strides, radius) =
-            ((plan(to - from).length() / stride).ceil().max(1.0), self.body.radius_to_cover(stride));
+    #[inline]
+    fn place(&self, cells: [i32; 2]) -> Vec2 {
+        Vec2::from(cells.map(|along| along as f32 * self.around.body.cell))
+    }
+
+    /// The node must have the page's floor.
+    #[inline]
+    pub(super) fn stand_on_page(&mut self, found: Found<'a>, bit: usize) -> Footing {
+        let height = found.storey.heights[bit];
+        let blocked = &found.storey.answers.blocked;
+        if blocked.load(Relaxed) >> bit & 1 != 0 {
+            return Footing::Blocked;
+        }
+        let Some(hit) = self.hit_on_page(found, bit) else { return Footing::Open(height) };
+        let footing = self.nudge(self.place(page::cells(found.corner, bit)), [height; 2], hit);
+        if footing == Footing::Blocked {
+            blocked.fetch_or(1 << bit, Relaxed);
+        }
+        footing
+    }
+
+    /// What is in the body's way at a node that has the page's floor.
+    #[inline]
+    pub(super) fn hit_on_page(&mut self, Found { corner, storey, settled, .. }: Found<'a>, bit: usize) -> Option<Hit> {
+        let node = 1 << bit;
+        if (settled.open | storey.answers.open.load(Relaxed)) & node != 0 {
+            return None;
+        }
+        let at = self.place(page::cells(corner, bit));
+        let around = self.around;
+        let Scratch { brinks, ground, .. } = self.scratch;
+        let mut nearby = Nearby { candidates: &settled.candidates, node, brinks, ground, around };
+        let hit = nearby.hit(at, storey.heights[bit], [nudge::hopeless(&around.body), around.body.clearance]);
+        if hit.is_none() {
+            storey.answers.open.fetch_or(node, Relaxed);
+        }
+        hit
+    }
+
+    /// The exact rule, for feet that are anywhere in a box.
+    pub(super) fn nearby(&mut self, feet: &Extent) -> Nearby<'_> {
+        let Scratch { brinks, ground, candidates, .. } = self.scratch;
+        candidates.gather(feet, self.around, |_| ANYWHERE);
+        Nearby { candidates, node: ANYWHERE, brinks, ground, around: self.around }
+    }
+
+    pub(super) fn fit(&mut self, at: Vec2, near: f32, radius: f32) -> Fit {
+        let body = &self.around.body;
+        let mut nearby = self.nearby(&Extent::column(at, 0.0, [near - body.climb, near + body.climb]));
+        let Some(height) = nearby.feet(at, near, radius) else { return Fit::NoGround };
+        nearby.hit(at, height, [nudge::hopeless(body), radius]).map_or(Fit::Clear(height), |hit| Fit::Hit(height, hit))
+    }
+
+    pub(super) fn step(&mut self, from: Vec3, to: Vec3) -> bool {
+        /// The triangles are gathered once for this many strides.
+        const STRIDES_AT_ONCE: u32 = 8;
+        let body = &self.around.body;
+        let stride = STRIDE * body.radius;
+        let strides = (plan(to - from).length() / stride).ceil().max(1.0) as u32;
+        let radius = body.radius_to_cover(stride);
+        let place = |count: u32| from.lerp(to, count.min(strides) as f32 / strides as f32);
         let mut height = from.y;
-        for count in 0..=strides as u32 {
-            match self.fit(plan(from.lerp(to, count as f32 / strides)), height, radius) {
-                Fit::Clear(next) => height = next,
-                _ => return false,
+        let mut count = 0;
+        while count <= strides {
+            let last = (count + STRIDES_AT_ONCE).min(strides);
+            let level = height;
+            let line = Extent::around(place(count).with_y(level), place(last).with_y(level));
+            let mut nearby = self.nearby(&line.grown(0.0, [2.0 * body.climb; 2]));
+            while count <= last && (height - level).abs() <= body.climb {
+                let at = plan(place(count));
+                match nearby.feet(at, height, radius) {
+                    Some(next) if nearby.hit(at, next, [radius; 2]).is_none() => height = next,
+                    _ => return false,
+                }
+                count += 1;
             }
         }
-        (height - to.y).abs() <= self.body.climb
-    }
-
-    fn floors(&mut self, at: [f32; 2], heights: &mut Vec<f32>) {
-        self.floors_between(at, [f32::MIN, f32::MAX], heights);
-    }
-
-    fn floors_between(&mut self, at: [f32; 2], window: [f32; 2], heights: &mut Vec<f32>) {
-        let at = Vec2::from(at);
-        self.bins.each_floor_at(at, window, |index| {
-            let floor = &self.facets[index as usize];
-            if floor.covers(at, 0.0) {
-                heights.push(floor.height(at));
-            }
-        });
-    }
-
-    fn open_block(&mut self, cells: [i32; 2], height: f32, block: &mut Block) -> bool {
-        /// The nodes of a block's first quarter.
-        const QUARTER: u64 = 0x0F0F_0F0F;
-        let cell = self.body.cell;
-        let corner = Block::corner(cells);
-        let own = 1 << Block::bit(cells);
-        let is_quartered = self.bucket_cells < Block::SIDE as u32;
-        block.open = if is_quartered { QUARTER << Block::bit(cells.map(|along| along & !3)) } else { u64::MAX };
-        let at = Vec2::from(cells.map(|along| along as f32 * cell));
-        let bucket = self.bucket(at, height);
-        let (doubtful, of_block) = self.buckets.all[bucket].doubtful;
-        if of_block == corner && doubtful & own != 0 {
-            return false;
-        }
-        let asked = block.open;
-        let certain = Lanes::new(corner, cell).narrow_down(&mut self.nearby_in(bucket), block, cells);
-        self.buckets.all[bucket].doubtful = (asked & !certain, corner);
-        block.open & own != 0 && (block.heights[Block::bit(cells)] - height).abs() <= HAIR * self.body.radius
-    }
-
-    fn is_clear(&mut self, sweep: &Sweep) -> bool {
-        self.sweeper.is_clear(sweep, &self.facets, &self.bins)
-    }
-
-    fn plane(&mut self, on: [f32; 3]) -> Option<[f32; 2]> {
-        let plane = self.nearby(plan(on), on[1]).bucket.open_floor?;
-        let Self { facets, bins, brinks, body, size, range, .. } = self;
-        let (plane, centre) = (&facets[plane as usize], Vec2::splat(*size / 2.0));
-        let reach = *size / 2.0 + body.cell + body.clearance;
-        let clear = depth(body, body.clearance) + body.clearance * body.gradient + body.climb;
-        let is_apart = |facet: &Facet| {
-            let heights = plane.heights_of(facet) / plane.normal.y;
-            heights.max_element() < -clear || heights.min_element() > body.height + clear
-        };
-        let near = || (0..).zip(facets.iter()).filter(|(_, facet)| facet.covers(centre, reach) && !is_apart(facet));
-        let around = Surroundings { facets, bins, body, range: *range };
-        let is_plain = near().all(|(_, facet)| facet.is_floor && lies_in(facet, plane, body.radius))
-            && !near().any(|(index, _)| brinks.of(index, &around).iter().any(|brink| crosses(brink, centre, reach)));
-        is_plain.then(|| plane.rise().into())
+        (height - to.y).abs() <= body.climb
     }
 }

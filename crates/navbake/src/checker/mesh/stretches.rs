@@ -36,13 +36,21 @@ impl Stretches {
         let mut index = 0;
         while let Some(&[from, to]) = self.parts.get(index) {
             if start < to && end > from {
-                let rest = [[from, start], [end, to]].into_iter().filter(|part| part[0] < part[1]);
-                let count = rest.clone().count();
-                self.parts.splice(index..=index, rest);
-                index += count;
-            } else {
-                index += 1;
+                match (from < start, end < to) {
+                    (true, true) => {
+                        self.parts[index][1] = start;
+                        index += 1;
+                        self.parts.insert(index, [end, to]);
+                    }
+                    (true, false) => self.parts[index][1] = start,
+                    (false, true) => self.parts[index][0] = end,
+                    (false, false) => {
+                        self.parts.remove(index);
+                        continue;
+                    }
+                }
             }
+            index += 1;
         }
     }
 

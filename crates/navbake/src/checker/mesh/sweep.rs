@@ -16,7 +16,6 @@ use crate::Sweep;
 /// What is kept from one sweep to the next.
 #[derive(Default)]
 pub(super) struct Sweeper {
-    near: Vec<u32>,
     /// The last two triangles that stopped a sweep. Sweeps come in fans and rows, and most meet the same wall.
     blockers: [u32; 2],
 }
@@ -28,14 +27,14 @@ impl Sweeper {
         if blockers.any(|facet| facet.extent.meets(&extent) && touches(sweep, facet)) {
             return false;
         }
-        for floors in [false, true] {
-            bins.gather(&extent, floors, &mut self.near);
-            if let Some(&blocker) = self.near.iter().find(|&&index| touches(sweep, &facets[index as usize])) {
-                self.blockers = [blocker, self.blockers[0]];
-                return false;
+        let mut stops = |index: u32| {
+            let is_blocker = touches(sweep, &facets[index as usize]);
+            if is_blocker {
+                self.blockers = [index, self.blockers[0]];
             }
-        }
-        true
+            is_blocker
+        };
+        ![false, true].into_iter().any(|floors| bins.any(&extent, floors, &mut stops))
     }
 }
 
