@@ -34,6 +34,8 @@ pub(super) struct Brinks {
     open: Stretches,
     /// The parts that have lower floor beside them, but no plain tread.
     doubtful: Stretches,
+    /// The parts that no low ceiling is over.
+    unroofed: Stretches,
     lower: Vec<Lower>,
     /// The triangles around the edge in hand.
     near: Vec<u32>,
@@ -123,6 +125,7 @@ impl Brinks {
         let nearly_whole = whole[1] - whole[0] - hair;
         let line = Extent::around(edge.point(whole[0]), edge.point(whole[1]));
         self.open.reset(&[whole]);
+        self.unroofed.reset(&[whole]);
         self.close_beside_level_floors(floor, &edge, &line, around);
         if !self.open.is_empty() {
             self.close_beside_treads(floor, &edge, around);
@@ -136,12 +139,23 @@ impl Brinks {
         for parts in [&mut self.open, &mut self.doubtful] {
             // The very tip of a floor is nothing to step onto. A short gap between two covered parts is a crack that
             // runs away from the edge.
-            parts.tidy(2.0 * hair, body.slot().min(nearly_whole));
+            let is_at_an_end = |[start, end]: [f32; 2]| start <= whole[0] || end >= whole[1];
+            parts.tidy(2.0 * hair, |part| if is_at_an_end(part) { 4.0 * hair } else { body.slot() }.min(nearly_whole));
         }
         self.close_above_steps(floor, &edge, &line, around);
         let parts = self.open.parts().iter().chain(self.doubtful.parts());
         let brinks = parts.filter(|&&[start, end]| end - start >= (2.0 * hair).min(nearly_whole));
-        self.found.extend(brinks.map(|part| part.map(|along| edge.point(along))));
+        // No feet can be on an edge that is under a low ceiling, but it is in the way of those that are a step lower.
+        let lowered = Vec3::NEG_Y * (body.step + depth(body, body.clearance));
+        for &[start, end] in brinks {
+            let mut done = start;
+            let unroofed = self.unroofed.parts().iter().filter(|part| start < part[1] && part[0] < end);
+            for [from, to] in unroofed.map(|part| [part[0].max(start), part[1].min(end)]).chain([[end; 2]]) {
+                self.found.extend((done < from).then(|| [done, from].map(|along| edge.point(along) + lowered)));
+                self.found.extend((from < to).then(|| [from, to].map(|along| edge.point(along))));
+                done = to;
+            }
+        }
     }
 
     /// Closes the parts that have floor beside them which is no lower, or that are buried. Lists the lower floors.
@@ -149,6 +163,8 @@ impl Brinks {
         let body = &around.body;
         let hair = HAIR * body.radius;
         let cover = depth(body, 2.0 * body.clearance);
+        // A floor that is further above an edge may be over the head of a body that stands beside it, lower down.
+        let lowest_ceiling = cover.min(body.step.max(body.height - depth(body, body.clearance)));
         self.lower.clear();
         around.bins.gather(&line.grown(body.slot(), [body.step, cover]), true, &mut self.near);
         for &index in &self.near {
@@ -162,8 +178,11 @@ impl Brinks {
                 }
             }
             // An edge that is buried under another floor is not one that the feet can meet. Its own slope is no cover.
-            let overhead = [hair * (1.0 + 2.0 * body.gradient), cover];
+            let overhead = [hair * (1.0 + 2.0 * body.gradient), lowest_ceiling];
             self.open.remove(shadow(corners, overhead, [-2.0 * hair, -hair], &self.open));
+            if lowest_ceiling < cover {
+                self.unroofed.remove(shadow(corners, [lowest_ceiling, cover], [-2.0 * hair, -hair], &self.open));
+            }
             if self.open.is_empty() {
                 return;
             }

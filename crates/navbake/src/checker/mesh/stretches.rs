@@ -54,14 +54,14 @@ impl Stretches {
         }
     }
 
-    /// Joins the parts that are less than `gap` apart, and then removes those that are shorter than `length`.
-    pub(super) fn tidy(&mut self, gap: f32, length: f32) {
+    /// Joins the parts that are less than `gap` apart, and then removes those that are shorter than their `least` length.
+    pub(super) fn tidy(&mut self, gap: f32, least: impl Fn([f32; 2]) -> f32) {
         self.parts.dedup_by(|after, before| {
             let is_joined = after[0] - before[1] < gap;
             before[1] = if is_joined { after[1] } else { before[1] };
             is_joined
         });
-        self.parts.retain(|&[start, end]| end - start >= length);
+        self.parts.retain(|&[start, end]| end - start >= least([start, end]));
     }
 
     /// Removes what lies in `range` and passes a test, which is made at most `spacing` apart and `inset` from the ends.
