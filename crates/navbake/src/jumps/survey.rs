@@ -16,7 +16,7 @@ const RIM: f32 = 1.6;
 const MOST_STANDS: i32 = 4;
 /// A body overlaps the middles of neighbouring squares if their side is at most this many radii.
 const BROADEST: f32 = 1.01;
-/// A floor is given up in a square once this many leaps to it have failed.
+/// A floor is given up in a square once this many leaps to it have failed, but for a leap that is shorter than them all.
 const MOST_FAILURES: u8 = 6;
 
 #[derive(Clone, Copy)]
@@ -40,6 +40,7 @@ struct Landing {
     failures: u8,
     /// Where the last of those took off. Several lines of a fan pass over one square, and would all fail alike.
     last_take_off: Option<Vec3>,
+    shortest_failure: f32,
 }
 
 struct Floor {
@@ -204,20 +205,24 @@ impl Survey {
                 && let Some(entry) = self.stand(site, square, height)?
             {
                 state = State::Unreached(self.landings.len() as u32);
-                self.landings.push(Landing { entry, failures: 0, last_take_off: None });
+                self.landings.push(Landing { entry, failures: 0, last_take_off: None, shortest_failure: f32::MAX });
             }
         }
         if let State::Unreached(number) = state {
-            let Landing { entry, failures, last_take_off } = self.landings[number as usize];
-            if failures < MOST_FAILURES && last_take_off != Some(take_off) {
-                if self.is_beside_reached(site, square, height)
-                    || can_reach(site, entry.position(site.body.cell).into())
-                {
+            let Landing { entry, failures, last_take_off, shortest_failure } = self.landings[number as usize];
+            let feet = Vec3::from(entry.position(site.body.cell));
+            let length = take_off.distance(feet);
+            if (failures < MOST_FAILURES || length < shortest_failure) && last_take_off != Some(take_off) {
+                if self.is_beside_reached(site, square, height) || can_reach(site, feet) {
                     self.entries.push(entry);
                     state = State::Reached;
                 } else {
-                    self.landings[number as usize] =
-                        Landing { entry, failures: failures + 1, last_take_off: Some(take_off) };
+                    self.landings[number as usize] = Landing {
+                        entry,
+                        failures: failures.saturating_add(1),
+                        last_take_off: Some(take_off),
+                        shortest_failure: shortest_failure.min(length),
+                    };
                 }
             }
         }
