@@ -144,6 +144,22 @@ impl Ground {
         })
     }
 
+    /// Whether the rim of a body on a bank would rest on a cliff. A wedge of steep ground is a step only near its tip.
+    pub(super) fn has_cliff_at_rim(&mut self, at: Vec2, height: f32, radius: f32, around: &Surroundings) -> bool {
+        let shins = [height, height + around.body.step];
+        (0..SPOKES).any(|spoke| {
+            let rim = at + angle::direction(TAU * spoke as f32 / SPOKES as f32) * radius;
+            let column = Extent::column(rim, 0.0, shins);
+            self.gather_in(&column, around);
+            highest(rim, shins, self.near.iter().copied(), around).is_some_and(|face| {
+                !face.is_floor && {
+                    self.gather_face(face, &column, around);
+                    self.is_bare_cliff(face, rim, around)
+                }
+            })
+        })
+    }
+
     /// The height of the ground at a place, or on both sides of a slot there, if that is within a step of `near`.
     fn height_near(&self, at: Vec2, near: f32, around: &Surroundings) -> Option<f32> {
         let body = &around.body;

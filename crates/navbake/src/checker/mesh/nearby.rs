@@ -95,7 +95,8 @@ impl<'a> Nearby<'a> {
         let body = &self.around.body;
         // So close to a floor, its brinks guard the bank too.
         let is_guarded = self.floor_beside(at, body.tread(), [height - body.step, height + body.step]).is_some();
-        (is_guarded || self.ground.surrounds(at, height, radius, self.around)).then_some(height)
+        let is_held = is_guarded || self.ground.surrounds(at, height, radius, self.around);
+        (is_held && !self.ground.has_cliff_at_rim(at, height, radius, self.around)).then_some(height)
     }
 
     /// The height of the ground at `at`, if it is a bank that is part of a step.
