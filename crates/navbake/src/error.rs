@@ -140,6 +140,14 @@ impl BakeError {
         }
     }
 
+    /// The chunk that a [rebake](crate::Rebake) needs, if it failed because that is not loaded.
+    pub fn missing_chunk(&self) -> Option<navcore::ChunkId> {
+        match self.refusal {
+            Refusal::Map(navcore::ChangeError::NotLoaded(chunk)) => Some(chunk),
+            _ => None,
+        }
+    }
+
     /// The name of the setting that is out of range, or of the place, area or portal at fault.
     pub fn name(&self) -> Option<&str> {
         match &self.refusal {

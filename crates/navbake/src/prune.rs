@@ -3,12 +3,18 @@
 use navcore::format::TICKS_PER_CELL;
 use rapier3d::parry::glamx::DVec2;
 
+use crate::Body;
 use crate::flood::Context;
 use crate::network::Network;
 use crate::sectors::TRIM;
 
 /// When baking everywhere, ground is sizeable from this many square radii: 1.4 m² for the default person.
 const SIZEABLE: f64 = 16.0;
+
+/// The same in square ticks.
+pub(crate) fn sizeable(body: &Body) -> f64 {
+    SIZEABLE * f64::from(body.radius / body.cell * TICKS_PER_CELL as f32).powi(2)
+}
 
 /// Marks what the `roots` lead to and, when baking everywhere, all sizeable ground. Slivers are left out.
 pub(crate) fn kept(network: &Network, roots: &[usize], context: &Context<'_>) -> Vec<bool> {
@@ -17,7 +23,7 @@ pub(crate) fn kept(network: &Network, roots: &[usize], context: &Context<'_>) ->
     network.leaps.iter().for_each(|leap| onward[leap.sectors[0]].push(leap.sectors[1]));
     let mut roots = roots.to_vec();
     if context.settings.everywhere {
-        let least = SIZEABLE * f64::from(context.body.radius / context.body.cell * TICKS_PER_CELL as f32).powi(2);
+        let least = sizeable(&context.body);
         let (mut seen, on_foot) = (kept.clone(), vec![Vec::new(); kept.len()]);
         for first in 0..seen.len() {
             let island = reach(network, &on_foot, &[first], &mut seen);

@@ -1,6 +1,7 @@
 //! What can go wrong when a map is opened or asked a question.
 
 use alloc::string::String;
+use alloc::vec::Vec;
 use core::fmt;
 
 use crate::ChunkId;
@@ -151,3 +152,39 @@ impl fmt::Display for BadInput {
 
 impl core::error::Error for PathError {}
 impl core::error::Error for BadInput {}
+
+/// Why a saved game was refused.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The bytes are not such a save, or are cut short or altered. The text says which part.
+    Damaged(&'static str),
+    /// It was saved by a later version of this crate.
+    TooNew,
+    /// It was saved on another bake, or on a map that has not been given.
+    OtherMap,
+    /// It holds other types than those asked for, or has them in another order.
+    OtherTypes,
+    /// A unit has factories for these actions, and no profile on its map has a builder with just those.
+    NoFactories(Vec<String>),
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Damaged(part) => write!(f, "the bytes are not a whole save of this kind: {part}"),
+            Self::TooNew => f.write_str("the game was saved by a later version of navcore"),
+            Self::OtherMap => {
+                f.write_str("the game was saved on other maps; give the same baked files, in the same order")
+            }
+            Self::OtherTypes => {
+                f.write_str("the save holds other things; load the types that were saved, in their order")
+            }
+            Self::NoFactories(actions) => {
+                write!(f, "a unit has factories for {actions:?}; give its builder to a profile with `crossing_with`")
+            }
+        }
+    }
+}
+
+impl core::error::Error for LoadError {}

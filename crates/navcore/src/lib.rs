@@ -71,10 +71,13 @@ mod agent;
 
 pub mod behaviour;
 
-pub use agent::{Blockage, Character, Follower, Navigator, Pilot, Piloted, Planner, Ticket};
+pub use agent::{
+    Blockage, Character, Follower, LoadUnits, Navigator, Pilot, Piloted, Planner, Profile, SaveUnits, Ticket,
+    UnitReader, UnitWriter, load_units, save_units,
+};
 pub use chunk_id::ChunkId;
 pub use edit::{ChangeError, ChangeId, LiveMaps, OffMeshLink, Volume};
-pub use error::{BadInput, OpenError, PathError};
+pub use error::{BadInput, LoadError, OpenError, PathError};
 pub use filter::{Filter, Stretch};
 pub use follow::{
     Advice, Approach, Cast, Crossing, CustomSegment, Edge, Event, Handling, Hint, Launch, Motor, Path, PathBuilder,

@@ -18,7 +18,7 @@
 //! Each module uses only those above it in this list, and a test holds it to that.
 //!
 //! ```text
-//! what a game gives a crowd, and hears from it                 error, event, profile, unit
+//! what a game gives a crowd, and hears from it                 error, event, unit
 //! the units that are in each custom portal                     seats
 //! the bodies that stand still                                  standing
 //! noticing a unit that gets nowhere                            headway
@@ -37,7 +37,6 @@ extern crate alloc;
 
 mod error;
 mod event;
-mod profile;
 mod unit;
 
 mod seats;
@@ -64,7 +63,6 @@ pub use crowd::Crowd;
 pub use error::CrowdError;
 pub use event::CrowdEvent;
 pub use member::Member;
-pub use navcore::Blockage;
-pub use profile::Profile;
+pub use navcore::{Blockage, Profile};
 pub use roster::MemberId;
 pub use unit::Unit;

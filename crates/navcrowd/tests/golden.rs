@@ -8,7 +8,7 @@ use navcrowd::{Crowd, MemberId, Profile, Unit};
 const ROOMS: &[u8] = include_bytes!("data/rooms.nav");
 /// A record, not a calculation. It changes only when crowds are meant to move differently.
 const HASH: u64 = 0x11FD105F379FE7B6;
-const CHANGING_HASH: u64 = 0xBA76A456CF903DEB;
+const CHANGING_HASH: u64 = 0x3AD16EEB0608B7BA;
 
 /// Two groups of 50, each sent through the door to behind where the other started.
 fn groups(map: &Map<'_>, crowd: &mut Crowd) -> Vec<MemberId> {

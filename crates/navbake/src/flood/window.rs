@@ -1,7 +1,7 @@
 //! A rectangle of the grid, through all its storeys.
 
-use navcore::format::{TICKS_PER_CELL, TILE_CELLS};
-use rapier3d::parry::glamx::{DVec2, IVec2};
+use navcore::format::{Frame, TICKS_PER_CELL, TILE_CELLS};
+use rapier3d::parry::glamx::{DVec2, IVec2, Vec3};
 
 use super::TileIndex;
 
@@ -58,6 +58,13 @@ impl Window {
 
     pub(crate) fn holds(self, ticks: DVec2) -> bool {
         self.meets([ticks; 2])
+    }
+
+    /// Its least and greatest corner in the game's axes. It has no height.
+    pub(crate) fn in_game(self, frame: Frame, cell: f32) -> [[f32; 3]; 2] {
+        let corners = self.0.map(|corner| corner.as_vec2() * cell);
+        let [a, b] = corners.map(|corner| Vec3::from(frame.to_game([corner.x, 0.0, corner.y])));
+        [a.min(b).into(), a.max(b).into()]
     }
 
     /// The first and last tile.

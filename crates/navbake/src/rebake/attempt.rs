@@ -13,7 +13,7 @@ use crate::driver::Driver;
 use crate::flood::{Context, Entry, TileIndex, Window};
 use crate::network::{Leap, Motion, Network};
 use crate::portals::{add_custom_portal, passages};
-use crate::sectors::height_tolerance;
+use crate::sectors::{Sector, height_tolerance};
 use crate::{BakeError, Baked, Level, StepChecker, prune};
 
 /// The flood goes this many cells beyond the window, so that the trimming of its own edge stays outside.
@@ -56,14 +56,16 @@ struct Spliced {
 }
 
 impl<'a> Attempt<'a> {
-    pub(super) fn run(&self, landings: &[(TileIndex, Entry)]) -> Result<Outcome, BakeError> {
+    /// `also_read` has old ground outside the window that the patch turns out to replace.
+    pub(super) fn run(&self, landings: &[(TileIndex, Entry)], also_read: &[Window]) -> Result<Outcome, BakeError> {
         let settings = self.task.settings;
         let scouted = self.window.grown(self.task.flight_cells());
         let read = scouted.grown(self.task.flight_cells() + BAND_CELLS);
         let has_end_near = |&portal: &usize| settings.portals[portal].ends.iter().any(|&end| self.is_near(end));
         let portals: Vec<usize> = (0..settings.portals.len()).filter(has_end_near).collect();
         let ends = portals.iter().flat_map(|&portal| settings.portals[portal].ends);
-        let old = Old::new(self.task, ends.clone().map(|end| self.task.window_round(end)).chain([read]))?;
+        let round_ends = ends.clone().map(|end| self.task.window_round(end));
+        let old = Old::new(self.task, round_ends.chain([read]).chain(also_read.iter().copied()).collect())?;
 
         let mut merged = MergedSectors::default();
         let pieces = merged.add(&old.network, Origin::Kept);
@@ -94,7 +96,7 @@ impl<'a> Attempt<'a> {
         driver.leap(leaps)?;
         spliced.network = driver.network;
         let stranded = self.join_portals(&mut spliced.network, &portals);
-        self.prune(&mut spliced);
+        self.prune(&mut spliced, &old.network);
         let mut shortfall = self.shortfall(&spliced, found, stranded);
         shortfall.places.extend(self.round_missed_leaps(&spliced, &dropped));
         if shortfall.sides != [[false; 2]; 2] || !shortfall.places.is_empty() || !shortfall.landings.is_empty() {
@@ -108,6 +110,10 @@ impl<'a> Attempt<'a> {
         for sector in Vec::from_iter(gained.map(|leap| leap.sectors[0]).chain(rewired)) {
             origins[sector] = Origin::Altered;
         }
+        let unread = old.replaced_unread(&origins);
+        if !unread.is_empty() {
+            return self.run(landings, &[also_read, &unread].concat());
+        }
         patch::write(self.task, &old, read, &network, &origins).map(Outcome::Done)
     }
 
@@ -116,13 +122,29 @@ impl<'a> Attempt<'a> {
         self.window.meets(self.task.window_round(point).bounds())
     }
 
-    /// Marks as gone the new sectors that neither old ground nor a seed leads to.
-    fn prune(&self, Spliced { network, origins, .. }: &mut Spliced) {
+    /// Marks as gone the new sectors that neither old ground nor a seed leads to. Old ground that the change has only cut
+    /// off stays, since a unit may be on it. What is now inside a solid does not.
+    fn prune(&self, Spliced { network, origins, .. }: &mut Spliced, old: &Network) {
+        let context = self.context(0, None, None);
         let seeds = self.task.settings.seeds.iter().filter(|&&seed| self.is_near(seed));
         let seeds = seeds.filter_map(|&seed| Some(self.locate(network, seed)?.0));
-        let roots: Vec<usize> =
+        let mut roots: Vec<usize> =
             (0..origins.len()).filter(|&sector| origins[sector] != Origin::New).chain(seeds).collect();
-        for (origin, is_kept) in origins.iter_mut().zip(prune::kept(network, &roots, &self.context(0, None, None))) {
+        let is_cut_off = |sector: &Sector| {
+            let (at, height) = (sector.middle(), sector.height(sector.middle()));
+            let local = (at / self.task.in_ticks(1.0)).as_vec2();
+            let waist = context.frame.to_game([local.x, height + context.body.height / 2.0, local.y]);
+            // The test for solids is slow, and a scrap of ground in the thick of the change is no place to leave a unit.
+            let is_scrap = sector.area() < prune::sizeable(&context.body)
+                && sector.corners.iter().all(|corner| self.task.touched.holds(corner.as_dvec2()))
+                && (self.task.heights[0] - context.body.height..self.task.heights[1]).contains(&height);
+            !is_scrap
+                && old.nearest(at, ROUNDING, height, context.body.step).is_some()
+                && context.checker.solid_ahead(waist, context.frame.up, false).is_none()
+        };
+        let reached = prune::kept(network, &roots, &context);
+        roots.extend((0..origins.len()).filter(|&sector| !reached[sector] && is_cut_off(&network.sectors[sector])));
+        for (origin, is_kept) in origins.iter_mut().zip(prune::kept(network, &roots, &context)) {
             if *origin == Origin::New && !is_kept {
                 *origin = Origin::Gone;
             }
@@ -178,7 +200,7 @@ impl<'a> Attempt<'a> {
         Context { checker: self.checkers[checker], settings, body, frame, flooded, scouted }
     }
 
-    /// Starts the flood wherever old ground led into the window, and on the old ground that a leap may have led to.
+    /// Starts the flood wherever old ground led into the window, and on all the old ground there.
     fn start(
         &self,
         flood: &mut Driver<'_>,
@@ -192,9 +214,11 @@ impl<'a> Attempt<'a> {
         if self.task.settings.everywhere {
             return flood.start_everywhere();
         }
-        let mut sectors =
-            inner.iter().map(|&piece| &merged.pieces[piece].sector).filter(|_| self.task.flight_cells() > 0);
-        sectors.try_for_each(|sector| flood.start_near(sector.middle(), sector.height(sector.middle())))
+        for sector in inner.iter().map(|&piece| &merged.pieces[piece].sector) {
+            let mut points = sector.corners.iter().map(|corner| corner.as_dvec2()).chain([sector.middle()]);
+            points.try_for_each(|at| flood.start_near(at, sector.height(at)))?;
+        }
+        Ok(())
     }
 
     /// The error is where the old ground would lose a way into the window.

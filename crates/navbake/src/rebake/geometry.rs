@@ -30,9 +30,10 @@ impl Geometry<'_> {
         landings: &[(TileIndex, Entry)],
     ) -> Result<Outcome, BakeError> {
         let run = |checkers: [&dyn StepChecker; 2], levels: Option<&[&Level]>| {
-            on_threads(task.settings, || Attempt { task, window, checkers, levels }.run(landings))
+            on_threads(task.settings, || Attempt { task, window, checkers, levels }.run(landings, &[]))
         };
-        let boxes = [BAND_CELLS, BAND_CELLS.max(task.flight_cells())].map(|cells| game_box(task, window.grown(cells)));
+        let boxes = [BAND_CELLS, BAND_CELLS.max(task.flight_cells())]
+            .map(|cells| window.grown(cells).in_game(task.frame, task.body.cell));
         let near;
         let (levels, named): (&[&Level], _) = match self {
             Self::Checker(checker) => return run([checker; 2], None),
@@ -45,13 +46,6 @@ impl Geometry<'_> {
         let [flooding, leaping] = boxes.map(|bounds| MeshChecker::within(levels, bounds, task.frame.up));
         run([&flooding, &leaping], named)
     }
-}
-
-/// The least and greatest corner of a window, in the game's axes. It has no height.
-fn game_box(task: &Task<'_>, window: Window) -> [[f32; 3]; 2] {
-    let corners = window.0.map(|corner| corner.as_vec2() * task.body.cell);
-    let [a, b] = corners.map(|corner| Vec3::from(task.frame.to_game([corner.x, 0.0, corner.y])));
-    [a.min(b).into(), a.max(b).into()]
 }
 
 /// The colliders that bear on a box, if there are any.

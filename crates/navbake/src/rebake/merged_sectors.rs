@@ -7,13 +7,13 @@ use crate::network::Network;
 use crate::sectors::{Border, Sector};
 
 #[derive(Default)]
-pub(super) struct MergedSectors {
+pub(crate) struct MergedSectors {
     pub pieces: Vec<Piece>,
     /// Only those in the lists of pieces are in use.
     pub borders: Vec<Border>,
 }
 
-pub(super) struct Piece {
+pub(crate) struct Piece {
     pub sector: Sector,
     pub areas: Vec<usize>,
     pub origin: Origin,
@@ -21,7 +21,7 @@ pub(super) struct Piece {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     /// The old sector with this number, as it was.
     Kept(usize),
     /// Some or all of it is old ground.
@@ -56,14 +56,14 @@ pub(super) fn outline(sector: &Sector) -> Vec<DVec2> {
 }
 
 /// The least and the greatest of a sector's corners that are on a line, if any is.
-pub(super) fn stretch_on(corners: &[IVec2], axis: usize, at: i32) -> Option<[IVec2; 2]> {
+pub(crate) fn stretch_on(corners: &[IVec2], axis: usize, at: i32) -> Option<[IVec2; 2]> {
     let on_line = corners.iter().filter(|corner| corner[axis] == at);
     on_line.map(|&corner| [corner; 2]).reduce(|[low, high], [corner, _]| [low.min(corner), high.max(corner)])
 }
 
 impl MergedSectors {
     /// Adds the sectors and borders of a network, and returns the numbers of its pieces.
-    pub(super) fn add(&mut self, network: &Network, origin: impl Fn(usize) -> Origin) -> std::ops::Range<usize> {
+    pub(crate) fn add(&mut self, network: &Network, origin: impl Fn(usize) -> Origin) -> std::ops::Range<usize> {
         let first = self.pieces.len();
         for (number, (sector, areas)) in network.sectors.iter().zip(&network.areas_of).enumerate() {
             self.pieces.push(Piece {
@@ -147,7 +147,7 @@ impl MergedSectors {
     }
 
     /// The pieces that are left, and for each its origin.
-    pub(super) fn into_network(self) -> (Network, Vec<Origin>) {
+    pub(crate) fn into_network(self) -> (Network, Vec<Origin>) {
         let mut network = Network::default();
         let mut origins = Vec::new();
         let mut borders: Vec<usize> = Vec::new();

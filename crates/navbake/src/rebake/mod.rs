@@ -25,6 +25,7 @@ use crate::rapier::Scene;
 use crate::{BakeError, Baked, Body, Level, MeshChecker, Settings, StepChecker, tables};
 use attempt::Outcome;
 use geometry::Geometry;
+pub(crate) use merged_sectors::{MergedSectors, Origin, stretch_on};
 pub use update::update;
 
 /// A window's sides are on every so many lines of the grid, so that rebakes near each other cut in the same places.
@@ -57,7 +58,7 @@ const GROWTH: i32 = 3;
 ///
 /// # Errors
 /// Each call fails as [`bake`](crate::bake) does. It also fails if the settings are not the map's, the box is inside
-/// out, or the ground that it needs is in a chunk that is not loaded.
+/// out, or the ground that it needs is in a [chunk that is not loaded](BakeError::missing_chunk).
 #[derive(Clone, Copy, Debug)]
 pub struct Rebake<'a> {
     maps: &'a LiveMaps,
@@ -78,6 +79,8 @@ struct Task<'a> {
     stirred: Window,
     /// The places from which a body in flight could touch the change, and a cell more.
     touched: Window,
+    /// The least and greatest local height of the change.
+    heights: [f32; 2],
 }
 
 impl<'a> Rebake<'a> {
@@ -145,7 +148,9 @@ impl<'a> Rebake<'a> {
         }
         let body = Body::new(settings);
         let nowhere = Window([IVec2::ZERO; 2]);
-        let mut task = Task { maps, map, settings, body, frame, stirred: nowhere, touched: nowhere };
+        let [first, second] = [min, max].map(|corner| frame.to_local(corner)[1]);
+        let heights = [first.min(second), first.max(second)];
+        let mut task = Task { maps, map, settings, body, frame, stirred: nowhere, touched: nowhere, heights };
         task.touched = task.window_of([min, max]).grown(task.cells(body.clearance) + 1);
         let margin = task.cells(MeshChecker::influence(&body)) + 1;
         task.stirred = task.window_of([min, max]).grown(margin);

@@ -1,9 +1,9 @@
 //! The ground that a map has round a window, as the baker holds ground.
 
-use navcore::format::{AnchorRow, Excerpt, JUMP, NONE, SpanRow};
+use navcore::format::{AnchorRow, Excerpt, JUMP, NONE, SpanRow, TICKS_PER_CELL};
 use rapier3d::parry::glamx::IVec2;
 
-use super::Task;
+use super::{Origin, Task};
 use crate::BakeError;
 use crate::error::Refusal;
 use crate::flood::Window;
@@ -15,6 +15,7 @@ pub(super) struct Old {
     pub network: Network,
     /// For each sector.
     pub anchors: Vec<AnchorRow>,
+    windows: Vec<Window>,
 }
 
 pub(super) fn ticks(window: Window) -> [[i32; 2]; 2] {
@@ -26,9 +27,9 @@ fn ends(SpanRow { start, offset }: SpanRow) -> [IVec2; 2] {
 }
 
 impl Old {
-    pub(super) fn new(task: &Task<'_>, windows: impl Iterator<Item = Window>) -> Result<Self, BakeError> {
-        let windows: Vec<_> = windows.map(ticks).collect();
-        let Excerpt { draft, anchors } = task.maps.excerpt(task.map, &windows).map_err(Refusal::Map)?;
+    pub(super) fn new(task: &Task<'_>, windows: Vec<Window>) -> Result<Self, BakeError> {
+        let boxes = Vec::from_iter(windows.iter().copied().map(ticks));
+        let Excerpt { draft, anchors } = task.maps.excerpt(task.map, &boxes).map_err(Refusal::Map)?;
         // Each name's place among the settings' areas, or among their portals.
         let place = |(name, row): &(String, navcore::format::NameRow)| {
             let found = match row.action {
@@ -72,6 +73,22 @@ impl Old {
                 areas: areas(row.zone),
             });
         }
-        Ok(Self { network, anchors })
+        Ok(Self { network, anchors, windows })
+    }
+
+    /// A window on each sector that is not kept, but of which only some portals have been read. It would lose the rest.
+    pub(super) fn replaced_unread(&self, origins: &[Origin]) -> Vec<Window> {
+        let mut is_kept = vec![false; self.anchors.len()];
+        for origin in origins {
+            if let Origin::Kept(number) = *origin {
+                is_kept[number] = true;
+            }
+        }
+        let is_read = |sector: &Sector| {
+            self.windows.iter().any(|window| window.meets(sector.bounds().map(|corner| corner.as_dvec2())))
+        };
+        let unread = self.network.sectors.iter().zip(is_kept).filter(|(sector, is_kept)| !is_kept && !is_read(sector));
+        let cells = unread.map(|(sector, _)| sector.corners[0].div_euclid(IVec2::splat(TICKS_PER_CELL)));
+        cells.map(|cell| Window([cell, cell + 1])).collect()
     }
 }

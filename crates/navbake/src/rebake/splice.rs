@@ -33,7 +33,7 @@ pub(super) struct GroundPoint {
 
 impl MergedSectors {
     /// Cuts some pieces along a window's sides, and returns those parts that are inside it.
-    pub(super) fn cut_out(&mut self, pieces: impl Iterator<Item = usize>, window: Window) -> Vec<usize> {
+    pub(crate) fn cut_out(&mut self, pieces: impl Iterator<Item = usize>, window: Window) -> Vec<usize> {
         let [low, high] = window.ticks();
         let cut = |piece: usize| {
             let sector = &self.pieces[piece].sector;

@@ -1,6 +1,6 @@
 //! Groups the sectors of each chunk into clusters: ground of one zone that is joined on foot.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use navcore::ChunkId;
 use navcore::format::{ClusterRow, Draft, DraftSector, TICKS_PER_CELL};
@@ -59,13 +59,18 @@ impl Clusters {
     }
 }
 
-/// Each set that has portals to only one other, such as the top of a crate, with that other. No way passes through it.
+/// Each set that has portals to and from only one other, such as the top of a crate, with that other. No way passes through it.
 fn dead_ends(whole: &Draft, sets: &mut Sets) -> Vec<[u32; 2]> {
-    let pairs = whole.portals.iter().map(|portal| portal.leap.sectors.map(|sector| sets.find(sector)));
-    let mut pairs: Vec<[u32; 2]> = pairs.filter(|[a, b]| a != b).flat_map(|[a, b]| [[a, b], [b, a]]).collect();
+    let mut ways = BTreeSet::new();
+    for portal in &whole.portals {
+        let [from, to] = portal.leap.sectors.map(|sector| sets.find(sector));
+        ways.extend([[from, to]].into_iter().chain(portal.border().map(|_| [to, from])).filter(|_| from != to));
+    }
+    let mut pairs: Vec<[u32; 2]> = ways.iter().flat_map(|&[a, b]| [[a, b], [b, a]]).collect();
     pairs.sort_unstable();
     pairs.dedup();
-    pairs.chunk_by(|a, b| a[0] == b[0]).filter(|own| own.len() == 1).map(|own| own[0]).collect()
+    let dead_ends = pairs.chunk_by(|a, b| a[0] == b[0]).filter(|own| own.len() == 1).map(|own| own[0]);
+    dead_ends.filter(|&[a, b]| ways.contains(&[a, b]) && ways.contains(&[b, a])).collect()
 }
 
 fn bounds(sector: &DraftSector, cell: f32) -> [[f32; 3]; 2] {

@@ -14,6 +14,14 @@ pub enum Status {
     Blocked,
 }
 
+crate::saved!(
+    enum Status {
+        Moving,
+        Arrived,
+        Blocked,
+    }
+);
+
 /// Why a unit has no way to its goal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]

@@ -1,9 +1,13 @@
 //! A unit that plans its own paths and follows them in time.
 
-use super::{Blockage, Follower, Mover, Navigator, Status};
+use alloc::vec::Vec;
+
+use super::record::Record;
+use super::{Blockage, Follower, LoadUnits, Mover, Navigator, Profile, SaveUnits, Status, UnitReader, UnitWriter};
+use crate::format::Saved;
 use crate::{
-    BadInput, ChunkId, Event, Filter, Handling, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route, Segment,
-    Target,
+    BadInput, ChunkId, Event, Filter, Handling, LoadError, Map, Path, PathBuilder, PathIterator, Planner, Pose, Route,
+    Segment, Target,
 };
 
 /// A [`Mover`] that follows [paths](Path), through jumps and custom portals.
@@ -12,6 +16,8 @@ use crate::{
 #[derive(Clone, Debug)]
 pub struct Walker {
     navigator: Navigator<PathFollower>,
+    /// Of the map that it was last on.
+    bake_id: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -26,7 +32,7 @@ impl Walker {
     /// If the point is off the map, it first walks straight on.
     pub fn new(map: &Map<'_>, position: [f32; 3], speed: f32, builder: PathBuilder) -> Result<Self, BadInput> {
         let path = PathIterator::new(Path::new(position, map.up())?, speed)?;
-        let mut walker = Self { navigator: Navigator::new(PathFollower { path, builder }) };
+        let mut walker = Self { navigator: Navigator::new(PathFollower { path, builder }), bake_id: map.bake_id() };
         walker.place(map, position)?;
         Ok(walker)
     }
@@ -39,6 +45,7 @@ impl Walker {
         let mut path = PathIterator::new(Path::new(feet, map.up())?, self.path().speed())?;
         self.path().handling().map_or(Ok(()), |handling| path.set_handling(handling))?;
         *self.path_mut() = path;
+        self.bake_id = map.bake_id();
         self.navigator.start_again();
         self.navigator.find_footing(map, &Filter::new())
     }
@@ -127,8 +134,43 @@ impl Walker {
         seconds: f32,
         on_event: impl FnMut(Event),
     ) -> Result<Pose, BadInput> {
+        self.bake_id = map.bake_id();
         self.navigator.update(map, filter, planner, seconds)?;
         self.path_mut().advance_with(seconds, on_event)
+    }
+}
+
+impl SaveUnits for Walker {
+    fn write(&self, to: &mut UnitWriter) {
+        let PathFollower { path, builder } = self.navigator.follower();
+        let record = Record::new(&self.navigator, self.bake_id, path.speed(), builder);
+        let machinery = |out: &mut Vec<u8>| {
+            path.save(out);
+            self.navigator.save(out);
+        };
+        to.add(*b"WALK", |out| (record, path.next_stop().heading, path.handling()).save(out), machinery);
+    }
+}
+
+impl LoadUnits for Walker {
+    fn read(from: &mut UnitReader<'_>, profiles: &[Profile<'_>]) -> Result<Self, LoadError> {
+        let damaged = || LoadError::Damaged("a walker");
+        let (mut record, machinery) = from.take(*b"WALK")?;
+        let (record, heading, handling): (Record, _, Option<Handling>) =
+            Saved::load(&mut record).ok_or_else(damaged)?;
+        let (map, builder) = record.find_in(profiles)?;
+        let navigator = match machinery.filter(|_| record.is_on(map)) {
+            Some(mut input) => PathIterator::load_on(&mut input, map, &builder)
+                .and_then(|path| Navigator::load(&mut input, PathFollower { path, builder })),
+            None => (|| {
+                let mut path = PathIterator::new(Path::new(record.position, map.up())?.facing(heading), record.speed)?;
+                handling.map_or(Ok(()), |handling| path.set_handling(handling))?;
+                let mut navigator = Navigator::new(PathFollower { path, builder });
+                record.order(&mut navigator).map(|()| navigator)
+            })()
+            .ok(),
+        };
+        Ok(Self { navigator: navigator.ok_or_else(damaged)?, bake_id: map.bake_id() })
     }
 }
 

@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::places::{BUDGET, loaded_ground, places_around, surroundings};
 use super::{Context, Mover, Status};
+use crate::format::Saved;
 use crate::geometry::distance;
 use crate::{BadInput, Location, Surroundings};
 
@@ -27,10 +28,26 @@ pub struct Flee {
     until_thought: f32,
 }
 
+crate::saved!(Flee { safe, choice, until_thought });
+crate::agent::saved_as_a_record!(Flee, b"FLEE", |it: &Self| Self::new(it.safe).is_ok());
+
 #[derive(Clone, Copy, Debug)]
 enum Choice {
     Stay(Status),
     Run([f32; 3]),
+}
+
+impl Saved for Choice {
+    fn save(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Stay(status) => (false, status).save(out),
+            Self::Run(point) => (true, point).save(out),
+        }
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        if bool::load(input)? { Saved::load(input).map(Self::Run) } else { Saved::load(input).map(Self::Stay) }
+    }
 }
 
 impl Flee {

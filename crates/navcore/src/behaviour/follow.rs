@@ -19,6 +19,9 @@ pub struct Follow {
     is_close: bool,
 }
 
+crate::saved!(Follow { distance, sent, is_close });
+crate::agent::saved_as_a_record!(Follow, b"FOLW", |it: &Self| Self::new(it.distance).is_ok());
+
 impl Follow {
     /// Stops within `distance` of the target, with no wall between them.
     pub fn new(distance: f32) -> Result<Self, BadInput> {

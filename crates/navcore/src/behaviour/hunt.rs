@@ -4,8 +4,9 @@ use alloc::vec::Vec;
 
 use super::places::{BUDGET, loaded_ground, places_around};
 use super::{Context, Mover, Status};
+use crate::format::Saved;
 use crate::geometry::distance;
-use crate::{BadInput, Location};
+use crate::{BadInput, LoadError, LoadUnits, Location, Profile, SaveUnits, UnitReader, UnitWriter};
 
 /// Searches: goes to where a target was last seen, then sweeps outward breadth-first, by walking distance.
 #[derive(Clone, Debug)]
@@ -17,6 +18,28 @@ pub struct Hunt {
     unseen: Option<Vec<(Location, f32)>>,
     goal: Option<[f32; 3]>,
     has_looked: bool,
+}
+
+impl SaveUnits for Hunt {
+    fn write(&self, to: &mut UnitWriter) {
+        let Self { last_seen, radius, sight, .. } = *self;
+        let machinery = |out: &mut Vec<u8>| (self.unseen.clone(), self.goal, self.has_looked).save(out);
+        to.add(*b"HUNT", |out| (last_seen, radius, sight).save(out), machinery);
+    }
+}
+
+impl LoadUnits for Hunt {
+    /// In a later version, or on another map, it begins again.
+    fn read(from: &mut UnitReader<'_>, profiles: &[Profile<'_>]) -> Result<Self, LoadError> {
+        let (mut record, machinery) = from.take(*b"HUNT")?;
+        let new =
+            Saved::load(&mut record).and_then(|(last_seen, radius, sight)| Self::new(last_seen, radius, sight).ok());
+        let new = new.ok_or(LoadError::Damaged("a hunt"))?;
+        let resumed = machinery.and_then(|mut input| Saved::load(&mut input));
+        let resumed = resumed.map(|(unseen, goal, has_looked)| Self { unseen, goal, has_looked, ..new });
+        let has_map = |(place, _): &(Location, f32)| profiles.iter().any(|it| it.map.bake_id() == place.bake_id());
+        Ok(resumed.filter(|hunt| hunt.unseen.iter().flatten().all(has_map)).unwrap_or(new))
+    }
 }
 
 impl Hunt {

@@ -12,6 +12,8 @@ pub struct Waypoint {
     wait: f32,
 }
 
+crate::saved!(Waypoint { point, wait });
+
 impl Waypoint {
     /// A point to pass, with no wait.
     pub const fn new(point: [f32; 3]) -> Self {
@@ -34,6 +36,10 @@ pub struct Patrol {
     passed: usize,
     waited: f32,
 }
+
+crate::saved!(Patrol { waypoints, turns_back, passed, waited });
+crate::agent::saved_as_a_record!(Patrol, b"PTRL", |it: &Self| Self::new(it.waypoints.clone()).is_ok()
+    && it.passed <= 2 * (it.waypoints.len() - 1));
 
 impl Patrol {
     /// A loop through waypoints. An empty list is an error.

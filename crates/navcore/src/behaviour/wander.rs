@@ -22,6 +22,9 @@ pub struct Wander {
     pause_left: f32,
 }
 
+crate::saved!(Wander { centre, radius, area, seed, longest_pause, goal, pause_left });
+crate::agent::saved_as_a_record!(Wander, b"WAND", |it: &Self| Self::around(it.centre, it.radius, 0).is_ok());
+
 impl Wander {
     /// Chooses places within a walking distance of a point. The same seed gives the same places.
     pub fn around(centre: [f32; 3], radius: f32, seed: u64) -> Result<Self, BadInput> {

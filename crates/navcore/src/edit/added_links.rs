@@ -2,29 +2,31 @@
 
 use alloc::vec::Vec;
 
-use super::OffMeshLink;
 use super::edited_map::EditedMap;
 use super::leaps::Origin;
 use super::plane::{Bounds, Point};
-use crate::format::{LeapRow, NONE, NameRow, PortalRow, SectorRow, SpanRow, Table};
+use crate::format::{LeapRow, NONE, NameRow, SectorRow, SpanRow, Table};
+use crate::geometry::LocalPoint;
 use crate::locate::SectorPoint;
+use crate::map::FarLink;
 
 /// A link as it was given, and what it is in one map.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct AddedLink {
-    handle: u32,
-    ends: [[f32; 3]; 2],
-    two_way: bool,
+    pub handle: u32,
+    pub ends: [[f32; 3]; 2],
+    pub two_way: bool,
     /// Its row of the leaps table each way, or `NONE`.
     leaps: [u32; 2],
-    /// Its row of the seams table while it leads to a chunk that is not loaded, or `NONE`.
-    seam: u32,
+    /// The ground that each end was last found on.
+    anchors: [Option<LocalPoint>; 2],
 }
 
+crate::saved!(AddedLink { handle, ends, two_way, leaps, anchors });
+
 impl EditedMap {
-    pub(super) fn put_link(&mut self, handle: u32, link: &OffMeshLink<'_>) {
-        let OffMeshLink { ends, two_way, .. } = *link;
-        self.links.push(AddedLink { handle, ends, two_way, leaps: [NONE; 2], seam: NONE });
+    pub(super) fn put_link(&mut self, handle: u32, ends: [[f32; 3]; 2], two_way: bool) {
+        self.links.push(AddedLink { handle, ends, two_way, leaps: [NONE; 2], anchors: [None; 2] });
         self.anchor_link(self.links.len() - 1);
     }
 
@@ -41,12 +43,11 @@ impl EditedMap {
         let name = self.name_of(handle);
         let NameRow { action, cost, .. } = self.store.get(Table::Names, name);
         let row = LeapRow { action: action as u16, name, cost, ..LeapRow::default() };
-        let (from, to) = match ends.map(|end| self.store.map().baked_place(end)) {
-            [Some(from), Some(to)] => (from, to),
-            [Some(from), None] => return self.leave_open(link, row, from, ends[1]),
-            [None, Some(from)] if two_way => return self.leave_open(link, row, from, ends[0]),
-            _ => return,
-        };
+        let places = ends.map(|end| self.store.map().baked_place(end));
+        for (anchor, place) in self.links[link].anchors.iter_mut().zip(places) {
+            *anchor = place.map(|place| place.point()).or(*anchor);
+        }
+        let [Some(from), Some(to)] = places else { return self.leave_open(link, row, places) };
         let mut ends = [from, to];
         for way in 0..1 + usize::from(two_way) {
             let sectors = ends.map(|end| end.sector.0);
@@ -58,13 +59,15 @@ impl EditedMap {
         }
     }
 
-    /// Lets a search know that a link leads to a chunk that is not loaded, if it does.
-    fn leave_open(&mut self, link: usize, row: LeapRow, from: SectorPoint, to: [f32; 3]) {
+    /// Lets a search know of a link whose ends are on the ground, or may be once their chunks are loaded.
+    fn leave_open(&mut self, link: usize, row: LeapRow, places: [Option<SectorPoint>; 2]) {
         let map = self.store.map();
-        let Some(chunk) = map.unloaded_at(map.frame.local(to).at) else { return };
-        let leap = LeapRow { spans: [self.point_span(from); 2], sectors: [from.sector.0, NONE], ..row };
-        let seam = PortalRow { leap, far: NONE, far_square: chunk.square(), nodes: [NONE; 2], ..PortalRow::default() };
-        self.links[link].seam = self.chunks.add_seam(&mut self.store, seam);
+        let AddedLink { handle, ends, two_way, anchors, .. } = self.links[link];
+        let given = ends.map(|end| map.frame.local(end));
+        if (0..2).all(|end| places[end].is_some() || map.unloaded_at(given[end].at).is_some()) {
+            let ends = [0, 1].map(|end| anchors[end].map_or((given[end], map.snap), |anchor| (anchor, 0.0)));
+            self.store.memory().far_links.insert(handle, FarLink { row, ends, two_way });
+        }
     }
 
     /// Takes away the leaps of the links that may end on ground within a box, and returns those links.
@@ -83,10 +86,7 @@ impl EditedMap {
 
     /// Takes away a link's leaps.
     fn lift_link(&mut self, link: usize) {
-        match core::mem::replace(&mut self.links[link].seam, NONE) {
-            NONE => {}
-            seam => self.chunks.remove_seam(&mut self.store, seam),
-        }
+        self.store.memory().far_links.remove(&self.links[link].handle);
         let leaps = core::mem::replace(&mut self.links[link].leaps, [NONE; 2]);
         for leap in leaps.into_iter().filter(|&leap| leap != NONE) {
             self.store.remove(Table::Joins, self.islands_of(self.leaps.get(leap).whole.sectors));

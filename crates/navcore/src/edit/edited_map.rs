@@ -36,7 +36,9 @@ pub(super) struct EditedMap {
     pub joined_islands: BTreeSet<[u32; 2]>,
     pub touched: Touched,
     /// By handle: the row of the names table that an area or a link holds, or `NONE` for an obstacle.
-    change_names: Vec<u32>,
+    pub change_names: Vec<u32>,
+    /// Whether its search tables are other than those of the map that it was made from.
+    pub has_own_search_tables: bool,
     /// Scratch memory.
     overlap: Overlap,
 }
@@ -80,6 +82,7 @@ impl EditedMap {
             joined_islands: BTreeSet::new(),
             touched: Touched::default(),
             change_names: Vec::new(),
+            has_own_search_tables: false,
             overlap: Overlap::default(),
             store,
         };
@@ -134,15 +137,16 @@ impl EditedMap {
     pub(super) fn put_volume(&mut self, volume: u32, solid: &Solid) {
         self.volumes.place(volume, self.name_of(volume), solid, self.store.map());
         let overlap = self.touch_overlap(volume);
-        self.volumes.list(volume, &overlap);
-        overlap.sectors.iter().for_each(|&sector| self.carver().carve(sector, volume));
+        self.volumes.list_by_jumps(volume, &overlap);
+        overlap.sectors.iter().for_each(|&sector| self.carver().add(sector, volume));
         self.overlap = overlap;
     }
 
     pub(super) fn take_volume(&mut self, volume: u32) {
+        self.forget_volumes_in(&self.volumes.get(volume).footprint.bounds.grown(self.leaps.longest_jump()));
         let overlap = self.touch_overlap(volume);
-        self.volumes.unlist(volume, &overlap);
-        overlap.sectors.iter().for_each(|&sector| self.carver().undo(sector, volume));
+        self.volumes.unlist_by_jumps(volume, &overlap);
+        overlap.sectors.iter().for_each(|&sector| self.carver().remove(sector, volume));
         self.volumes.remove(volume);
         self.overlap = overlap;
     }
@@ -152,7 +156,8 @@ impl EditedMap {
         let mut overlap = self.touch_overlap(volume);
         overlap.sectors.retain(|&sector| !self.volumes.near_sector(sector).contains(&volume));
         overlap.jumps.retain(|&jump| !self.volumes.near_jump(jump).contains(&volume));
-        self.volumes.list(volume, &overlap);
+        overlap.sectors.iter().for_each(|&sector| self.volumes.list_in(sector, volume));
+        self.volumes.list_by_jumps(volume, &overlap);
         self.overlap = overlap;
     }
 
@@ -182,7 +187,9 @@ impl EditedMap {
         let Touched { has_names, bounds } = core::mem::take(&mut self.touched);
         let Bounds { low, high } = bounds.unwrap_or_default();
         let bounds = [low, high].map(|corner| corner.local(self.store.map().tick));
+        let has_far_links = !self.store.map().memory.far_links.is_empty();
         let changes = self.store.changes();
+        changes.has_far_links = has_far_links;
         changes.recent.add(changes.version, bounds);
         changes.version = version;
         if has_names {

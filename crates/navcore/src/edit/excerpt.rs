@@ -85,14 +85,9 @@ impl EditedMap {
 
     /// Fails if any of these baked sectors has a portal to a chunk that is not loaded. They must be sorted.
     pub(super) fn check_joined(&self, sectors: &[u32]) -> Result<(), ChangeError> {
-        let leads_to_unloaded = |seam: &PortalRow| {
-            seam.far != NONE
-                && seam.near_side().is_some_and(|side| sectors.binary_search(&seam.leap.sectors[side]).is_ok())
-        };
-        match self.store.map().tables().rows(Table::Seams).find(leads_to_unloaded) {
-            Some(seam) => Err(ChangeError::NotLoaded(ChunkId::new(seam.far_square))),
-            None => Ok(()),
-        }
+        let tables = self.store.map().tables();
+        let open = tables.open_seams().find(|&(seam, side)| sectors.binary_search(&seam.leap.sectors[side]).is_ok());
+        open.map_or(Ok(()), |(seam, _)| Err(ChangeError::NotLoaded(ChunkId::new(seam.far_square))))
     }
 
     /// A copy of the baked sectors that meet some windows, with their portals and the sectors that those lead to.

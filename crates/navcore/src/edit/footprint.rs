@@ -31,6 +31,8 @@ pub(super) struct Footprint {
     pub is_obstacle: bool,
 }
 
+crate::saved!(Footprint { bounds, heights, is_obstacle });
+
 impl Footprint {
     /// Puts the outline in `lines`, in the order to cut by: the sides, opposite ones first, and then the bevels. That
     /// leaves a few large pieces round a box, and a small one at each corner.

@@ -31,15 +31,14 @@ impl LiveMaps {
         Ok(id)
     }
 
-    /// Takes a chunk out of the map of one body. Obstacles, areas and links there are kept for when it returns.
+    /// Takes a chunk out of the map of one body. The obstacles, areas, links and patches there are kept for when it
+    /// returns, and routes past it still allow for them.
     ///
-    /// Returns `false` for a chunk that a patch has changed, which stays loaded. Fails if it is not loaded.
+    /// Returns `true`, since every chunk can be unloaded. Fails if it is not loaded.
     pub fn unload(&mut self, body: usize, chunk: ChunkId) -> Result<bool, ChangeError> {
-        let has_gone = self.map_mut(body)?.unload(chunk)?;
-        if has_gone {
-            self.note_chunk(body, chunk);
-        }
-        Ok(has_gone)
+        self.map_mut(body)?.unload(chunk)?;
+        self.note_chunk(body, chunk);
+        Ok(true)
     }
 
     /// Replaces some baked ground of one body's map with a patch from `navbake::Rebake`. Obstacles, areas and links stay.
@@ -71,6 +70,7 @@ impl LiveMaps {
     pub fn set_search_tables(&mut self, body: usize, tables: SearchTables) -> Result<(), ChangeError> {
         let key = tables.fingerprint();
         self.map_mut(body)?.store.set_search_tables(tables)?;
+        self.maps[body].has_own_search_tables = true;
         self.commit_ground_change(body, key);
         Ok(())
     }

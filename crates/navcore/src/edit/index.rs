@@ -12,18 +12,24 @@ const GROUP: u32 = SECTORS_PER_GROUP as u32;
 
 #[derive(Clone, Debug)]
 pub(super) struct Index {
-    /// Every tile that has ever had ground, by z and x.
+    /// The tiles that have ground, by z and x.
     tiles: BTreeMap<[i16; 2], Tile>,
+    /// The rows of the table of tiles that none of those has.
+    free_rows: Vec<u16>,
     groups: Runs,
 }
 
+crate::saved!(Index { tiles, free_rows, groups });
+
 #[derive(Clone, Copy, Debug)]
 struct Tile {
-    /// In the table of tiles, which only grows.
+    /// In the table of tiles.
     row: u16,
     /// Its rows of the strips, unless they are still those of the file.
     groups: Run,
 }
+
+crate::saved!(Tile { row, groups });
 
 impl Index {
     pub(super) fn new(store: &mut Store) -> Self {
@@ -34,19 +40,20 @@ impl Index {
         let groups = Runs::after(tables.count(Table::Strips) as usize);
         (0..tables.sectors.len() as u32).for_each(|sector| store.push(Table::IndexSectors, sector));
         ends.into_iter().for_each(|end| store.push(Table::IndexEnds, end));
-        Self { tiles, groups }
+        Self { tiles, free_rows: Vec::new(), groups }
     }
 
-    pub(super) fn has_room_for(&self, store: &Store, tiles: impl Iterator<Item = TileRow>) -> bool {
+    pub(super) fn has_room_for(&self, tiles: impl Iterator<Item = TileRow>) -> bool {
         let new = tiles.filter(|tile| !self.tiles.contains_key(&[tile.z, tile.x])).count();
-        store.count::<TileRow>(Table::Tiles) as usize + new <= 1 << u16::BITS
+        self.tiles.len() + new <= 1 << u16::BITS
     }
 
     /// A tile's row, which is added if it is new.
     pub(super) fn row(&mut self, store: &mut Store, tile: TileRow) -> u16 {
         let known = self.tiles.entry([tile.z, tile.x]).or_insert_with(|| {
-            store.push(Table::Tiles, tile);
-            Tile { row: (store.count::<TileRow>(Table::Tiles) - 1) as u16, groups: Run::default() }
+            let row = self.free_rows.pop().unwrap_or(store.count::<TileRow>(Table::Tiles) as u16);
+            store.set(Table::Tiles, row.into(), tile);
+            Tile { row, groups: Run::default() }
         });
         known.row
     }
@@ -72,7 +79,10 @@ impl Index {
             store.delete::<TileRow>(Table::Index, place);
             store.delete::<u32>(Table::IndexEnds, place);
         }
-        if !sectors.is_empty() {
+        if sectors.is_empty() {
+            self.tiles.remove(&[tile.z, tile.x]);
+            self.free_rows.push(row);
+        } else {
             let (Ok(place) | Err(place)) = found;
             store.insert(Table::Index, place, TileRow { first_sector: first, ..tile });
             store.insert(Table::IndexEnds, place, first + sectors.len() as u32);

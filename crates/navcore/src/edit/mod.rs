@@ -2,6 +2,7 @@
 
 mod added_links;
 mod chunks;
+mod copies;
 mod edited_map;
 mod error;
 mod excerpt;
@@ -16,8 +17,11 @@ mod patch;
 mod placed_volumes;
 mod plane;
 mod pool;
+mod remembering;
 mod replace;
 mod rows;
+mod saved;
+mod stitching;
 mod volume;
 
 use alloc::vec::Vec;
@@ -66,13 +70,16 @@ pub struct LiveMaps {
     drawn: Vec<Solid>,
 }
 
-/// Stands for an obstacle, an area or a link in some [`LiveMaps`], and in the clones that are made while it is there.
+/// Stands for an obstacle, an area or a link in some [`LiveMaps`], and in the clones and saves that are made while it is
+/// there. [`save_units`](crate::save_units) stores one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ChangeId {
     slot: u32,
     /// The history when it was added, which tells it from whatever else has had its slot.
     serial: u64,
 }
+
+crate::saved!(ChangeId { slot, serial });
 
 #[derive(Clone, Copy)]
 struct Handle {
@@ -146,7 +153,7 @@ impl LiveMaps {
         let named = Named { name: link.name, action: Some(link.action), cost: link.cost, data: link.data };
         let ends = link.ends.as_flattened().iter().map(|along| along.to_bits().into());
         let id = self.open(Some(&named), ends.fold(link.two_way.into(), mix))?;
-        self.change_each(|edited| edited.put_link(id.slot, link));
+        self.change_each(|edited| edited.put_link(id.slot, link.ends, link.two_way));
         Ok(id)
     }
 

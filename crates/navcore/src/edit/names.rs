@@ -28,7 +28,9 @@ struct Zone {
     users: u32,
 }
 
-#[derive(Clone, Debug)]
+crate::saved!(Zone { hash, users });
+
+#[derive(Clone, Debug, Default)]
 pub(super) struct Names {
     /// The number of users of each row. A baked row has one that never leaves.
     users: Slab<u32>,
@@ -38,6 +40,8 @@ pub(super) struct Names {
     members: Runs,
     scratch: Vec<u32>,
 }
+
+crate::saved!(Names { users, zones, text, members, .. });
 
 impl Names {
     pub(super) fn new(store: &Store) -> Self {

@@ -7,6 +7,7 @@ use super::ChangeError;
 use super::edited_map::EditedMap;
 use super::error::require;
 use super::replace::inner_portals;
+use super::stitching::FROM_A_PATCH;
 use crate::Map;
 use crate::format::*;
 
@@ -24,9 +25,15 @@ impl EditedMap {
     pub(super) fn apply(&mut self, file: &Map<'_>) -> Result<(), ChangeError> {
         let CheckedPatch { removed, portals, kept } = self.check_patch(file)?;
         let tables = file.tables();
-        let neighbours: Vec<u32> = self.portals_of(&removed).iter().flat_map(|portal| portal.leap.sectors).collect();
-        neighbours.iter().chain(&removed).chain(kept.iter().flatten()).for_each(|&baked| self.pin(baked));
-        let islands = self.islands_for(tables.sectors.len(), &portals, &kept, &removed);
+        let old_portals = self.portals_of(&removed);
+        let neighbours = old_portals.iter().flat_map(|portal| &portal.leap.sectors);
+        neighbours.chain(&removed).chain(kept.iter().flatten()).for_each(|&baked| _ = self.patched_chunk(baked));
+        let islands = match self.store.map().tables().is_generated() {
+            true => vec![FROM_A_PATCH; tables.sectors.len()],
+            false => self.islands_for(tables.sectors.len(), &portals, &kept, &removed),
+        };
+        self.remember_replaced(&removed, &old_portals);
+        self.disown(&removed);
 
         let mut replacement = self.begin_replacing(self.bounds_of(&removed, Some(&tables)));
         self.remove_baked_sectors(&removed, &mut replacement);
@@ -36,19 +43,27 @@ impl EditedMap {
             portal.leap.sectors = portal.leap.sectors.map(|baked| kept.filter(|_| baked == NONE).unwrap_or(baked));
             self.join(&portal, &mut replacement);
             self.join_islands(&portal);
+            self.own_portal(portal);
         }
-        imported.sectors.iter().for_each(|&baked| self.pin(baked));
+        for &baked in &imported.sectors {
+            self.patched_chunk(baked).into_iter().for_each(|chunk| chunk.sectors.push(baked));
+        }
         self.end_replacing(Some(&imported), replacement);
 
+        self.note_patched(if tables.sectors.is_empty() { self.store.map().meta.bounds } else { file.meta.bounds });
+        Ok(())
+    }
+
+    /// Notes that it is patched, and has ground as far as some bounds.
+    pub(super) fn note_patched(&mut self, [least, most]: [[f32; 3]; 2]) {
         if !core::mem::replace(&mut self.store.changes().is_patched, true) {
             self.store.changes().count += 1;
         }
         let [low, high] = self.store.bounds();
-        for axis in (0..3).filter(|_| !tables.sectors.is_empty()) {
-            low[axis] = low[axis].min(file.meta.bounds[0][axis]);
-            high[axis] = high[axis].max(file.meta.bounds[1][axis]);
+        for axis in 0..3 {
+            low[axis] = low[axis].min(least[axis]);
+            high[axis] = high[axis].max(most[axis]);
         }
-        Ok(())
     }
 
     fn check_patch(&self, file: &Map<'_>) -> Result<CheckedPatch, ChangeError> {

@@ -7,7 +7,14 @@ use super::plane::{Bounds, Line};
 use super::pool::Lists;
 use super::volume::Solid;
 use crate::Map;
-use crate::format::NONE;
+use crate::format::{NONE, TILE_TICKS};
+use crate::geometry::mix;
+
+/// The lists that volumes are put in by place.
+const BUCKETS: u32 = 1024;
+/// The list after those, for the volumes that meet more than a few tiles.
+const VAST: u32 = BUCKETS;
+const FEW_TILES: u32 = 9;
 
 /// A volume's number is that of its handle.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +24,15 @@ pub(super) struct PlacedVolumes {
     placings: u64,
     /// By volume: the lines round its footprint.
     lines: Lists<Line>,
-    /// By baked sector, and by whole jump: the volumes whose bounds meet it, in their order.
+    /// By baked sector or half of one, and by whole jump: the volumes whose bounds meet it, in their order.
     by_sector: Lists<u32>,
     by_jump: Lists<u32>,
+    /// By a hash of each tile that they meet. This finds the volumes for ground that has yet to be loaded.
+    by_place: Lists<u32>,
     new_lines: Vec<Line>,
 }
+
+crate::saved!(PlacedVolumes { volumes, placings, lines, by_sector, by_jump, by_place, .. });
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct PlacedVolume {
@@ -32,6 +43,8 @@ pub(super) struct PlacedVolume {
     pub footprint: Footprint,
 }
 
+crate::saved!(PlacedVolume { name, order, footprint });
+
 /// The baked sectors and the whole jumps that a volume's bounds meet.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Overlap {
@@ -41,6 +54,7 @@ pub(super) struct Overlap {
 
 impl PlacedVolumes {
     pub(super) fn reserve(&mut self, sectors: usize, leaps: usize) {
+        self.by_place.reserve(VAST as usize + 1);
         self.by_sector.reserve(sectors);
         self.by_jump.reserve(leaps);
     }
@@ -63,35 +77,47 @@ impl PlacedVolumes {
 
     /// Those whose bounds meet a box, in their order.
     pub(super) fn meeting(&self, bounds: &Bounds) -> Vec<u32> {
-        let meets = |volume: &PlacedVolume| volume.order != 0 && volume.footprint.bounds.meets(bounds);
-        let mut found: Vec<u32> = (0..self.volumes.len() as u32).filter(|&volume| meets(self.get(volume))).collect();
+        let all = || Vec::from_iter((0..self.volumes.len() as u32).filter(|&volume| self.get(volume).order != 0));
+        let mut found = buckets(bounds, BUCKETS).map_or_else(all, |buckets| {
+            buckets.chain([VAST]).flat_map(|bucket| self.by_place.get(bucket)).copied().collect()
+        });
+        found.retain(|&volume| self.get(volume).footprint.bounds.meets(bounds));
         found.sort_unstable_by_key(|&volume| self.get(volume).order);
+        found.dedup();
         found
     }
 
-    /// Gives a volume its footprint, and the last place in the order. It must then be [listed](Self::list).
+    /// Gives a volume its footprint, and the last place in the order. It must then be listed by its sectors and jumps.
     pub(super) fn place(&mut self, volume: u32, name: u32, solid: &Solid, map: &Map<'_>) {
         self.placings += 1;
         let footprint = Footprint::new(solid, name == NONE, map, &mut self.new_lines);
         self.lines.set(volume, &self.new_lines);
         self.volumes.resize(self.volumes.len().max(volume as usize + 1), PlacedVolume::default());
         self.volumes[volume as usize] = PlacedVolume { name, order: self.placings, footprint };
+        own_buckets(&footprint.bounds).for_each(|bucket| self.by_place.push(bucket, volume));
     }
 
     /// Takes out a volume that is in no list, and whose cuts are undone.
     pub(super) fn remove(&mut self, volume: u32) {
+        own_buckets(&self.get(volume).footprint.bounds).for_each(|bucket| self.by_place.remove(bucket, volume));
         self.lines.clear(volume);
         self.volumes[volume as usize].order = 0;
     }
 
-    /// Puts a volume last in the lists of what it overlaps.
-    pub(super) fn list(&mut self, volume: u32, overlap: &Overlap) {
-        overlap.sectors.iter().for_each(|&sector| self.by_sector.push(sector, volume));
+    /// Puts a volume last in the list of a [cell](super::mesh).
+    pub(super) fn list_in(&mut self, cell: u32, volume: u32) {
+        self.by_sector.push(cell, volume);
+    }
+
+    pub(super) fn unlist_in(&mut self, cell: u32, volume: u32) {
+        self.by_sector.remove(cell, volume);
+    }
+
+    pub(super) fn list_by_jumps(&mut self, volume: u32, overlap: &Overlap) {
         overlap.jumps.iter().for_each(|&jump| self.by_jump.push(jump, volume));
     }
 
-    pub(super) fn unlist(&mut self, volume: u32, overlap: &Overlap) {
-        overlap.sectors.iter().for_each(|&sector| self.by_sector.remove(sector, volume));
+    pub(super) fn unlist_by_jumps(&mut self, volume: u32, overlap: &Overlap) {
         overlap.jumps.iter().for_each(|&jump| self.by_jump.remove(jump, volume));
     }
 
@@ -102,4 +128,18 @@ impl PlacedVolumes {
     pub(super) fn forget_jump(&mut self, leap: u32) {
         self.by_jump.clear(leap);
     }
+}
+
+/// The bucket of each tile that a box meets, unless there are more than `most`.
+fn buckets(bounds: &Bounds, most: u32) -> Option<impl Iterator<Item = u32> + use<>> {
+    let [low, high] =
+        [bounds.low, bounds.high].map(|corner| corner.rounded().map(|ticks| ticks.div_euclid(TILE_TICKS)));
+    let count = i64::from(high[0] - low[0] + 1) * i64::from(high[1] - low[1] + 1);
+    let tiles = (low[1]..=high[1]).flat_map(move |z| (low[0]..=high[0]).map(move |x| mix(mix(0, x as u64), z as u64)));
+    (count <= most.into()).then(|| tiles.map(|hash| (hash >> 32) as u32 % BUCKETS))
+}
+
+fn own_buckets(bounds: &Bounds) -> impl Iterator<Item = u32> + use<> {
+    let buckets = buckets(bounds, FEW_TILES);
+    buckets.is_none().then_some(VAST).into_iter().chain(buckets.into_iter().flatten())
 }

@@ -13,6 +13,8 @@ pub(super) struct Point {
     pub z: f64,
 }
 
+crate::saved!(Point { x, z });
+
 /// A line with an inside and an outside.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Line {
@@ -21,11 +23,15 @@ pub(super) struct Line {
     pub offset: f64,
 }
 
+crate::saved!(Line { normal, offset });
+
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Bounds {
     pub low: Point,
     pub high: Point,
 }
+
+crate::saved!(Bounds { low, high });
 
 impl Point {
     pub(super) const fn new(x: f64, z: f64) -> Self {
@@ -161,6 +167,10 @@ impl Bounds {
         let [least_x, most_x] = range(points.iter().map(|point| point.x));
         let [least_z, most_z] = range(points.iter().map(|point| point.z));
         Self { low: Point::new(least_x, least_z), high: Point::new(most_x, most_z) }
+    }
+
+    pub(super) fn longer_side(&self) -> f64 {
+        (self.high.x - self.low.x).max(self.high.z - self.low.z)
     }
 
     pub(super) fn grown(self, by: f64) -> Self {

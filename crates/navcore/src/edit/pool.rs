@@ -3,12 +3,16 @@
 use alloc::vec::Vec;
 use core::ops::{Index, IndexMut, Range};
 
+use crate::format::Saved;
+
 /// Items that keep their numbers.
 #[derive(Clone, Debug)]
 pub(super) struct Slab<T> {
     items: Vec<T>,
     free: Vec<u32>,
 }
+
+crate::saved!(Slab<T> { items, free });
 
 impl<T> Slab<T> {
     pub(super) fn new(items: Vec<T>) -> Self {
@@ -36,6 +40,11 @@ impl<T> Slab<T> {
     /// With the items that have been removed.
     pub(super) fn slots(&self) -> &[T] {
         &self.items
+    }
+
+    /// The numbers of those.
+    pub(super) fn free(&self) -> &[u32] {
+        &self.free
     }
 
     pub(super) fn len(&self) -> usize {
@@ -71,6 +80,8 @@ pub(super) struct Run {
     pub length: u32,
 }
 
+crate::saved!(Run { start, length });
+
 impl Run {
     pub(super) fn range(self) -> Range<usize> {
         self.start as usize..(self.start + self.length) as usize
@@ -82,6 +93,16 @@ impl Run {
 pub(super) struct Runs {
     free: [Vec<u32>; u32::BITS as usize],
     end: u32,
+}
+
+impl Saved for Runs {
+    fn save(&self, out: &mut Vec<u8>) {
+        (self.free.to_vec(), self.end).save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        Some(Self { free: Vec::load(input)?.try_into().ok()?, end: Saved::load(input)? })
+    }
 }
 
 impl Runs {
@@ -120,6 +141,8 @@ pub(super) struct Lists<T> {
     items: Vec<T>,
     runs: Runs,
 }
+
+crate::saved!(Lists<T> { lists, items, runs });
 
 impl<T: Copy + Default> Lists<T> {
     /// Makes room to know some lists, so that it need not be made when one is first used.

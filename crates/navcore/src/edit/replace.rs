@@ -73,7 +73,7 @@ impl EditedMap {
                 && (0.0..1.0).contains(&seam.step_off);
             require(sound, "a seam")?;
         }
-        if !self.index.has_room_for(&self.store, tables.rows(Table::Tiles)) {
+        if !self.index.has_room_for(tables.rows(Table::Tiles)) {
             return Err(ChangeError::Full("tiles"));
         }
         self.names.check_room(&self.store, &tables)?;
@@ -198,7 +198,7 @@ impl EditedMap {
             near.iter().for_each(|&volume| self.list_volume(volume));
             replacement.made_whole.extend(imported.sectors.iter().filter(|_| !near.is_empty()));
         }
-        replacement.made_whole.into_iter().for_each(|baked| self.carver().carve_all(baked));
+        replacement.made_whole.into_iter().for_each(|baked| self.carver().cut_afresh(baked));
         replacement.links.into_iter().for_each(|link| self.anchor_link(link));
         imported
             .iter()

@@ -16,7 +16,7 @@ const MOST_CORNERS: usize = u8::MAX as usize;
 /// The shape of a flat rectangle, which all such sectors share.
 const FLAT_RECTANGLE: [u8; 2] = [0, 0];
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct RowWriter {
     /// By sector id.
     sectors: Vec<WrittenSector>,
@@ -28,6 +28,8 @@ pub(super) struct RowWriter {
     scratch: Scratch,
 }
 
+crate::saved!(RowWriter { sectors, link_runs, shape_runs, flat_shape, .. });
+
 #[derive(Clone, Copy, Default)]
 struct WrittenSector {
     /// Its links in the file that the map was made from.
@@ -38,6 +40,8 @@ struct WrittenSector {
     /// The stamp that it has while it is a leaf.
     stamp: Stamp,
 }
+
+crate::saved!(WrittenSector { original_links, links, shape, stamp });
 
 #[derive(Clone, Default)]
 struct Scratch {

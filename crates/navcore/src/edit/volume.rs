@@ -4,6 +4,7 @@ use alloc::vec::Vec;
 
 use super::ChangeError;
 use super::plane::{Point, range};
+use crate::format::Saved;
 use crate::geometry::{Vec2, circle, hull, mix};
 use crate::{BadInput, Map, Target, Up};
 
@@ -75,6 +76,24 @@ pub(super) struct Solid {
     pub heights: [f64; 2],
     /// The corners as they were given.
     given: Vec<Point>,
+}
+
+impl Saved for Solid {
+    fn save(&self, out: &mut Vec<u8>) {
+        (self.corners.clone(), self.radius, self.heights).save(out);
+    }
+
+    /// `None` for one that no volume could have given.
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        let (corners, radius, heights): (Vec<Point>, f64, [f64; 2]) = Saved::load(input)?;
+        let mut solid = Self { given: corners.clone(), corners: Vec::new(), radius, heights };
+        let mut numbers = corners.iter().flat_map(|corner| [corner.x, corner.z]).chain(heights);
+        let is_sound = (1..=MOST_CORNERS).contains(&corners.len())
+            && numbers.all(|number| BadInput::check_place("corner", [number as f32 / 2.0; 3]).is_ok())
+            && BadInput::check_size("radius", radius as f32).is_ok()
+            && (corners.len() == 1 || solid.take_hull().is_ok());
+        is_sound.then_some(Self { corners, ..solid })
+    }
 }
 
 impl Solid {

@@ -10,6 +10,7 @@ mod steering;
 
 pub use body::{Cast, Edge};
 pub use motor::{Launch, Motor};
+pub(crate) use path::BuilderSettings;
 pub use path::{
     Approach, Crossing, CustomSegment, Event, Handling, Hint, Path, PathBuilder, PathIterator, Pose, Segment, Transit,
 };

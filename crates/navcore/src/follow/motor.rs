@@ -39,6 +39,11 @@ impl Launch {
 }
 
 impl Motor {
+    /// Fails for a loaded one that could not have been made.
+    pub(crate) fn checked(self) -> Result<Self, BadInput> {
+        Self::new(self.run_speed, self.jump_speed, self.gravity)
+    }
+
     /// `run_speed` is the most level speed, on the ground or in the air, and `jump_speed` is the most upward speed at a
     /// take-off. Fails unless all are finite and above zero, but `jump_speed` may be zero.
     pub fn new(run_speed: f32, jump_speed: f32, gravity: f32) -> Result<Self, BadInput> {

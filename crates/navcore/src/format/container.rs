@@ -52,6 +52,10 @@ pub enum Table {
     NamedNodes,
     Patch,
     Anchors,
+    /// Says that a world is generated, and how many squares it has along X and Z.
+    Grid,
+    /// The bake id of the map that a file was written from, with its changes.
+    Source,
     /// This and those after it are only in the memory of a map that can change.
     Slots,
     PortalStamps,
@@ -63,13 +67,15 @@ pub enum Table {
     IndexEnds,
     /// For each place in the strips, its sector.
     IndexSectors,
-    /// The chunks that are loaded, in order.
+    /// The squares of the chunks that are loaded, in order.
     Loaded,
+    /// For each cluster of an overview, its island.
+    ClusterIslands,
     /// Pairs of islands, where a new way leads from the first to the second.
     Joins,
 }
 
-const KNOWN: [([u8; 4], usize); 30] = [
+const KNOWN: [([u8; 4], usize); 32] = [
     (*b"META", MetaRow::BYTES),
     (*b"TILE", TileRow::BYTES),
     (*b"SECT", SectorRow::BYTES),
@@ -100,6 +106,8 @@ const KNOWN: [([u8; 4], usize); 30] = [
     (*b"PORT", 4),
     (*b"PTCH", PatchRow::BYTES),
     (*b"ANCH", AnchorRow::BYTES),
+    (*b"GRID", 4),
+    (*b"ORIG", 4),
 ];
 
 impl Table {
@@ -112,7 +120,7 @@ impl Table {
     /// The flags of its entry. A release that skipped these would fly a body through the edge of a cliff, call a
     /// small chunk damaged, leave chunks unjoined, or take a patch for a map.
     pub fn flags(self) -> u32 {
-        if matches!(self, Self::StepOffs | Self::World | Self::Sides | Self::Clusters | Self::Patch) {
+        if matches!(self, Self::StepOffs | Self::World | Self::Sides | Self::Clusters | Self::Patch | Self::Grid) {
             REQUIRED
         } else {
             0

@@ -60,6 +60,8 @@ macro_rules! rows {
         #[derive(Clone, Copy, Debug, Default, PartialEq)]
         pub struct $row { $($(#[$field_doc])* pub $field: $kind,)* }
 
+        $crate::saved!($row { $($field),* });
+
         impl Row for $row {
             const BYTES: usize = 0 $(+ <$kind>::BYTES)*;
             #[inline(always)]

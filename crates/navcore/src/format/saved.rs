@@ -1,11 +1,41 @@
 //! Writes a running state as bytes, and reads it back to the bit: little-endian fields in order, with no padding.
 
 use alloc::boxed::Box;
+use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use crate::ChunkId;
+use super::crc32;
 use crate::geometry::{Frame, LocalPoint, Span, Up, Vec2};
+use crate::{ChunkId, LoadError};
+
+/// Names the layout of all machinery. It changes with each release, and with any private field that is saved.
+pub const MACHINERY: &str = "0.1.0/7";
+
+/// The bytes of a save: a magic number, a checksum of the rest, a version, and then two parts.
+///
+/// The `record` is what the game has done and ordered, and every later version reads it. The `machinery` is the private
+/// state by which play goes on bit for bit. A version that did not write it drops it.
+pub(crate) fn seal(magic: [u8; 4], version: u32, record: Vec<u8>, machinery: Vec<u8>) -> Vec<u8> {
+    let mut rest = Vec::new();
+    (version, record, String::from(MACHINERY)).save(&mut rest);
+    rest.extend(machinery);
+    [&magic[..], &crc32(0, &rest).to_le_bytes(), &rest].concat()
+}
+
+/// The two parts of a save. The machinery is `None` if another version wrote it.
+pub(crate) fn unseal(magic: [u8; 4], version: u32, bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), LoadError> {
+    let input = &mut bytes.strip_prefix(&magic).ok_or(LoadError::Damaged("they do not start as one does"))?;
+    if u32::load(input) != Some(crc32(0, input)) {
+        return Err(LoadError::Damaged("the checksum"));
+    }
+    if u32::load(input).is_some_and(|own| own > version) {
+        return Err(LoadError::TooNew);
+    }
+    let record = usize::load(input).and_then(|length| input.split_off(..length));
+    let (record, layout) = record.zip(String::load(input)).ok_or(LoadError::Damaged("the length"))?;
+    Ok((record, (layout == MACHINERY).then_some(*input)))
+}
 
 pub trait Saved: Sized {
     fn save(&self, out: &mut Vec<u8>);
@@ -19,10 +49,10 @@ pub trait Saved: Sized {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! saved {
-    ($name:ident { $($field:ident),* $(,)? }) => { $crate::saved!(@fields $name { $($field)* }); };
+    ($name:ident $(<$item:ident>)? { $($field:ident),* $(,)? }) => { $crate::saved!(@fields $name $(<$item>)? { $($field)* }); };
     ($name:ident { $($field:ident,)* .. }) => { $crate::saved!(@fields $name { $($field)* } Self::default()); };
-    (@fields $name:ident { $($field:ident)* } $($rest:expr)?) => {
-        impl $crate::format::Saved for $name {
+    (@fields $name:ident $(<$item:ident>)? { $($field:ident)* } $($rest:expr)?) => {
+        impl $(<$item: $crate::format::Saved>)? $crate::format::Saved for $name $(<$item>)? {
             fn save(&self, out: &mut alloc::vec::Vec<u8>) {
                 $($crate::format::Saved::save(&self.$field, out);)*
             }
@@ -75,7 +105,7 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!(u8, u16, u32, u64, f32, f64);
+numbers!(u8, u16, i16, u32, i32, u64, f32, f64);
 
 saved!(ChunkId { x, z });
 saved!(Vec2 { x, z });
@@ -131,15 +161,34 @@ impl<T: Saved> Saved for Box<T> {
     }
 }
 
-impl<T: Saved> Saved for Vec<T> {
+macro_rules! lists {
+    ($($list:ident $(+ $bound:ident)?),*) => {$(
+        impl<T: Saved $(+ $bound)?> Saved for $list<T> {
+            fn save(&self, out: &mut Vec<u8>) {
+                self.len().save(out);
+                self.iter().for_each(|item| item.save(out));
+            }
+
+            /// Memory is taken as items are read, so a false length costs none.
+            fn load(input: &mut &[u8]) -> Option<Self> {
+                (0..usize::load(input)?).map(|_| T::load(input)).collect()
+            }
+        }
+    )*};
+}
+lists!(Vec, VecDeque, BTreeSet + Ord);
+
+impl<K: Saved + Ord, V: Saved> Saved for BTreeMap<K, V> {
     fn save(&self, out: &mut Vec<u8>) {
         self.len().save(out);
-        self.iter().for_each(|item| item.save(out));
+        for (key, value) in self {
+            key.save(out);
+            value.save(out);
+        }
     }
 
-    /// Memory is taken as items are read, so a false length costs none.
     fn load(input: &mut &[u8]) -> Option<Self> {
-        (0..usize::load(input)?).map(|_| T::load(input)).collect()
+        (0..usize::load(input)?).map(|_| Saved::load(input)).collect::<Option<Vec<(K, V)>>>().map(Self::from_iter)
     }
 }
 

@@ -105,13 +105,6 @@ rows! {
         /// A hash of its row and its shape.
         key: u64,
     }
-
-    /// A chunk that is in a map. No file holds it.
-    LoadedRow {
-        square: [u16; 2],
-        /// 1 if a patch has changed it, so that the overview is out of date there.
-        is_patched: u8,
-    }
 }
 
 impl WorldRow {
@@ -142,6 +135,17 @@ impl PortalRow {
     /// `None` for a leap.
     pub fn border(&self) -> Option<BorderRow> {
         (self.leap.action == WALKED).then_some(BorderRow { span: self.leap.spans[0], sectors: self.leap.sectors })
+    }
+
+    /// An opening of a generated chunk: a seam that has no number, and finds its other sector by position. In place of
+    /// nodes, it has the heights at the ends of a leap's landing.
+    pub fn opening(self, far_square: [u16; 2], heights: [f32; 2]) -> Self {
+        Self { far: NONE, far_square, nodes: heights.map(f32::to_bits), ..self }
+    }
+
+    /// `None` for a seam that is no [opening](Self::opening).
+    pub fn opening_heights(&self) -> Option<[f32; 2]> {
+        (self.far == NONE).then(|| self.nodes.map(f32::from_bits))
     }
 
     /// For a seam: the side whose sector is here.

@@ -137,6 +137,12 @@ impl Span {
         if t >= 1.0 { self.to } else { self.from + self.vector() * t }
     }
 
+    /// How far along it, from 0 to 1, it comes nearest to the line that another span lies on.
+    pub(crate) fn t_toward(self, line: Span) -> f32 {
+        let t = (line.from - self.from).cross(line.vector()) / self.vector().cross(line.vector());
+        if t > 0.0 { t.min(1.0) } else { 0.0 }
+    }
+
     /// How far along the nearest point to `point` is, from 0 to 1.
     #[inline]
     pub(crate) fn nearest_t(self, point: Vec2) -> f32 {

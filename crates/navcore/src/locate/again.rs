@@ -4,6 +4,7 @@
 //! and what it stood for is found again by position. `route/relay.rs` does the same for a whole route.
 
 use super::{IsOpen, Location, Neighbourhood, SectorPoint};
+use crate::format::NONE;
 use crate::geometry::{LocalPoint, Span};
 use crate::map::{LEVEL, Link, Stamp, Stamped, Tables};
 use crate::{BadInput, Map, PortalId, SectorId};
@@ -78,6 +79,16 @@ impl Map<'_> {
         self.find_leap(&mut around, ends).map(|found| found.link.portal())
     }
 
+    /// The same for a custom portal, which keeps its row while an obstacle closes it.
+    pub(crate) fn custom_leap_again(&self, leap: Stamped<PortalId>, ends: [LocalPoint; 2]) -> Option<PortalId> {
+        let tables = self.tables();
+        let has_row = leap.id.0 < tables.portal_count() && tables.leap_index(leap.id).is_some() && {
+            let row = tables.leap(leap.id);
+            row.name != NONE && tables.span(row.spans[1]).from.distance(ends[1].at) <= self.meta.radius
+        };
+        if has_row { Some(leap.id) } else { self.find_leap_again(leap, ends) }
+    }
+
     /// Looks for a leap by its ends, among the sectors round its take-off.
     pub(crate) fn find_leap(
         &self,
@@ -120,7 +131,7 @@ impl Map<'_> {
     }
 
     /// Two heights at one place are those of one floor if they are this near. A border may be a step.
-    fn same_floor(&self) -> f32 {
+    pub(super) fn same_floor(&self) -> f32 {
         self.meta.step + LEVEL * self.meta.height
     }
 }

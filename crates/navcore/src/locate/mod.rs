@@ -5,6 +5,7 @@ mod covered;
 mod line;
 mod neighbourhood;
 mod no_width;
+mod replaced;
 mod track;
 mod walls;
 

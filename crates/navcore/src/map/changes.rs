@@ -54,6 +54,8 @@ pub(crate) struct Changes {
     /// The chunks of its world that are not loaded.
     pub unloaded: u32,
     pub is_patched: bool,
+    /// Whether an added link has an end in such a chunk, and so may join any two islands.
+    pub has_far_links: bool,
     /// The slots that hold no ground, and those that hold no portal which can be used.
     pub idle_sectors: u32,
     pub idle_portals: u32,
@@ -62,6 +64,19 @@ pub(crate) struct Changes {
     pub shortcuts: Shortcuts,
     pub recent: RecentChanges,
 }
+
+crate::saved!(Changes {
+    version,
+    count,
+    unloaded,
+    is_patched,
+    has_far_links,
+    idle_sectors,
+    idle_portals,
+    baked_names,
+    shortcuts,
+    recent
+});
 
 impl Tables<'_> {
     /// A view in which a search by position finds whole baked sectors, and no pieces. Its links must not be read.

@@ -2,8 +2,8 @@
 
 use alloc::vec::Vec;
 
-use super::{Ground, LEVEL, Link, Map, MapId, PortalId, SectorId, Stamp, Tables};
-use crate::format::{Heights, LeapRow, NONE, NameRow, Table};
+use super::{LEVEL, Link, Map, MapId, PortalId, SectorId, Stamp, Tables};
+use crate::format::{LeapRow, NONE, NameRow, Table};
 use crate::geometry::distance;
 use crate::search_tables::{Graph, GraphPortal, GraphSector, Source};
 use crate::{BadInput, SearchTables, SearchTablesBuilder};
@@ -59,7 +59,7 @@ impl Tables<'_> {
         let island = self.sector(id).island;
         GraphSector {
             bounds: ground.bounds(),
-            heights: height_range(&ground),
+            heights: ground.height_range(),
             is_flat_box: ground.is_flat_box(),
             island,
         }
@@ -107,15 +107,4 @@ impl Tables<'_> {
         let slot = self.slot(sector)?;
         (source.sector_stamps.get(slot.baked as usize) == Some(&slot.baked_stamp)).then_some(slot.baked)
     }
-}
-
-/// No part of a sector is below the first or above the second.
-fn height_range(ground: &Ground<'_>) -> [f32; 2] {
-    if let (base, Some(Heights::Patch { quantum, wide, samples, .. })) = ground.surface() {
-        let sample = |bytes: &[u8]| bytes.iter().rev().fold(0, |sample, &byte| sample << 8 | u32::from(byte));
-        let highest = samples.chunks(1 + usize::from(wide)).map(sample).max().unwrap_or(0);
-        return [base, base + highest as f32 * quantum];
-    }
-    let heights = ground.sides().map(|side| ground.height(side.from));
-    heights.fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
 }

@@ -172,6 +172,17 @@ impl<'a> Ground<'a> {
         exit
     }
 
+    /// No part of it is below the first or above the second.
+    pub(crate) fn height_range(&self) -> [f32; 2] {
+        if let (base, Some(Heights::Patch { quantum, wide, samples, .. })) = self.surface() {
+            let sample = |bytes: &[u8]| bytes.iter().rev().fold(0, |sample, &byte| sample << 8 | u32::from(byte));
+            let highest = samples.chunks(1 + usize::from(wide)).map(sample).max().unwrap_or(0);
+            return [base, base + highest as f32 * quantum];
+        }
+        let heights = self.sides().map(|side| self.height(side.from));
+        heights.fold([f32::MAX, f32::MIN], |[low, high], height| [low.min(height), high.max(height)])
+    }
+
     /// The area seen from above.
     pub(crate) fn area(self) -> f32 {
         let first = self.corner(0);

@@ -8,9 +8,11 @@ mod graph;
 mod ground;
 mod ids;
 mod index;
+mod memory;
 mod parts;
 mod profile;
 mod recent;
+mod seams;
 mod shortcuts;
 mod store;
 mod tables;
@@ -27,10 +29,16 @@ pub(crate) use changes::{Changes, Stamp, Stamped, Version};
 pub(crate) use ground::Ground;
 pub(crate) use ids::{Link, MapId};
 pub use ids::{PortalId, SectorId};
+pub(crate) use memory::{
+    Destination, Entrance, FarLink, Memory, Outline, Region, RememberedChunk, RememberedLeap, ReplacedSector, Way,
+};
 pub use parts::{Area, Portal, Sector};
+pub(crate) use seams::SeamStretch;
 pub(crate) use shortcuts::Shortcuts;
 pub(crate) use store::Store;
 pub(crate) use tables::Tables;
+pub(crate) use world::OUTSIDE;
+pub(crate) use write::EVERYWHERE;
 
 use crate::format::{Frame, Layout, MetaRow, TICKS_PER_CELL, Table, read_layout};
 use crate::{BadInput, OpenError, SearchTables, Up};
@@ -55,6 +63,7 @@ pub struct Map<'a> {
     /// How far above that ground it may be.
     pub(crate) snap_depth: f32,
     pub(crate) search_tables: Option<SearchTables>,
+    pub(crate) memory: Memory,
 }
 
 enum Bytes<'a> {
@@ -117,6 +126,7 @@ impl<'a> Map<'a> {
             snap,
             snap_depth: meta.height,
             search_tables: None,
+            memory: Memory::default(),
         };
         validate::rows(&map.tables())?;
         map.changes.shortcuts = Shortcuts::new(&map.tables());

@@ -13,12 +13,16 @@ struct Change {
     bounds: [Vec2; 2],
 }
 
+crate::saved!(Change { version_before, bounds });
+
 #[derive(Clone, Copy, Default)]
 pub(crate) struct RecentChanges {
     ring: [Change; REMEMBERED],
     /// All the changes that were ever added, including those that the ring has dropped.
     count: usize,
 }
+
+crate::saved!(RecentChanges { ring, count });
 
 impl RecentChanges {
     pub(crate) fn add(&mut self, version_before: Version, bounds: [Vec2; 2]) {

@@ -21,6 +21,8 @@ pub(crate) struct Shortcuts {
     pub saving: f32,
 }
 
+crate::saved!(Shortcuts { least_rate, listed, other_exits, other_cost, saving });
+
 impl Default for Shortcuts {
     fn default() -> Self {
         let nowhere = Span::new(Vec2::new(f32::MAX, f32::MAX), Vec2::new(f32::MIN, f32::MIN));

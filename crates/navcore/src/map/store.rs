@@ -1,14 +1,18 @@
 //! A map whose rows can be written.
 //!
-//! Its tables lie in one buffer, as those of a file do, so a query reads both alike. A table that outgrows its room moves
-//! to the end of the buffer, with twice as much.
+//! Its tables lie in one buffer, as those of a file do, so a query reads both alike. When a table outgrows its room,
+//! those after it move up.
 
 use alloc::boxed::Box;
 use alloc::vec::Vec;
 
-use super::{Bytes, Changes, Map, MapId};
-use crate::format::{Row, Table};
+use super::{Bytes, Changes, Map, MapId, Memory};
+use crate::format::{Row, Saved, Table};
 use crate::{BadInput, SearchTables};
+
+/// A table that grows gets room for its length divided by this to spare, and at least the whole buffer's divided by that.
+const SPARE: usize = 4;
+const LEAST_GROWTH: usize = 128;
 
 pub(crate) struct Store {
     map: Map<'static>,
@@ -31,7 +35,8 @@ impl Store {
         let Map { changes, meta, frame, tick, snap, snap_depth, .. } = *source;
         let bytes = Bytes::Live(bytes);
         let search_tables = source.search_tables.clone();
-        Self { map: Map { bytes, layout, changes, meta, frame, tick, snap, snap_depth, search_tables }, limits }
+        let memory = source.memory.clone();
+        Self { map: Map { bytes, layout, changes, meta, frame, tick, snap, snap_depth, search_tables, memory }, limits }
     }
 
     #[inline]
@@ -42,6 +47,10 @@ impl Store {
     #[inline]
     pub(crate) fn changes(&mut self) -> &mut Changes {
         &mut self.map.changes
+    }
+
+    pub(crate) fn memory(&mut self) -> &mut Memory {
+        &mut self.map.memory
     }
 
     pub(crate) fn set_search_tables(&mut self, tables: SearchTables) -> Result<(), BadInput> {
@@ -120,32 +129,88 @@ impl Store {
     }
 
     /// Sets a table's length in bytes.
+    #[inline]
     pub(crate) fn resize(&mut self, table: Table, length: usize) {
-        let range = &mut self.map.layout.tables[table as usize];
-        let limit = &mut self.limits[table as usize];
-        if let Bytes::Live(bytes) = &mut self.map.bytes
-            && range.start + length > *limit
-        {
-            let start = bytes.len();
-            bytes.extend_from_within(range.clone());
-            *limit = start + 2 * length;
-            bytes.resize(*limit, 0);
-            range.start = start;
+        let start = self.map.layout.tables[table as usize].start;
+        if start + length > self.limits[table as usize] {
+            self.make_room(table, length + length / SPARE);
         }
-        range.end = range.start + length;
+        self.map.layout.tables[table as usize].end = start + length;
+    }
+
+    /// Appends all that can change, but for the search tables.
+    pub(crate) fn save(&self, out: &mut Vec<u8>) {
+        let Map { layout, changes, meta, snap, snap_depth, memory, .. } = &self.map;
+        for range in &layout.tables {
+            range.len().save(out);
+            out.extend_from_slice(&self.map.bytes.get()[range.clone()]);
+        }
+        (*changes, meta.bounds, *snap, *snap_depth).save(out);
+        memory.save(out);
+    }
+
+    /// Takes that from the front of some bytes, for a store of the same bake.
+    pub(crate) fn load(&mut self, input: &mut &[u8]) -> Option<()> {
+        let mut bytes = Vec::new();
+        for (range, limit) in self.map.layout.tables.iter_mut().zip(&mut self.limits) {
+            let length = usize::load(input)?;
+            bytes.extend_from_slice(input.split_off(..length)?);
+            *range = bytes.len() - length..bytes.len();
+            *limit = bytes.len();
+        }
+        let map = &mut self.map;
+        map.bytes = Bytes::Live(bytes);
+        (map.changes, map.meta.bounds, map.snap, map.snap_depth) = Saved::load(input)?;
+        map.memory = Saved::load(input)?;
+        Some(())
+    }
+
+    /// Moves the later tables up.
+    #[cold]
+    fn make_room(&mut self, table: Table, room: usize) {
+        let Bytes::Live(bytes) = &mut self.map.bytes else { unreachable!("a store owns its bytes") };
+        let limit = self.limits[table as usize];
+        // A small table must not move a large map again and again.
+        let more = (self.map.layout.tables[table as usize].start + room - limit).max(bytes.len() / LEAST_GROWTH);
+        bytes.reserve_exact(more);
+        bytes.splice(limit..limit, core::iter::repeat_n(0, more));
+        self.limits[table as usize..].iter_mut().for_each(|limit| *limit += more);
+        for range in &mut self.map.layout.tables[table as usize + 1..] {
+            *range = range.start + more..range.end + more;
+        }
     }
 }
 
 impl Map<'_> {
+    /// Takes the identity and the snap of another map, and builds search tables if that has them.
+    pub(crate) fn stand_in_for(&mut self, other: &Map<'_>) {
+        self.layout.checksum = other.layout.checksum;
+        self.snap = other.snap;
+        self.snap_depth = other.snap_depth;
+        self.search_tables = other.search_tables.as_ref().map(|_| self.search_tables_builder().finish());
+    }
+
     /// A chunk's settings, world and actions, and nothing else.
     pub(crate) fn without_ground(&self) -> Map<'_> {
         let mut layout = self.layout.clone();
-        let kept = [Table::Meta, Table::Recipe, Table::World, Table::Actions, Table::Text].map(|table| table as usize);
+        let kept = [Table::Meta, Table::Recipe, Table::World, Table::Grid, Table::Actions, Table::Text]
+            .map(|table| table as usize);
         (0..Table::COUNT).filter(|table| !kept.contains(table)).for_each(|table| layout.tables[table] = 0..0);
         let Map { meta, frame, tick, snap, snap_depth, .. } = *self;
         let changes = Changes { baked_names: 0, shortcuts: Default::default(), ..self.changes };
         let bytes = Bytes::File(Box::new(self.bytes.get()));
-        Map { bytes, layout, changes, meta, frame, tick, snap, snap_depth, search_tables: None }
+        Map {
+            bytes,
+            layout,
+            changes,
+            meta,
+            frame,
+            tick,
+            snap,
+            snap_depth,
+            search_tables: None,
+            memory: Memory::default(),
+        }
     }
 }
 

@@ -170,17 +170,21 @@ impl<'a> Tables<'a> {
         let joins = self.rows::<[u32; 2]>(Table::Joins);
         // Any new way starts with a baked way to some join, and ends with a baked way from one.
         self.baked_way_leads(from, to)
+            || self.changes.has_far_links
             || joins.clone().any(|[start, _]| self.baked_way_leads(from, start))
                 && joins.clone().any(|[_, end]| self.baked_way_leads(end, to))
     }
 
-    /// Between two islands. A streamed map has no table of them.
+    /// Between two islands or, in a streamed world, two clusters. Only an overview knows what those lead to.
     pub(crate) fn baked_way_leads(&self, from: u32, to: u32) -> bool {
         from == to || self.bytes(Table::Islands).is_empty() || {
+            let clusters = self.bytes(Table::ClusterIslands).as_chunks().0;
+            let [from, to] = [from, to].map(|it| clusters.get(it as usize).map_or(it, |&row| u32::from_le_bytes(row)));
             let reaches = self.bytes(Table::Reaches).as_chunks::<{ RunRow::BYTES }>().0;
             let runs = self.row::<RunRow>(Table::Islands, from).of(reaches).unwrap_or_default();
             let before = &runs[..runs.partition_point(|run| RunRow::read(run).start <= to)];
-            before.last().map(|run| RunRow::read(run)).is_some_and(|run| to.wrapping_sub(run.start) < run.length)
+            let last = before.last().map(|run| RunRow::read(run));
+            from == to || last.is_some_and(|run| to.wrapping_sub(run.start) < run.length)
         }
     }
 

@@ -48,8 +48,8 @@ pub(super) fn rows(tables: &Tables<'_>) -> Result<(), OpenError> {
 fn tiles(tables: &Tables<'_>) -> Result<(), OpenError> {
     let rows = tables.rows::<TileRow>(Table::Tiles);
     let sectors = tables.sectors.len();
-    // An overview has no sectors, and a patch need have none.
-    let may_have_no_tiles = tables.count(Table::Clusters) + tables.count(Table::Patch) > 0;
+    // An overview has no sectors. A patch, and a chunk that is generated or patched, need have none.
+    let may_have_no_tiles = tables.count(Table::World) + tables.count(Table::Patch) > 0;
     let is_small_chunk = tables.count(Table::World) > 0 && sectors <= MOST_UNINDEXED;
     let has_no_strips = is_small_chunk && tables.count(Table::Strips) == 0;
     let groups = if has_no_strips { 0 } else { sectors.div_ceil(SECTORS_PER_GROUP) };

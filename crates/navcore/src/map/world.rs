@@ -3,9 +3,12 @@
 use core::ops::Range;
 
 use super::{Map, Tables};
-use crate::format::{ClusterRow, LoadedRow, NodeRow, Row, Table, WorldRow};
+use crate::format::{ClusterRow, NodeRow, Row, Table, WorldRow};
 use crate::geometry::{Vec2, floor};
 use crate::{BadInput, ChunkId};
+
+/// Stands for the ground that patches have made in squares which have no chunk. It is never unloaded.
+pub(crate) const OUTSIDE: ChunkId = ChunkId { x: u16::MAX, z: u16::MAX };
 
 impl Map<'_> {
     /// Which chunk this is, if it was opened from one.
@@ -17,18 +20,18 @@ impl Map<'_> {
 
     /// The chunks that come within `reach` of a point along each axis, as seen from above, whether loaded or not.
     ///
-    /// Only an overview knows them, so other maps list none. Fails if a value is not finite or `reach` is negative.
+    /// Only an overview or a generated world knows them, so other maps list none. Fails if a value is not finite or `reach` is negative.
     pub fn chunks_near(&self, point: [f32; 3], reach: f32) -> Result<impl Iterator<Item = ChunkId>, BadInput> {
         BadInput::check_point("point", point)?;
         BadInput::check_amount("reach", reach)?;
         let tables = self.tables();
         let squares = tables.squares_in(tables.ticks_round(self.frame.local(point).at, reach));
-        Ok(squares.filter(move |&chunk| !tables.clusters_of(chunk).is_empty()))
+        Ok(squares.filter(move |&chunk| tables.is_generated() || !tables.clusters_of(chunk).is_empty()))
     }
 
     /// The chunks that are [loaded](crate::LiveMaps::load), in order.
     pub fn loaded_chunks(&self) -> impl ExactSizeIterator<Item = ChunkId> {
-        self.tables().rows::<LoadedRow>(Table::Loaded).map(|row| ChunkId::new(row.square))
+        self.tables().rows(Table::Loaded).map(ChunkId::new)
     }
 
     /// A chunk that is not loaded, and may have ground that a point stands for.
@@ -52,34 +55,48 @@ impl<'a> Tables<'a> {
 
     /// Its place among the loaded chunks, or else the place that it would take.
     pub(crate) fn find_loaded(&self, chunk: ChunkId) -> Result<usize, usize> {
-        let rows = self.bytes(Table::Loaded).as_chunks::<{ LoadedRow::BYTES }>().0;
-        rows.binary_search_by_key(&chunk, |row| ChunkId::new(LoadedRow::read(row).square))
+        let rows = self.bytes(Table::Loaded).as_chunks::<{ <[u16; 2]>::BYTES }>().0;
+        rows.binary_search_by_key(&chunk, |row| ChunkId::new(Row::read(row)))
     }
 
-    pub(crate) fn is_patched(&self, chunk: ChunkId) -> bool {
-        self.find_loaded(chunk).is_ok_and(|place| self.row::<LoadedRow>(Table::Loaded, place as u32).is_patched != 0)
+    /// Whether its chunks are baked one by one, and joined by position.
+    pub(crate) fn is_generated(&self) -> bool {
+        !self.bytes(Table::Grid).is_empty()
     }
 
-    /// A chunk that meets a box of ticks and is not loaded. With no overview, any square of the world may be one.
+    /// Whether a square of the world may be a chunk that is not loaded. With no overview, any may be a chunk.
+    pub(crate) fn is_unloaded(&self, chunk: ChunkId) -> bool {
+        let exists = || if self.has_overview() { !self.clusters_of(chunk).is_empty() } else { chunk != OUTSIDE };
+        self.changes.unloaded > 0 && self.find_loaded(chunk).is_err() && exists()
+    }
+
+    /// A chunk that meets a box of ticks and is not loaded.
     pub(crate) fn unloaded_in(&self, window: [[i32; 2]; 2]) -> Option<ChunkId> {
         if self.changes.unloaded == 0 {
             return None;
         }
-        let exists = |chunk: ChunkId| !self.has_overview() || !self.clusters_of(chunk).is_empty();
-        self.squares_in(window).find(|&chunk| self.find_loaded(chunk).is_err() && exists(chunk))
+        self.squares_in(window).find(|&chunk| self.is_unloaded(chunk))
     }
 
-    /// The squares of the world that meet a box of ticks.
-    pub(crate) fn squares_in(&self, [low, high]: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<> {
-        let [(west, columns), (north, rows)] = [0, 1].map(|axis| {
-            self.world().map_or((0, 0), |world| {
-                let edge = floor(world.bounds[1][2 * axis] / self.tick);
-                let last = world.place_of(axis, high[axis].min(edge)).min(u16::MAX.into());
-                let first = world.place_of(axis, low[axis]).max(0);
-                (first as u64, (last - first + 1).max(0) as u64)
-            })
+    /// The first and the last of the world's squares that meet a box of ticks.
+    pub(crate) fn corner_squares(&self, [low, high]: [[i32; 2]; 2]) -> Option<[ChunkId; 2]> {
+        let world = self.world()?;
+        let grid = self.rows::<[u16; 2]>(Table::Grid).next();
+        let [columns, rows] = [0, 1].map(|axis| {
+            let edge = || world.place_of(axis, floor(world.bounds[1][2 * axis] / self.tick));
+            let last = grid.map_or_else(edge, |grid| i64::from(grid[axis]) - 1).min(world.place_of(axis, high[axis]));
+            let first = world.place_of(axis, low[axis]).max(0);
+            (first <= last.min(u16::MAX.into())).then(|| [first, last.min(u16::MAX.into())].map(|place| place as u16))
         });
-        (0..columns * rows).map(move |n| ChunkId::new([(west + n % columns) as u16, (north + n / columns) as u16]))
+        let (columns, rows) = columns.zip(rows)?;
+        Some([0, 1].map(|end| ChunkId::new([columns[end], rows[end]])))
+    }
+
+    /// All those squares.
+    pub(crate) fn squares_in(&self, window: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<> {
+        self.corner_squares(window).into_iter().flat_map(|[first, last]| {
+            (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkId::new([x, z])))
+        })
     }
 
     pub(crate) fn ticks_round(&self, at: Vec2, reach: f32) -> [[i32; 2]; 2] {
@@ -98,6 +115,12 @@ impl<'a> Tables<'a> {
 
     pub(crate) fn node(&self, node: u32) -> NodeRow {
         self.row(Table::Nodes, node)
+    }
+
+    pub(crate) fn nodes_of(&self, cluster: u32) -> Range<u32> {
+        let count = self.count(Table::Nodes);
+        let end = if cluster + 1 < self.count(Table::Clusters) { self.cluster(cluster + 1).first_node } else { count };
+        self.cluster(cluster).first_node..end.min(count)
     }
 
     pub(crate) fn edges_of(&self, node: u32) -> Range<u32> {

@@ -8,19 +8,31 @@ use crate::BadInput;
 use crate::format::*;
 use crate::geometry::Vec2;
 
-const EVERYWHERE: [Vec2; 2] = [Vec2::new(f32::MIN, f32::MIN), Vec2::new(f32::MAX, f32::MAX)];
+pub(crate) const EVERYWHERE: [Vec2; 2] = [Vec2::new(f32::MIN, f32::MIN), Vec2::new(f32::MAX, f32::MAX)];
 
 impl Map<'_> {
     /// The bytes of a `.nav` file that holds the map as it now is, with its obstacles, areas and links baked in.
     ///
-    /// The file is another map: its ids are new, and its changes cannot be removed. Fails if it has no ground, or the
-    /// file would pass 2 GiB.
+    /// The file is another map: its ids are new, and its changes cannot be removed. For a saved game, use
+    /// [`LiveMaps::save`](crate::LiveMaps::save). Fails if it has no ground, the file would pass 2 GiB, or it is a world
+    /// with a chunk that is not loaded.
     pub fn to_bytes(&self) -> Result<Vec<u8>, BadInput> {
-        let draft = self.draft();
+        let tables = self.tables();
+        if let Some(chunk) = tables.unloaded_in([[i32::MIN; 2], [i32::MAX; 2]]) {
+            return Err(BadInput::NotLoaded(chunk));
+        }
+        let mut draft = self.draft();
+        let source = if self.changes.count > 0 { Some(self.bake_id()) } else { tables.rows(Table::Source).next() };
+        draft.more.push(table(Table::Source, source));
         if draft.sectors.is_empty() {
             return Err(BadInput::Empty("map"));
         }
         draft.into_file().ok_or(BadInput::OutOfRange("map's size"))
+    }
+
+    /// Whether it is the map with some [bake id](Self::bake_id), or was [written](Self::to_bytes) from that one.
+    pub fn comes_from(&self, bake_id: u32) -> bool {
+        self.bake_id() == bake_id || self.tables().rows(Table::Source).next() == Some(bake_id)
     }
 
     /// The map's walkable sectors and its portals as plain values, numbered afresh. `navbake` uses this too.
@@ -86,7 +98,7 @@ impl Tables<'_> {
         LeapRow { name, zone: self.draft_zone(leap.zone, names), ..leap }
     }
 
-    fn draft_name(&self, name: u32, names: &mut NameList) -> u32 {
+    pub(crate) fn draft_name(&self, name: u32, names: &mut NameList) -> u32 {
         names.add_name(self.name(name), self.row(Table::Names, name))
     }
 

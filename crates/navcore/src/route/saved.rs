@@ -3,7 +3,18 @@
 use super::{Corner, Exit, Route, Stage};
 use crate::BadInput;
 
-crate::saved!(Route { map, version, frame, corridor, corners, is_curved, margin, is_partial, ends_in_range, .. });
+crate::saved!(Route {
+    map,
+    version,
+    frame,
+    corridor,
+    corners,
+    is_curved,
+    margin,
+    is_partial,
+    ends_in_range,
+    chunks_ahead
+});
 crate::saved!(Stage { sector, exit, span, landing, stamp });
 crate::saved!(Exit { link, t });
 crate::saved!(Corner { point, stage, takes_off, on_border });

@@ -7,7 +7,7 @@ use super::Search;
 use super::stamped::Stamped;
 use crate::filter::Rules;
 use crate::format::LeapRow;
-use crate::geometry::Vec2;
+use crate::geometry::{LocalPoint, Vec2};
 use crate::map::Link;
 use crate::{PortalId, SectorId};
 
@@ -27,7 +27,7 @@ pub(super) struct Enclosure {
     /// How many of the sectors have had their borders looked at, and the leaps into them.
     walked: usize,
     leapt: usize,
-    /// Whether it has come to the search's ground, so that there is a way.
+    /// Whether it can show nothing, as when it has come to the search's ground.
     pub has_met: bool,
 }
 
@@ -79,30 +79,76 @@ impl crate::Map<'_> {
     }
 }
 
-impl Search {
-    pub(crate) fn encloses(&mut self, rules: &Rules<'_>, [start, goal]: [SectorId; 2]) -> bool {
+impl Enclosure {
+    /// Takes one turn, or less if it comes to a border that the search `has_reached`. Returns whether it has all
+    /// the loaded ground that leads to the goal.
+    fn spread(&mut self, rules: &Rules<'_>, goal: SectorId, has_reached: impl Fn(PortalId) -> bool) -> bool {
         let tables = &rules.tables;
-        let flood = &mut self.enclosure;
-        if flood.sectors.is_empty() {
-            flood.marks.clear(tables.sectors.len() as u32);
-            flood.walked = 0;
-            flood.leapt = 0;
-            flood.add(rules, goal);
+        if self.sectors.is_empty() {
+            self.marks.clear(tables.sectors.len() as u32);
+            self.walked = 0;
+            self.leapt = 0;
+            self.add(rules, goal);
         }
         for _ in 0..FLOOD_TURN {
-            if flood.walked == flood.sectors.len() {
-                flood.add_take_offs(rules);
+            if self.walked == self.sectors.len() {
+                self.add_take_offs(rules);
             }
-            let Some(&sector) = flood.sectors.get(flood.walked) else { return !flood.has(start) };
-            flood.walked += 1;
+            let Some(&sector) = self.sectors.get(self.walked) else { return true };
+            self.walked += 1;
+            let mut has_met = false;
             for (link, _, beyond) in tables.borders_of(sector) {
-                flood.has_met |= self.a_star.has_reached(link.portal()) && rules.is_open(beyond);
-                flood.add(rules, beyond);
+                has_met |= has_reached(link.portal()) && rules.is_open(beyond);
+                self.add(rules, beyond);
             }
-            if flood.has_met {
+            if has_met {
+                self.has_met = true;
                 break;
             }
         }
         false
+    }
+
+    /// Whether a way from a chunk that is not loaded may lead into it.
+    fn is_open_to_unloaded(&self, rules: &Rules<'_>) -> bool {
+        let Rules { map, tables, .. } = rules;
+        if tables.changes.unloaded == 0 {
+            return false;
+        }
+        let has_link =
+            |&(end, _): &(LocalPoint, f32)| map.find_again(tables, end).is_some_and(|it| self.has(it.sector));
+        // A generated chunk does not know of the leaps that land in it.
+        let jump = map.longest_jump().filter(|_| tables.is_generated());
+        let is_in_reach = |&sector: &SectorId| {
+            let [low, high] = tables.ground(sector).bounds();
+            let window = |reach: f32| [tables.ticks_round(low, reach)[0], tables.ticks_round(high, reach)[1]];
+            jump.and_then(|reach| tables.unloaded_in(window(reach))).is_some()
+        };
+        let mut stretches = tables.open_seams().flat_map(|(seam, side)| tables.stretches(seam, side));
+        stretches.any(|stretch| self.has(stretch.sector))
+            || map.memory.far_links.values().any(|link| link.ends.iter().any(has_link))
+            || self.sectors.iter().any(is_in_reach)
+    }
+}
+
+impl Search {
+    /// Gives the flood a turn. Returns whether it has shown that there is no way, whatever is loaded.
+    pub(crate) fn encloses(&mut self, rules: &Rules<'_>, [start, goal]: [SectorId; 2]) -> bool {
+        let flood = &mut self.enclosure;
+        if !flood.spread(rules, goal, |portal| self.a_star.has_reached(portal)) {
+            return false;
+        }
+        flood.has_met = flood.has(start) || flood.is_open_to_unloaded(rules);
+        !flood.has_met
+    }
+
+    /// Whether nothing that is not loaded can lead to a goal, which A* has not found.
+    pub(super) fn is_shut_in(&mut self, rules: &Rules<'_>, goal: SectorId) -> bool {
+        if goal == SectorId::NONE {
+            return false;
+        }
+        let flood = &mut self.enclosure;
+        while !flood.spread(rules, goal, |_| false) {}
+        !flood.is_open_to_unloaded(rules)
     }
 }

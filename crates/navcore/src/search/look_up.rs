@@ -99,11 +99,15 @@ pub(super) fn straight_way(
         if sector == goal.sector {
             return Some(());
         }
-        let (link, _, beyond) = tables.borders_of(sector).find(|(_, span, _)| {
-            let right = line.cross(span.from - start.at);
-            let left = line.cross(span.to - start.at);
-            right <= 0.0 && left > 0.0 && span.vector().cross(goal.at - span.from) <= 0.0
-        })?;
+        let crossed = |slack: f32| {
+            tables.borders_of(sector).find(|(_, span, _)| {
+                let right = line.cross(span.from - start.at);
+                let left = line.cross(span.to - start.at);
+                right <= slack && left > -slack && span.vector().cross(goal.at - span.from) <= 0.0
+            })
+        };
+        // A line that misses a border only by rounding is as good as clear, and a ray says that it is.
+        let (link, _, beyond) = crossed(0.0).or_else(|| crossed(2.0 * tables.slack(start.at) * length))?;
         chain.push(Exit { link, t: 0.5 });
         sector = beyond;
     }

@@ -9,7 +9,7 @@ mod bodies;
 mod enclosure;
 mod estimate;
 mod exact;
-mod far;
+pub(crate) mod far;
 mod guide;
 mod look_up;
 mod nearest;
@@ -244,7 +244,8 @@ impl Search {
         self.a_star.begin(rules, ends[0], Some(ends[1]), limit);
         self.enclosure.sectors.clear();
         // What goes on from a failure needs all that can be reached.
-        self.enclosure.has_met = self.takes_any_goal() || rules.map.changes.unloaded > 0;
+        self.enclosure.has_met =
+            self.takes_any_goal() || ends[1].sector == SectorId::NONE && rules.map.changes.unloaded > 0;
         self.until_flood = SEARCH_TURN;
     }
 

@@ -23,6 +23,12 @@ pub(crate) struct Sliced {
 
 crate::saved!(Sliced { ends, version, filter, takes_any_goal, has_begun_again, spent, .. });
 
+impl Sliced {
+    pub(crate) fn goal(&self) -> [f32; 3] {
+        self.ends[1]
+    }
+}
+
 impl Search {
     /// Begins a search that [`resume`](Self::resume) carries on, in place of any other that was under way.
     pub fn begin(&mut self, map: &Map<'_>, from: [f32; 3], to: [f32; 3], filter: &Filter) -> Result<(), PathError> {

@@ -30,6 +30,8 @@ pub(super) struct TreePlace {
     pub depth: u32,
 }
 
+crate::saved!(TreePlace { halves, depth });
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Dissection {
     /// Each comes before the parts within it.

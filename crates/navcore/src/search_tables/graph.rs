@@ -51,6 +51,8 @@ pub(super) struct Lists<T> {
     items: Vec<T>,
 }
 
+crate::saved!(Lists<T> { starts, items });
+
 impl<T: Copy + Default> Lists<T> {
     /// Puts each item in the list whose number comes with it. Items keep their order.
     pub(super) fn new(count: usize, items: impl Iterator<Item = (u32, T)> + Clone) -> Self {

@@ -22,6 +22,8 @@ pub(super) struct Grid {
     boxes: Vec<SectorBox>,
 }
 
+crate::saved!(Grid { low, cells_per_unit, columns, rows, cells, boxes });
+
 /// The points that may be level with a sector: x, z and height, with a fourth lane so that they compare at once.
 #[derive(Clone, Copy, Debug, Default)]
 #[repr(C, align(32))]
@@ -30,6 +32,8 @@ struct SectorBox {
     /// The fourth is the sector's height if it is a flat box, and otherwise infinity.
     high: [f32; 4],
 }
+
+crate::saved!(SectorBox { low, high });
 
 impl Grid {
     /// A point is level with ground that is within `level` of its height. The graph has at most 65,536 sectors.

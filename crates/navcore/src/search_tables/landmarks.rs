@@ -20,6 +20,8 @@ pub(crate) struct Landmarks {
     unit: f32,
 }
 
+crate::saved!(Landmarks { distances, unit });
+
 /// Landmarks that are being placed, each as far as it can be from the others, on the island with most sectors.
 #[derive(Clone, Debug)]
 pub(super) struct Placing {

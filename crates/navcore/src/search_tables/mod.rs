@@ -35,6 +35,16 @@ use crate::geometry::LocalPoint;
 #[derive(Clone)]
 pub struct SearchTables(pub(crate) Arc<Contents>);
 
+impl crate::format::Saved for SearchTables {
+    fn save(&self, out: &mut Vec<u8>) {
+        self.0.save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        Contents::load(input).map(|contents| Self(Arc::new(contents)))
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Contents {
     pub source: Source,
@@ -43,6 +53,8 @@ pub(crate) struct Contents {
     pub labels: Option<Labels>,
     pub landmarks: Option<Landmarks>,
 }
+
+crate::saved!(Contents { source, fingerprint, grid, labels, landmarks });
 
 /// The map as it was when its graph was copied.
 #[derive(Clone, Debug, Default)]
@@ -58,6 +70,8 @@ pub(crate) struct Source {
     /// Ground within this of a point's height is level with it.
     pub level: f32,
 }
+
+crate::saved!(Source { bake_id, version, sector_stamps, portal_stamps, dearest_leap, level });
 
 impl Contents {
     /// Offers `test` each sector that may be level with a point, with its height if it is sure to hold the point.

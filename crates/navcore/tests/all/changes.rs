@@ -280,19 +280,23 @@ fn way_round(baked: &Map<'_>, obstacles: &[&Solid], clearance: f32, ends: [[f32;
     let mut lengths = vec![f32::INFINITY; places.len()];
     let mut left = Vec::from_iter(0..places.len());
     lengths[0] = 0.0;
+    // Two sectors may touch where no border joins them, so a place stays in the sector by which it was reached.
+    let mut reached = vec![baked.locate(ends[0]).unwrap(); places.len()];
     loop {
         let promise = |place: usize| lengths[place] + apart(places[place], ends[1]);
         let here = left.swap_remove((0..left.len()).min_by(|&a, &b| promise(left[a]).total_cmp(&promise(left[b])))?);
         if here == 1 || lengths[here].is_infinite() {
             return Some(lengths[here]).filter(|length| length.is_finite());
         }
-        let from = baked.locate(places[here]).unwrap();
+        let from = reached[here];
         for &other in &left {
             let length = lengths[here] + apart(places[here], places[other]);
             if length < lengths[other]
                 && is_clear([places[here], places[other]])
-                && !baked.cast_ray(&from, places[other], &Filter::new()).unwrap().is_blocked()
+                && let ray = baked.cast_ray(&from, places[other], &Filter::new()).unwrap()
+                && !ray.is_blocked()
             {
+                reached[other] = ray.end();
                 lengths[other] = length;
             }
         }

@@ -147,7 +147,7 @@ fn loading_the_chunks_that_a_search_asks_for_ends_in_the_whole_maps_verdict() {
     let places: Vec<_> = KEEP.whole.sectors().map(middle).collect();
     let mut random = Random::new(2);
     let mut counts = [0; 3];
-    for case in 0..300 {
+    for case in 0..500 {
         let [from, to] = [0; 2].map(|_| places[random.below(places.len())]);
         let filter = |map: &Map<'_>| {
             let mut filter = Filter::new();
@@ -220,7 +220,7 @@ fn a_link_into_a_chunk_that_is_not_loaded_asks_for_it_and_then_works() {
     let mut maps = world.with([world.id_at(near)]);
     assert_eq!(maps[0].route(near, far).unwrap_err(), PathError::Unreachable);
     maps.add_link(&OffMeshLink::new("ferry", "sail", near, far)).unwrap();
-    assert_eq!(maps[0].route(near, far).unwrap_err(), PathError::NotLoaded(world.id_at(far)));
+    assert_eq!(maps[0].route(near, far).unwrap().chunks_ahead(), [world.id_at(far)]);
     maps.load(0, &world.chunk(world.id_at(far))).unwrap();
     assert!(!maps[0].route(near, far).unwrap().is_partial());
 }

@@ -168,7 +168,7 @@ fn crates_all_over_the_keep_leave_its_jumps_areas_and_portals_as_a_fresh_bake_ha
 }
 
 #[test]
-fn a_patch_from_one_copy_of_a_world_fits_another_and_keeps_its_chunks_loaded() {
+fn a_patch_from_one_copy_of_a_world_fits_another_and_outlasts_the_unloading_of_its_chunks() {
     let ground = level(&keep::keep());
     let rock = level(&Builder::new().block([-1.0, 0.0, -1.0], [1.0, 3.0, 1.0]).moved(keep::ROAD));
     let mut server = KEEP.with(KEEP.ids());
@@ -188,15 +188,15 @@ fn a_patch_from_one_copy_of_a_world_fits_another_and_keeps_its_chunks_loaded() {
     client.load(0, &KEEP.chunk(id)).unwrap();
     [&mut server, &mut client].into_iter().for_each(|maps| maps.apply(0, &bytes).unwrap());
     client.remove(barrel).unwrap();
-    let gone: Vec<_> = KEEP.ids().into_iter().filter(|&id| client.unload(0, id).unwrap()).collect();
-    assert!(!gone.contains(&id) && gone.len() >= KEEP.ids().len() - 4);
-    gone.into_iter().for_each(|id| _ = client.load(0, &KEEP.chunk(id)).unwrap());
+    KEEP.ids().into_iter().for_each(|id| _ = client.unload(0, id).unwrap());
+    assert_eq!(client[0].sectors().len(), 0);
+    KEEP.ids().into_iter().for_each(|id| _ = client.load(0, &KEEP.chunk(id)).unwrap());
     assert_eq!(contents(&client[0]), contents(&server[0]));
     assert!(client[0].locate(keep::ROAD).is_err());
 }
 
 #[test]
-fn a_bridge_that_the_overview_does_not_know_is_never_reported_as_unreachable() {
+fn a_bridge_that_a_patch_has_built_is_known_whether_or_not_its_chunk_is_loaded() {
     let banks = Builder::new().floor([0.0; 2], [133.0, 6.0], 0.0).floor([137.0, 0.0], [200.0, 6.0], 0.0);
     let (goal, bridge) = ([198.0, 0.0, 3.0], level(&Builder::new().floor([133.0, 2.0], [137.0, 4.0], 0.0)));
     let settings = walker().seed(START).seed(goal);
@@ -207,12 +207,28 @@ fn a_bridge_that_the_overview_does_not_know_is_never_reported_as_unreachable() {
     let [min, max] = bridge.bounds();
     let refusal = Rebake::new(&maps, 0, &settings, min, max).levels(&[&bridge]).unwrap_err();
     assert!(refusal.to_string().contains("chunk 4_0 is not loaded"), "{refusal}");
+    assert_eq!(refusal.missing_chunk(), Some(ids[4]));
     maps.load(0, &world.chunk(ids[4])).unwrap();
     assert_eq!(maps[0].route(START, goal).unwrap_err(), PathError::Unreachable);
     rebake(&mut maps, &settings, &bridge, &[&level(&banks), &bridge]);
-    assert_eq!(maps[0].route(START, goal).unwrap_err(), PathError::NotLoaded(ids[1]));
+    assert_eq!(maps[0].route(START, goal).unwrap().chunks_ahead(), [ids[1], ids[5]]);
     maps.load(0, &world.chunk(ids[1])).unwrap();
     assert_eq!(maps[0].route(START, goal).unwrap().chunks_ahead(), &ids[5..]);
+    ids[1..5].iter().for_each(|&id| _ = maps.unload(0, id).unwrap());
+    assert_eq!(maps[0].route(START, goal).unwrap().chunks_ahead(), &ids[1..]);
+}
+
+#[test]
+fn a_storey_that_a_patch_only_cuts_off_stays_in_the_map() {
+    let landing = [10.0, 6.0, 3.0];
+    let tower = road().floor([9.0, 2.0], [11.0, 4.0], 6.0).ramp([25.0, 0.0, 3.0], [11.0, 6.0, 3.0], 1.2);
+    let (ground, settings) = (level(&tower), walker().seed(START));
+    let mut maps = live(&ground, &settings);
+    let crates = [13.0, 11.5].map(|x| level(&Builder::new().block([x, 5.0, 2.0], [x + 0.5, 8.0, 4.0])));
+    rebake(&mut maps, &settings, &crates[0], &[&ground, &crates[0]]);
+    rebake(&mut maps, &settings, &crates[1], &[&ground, &crates[0], &crates[1]]);
+    assert!((maps[0].locate(landing).unwrap().position()[1] - 6.0).abs() < 0.1);
+    assert_eq!(maps[0].route(START, landing).unwrap_err(), PathError::Unreachable);
 }
 
 #[test]

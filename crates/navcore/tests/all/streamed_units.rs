@@ -94,6 +94,50 @@ fn units_whose_ground_is_unloaded_stand_still_and_carry_on_when_it_returns() {
 }
 
 #[test]
+fn units_that_have_arrived_stay_so_while_their_ground_goes_and_comes() {
+    let world = World::new(&road(), &walker().seed(START));
+    let (id, goal) = (world.ids()[0], [9.0, 0.0, 3.0]);
+    let mut maps = world.with([id]);
+    let mut pair = Pair::new(&maps, START, goal);
+    pair.play(&maps, 5);
+    maps.unload(0, id).unwrap();
+    pair.play(&maps, 1);
+    assert!(pair.have_arrived(goal), "{:?}", pair.states());
+    maps.load(0, &world.chunk(id)).unwrap();
+    pair.play(&maps, 1);
+    assert!(pair.have_arrived(goal), "{:?}", pair.states());
+}
+
+#[test]
+fn units_do_not_pace_between_a_long_way_that_is_loaded_and_a_short_one_that_is_not() {
+    // A wall parts the two rows of chunks. The way round its west end is long, and that round its east end is short.
+    let field = Builder::new().floor([0.0; 2], [153.0, 76.0], 0.0).block([4.0, 0.0, 37.0], [120.0, 3.0, 40.0]);
+    let (start, goal) = ([100.0, 0.0, 34.0], [100.0, 0.0, 43.0]);
+    let world = World::new(&field, &walker().seed(start));
+    let mut maps = world.with([]);
+    let stream = |maps: &mut LiveMaps, x: f32| {
+        for id in world.ids() {
+            let is_wanted = [x > 99.0, true, true, x > 110.0][usize::from(id.square()[0])];
+            let is_loaded = maps[0].loaded_chunks().any(|loaded| loaded == id);
+            match [is_wanted, is_loaded] {
+                [true, false] => _ = maps.load(0, &world.chunk(id)).unwrap(),
+                [false, true] => _ = maps.unload(0, id).unwrap(),
+                _ => {}
+            }
+        }
+    };
+    for unit in 0..2 {
+        stream(&mut maps, start[0]);
+        let mut pair = Pair::new(&maps, start, goal);
+        for _ in 0..30 {
+            pair.play(&maps, 1);
+            stream(&mut maps, pair.states()[unit].0[0]);
+        }
+        assert_eq!(pair.states()[unit].1, Status::Arrived, "{:?}", pair.states());
+    }
+}
+
+#[test]
 fn a_follower_sets_out_for_a_target_that_is_not_loaded() {
     let world = World::new(&road(), &walker().seed(START));
     let maps = world.with([world.ids()[0]]);

@@ -4,8 +4,8 @@
 
 use alloc::vec::Vec;
 
-use navcore::Blockage;
 use navcore::format::Saved;
+use navcore::{Blockage, Transit};
 
 use super::Crowd;
 use crate::member::{Crossing, Record};
@@ -49,7 +49,7 @@ fn member(input: &mut &[u8], profiles: &[Profile<'_>]) -> Result<Member, CrowdEr
     let profile = record.check(profiles)?;
     let mut crossing = None;
     if is_crossing {
-        let transit = profile.load_transit(input).ok_or_else(damaged)?;
+        let transit = profile.with_builder(|builder| Transit::load(input, profile.map, builder)).ok_or_else(damaged)?;
         let (landing, _, vehicle): (_, Bytes<24>, _) = Saved::load(input).ok_or_else(damaged)?;
         record = Record { position: landing, has_arrived: false, blockage: None, ..record };
         crossing = Some(Crossing { transit, vehicle });

@@ -5,8 +5,10 @@
 
 use alloc::string::String;
 use alloc::vec::Vec;
+use core::cell::Cell;
 
-use navcore::format::{Saved, crc32};
+use navcore::format::{MACHINERY, Saved, crc32};
+use navcore::{LoadError, LoadUnits, SaveUnits, UnitReader, UnitWriter};
 
 use super::{Crowd, first_saves};
 use crate::roster::Roster;
@@ -17,8 +19,6 @@ const MAGIC: [u8; 4] = *b"CRW\x1a";
 const VERSION: u32 = 4;
 /// The first version that has two parts. It has no targets.
 const TWO_PARTS: u32 = 3;
-/// Names the layout of the second part. It changes with each release, and with any private field that is saved.
-const MACHINERY: &str = "0.1.0/5";
 
 impl Crowd {
     /// All of its state, for a saved game or a rollback. Maps, filters and builders are the game's to keep.
@@ -40,7 +40,8 @@ impl Crowd {
     }
 
     /// The crowd that gave some bytes. With the same version of this crate, the same profiles and the same calls, it goes
-    /// on as that one would, bit for bit. A later version keeps each unit's id, place, settings and order, and plans again.
+    /// on as that one would, bit for bit. In a later version, or on a map that was [written](navcore::Map::to_bytes) from its
+    /// own, each unit keeps its id, place, settings and order, and plans again.
     ///
     /// A unit in a custom portal has its factory called again. If a map has since had other changes, units plan again as
     /// they need. Fails if the bytes are damaged or from a later version, or a unit's map is another or is not in the list.
@@ -57,11 +58,16 @@ impl Crowd {
             _ => return Err(CrowdError::Damaged("the version")),
         }
         let (budget, capacities) = Saved::load(input).ok_or(CrowdError::Damaged("the settings"))?;
-        let mut crowd = Self::with_records(budget, capacities, input, |input| Member::load_record(input, profiles))?;
+        let are_own_maps = Cell::new(true);
+        let mut crowd = Self::with_records(budget, capacities, input, |input| {
+            let (member, bake_id) = Member::load_record(input, profiles)?;
+            are_own_maps.set(are_own_maps.get() && member.unit.profile_in(profiles)?.map.bake_id() == bake_id);
+            Ok(member)
+        })?;
         for member in crowd.roster.members.iter_mut().filter(|_| version > Some(TWO_PARTS)) {
             member.load_target(input).ok_or(CrowdError::Damaged("a target"))?;
         }
-        if String::load(input).ok_or(CrowdError::Damaged("the length"))? == MACHINERY {
+        if String::load(input).ok_or(CrowdError::Damaged("the length"))? == MACHINERY && are_own_maps.get() {
             crowd.load_machinery(input, profiles).ok_or(CrowdError::Damaged("the routes and searches"))?;
         }
         Ok(crowd)
@@ -89,5 +95,21 @@ impl Crowd {
             member.load_state(input, member.unit.profile_in(profiles).ok()?)?;
         }
         input.is_empty().then_some(())
+    }
+}
+
+impl SaveUnits for Crowd {
+    fn write(&self, to: &mut UnitWriter) {
+        to.add(MAGIC, |out| out.extend(self.to_bytes()), |_| ());
+    }
+}
+
+impl LoadUnits for Crowd {
+    fn read(from: &mut UnitReader<'_>, profiles: &[Profile<'_>]) -> Result<Self, LoadError> {
+        Self::from_bytes(from.take(MAGIC)?.0, profiles).map_err(|error| match error {
+            CrowdError::Damaged(part) => LoadError::Damaged(part),
+            CrowdError::TooNew => LoadError::TooNew,
+            _ => LoadError::OtherMap,
+        })
     }
 }

@@ -33,7 +33,10 @@ impl Crossing {
     }
 
     pub(super) fn load(input: &mut &[u8], profile: &Profile<'_>) -> Option<Self> {
-        Some(Self { transit: profile.load_transit(input)?, vehicle: Saved::load(input)? })
+        Some(Self {
+            transit: profile.with_builder(|builder| Transit::load(input, profile.map, builder))?,
+            vehicle: Saved::load(input)?,
+        })
     }
 }
 

@@ -47,7 +47,7 @@ impl Record {
     pub(crate) fn check<'p, 'a>(&self, profiles: &'p [Profile<'a>]) -> Result<&'p Profile<'a>, CrowdError> {
         self.unit.check().map_err(|_| CrowdError::Damaged("a unit"))?;
         let profile = self.unit.profile_in(profiles)?;
-        if profile.map.bake_id() == self.bake_id { Ok(profile) } else { Err(BadInput::OtherMap("saved crowd").into()) }
+        if profile.map.comes_from(self.bake_id) { Ok(profile) } else { Err(BadInput::OtherMap("saved crowd").into()) }
     }
 
     /// The unit as it was, but with no route. It plans again in its first update.
@@ -92,12 +92,14 @@ impl Member {
         self.course().crossing.iter().for_each(|crossing| crossing.save(out));
     }
 
-    pub(crate) fn load_record(input: &mut &[u8], profiles: &[Profile<'_>]) -> Result<Self, CrowdError> {
+    /// Also returns the bake id of the map that it was saved on.
+    pub(crate) fn load_record(input: &mut &[u8], profiles: &[Profile<'_>]) -> Result<(Self, u32), CrowdError> {
         let damaged = || CrowdError::Damaged("a unit");
         let (record, is_crossing): (Record, bool) = Saved::load(input).ok_or_else(damaged)?;
         let profile = record.check(profiles)?;
         let crossing = is_crossing.then(|| Crossing::load(input, profile).ok_or_else(damaged)).transpose()?;
-        Ok(record.into_member(profile, crossing)?)
+        let bake_id = record.bake_id;
+        Ok((record.into_member(profile, crossing)?, bake_id))
     }
 
     /// Gives one that has been made from its record the target that its goal is the middle of, if it had one.

@@ -27,6 +27,17 @@ pub(super) enum Need {
     Afresh,
 }
 
+/// Whether a unit has had a route that needs no more chunks, since it last arrived.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum WholeRoute {
+    #[default]
+    NotYet,
+    Found,
+    /// It had one, and has since needed a chunk. That may have been a long way round, which unloads as the unit sets out on
+    /// it and returns as the unit turns back. So from now on it takes the cheapest way, loaded or not.
+    Lost,
+}
+
 #[derive(Clone, Debug, Default)]
 pub(super) struct Request {
     pub need: Need,
@@ -41,9 +52,27 @@ pub(super) struct Request {
     /// Where its last route to the goal ended, if that was partial.
     pub partial_end: Option<[f32; 3]>,
     pub until_review: f32,
+    whole_route: WholeRoute,
 }
 
-crate::saved!(Request { need, ticket, is_abandoned, ends, followed_goal, outdated_for, partial_end, until_review });
+crate::saved!(Request {
+    need,
+    ticket,
+    is_abandoned,
+    ends,
+    followed_goal,
+    outdated_for,
+    partial_end,
+    until_review,
+    whole_route
+});
+crate::saved!(
+    enum WholeRoute {
+        NotYet,
+        Found,
+        Lost,
+    }
+);
 crate::saved!(
     enum Need {
         None,
@@ -129,6 +158,7 @@ impl<F: Follower> Navigator<F> {
         } else if self.state.outcome.is_known && !self.state.outcome.is_short() {
             self.state.order.detour.take_if(|waypoints| waypoints.is_empty());
             self.state.request.drop_wish();
+            self.state.request.whole_route = WholeRoute::NotYet;
         }
     }
 
@@ -168,6 +198,9 @@ impl<F: Follower> Navigator<F> {
         if let Some(ticket) = request.ticket.filter(|_| is_up_to_date) {
             request.need = Need::None;
             request.ends = [feet, goal];
+            if request.whole_route == WholeRoute::Lost {
+                planner.weigh_unloaded(ticket);
+            }
             match self.waypoint() {
                 Some(_) => planner.set_range(ticket, None, 0.0),
                 None => planner.set_range(ticket, self.target(), self.follower.stopping_distance()),
@@ -188,6 +221,11 @@ impl<F: Follower> Navigator<F> {
         let Some(route) = self.bring_up_to_date(map, filter, route) else {
             self.plan_again();
             return Ok(());
+        };
+        self.state.request.whole_route = match (self.state.request.whole_route, route.chunks_ahead().is_empty()) {
+            (WholeRoute::NotYet, true) => WholeRoute::Found,
+            (WholeRoute::Found, false) => WholeRoute::Lost,
+            (same, _) => same,
         };
         let is_cut_off = route.is_partial() && route.chunks_ahead().is_empty();
         let nearest = route.corners().last().filter(|_| is_cut_off);

@@ -2,6 +2,7 @@
 
 use super::request::Need;
 use super::{Activity, Follower, Navigator, Outcome};
+use crate::agent::Status;
 use crate::filter::Rules;
 use crate::geometry::Vec2;
 use crate::map::Version;
@@ -107,8 +108,19 @@ impl<F: Follower> Navigator<F> {
         let rules = filter.on(map);
         let mut waypoint = map.way_out(feet)?;
         if waypoint.is_none() && map.find_again(&rules.tables, map.frame.local(feet)).is_none() {
-            match map.nearest_ground(feet) {
-                Ok(ground) => waypoint = Some(ground.position()).filter(|&ground| ground != feet),
+            let point = map.frame.local(feet);
+            let off_replaced = map.way_off_replaced(point).filter(|_| map.unloaded_at(point.at).is_none());
+            let ground = match off_replaced {
+                Some(next) => Ok(if next == point { feet } else { map.frame.game(next) }),
+                None => map.nearest_ground(feet).map(|ground| ground.position()),
+            };
+            match ground {
+                Ok(ground) => waypoint = Some(ground).filter(|&ground| ground != feet),
+                Err(BadInput::NotLoaded(_)) if self.status() == Status::Arrived => {
+                    self.leave_route();
+                    self.state.activity = Activity::Stranded;
+                    return Ok(());
+                }
                 Err(BadInput::NotLoaded(chunk)) => {
                     self.begin(Activity::Stranded);
                     let chunks_ahead = self.goal().map(|_| chunk).into_iter().collect();
@@ -125,8 +137,11 @@ impl<F: Follower> Navigator<F> {
             self.begin(Activity::Leaving);
             return self.follower.head_for(map, waypoint);
         }
-        if matches!(self.state.activity, Activity::Leaving | Activity::Stranded) {
-            self.begin(Activity::Standing);
+        match self.state.activity {
+            // It was already where it should be when its chunk went.
+            Activity::Stranded if self.status() == Status::Arrived => self.state.activity = Activity::Standing,
+            Activity::Leaving | Activity::Stranded => self.begin(Activity::Standing),
+            Activity::Standing | Activity::Following => {}
         }
         Ok(())
     }

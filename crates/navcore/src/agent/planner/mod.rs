@@ -1,15 +1,16 @@
 //! Shares one search budget a frame among many units.
 
 mod refusal;
+mod saved;
 
 use alloc::collections::{BTreeMap, VecDeque};
 use alloc::vec::Vec;
 
 use refusal::{Refusal, Terms};
 
-use crate::format::Saved;
 use crate::geometry::distance;
-use crate::{Filter, Map, PathError, Route, Search, Target};
+use crate::search::far::way_past_loaded;
+use crate::{ChunkId, Filter, Map, PathError, Route, Search, Target};
 
 /// Searches that are under way at once, so that a long one does not hold up all the short ones.
 const MOST_ACTIVE: usize = 4;
@@ -70,6 +71,10 @@ struct Request {
     ends_in_range: bool,
     /// A goal that cannot be reached becomes a target with this range.
     stopping_distance: f32,
+    /// Whether a shorter way through chunks that are not loaded is better than one on loaded ground.
+    weighs_unloaded: bool,
+    /// Those chunks, if there is such a way. The search is then for where it leaves the loaded ground.
+    chunks_ahead: Vec<ChunkId>,
     /// One that has begun may be back in the queue, for a second search.
     has_begun: bool,
 }
@@ -82,19 +87,6 @@ struct Active {
     /// Whether it has just been loaded, and its search must be replayed.
     is_loaded: bool,
 }
-
-crate::saved!(Ticket(number));
-crate::saved!(Request {
-    ends,
-    allows_partial,
-    stand_in,
-    has_borrowed,
-    target,
-    ends_in_range,
-    stopping_distance,
-    has_begun,
-    ..
-});
 
 impl Request {
     fn goal(&self) -> [f32; 3] {
@@ -126,6 +118,11 @@ impl Planner {
             request.target = target.cloned();
             request.stopping_distance = stopping_distance;
         }
+    }
+
+    /// Makes a request that has not begun take the cheapest way, even if a dearer one is all loaded.
+    pub(super) fn weigh_unloaded(&mut self, ticket: Ticket) {
+        self.waiting.get_mut(&ticket).into_iter().for_each(|request| request.weighs_unloaded = true);
     }
 
     fn queue(&mut self, request: Request) -> Ticket {
@@ -170,23 +167,26 @@ impl Planner {
         let target = job.request.target.as_ref().filter(|_| stand_in.is_none());
         let in_range = target.and_then(|target| job.search.place_in_range(&filter.on(map), from, target, budget));
         let goal = stand_in.or(in_range.map(|place| map.frame.game(place.point()))).unwrap_or(to);
+        let far_way = job.request.weighs_unloaded.then(|| way_past_loaded(&filter.on(map), [from, goal])).flatten();
+        let (goal, chunks_ahead) = far_way.unwrap_or((goal, Vec::new()));
+        job.request.chunks_ahead = chunks_ahead;
         job.request.ends_in_range = in_range.is_some();
         job.request.has_begun = true;
         let is_exploring = allows_partial && stand_in.is_none();
         if let Err(error) = job.search.begin_for(map, [from, goal], filter, is_exploring) {
             return self.fail(map, job, error, None);
         }
-        // Beyond the loaded ground, there may be a way to one goal and none to another.
-        let may_borrow = !(self.refusals.is_empty() || is_exploring && has_borrowed) && map.changes.unloaded == 0;
+        let may_borrow = !(self.refusals.is_empty() || is_exploring && has_borrowed);
         let known = job.search.end_sectors().filter(|_| may_borrow).and_then(|ends| {
             let terms = Terms::new(map, filter);
-            self.refusals.iter().position(|refusal| refusal.refuses(terms, ends))
+            self.refusals.iter().position(|refusal| refusal.refuses(terms, goal, ends))
         });
         if known.is_none() {
             return self.active.push_back(job);
         }
         job.request.has_borrowed |= is_exploring;
-        self.fail(map, job, PathError::Unreachable, known);
+        let error = known.map_or(PathError::Unreachable, |known| self.refusals[known].error());
+        self.fail(map, job, error, known);
     }
 
     /// Gives a job its turn, and returns how much of the slice it has used.
@@ -202,7 +202,8 @@ impl Planner {
                 self.answer(job);
             }
             Err(error) => {
-                let refusal = job.search.exhausted().map(|sectors| Refusal::new(map, filter, sectors));
+                let goal = job.search.sliced.goal();
+                let refusal = job.search.exhausted().map(|sectors| Refusal::new(map, filter, (goal, &error), sectors));
                 let known = refusal.map(|refusal| {
                     job.request.has_borrowed &= job.request.stand_in.is_some();
                     self.refusals.truncate(REFUSALS - 1);
@@ -221,6 +222,10 @@ impl Planner {
         let route = &mut self.route;
         route.ends_in_range = request.ends_in_range;
         route.is_partial |= request.stand_in.is_some() || request.target.is_some() && !request.ends_in_range;
+        if !request.chunks_ahead.is_empty() {
+            route.is_partial = true;
+            route.chunks_ahead.clone_from(&request.chunks_ahead);
+        }
         let is_cut_off = route.is_partial && route.chunks_ahead.is_empty();
         let is_near =
             route.corners().last().is_some_and(|end| distance(end, request.ends[1]) < request.stopping_distance);
@@ -293,30 +298,5 @@ impl Planner {
     /// How many requests are waiting or under way.
     pub fn backlog(&self) -> usize {
         self.waiting.len() + self.active.len()
-    }
-}
-
-/// Answers are left out, and so are filters, which the owner of each request must [amend](Planner::amend).
-impl Saved for Planner {
-    fn save(&self, out: &mut Vec<u8>) {
-        Vec::from_iter(self.waiting.iter().map(|(&ticket, request)| (ticket, request.clone()))).save(out);
-        Vec::from_iter(self.active.iter().map(|job| ((job.ticket, job.request.clone()), job.search.sliced))).save(out);
-        self.refusals.save(out);
-        self.tickets.save(out);
-    }
-
-    fn load(input: &mut &[u8]) -> Option<Self> {
-        let job = |((ticket, request), sliced)| {
-            let mut search = Search::new();
-            search.sliced = sliced;
-            Active { ticket, request, search, is_loaded: true }
-        };
-        Some(Self {
-            waiting: Vec::load(input)?.into_iter().collect(),
-            active: Vec::load(input)?.into_iter().map(job).collect(),
-            refusals: Saved::load(input)?,
-            tickets: Saved::load(input)?,
-            ..Self::default()
-        })
     }
 }

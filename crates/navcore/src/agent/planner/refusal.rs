@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use crate::geometry::{Span, Vec2};
 use crate::locate::SectorPoint;
 use crate::map::{MapId, Version};
-use crate::{Filter, Map, SectorId};
+use crate::{ChunkId, Filter, Map, PathError, SectorId};
 
 /// The nearest point is this many slacks inside its sector, so that it is not found again on the far side of a door.
 const INSIDE_SLACKS: f32 = 4.0;
@@ -26,12 +26,16 @@ pub(super) struct Refusal {
     pub terms: Terms,
     /// A bit for each sector.
     reached: Vec<u64>,
+    /// Beyond the loaded ground there may be a way to one goal and none to another, so it may hold for only this one.
+    only_goal: Option<[f32; 3]>,
+    /// The chunk that the answer for that goal depends on.
+    needed: Option<ChunkId>,
     /// The last goal that it was asked about, and the answer.
     nearest: Option<[[f32; 3]; 2]>,
 }
 
 crate::saved!(Terms { map, version, fingerprint });
-crate::saved!(Refusal { terms, reached, nearest });
+crate::saved!(Refusal { terms, reached, only_goal, needed, nearest });
 
 impl Terms {
     pub(super) fn new(map: &Map<'_>, filter: &Filter) -> Self {
@@ -48,20 +52,31 @@ impl Refusal {
     pub(super) fn new(
         map: &Map<'_>,
         filter: &Filter,
+        (goal, error): ([f32; 3], &PathError),
         (sectors, is_forward): (impl Iterator<Item = SectorId>, bool),
     ) -> Self {
         let mut reached = alloc::vec![0_u64; map.tables().sectors.len().div_ceil(64)];
         sectors.for_each(|sector| reached[sector.index() / 64] |= 1 << (sector.0 % 64));
         reached.iter_mut().filter(|_| !is_forward).for_each(|word| *word = !*word);
-        Self { terms: Terms::new(map, filter), reached, nearest: None }
+        let needed = if let PathError::NotLoaded(chunk) = *error { Some(chunk) } else { None };
+        let only_goal = (map.changes.unloaded > 0).then_some(goal);
+        Self { terms: Terms::new(map, filter), reached, only_goal, needed, nearest: None }
+    }
+
+    pub(super) fn error(&self) -> PathError {
+        self.needed.map_or(PathError::Unreachable, PathError::NotLoaded)
     }
 
     fn has(&self, sector: SectorId) -> bool {
         self.reached.get(sector.index() / 64).is_some_and(|word| word >> (sector.0 % 64) & 1 != 0)
     }
 
-    pub(super) fn refuses(&self, terms: Terms, [start, goal]: [SectorId; 2]) -> bool {
-        self.terms == terms && terms.fingerprint.is_some() && self.has(start) && !self.has(goal)
+    pub(super) fn refuses(&self, terms: Terms, point: [f32; 3], [start, goal]: [SectorId; 2]) -> bool {
+        self.only_goal.is_none_or(|only| only == point)
+            && self.terms == terms
+            && terms.fingerprint.is_some()
+            && self.has(start)
+            && !self.has(goal)
     }
 
     /// The point of its sectors that is nearest to a goal.

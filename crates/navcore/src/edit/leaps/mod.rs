@@ -36,6 +36,8 @@ pub(super) struct Leaps {
     finder: PartFinder,
 }
 
+crate::saved!(Leaps { leaps, by_sector, longest_jump, .. });
+
 /// One part of a leap. The first also stands for the whole, and stays when no part is open.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Leap {
@@ -49,6 +51,8 @@ pub(super) struct Leap {
     next_part: Option<u32>,
 }
 
+crate::saved!(Leap { whole, step_off, origin, portal, part, next_part });
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Origin {
     /// The file that the map was made from.
@@ -58,6 +62,14 @@ pub(super) enum Origin {
     AddedLink,
 }
 
+crate::saved!(
+    enum Origin {
+        Original,
+        Later,
+        AddedLink,
+    }
+);
+
 impl Leap {
     pub(super) fn bounds(&self) -> Bounds {
         Bounds::of(self.whole.spans.map(ends_of).as_flattened())
@@ -65,6 +77,11 @@ impl Leap {
 
     pub(super) fn is_open(&self) -> bool {
         self.part.is_some()
+    }
+
+    /// The fractions of the whole's width that it is between, unless it is closed.
+    pub(super) fn open_range(&self) -> Option<[f64; 2]> {
+        self.part.map(|part| part.range)
     }
 
     /// Whether it is open, and starts in a piece.

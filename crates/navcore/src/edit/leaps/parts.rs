@@ -18,6 +18,8 @@ pub(super) struct Part {
     pub zone: u16,
 }
 
+crate::saved!(Part { range, sectors, zone });
+
 /// A range of `t`, and the piece or the volume that is there.
 #[derive(Clone, Copy, Debug)]
 struct Stretch {

@@ -8,7 +8,7 @@ use alloc::vec::Vec;
 use super::{Cut, Mesh};
 use crate::PortalId;
 use crate::edit::plane::{Line, Point, ends_of};
-use crate::format::{BorderRow, NONE};
+use crate::format::{BorderRow, NONE, Saved};
 use crate::geometry::DividedSpan;
 use crate::map::Link;
 
@@ -24,6 +24,23 @@ pub(crate) enum Source {
     Leap(u32),
 }
 
+impl Saved for Source {
+    fn save(&self, out: &mut Vec<u8>) {
+        match *self {
+            Self::Idle => (0_u8, 0_u32),
+            Self::Baked(number) => (1, number),
+            Self::Cut(number) => (2, number),
+            Self::Leap(number) => (3, number),
+        }
+        .save(out);
+    }
+
+    fn load(input: &mut &[u8]) -> Option<Self> {
+        let (tag, number): (u8, u32) = Saved::load(input)?;
+        [Self::Idle, Self::Baked(number), Self::Cut(number), Self::Leap(number)].get(usize::from(tag)).copied()
+    }
+}
+
 /// Its number is its id. For a leap, only the source counts.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Portal {
@@ -35,6 +52,8 @@ pub(crate) struct Portal {
     next: [Option<Link>; 2],
 }
 
+crate::saved!(Portal { source, part, sectors, next });
+
 /// A baked border, whole.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct BakedBorder {
@@ -43,6 +62,8 @@ pub(crate) struct BakedBorder {
     /// Whether it is in the file that the map was made from.
     pub is_original: bool,
 }
+
+crate::saved!(BakedBorder { row, is_original });
 
 impl Portal {
     fn whole(source: Source, sectors: [u32; 2]) -> Self {

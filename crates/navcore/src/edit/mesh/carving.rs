@@ -20,7 +20,7 @@ const ON_LINE: f64 = 1e-4;
 /// A mesh, with the volumes that cut it and the zones that its pieces hold.
 pub(crate) struct Carver<'a> {
     pub mesh: &'a mut Mesh,
-    pub volumes: &'a PlacedVolumes,
+    pub volumes: &'a mut PlacedVolumes,
     pub names: &'a mut Names,
     pub store: &'a mut Store,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Carver<'a> {
 #[derive(Clone, Default)]
 pub(super) struct Outlines {
     /// What has not yet been parted from the leaf.
-    rest: Vec<Point>,
+    pub rest: Vec<Point>,
     /// The part of the leaf that is inside the volume.
     inside: Vec<Point>,
     spare: Vec<Point>,
@@ -37,8 +37,8 @@ pub(super) struct Outlines {
 
 impl Carver<'_> {
     /// Cuts a volume into the leaves under a piece.
-    pub(crate) fn carve(&mut self, top: u32, volume: u32) {
-        let footprint = &self.volumes.get(volume).footprint;
+    pub(super) fn carve(&mut self, top: u32, volume: u32) {
+        let footprint = self.volumes.get(volume).footprint;
         let baked = self.mesh.pieces[top].baked_sector;
         let mut lines = core::mem::take(&mut self.mesh.scratch.lines);
         lines.clear();
@@ -64,34 +64,29 @@ impl Carver<'_> {
         self.mesh.scratch.lines = lines;
     }
 
-    /// Cuts in all the volumes that are near a baked sector, which must be whole.
-    pub(crate) fn carve_all(&mut self, baked: u32) {
-        self.carve_later(baked, 0);
-    }
-
-    /// Cuts every volume that came after `order` into a piece.
-    fn carve_later(&mut self, piece: u32, order: u64) {
-        let Piece { baked_sector, bounds, .. } = self.mesh.pieces[piece];
-        let near = self.volumes.near_sector(baked_sector);
-        let first = near.partition_point(|&volume| self.volumes.get(volume).order < order);
-        for &volume in &near[first..] {
-            if self.volumes.get(volume).footprint.bounds.meets(&bounds) {
+    /// Cuts every volume of a cell that came after `order` into one of its pieces.
+    pub(super) fn carve_later(&mut self, cell: u32, piece: u32, order: u64) {
+        let bounds = self.mesh.pieces[piece].bounds;
+        for place in 0..self.volumes.near_sector(cell).len() {
+            let volume = self.volumes.near_sector(cell)[place];
+            if self.volumes.get(volume).order >= order && self.volumes.get(volume).footprint.bounds.meets(&bounds) {
                 self.carve(piece, volume);
             }
         }
     }
 
-    /// Undoes a volume's cuts in a baked sector, whose list it must have left.
-    pub(crate) fn undo(&mut self, baked: u32, volume: u32) {
-        let PlacedVolume { order, footprint, .. } = self.volumes.get(volume);
-        let mut next = baked;
-        while next != NONE {
+    /// Undoes a volume's cuts in a cell, whose list it must have left.
+    pub(super) fn undo(&mut self, cell: u32, volume: u32) {
+        let PlacedVolume { order, footprint, .. } = *self.volumes.get(volume);
+        let end = self.mesh.pieces[cell].after;
+        let mut next = cell;
+        while next != end {
             let id = next;
             let piece = &self.mesh.pieces[id];
             next = piece.after;
             if piece.cut_by == volume {
                 self.make_whole(id);
-                self.carve_later(id, *order);
+                self.carve_later(cell, id, order);
             } else if piece.first_piece != NONE && piece.bounds.meets(&footprint.bounds) {
                 next = piece.first_piece;
             }
@@ -113,6 +108,7 @@ impl Carver<'_> {
         mesh.merge_borders(top, &under);
         for &piece in &under {
             self.names.release_zone(self.store, mesh.pieces[piece].zone);
+            self.volumes.forget_sector(piece);
             mesh.remove_piece(piece);
         }
         mesh.scratch.numbers = under;
@@ -142,7 +138,7 @@ impl Carver<'_> {
         self.mesh.scratch.outlines = outlines;
     }
 
-    fn copy_outline(&self, piece: u32, corners: &mut Vec<Point>) {
+    pub(super) fn copy_outline(&self, piece: u32, corners: &mut Vec<Point>) {
         corners.clear();
         corners.extend(self.mesh.outline(piece));
         if piece == self.mesh.pieces[piece].baked_sector {
@@ -153,42 +149,56 @@ impl Carver<'_> {
 
     /// Parts a piece from a leaf with each line that bounds the volume there, and gives what is left to the volume.
     fn divide(&mut self, leaf: u32, volume: u32, lines: &[Line], outlines: &mut Outlines) {
-        let Outlines { rest, inside, spare } = outlines;
         let parent = self.mesh.pieces[leaf];
-        self.mesh.remember_borders(parent.baked_sector);
-        let inner = self.add_inner(&parent, volume);
-        let mesh = &mut *self.mesh;
-        mesh.move_borders(leaf, inner);
-        mesh.pieces[leaf].first_piece = inner;
-        mesh.pieces[leaf].cut_by = volume;
+        let inner = self.inner_piece(&parent, volume);
+        let inner = self.begin_dividing(leaf, volume, inner);
         let mut last_outer = None;
         for line in lines {
-            if line.range(inside)[1] < -ON_LINE || line.range(rest)[1] <= THINNEST {
+            if line.range(&outlines.inside)[1] < -ON_LINE || line.range(&outlines.rest)[1] <= THINNEST {
                 continue;
             }
-            let zone = self.names.hold_zone(parent.zone);
-            let outer = mesh.pieces.add(Piece { after: inner, ..Piece::new(parent.baked_sector, zone) });
-            line.flipped().clip(rest, spare);
-            mesh.set_outline(outer, spare);
-            mesh.divide_borders([inner, outer], line);
-            mesh.add_cut([inner, outer], line, rest);
-            line.trim(rest, spare);
+            let outer = self.part_off(inner, parent.zone, line, outlines);
             match last_outer.replace(outer) {
-                Some(before) => mesh.pieces[before].after = outer,
-                None => mesh.pieces[leaf].first_piece = outer,
+                Some(before) => self.mesh.pieces[before].after = outer,
+                None => self.mesh.pieces[leaf].first_piece = outer,
             }
         }
-        mesh.set_outline(inner, rest);
-        mesh.note_recut(leaf);
+        self.mesh.set_outline(inner, &outlines.rest);
     }
 
-    /// Adds the piece that is inside a volume: covered by an obstacle, or in one more area than its parent.
-    fn add_inner(&mut self, parent: &Piece, volume: u32) -> u32 {
+    /// Puts one piece under a leaf, with all its borders. Returns that piece.
+    pub(super) fn begin_dividing(&mut self, leaf: u32, cut_by: u32, inner: Piece) -> u32 {
+        let mesh = &mut *self.mesh;
+        mesh.remember_borders(inner.baked_sector);
+        let inner = mesh.pieces.add(Piece { after: mesh.pieces[leaf].after, ..inner });
+        mesh.move_borders(leaf, inner);
+        mesh.pieces[leaf].first_piece = inner;
+        mesh.pieces[leaf].cut_by = cut_by;
+        mesh.note_recut(leaf);
+        inner
+    }
+
+    /// Parts what is outside a line from the rest of that piece. Returns the new piece, which comes just before it.
+    pub(super) fn part_off(&mut self, inner: u32, zone: u16, line: &Line, outlines: &mut Outlines) -> u32 {
+        let Outlines { rest, spare, .. } = outlines;
+        let mesh = &mut *self.mesh;
+        let piece = Piece::new(mesh.pieces[inner].baked_sector, self.names.hold_zone(zone));
+        let outer = mesh.pieces.add(Piece { after: inner, ..piece });
+        line.flipped().clip(rest, spare);
+        mesh.set_outline(outer, spare);
+        mesh.divide_borders([inner, outer], line);
+        mesh.add_cut([inner, outer], line, rest);
+        line.trim(rest, spare);
+        outer
+    }
+
+    /// The piece that is inside a volume: covered by an obstacle, or in one more area than its parent.
+    fn inner_piece(&mut self, parent: &Piece, volume: u32) -> Piece {
         let PlacedVolume { name, order, .. } = *self.volumes.get(volume);
         // Ground whose areas cannot be recorded is lost, since a filter could not close it.
         let area_zone = if name == NONE { None } else { self.names.hold_zone_with(self.store, parent.zone, name) };
         let cover = if area_zone.is_some() { 0 } else { (order as u32) << 1 | 1 };
         let zone = area_zone.unwrap_or_else(|| self.names.hold_zone(parent.zone));
-        self.mesh.pieces.add(Piece { cover, after: parent.after, ..Piece::new(parent.baked_sector, zone) })
+        Piece { cover, ..Piece::new(parent.baked_sector, zone) }
     }
 }

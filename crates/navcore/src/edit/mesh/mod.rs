@@ -5,6 +5,7 @@
 
 mod borders;
 mod carving;
+mod cells;
 
 use alloc::vec::Vec;
 
@@ -39,6 +40,8 @@ pub(super) struct Mesh {
     scratch: Scratch,
 }
 
+crate::saved!(Mesh { pieces, outlines, cuts, portals, baked_borders, borders_when_whole, .. });
+
 #[derive(Clone, Default)]
 struct Scratch {
     numbers: Vec<u32>,
@@ -59,7 +62,7 @@ pub(super) struct Piece {
     pub after: u32,
     /// Whether it is in a tree.
     pub is_used: bool,
-    /// The volume that has cut it.
+    /// The volume that has cut it, or [`HALVED`](cells::HALVED).
     cut_by: u32,
     /// The cut that parts it from the later pieces of its parent. The last has none.
     cut: u32,
@@ -67,12 +70,16 @@ pub(super) struct Piece {
     first_border: Option<Link>,
 }
 
+crate::saved!(Piece { baked_sector, bounds, zone, cover, first_piece, after, is_used, cut_by, cut, first_border });
+
 /// A straight cut across a piece. Leaving its inside, it starts on the right.
 #[derive(Clone, Copy, Debug)]
 struct Cut {
     line: Line,
     ends: [Point; 2],
 }
+
+crate::saved!(Cut { line, ends });
 
 impl Piece {
     fn new(baked_sector: u32, zone: u16) -> Self {

@@ -32,6 +32,42 @@ pub struct PathBuilder {
     pub(super) factories: Vec<(String, Arc<Factory>)>,
 }
 
+/// All of a builder but its factories. Every later version reads this from a save, so its layout never changes.
+#[derive(Clone, Copy)]
+pub(crate) struct BuilderSettings {
+    turning_radius: Option<f32>,
+    margin: Option<f32>,
+    half_turn: Option<f32>,
+    gravity: Option<f32>,
+    landing: f32,
+    is_at_a_run: bool,
+}
+
+crate::saved!(BuilderSettings { turning_radius, margin, half_turn, gravity, landing, is_at_a_run });
+
+impl PathBuilder {
+    pub(crate) fn settings(&self) -> BuilderSettings {
+        let Self { turning_radius, margin, half_turn, flying: Flying { gravity, landing, is_at_a_run }, .. } = *self;
+        BuilderSettings { turning_radius, margin, half_turn, gravity, landing, is_at_a_run }
+    }
+
+    pub(crate) fn with_settings(self, settings: BuilderSettings) -> Result<Self, BadInput> {
+        let BuilderSettings { turning_radius, margin, half_turn, gravity, landing, is_at_a_run } = settings;
+        let flying = Flying { gravity, landing, is_at_a_run };
+        flying.check().map(|()| Self { turning_radius, margin, half_turn, flying, ..self })
+    }
+
+    /// The actions that it has factories for.
+    pub(crate) fn actions(&self) -> impl Iterator<Item = &str> {
+        self.factories.iter().map(|(action, _)| action.as_str())
+    }
+
+    /// The last to be given has the say.
+    pub(super) fn factory_for(&self, action: &str) -> Option<&Factory> {
+        self.factories.iter().rfind(|(own, _)| own == action).map(|(_, factory)| &**factory)
+    }
+}
+
 impl Default for PathBuilder {
     fn default() -> Self {
         let flying = Flying { gravity: None, landing: 0.15, is_at_a_run: false };

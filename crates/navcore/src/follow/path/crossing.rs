@@ -152,12 +152,9 @@ impl Laying<'_> {
         Ok(())
     }
 
-    /// Returns whether one has added the segments. The last to be given has the first say.
+    /// Returns whether one has added the segments.
     fn ask_factories(&mut self, crossing: &Crossing<'_>) -> Result<bool, BadInput> {
-        let action = crossing.portal.action();
-        let Some((_, factory)) = self.builder.factories.iter().rfind(|(own, _)| own == action) else {
-            return Ok(false);
-        };
+        let Some(factory) = self.builder.factory_for(crossing.portal.action()) else { return Ok(false) };
         let first = self.path.segments.len();
         factory(crossing, &mut self.path)?;
         self.walk_to(crossing.to)?;

@@ -8,6 +8,7 @@ mod iterator;
 mod laying;
 mod piece;
 mod pose;
+mod saved;
 mod segment;
 mod track;
 mod transit;
@@ -16,6 +17,7 @@ mod validity;
 use alloc::vec::Vec;
 use core::ops::Range;
 
+pub(crate) use builder::BuilderSettings;
 pub use builder::PathBuilder;
 pub use crossing::Crossing;
 pub use custom::CustomSegment;
@@ -57,6 +59,12 @@ impl Path {
         BadInput::check_place("start", start)?;
         let start = Stance { position: start, heading: Vec2::new(1.0, 0.0) };
         Ok(Self { up, start, segments: Vec::new(), length: 0.0, loop_start: None })
+    }
+
+    /// The same path with no segments, on which a unit faces some way.
+    pub(crate) fn facing(mut self, heading: [f32; 3]) -> Self {
+        self.start.heading = self.up.horizontal(heading).unit().unwrap_or(self.start.heading);
+        self
     }
 
     /// Where it starts.

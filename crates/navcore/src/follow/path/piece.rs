@@ -15,6 +15,8 @@ pub(super) struct Piece {
     pub sector: Option<Stamped<SectorId>>,
 }
 
+crate::saved!(Piece { positions, headings, sector });
+
 impl Piece {
     #[inline]
     pub(super) fn at(&self, distance: f32) -> Stance {
@@ -38,6 +40,8 @@ pub(super) struct Stride {
     left: f32,
     up: Up,
 }
+
+crate::saved!(Stride { until, piece, length, left, up });
 
 impl Stride {
     /// One that holds nowhere.

@@ -19,6 +19,8 @@ pub(super) struct Knot {
     pub portal: Option<PortalId>,
 }
 
+crate::saved!(Knot { position, distance, sector, portal });
+
 /// At least two knots and one heading. Between two headings, the unit turns evenly.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Track {
@@ -30,6 +32,8 @@ pub(super) struct Track {
     has_lead_in: bool,
 }
 
+crate::saved!(Track { knots, headings, half_turn, has_lead_in });
+
 /// A track's headings, each after its distance from the start. A straight walk has just one, which needs no allocation.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Headings {
@@ -37,6 +41,8 @@ pub(super) struct Headings {
     only: Option<(f32, Vec2)>,
     list: Vec<(f32, Vec2)>,
 }
+
+crate::saved!(Headings { only, list });
 
 impl Headings {
     pub(super) fn to_mut(&mut self) -> &mut Vec<(f32, Vec2)> {
@@ -60,6 +66,8 @@ pub(super) struct Cursor {
     pub knot: usize,
     heading: usize,
 }
+
+crate::saved!(Cursor { knot, heading });
 
 impl Track {
     pub(super) fn length(&self) -> f32 {

@@ -4,7 +4,6 @@ use alloc::vec::Vec;
 
 use super::crossing::Leap;
 use super::{PathBuilder, PathIterator};
-use crate::format::NONE;
 use crate::format::Saved;
 use crate::geometry::Vec2;
 use crate::{BadInput, Map, Portal, PortalId};
@@ -81,17 +80,10 @@ impl Transit {
         let recipe = Recipe::load(input)?;
         let mut now = recipe;
         let mut builder = builder.clone();
-        let tables = map.tables();
-        let id = recipe.leap.portal.id;
-        let ends = [recipe.points[1], recipe.points[2]].map(|end| map.frame.local(end));
-        // A portal that an obstacle has closed keeps its row.
-        let is_same = id.0 < tables.portal_count() && tables.leap_index(id).is_some() && {
-            let leap = tables.leap(id);
-            leap.name != NONE && tables.span(leap.spans[1]).from.distance(ends[1].at) <= map.meta.radius
-        };
-        if recipe.leap.is_custom && !is_same {
+        if recipe.leap.is_custom {
             // A factory must be shown a portal that the map has.
-            match map.find_leap_again(recipe.leap.portal, ends) {
+            let ends = [recipe.points[1], recipe.points[2]].map(|end| map.frame.local(end));
+            match map.custom_leap_again(recipe.leap.portal, ends) {
                 Some(found) => now.leap.portal.id = found,
                 None => builder.factories.clear(),
             }

@@ -42,6 +42,8 @@ pub(crate) struct Labels {
     pub leaps: Leaps,
 }
 
+crate::saved!(Labels { leaves, ancestors, parts, points, ways, unit, spacing, leaps });
+
 /// How the labels count jumps, drops and custom portals.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Leaps {
@@ -53,6 +55,14 @@ pub(crate) enum Leaps {
     /// As if each could also be taken backward. That halves the memory, but a way must then be checked.
     TwoWay,
 }
+
+crate::saved!(
+    enum Leaps {
+        None,
+        OneWay,
+        TwoWay,
+    }
+);
 
 impl Leaps {
     /// The floods that are made from each hub.
@@ -68,6 +78,8 @@ struct Ancestor {
     hubs: u16,
 }
 
+crate::saved!(Ancestor { part, hubs });
+
 #[derive(Clone, Copy, Debug)]
 struct PartLabels {
     place: TreePlace,
@@ -79,6 +91,8 @@ struct PartLabels {
     first_pointer: u32,
 }
 
+crate::saved!(PartLabels { place, first_hub, first_point, point_count, first_pointer });
+
 #[derive(Clone, Copy, Debug)]
 struct PointLabels {
     portal: u32,
@@ -89,6 +103,8 @@ struct PointLabels {
     first_lanes: u32,
 }
 
+crate::saved!(PointLabels { portal, sectors, part, is_leap, first_lanes });
+
 /// The labels for one direction of travel.
 #[derive(Clone, Debug, Default)]
 struct Ways {
@@ -98,6 +114,8 @@ struct Ways {
     distances: Vec<Lanes>,
     pointers: Vec<u16>,
 }
+
+crate::saved!(Ways { exits, distances, pointers });
 
 /// Four exits side by side, so that their distances are worked out at once. The last may be repeated to fill it.
 #[derive(Clone, Copy, Debug, Default)]
@@ -110,6 +128,8 @@ struct FourExits {
     crossing: [u16; 4],
     beyond: [u16; 4],
 }
+
+crate::saved!(FourExits { x, z, toll, first_lanes, lanes_count, crossing, beyond });
 
 impl Labels {
     pub(super) fn byte_len(&self) -> usize {

@@ -22,6 +22,8 @@ pub(super) struct Inertia {
     pub goes_all_the_way: bool,
 }
 
+crate::saved!(Inertia { handling, speed, heading, hint, goes_all_the_way });
+
 impl PathIterator {
     /// Limits its acceleration, braking and turning, and says how far short it stops. It starts from rest.
     ///

@@ -11,7 +11,7 @@ use super::piece::Stride;
 use super::segment::{Kind, Segment, Stance};
 use super::track::{Cursor, heading_between};
 use super::validity::are_valid;
-use super::{Event, Hint, Path, Pose};
+use super::{Event, Hint, Path, PathBuilder, Pose};
 use crate::format::Saved;
 use crate::map::Stamped;
 use crate::{BadInput, Filter, Map, PortalId, SectorId};
@@ -48,6 +48,8 @@ pub struct PathIterator {
     is_released: bool,
     inertia: Option<Box<Inertia>>,
 }
+
+crate::saved!(PathIterator { done, speed, stride, path, index, cursor, is_announced, is_released, inertia });
 
 impl PathIterator {
     /// A unit at the start of a path. `speed` is how fast it walks, in game units a second.
@@ -276,6 +278,13 @@ impl PathIterator {
             segment.track.seek(&mut self.cursor, done as f32, |_| ());
         }
         Some(())
+    }
+
+    /// Takes one from the front of some bytes, and calls its factories again.
+    pub(crate) fn load_on(input: &mut &[u8], map: &Map<'_>, builder: &PathBuilder) -> Option<Self> {
+        let mut loaded = Self::load(input).filter(|it| it.index <= it.path.segments.len())?;
+        loaded.path.call_factories(map, builder);
+        Some(loaded)
     }
 
     /// The index after the segments that it must finish.

@@ -1,5 +1,7 @@
 //! A unit whose body a character controller moves.
 
+mod saved;
+
 use super::{Blockage, Follower, Mover, Navigator, Pilot, Piloted, Status};
 use crate::geometry::distance;
 use crate::{
@@ -54,9 +56,12 @@ struct SteeredFollower {
 impl Character {
     /// A unit whose feet are at a point. If that is off the map, it first finds its way on.
     pub fn new(map: &Map<'_>, feet: [f32; 3], motor: Motor) -> Result<Self, BadInput> {
-        let place = map.nearest_ground(feet)?;
+        Ok(Self::at(map.nearest_ground(feet)?, feet, motor))
+    }
+
+    fn at(place: Location, feet: [f32; 3], motor: Motor) -> Self {
         let follower = SteeredFollower { place, steering: None, way_out: None, transit: None, is_away: false };
-        Ok(Self {
+        Self {
             navigator: Navigator::new(follower),
             pilot: Pilot::new(motor, feet),
             speed: motor.run_speed(),
@@ -65,7 +70,7 @@ impl Character {
             is_walking: false,
             reported: Some(Status::Arrived),
             has_news: false,
-        })
+        }
     }
 
     /// Sends it to a point, as [`Navigator::go_to`] does.
