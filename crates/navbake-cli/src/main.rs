@@ -12,6 +12,7 @@ macro_rules! say {
 
 mod adjustments;
 mod bake;
+mod chunks;
 mod drawing;
 mod export;
 mod failure;
@@ -48,6 +49,8 @@ enum Command {
     Bake(bake::Arguments),
     /// Split a .nav file into square chunks, for streaming
     Split(split::Arguments),
+    /// Bake the chunks of a level one by one, or a share of them
+    Chunks(chunks::Arguments),
     /// Find paths in a .nav file
     Path(path::Arguments),
     /// Describe a level or a .nav file
@@ -70,6 +73,7 @@ fn main() -> ExitCode {
         Command::Init(arguments) => init::run(&arguments),
         Command::Bake(arguments) => bake::run(&arguments),
         Command::Split(arguments) => split::run(&arguments),
+        Command::Chunks(arguments) => chunks::run(&arguments),
         Command::Path(arguments) => path::run(&arguments, out),
         Command::Inspect(arguments) => inspect::run(&arguments, out),
         Command::Why(arguments) => why::run(&arguments, out),

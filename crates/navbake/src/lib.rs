@@ -7,7 +7,7 @@
 //! what is given   angle > error > warning > level > rapier > settings
 //! the stages      checker > flood > sectors > network > portals > region > areas > jumps > prune > tables
 //! a bake          write > baked > driver > diagnosis > bake
-//! a map           rebake > split
+//! a map           rebake > split > generate
 //! many bakes      manifest
 //! ```
 //!
@@ -22,6 +22,7 @@ mod diagnosis;
 mod driver;
 mod error;
 mod flood;
+mod generate;
 mod jumps;
 mod level;
 mod manifest;
@@ -48,6 +49,7 @@ pub use diagnosis::traps::{Trap, traps};
 pub use diagnosis::verify::{Fault, FaultKind, Replay, Replayed, check_invariants, replay_paths};
 pub use diagnosis::why::{Obstacle, ObstacleKind, Question, why};
 pub use error::{BakeError, BakeErrorKind};
+pub use generate::ChunkGrid;
 pub use level::{Adjustment, Composition, Import, Level, LevelError, Node, Part};
 pub use manifest::{Batch, FailedOutput, Job, Manifest, ManifestError, Output};
 pub use navcore::Up;

@@ -35,6 +35,27 @@ fn path_joins_the_chunks_that_it_is_given_and_names_one_that_is_missing() {
 }
 
 #[test]
+fn shares_of_a_world_that_are_baked_apart_are_the_same_chunks_and_join() {
+    let project = Project::new(road());
+    project.run("chunks level.obj --size 40 --bounds 0,-1,0,100,1,6 -o all", 0);
+    for share in ["2/2", "1/2"] {
+        project.run(&format!("chunks level.obj --size 40 --bounds 0,-1,0,100,1,6 --share {share} -o world"), 0);
+    }
+    assert_eq!(names(&project, "world"), ["0_0.nav", "1_0.nav", "2_0.nav"]);
+    for name in names(&project, "all") {
+        assert!(
+            ["all", "world"]
+                .map(|folder| fs::read(project.path(&format!("{folder}/{name}"))).unwrap())
+                .is_sorted_by(|a, b| a == b)
+        );
+    }
+    let answer = &project.json(&format!("path world/2_0.nav world/0_0.nav world/1_0.nav {TRIP}"))[0];
+    assert!((answer["length"].as_f64().unwrap() - 98.0).abs() < 0.01, "{answer}");
+    project.assert_refuses("chunks level.obj --size 0 -o world", &["size"]);
+    assert!(project.run("chunks level.obj --size 40 --share 3/2 -o world", 2).1.contains("K from 1 to N"));
+}
+
+#[test]
 fn a_manifest_keeps_its_chunks_up_to_date() {
     let project = Project::new(road());
     let manifest = |size: &str| {

@@ -83,13 +83,7 @@ impl<'a> Driver<'a> {
         }
         overrun::check(&self.context, &seeds)?;
 
-        while !self.queue.is_empty() {
-            let first_sector = self.network.sectors.len();
-            self.walk()?;
-            for (index, landing) in self.scout(first_sector..self.network.sectors.len())? {
-                self.enter(index, landing);
-            }
-        }
+        self.explore()?;
         self.leap(Vec::new())?;
         portals::join_custom_portals(&mut self.network, &self.context, &portal_ends)?;
 
@@ -126,6 +120,16 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
+    /// Whether the body can walk between two places of a tile that are near one height. They are in ticks.
+    pub(crate) fn can_step(&mut self, tile: TileIndex, ends: [DVec2; 2], height: f32) -> Result<bool, BakeError> {
+        let [from, to] = ends.map(|ticks| {
+            let cells = ticks / f64::from(TICKS_PER_CELL) - (IVec2::from(tile) * TILE_CELLS).as_dvec2();
+            let at = cells.as_vec2() * self.context.body.cell;
+            [at.x, height, at.y]
+        });
+        self.tiles.ask(tile, |tile| Ok(tile.checker().step(from, to)))
+    }
+
     /// Whether the flood has been to a place that was found from a tile.
     pub(crate) fn holds(&self, from: TileIndex, entry: Entry) -> bool {
         entry.owners(from).any(|(index, entry)| self.tiles.holds(index, &entry))
@@ -149,6 +153,24 @@ impl<'a> Driver<'a> {
                 self.queue.entry(index).or_default().entries.push(entry);
             }
         }
+    }
+
+    /// Adds all the ground that the queue leads to, on foot and by leaps, and finds its ledges.
+    pub(crate) fn explore(&mut self) -> Result<(), BakeError> {
+        while !self.queue.is_empty() {
+            let first_sector = self.network.sectors.len();
+            self.walk()?;
+            for (index, landing) in self.scout(first_sector..self.network.sectors.len())? {
+                self.enter(index, landing);
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes another network. The ledges were those of the old one's sectors, so they are forgotten.
+    pub(crate) fn set_network(&mut self, network: Network) {
+        self.network = network;
+        self.ledges.clear();
     }
 
     /// Adds all the ground that the queue leads to on foot. No walk joins it to earlier ground.

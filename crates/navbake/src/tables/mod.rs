@@ -19,6 +19,17 @@ pub(crate) fn encode(
     frame: Frame,
     settings: &Settings,
 ) -> Result<Vec<u8>, BakeError> {
+    let (mut draft, _) = draft(network, kept, frame, settings);
+    let has_leaps = draft.portals.iter().any(|portal| portal.border().is_none());
+    if !has_leaps && draft.names.names().is_empty() {
+        // Ground that is only walked needs no table of actions.
+        draft.names = NameList::default();
+    }
+    file_of(draft)
+}
+
+/// The same as a draft, and the number that each sector has there.
+pub(crate) fn draft(network: &Network, kept: &[bool], frame: Frame, settings: &Settings) -> (Draft, Vec<u32>) {
     let mut draft = Draft { names: rows::all_names(settings), ..Draft::default() };
     let kept_sectors = (0..kept.len()).filter(|&index| kept[index]);
     let mut sectors: Vec<_> = kept_sectors.map(|index| (index, draft_sector(&network.sectors[index]))).collect();
@@ -40,17 +51,11 @@ pub(crate) fn encode(
         let Some(sectors) = renumbered(leap.sectors) else { continue };
         draft.portals.push(leap_portal(leap, sectors, &mut draft.names, settings));
     }
-    let has_leaps = draft.portals.iter().any(|portal| portal.border().is_none());
-    if !has_leaps && draft.names.names().is_empty() {
-        // Ground that is only walked needs no table of actions.
-        draft.names = NameList::default();
-    }
-
     let ground: Vec<&Sector> =
         network.sectors.iter().zip(kept).filter_map(|(sector, &is_kept)| is_kept.then_some(sector)).collect();
     draft.meta = meta(&ground, frame, settings);
     draft.more.push(table(Table::Recipe, [settings.recipe()]));
-    file_of(draft)
+    (draft, numbers)
 }
 
 /// The bytes of a map, a chunk, an overview or a patch.
