@@ -7,6 +7,7 @@ mod bodies;
 mod case;
 mod changed;
 mod crowd;
+mod many_obstacles;
 #[allow(unsafe_code, reason = "an allocator cannot be written without it")]
 mod memory;
 mod obstacles;
@@ -81,6 +82,9 @@ struct Arguments {
     /// Measure instead units that cross generated worlds of 1 and 16 km² in chunks
     #[arg(long, group = "mode", conflicts_with_all = ["levels", "only"])]
     streaming: bool,
+    /// Measure what thousands of obstacles cost
+    #[arg(long, group = "mode", conflicts_with_all = ["levels", "only"])]
+    many_obstacles: bool,
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
@@ -143,6 +147,9 @@ fn run(arguments: &Arguments) -> Result<()> {
     }
     if arguments.units {
         return units::report(arguments.json);
+    }
+    if arguments.many_obstacles {
+        return many_obstacles::report();
     }
     if arguments.streaming {
         return streaming::report(arguments.json);

@@ -5,6 +5,7 @@ mod answers;
 mod growth;
 mod lines;
 mod reader;
+mod saves;
 mod world;
 
 use std::collections::BTreeSet;
@@ -13,7 +14,7 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 22] = [
+const PINNED: [(&str, usize, u32); 27] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
@@ -36,6 +37,11 @@ const PINNED: [(&str, usize, u32); 22] = [
     ("small-chunks/1_0.nav", 1052, 0x8FDC_58A6),
     ("packed-chunks/0_0.nav", 900, 0x2628_777F),
     ("packed-chunks/1_0.nav", 996, 0xA5E8_855B),
+    ("generated/0_0.nav", 904, 0xC12E_6BB9),
+    ("generated/1_0.nav", 904, 0x4811_6E31),
+    ("saves/written.nav", 1920, 0x5705_BC63),
+    ("saves/maps.saved", 46152, 0x4131_87C0),
+    ("saves/units.saved", 2001, 0xF7E2_D2BA),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {
@@ -69,7 +75,7 @@ fn the_golden_files_use_every_table_that_the_page_lists_and_one_more() {
     let listed: BTreeSet<([u8; 4], usize)> = page.lines().filter_map(table_row).chain([(*b"xtra", 5)]).collect();
     let parts = PINNED
         .into_iter()
-        .filter(|(file, ..)| file.starts_with("world/") || file.contains("-chunks/"))
+        .filter(|(file, ..)| file.starts_with("world/") || file.contains('/') && file.ends_with(".nav"))
         .map(|(file, ..)| golden_file(file));
     let files = goldens().map(|(_, bytes)| bytes).chain(parts);
     let tables = files.flat_map(|bytes| File::read(&bytes).tables).filter(|table| !table.bytes.is_empty());
