@@ -37,6 +37,12 @@ mod pages {
     #[doc = include_str!("../../../docs/streaming.md")]
     struct Streaming;
 
+    #[doc = include_str!("../../../docs/generated-worlds.md")]
+    struct GeneratedWorlds;
+
+    #[doc = include_str!("../../../docs/saving.md")]
+    struct Saving;
+
     #[doc = include_str!("../../../docs/rebaking.md")]
     struct Rebaking;
 
