@@ -13,7 +13,7 @@ use crate::flags::LevelFlags;
 // The flags' group rules out `--manifest` and `--level`, which this command does not have.
 #[command(mut_group("LevelFlags", |group| clap::ArgGroup::new(group.get_id().clone())))]
 pub(crate) struct Arguments {
-    /// The level to bake: an OBJ, glTF, GLB, 3DS or ASC file
+    /// The level to bake: an OBJ, glTF, GLB, FBX, 3DS or ASC file
     #[arg(value_name = "LEVEL")]
     source: PathBuf,
     /// The side of a chunk. It is rounded to whole tiles of 255 cells

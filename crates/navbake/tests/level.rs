@@ -102,7 +102,7 @@ fn a_fault_is_reported_with_its_file_line_and_cause() {
 
 #[test]
 fn a_file_of_another_format_is_not_taken_for_obj() {
-    assert!(read_as("level.fbx", FLOOR, &Import::new()).unwrap_err().to_string().contains("extension"));
+    assert!(read_as("level.blend", FLOOR, &Import::new()).unwrap_err().to_string().contains("extension"));
 }
 
 #[test]

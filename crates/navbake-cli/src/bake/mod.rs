@@ -22,7 +22,7 @@ use summary::Summary;
 #[command(override_usage = "navbake bake LEVEL (--seed X,Y,Z|NAME ... | --everywhere) -o FILE.nav [OPTIONS]
        navbake bake [--manifest FILE] [--level NAME ...] [--check | --force] [OPTIONS]")]
 pub(crate) struct Arguments {
-    /// The level to bake: an OBJ, glTF, GLB, 3DS or ASC file. Without it, a manifest is baked
+    /// The level to bake: an OBJ, glTF, GLB, FBX, 3DS or ASC file. Without it, a manifest is baked
     #[arg(value_name = "LEVEL", requires = "output", conflicts_with_all = ["manifest", "levels"])]
     source: Option<PathBuf>,
     /// The .nav file to write

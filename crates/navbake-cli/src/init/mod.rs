@@ -22,7 +22,7 @@ const LONGEST_NAME: usize = 48;
 // The flags' group rules out `--manifest` and `--level`, which this command does not have.
 #[command(mut_group("LevelFlags", |group| ArgGroup::new(group.get_id().clone())))]
 pub(crate) struct Arguments {
-    /// The level: an OBJ, glTF, GLB, 3DS or ASC file
+    /// The level: an OBJ, glTF, GLB, FBX, 3DS or ASC file
     #[arg(value_name = "LEVEL")]
     source: PathBuf,
     #[command(flatten)]

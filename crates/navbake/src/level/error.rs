@@ -24,7 +24,7 @@ pub(super) enum Cause {
     #[error("the file is over the limit of {} GiB\n  export the collision geometry alone, or split the level", MAX_FILE_BYTES >> 30)]
     FileTooLarge,
     #[error(
-        "the file's extension is not that of a level format\n  export the level to a .obj, .gltf, .glb, .3ds or .asc file"
+        "the file's extension is not that of a level format\n  export the level to a .obj, .gltf, .glb, .fbx, .3ds or .asc file"
     )]
     UnknownFormat,
     #[error("this is a Git LFS pointer, not the level itself\n  fetch the level with `git lfs pull`")]
@@ -75,6 +75,9 @@ pub(super) enum Cause {
     BadCorner(String),
     #[error("a face uses vertex {number}, but there are {vertices} vertices\n  is part of the file missing?")]
     MissingVertex { number: i64, vertices: usize },
+    #[cfg(not(target_family = "wasm"))]
+    #[error(transparent)]
+    Fbx(#[from] super::fbx::Fault),
     #[error(transparent)]
     Max3ds(super::max3ds::Fault),
     #[error(transparent)]

@@ -60,6 +60,7 @@ impl Import {
     }
 
     /// The file's up axis. The default is its format's: Y for glTF, Z for 3DS and ASC, and the game's for OBJ.
+    /// An FBX file states its own.
     #[must_use]
     pub fn file_up(self, up: Up) -> Import {
         Import { file_up: Some(up), ..self }
@@ -163,6 +164,8 @@ fn reader(path: &Path) -> Option<Reader> {
     Some(match path.extension()?.to_ascii_lowercase().to_str()? {
         "obj" => |bytes, _, _| obj::read(text::decode(bytes)),
         "gltf" | "glb" => |bytes, path, import| Ok(gltf::read(&bytes, path, import.colliders_only)?),
+        #[cfg(not(target_family = "wasm"))]
+        "fbx" => |bytes, _, import| Ok(super::fbx::read(bytes, import.file_up.is_some())?),
         "3ds" => |bytes, _, _| Ok(max3ds::read(&bytes)?),
         "asc" => |bytes, _, _| asc::read(&text::decode(bytes)),
         _ => return None,

@@ -5,6 +5,8 @@ mod compose;
 pub(crate) mod curved;
 pub(crate) mod engine;
 mod error;
+#[cfg(not(target_family = "wasm"))]
+mod fbx;
 mod gltf;
 mod import;
 mod max3ds;
@@ -125,7 +127,7 @@ impl Level {
         Level::checked(Mesh { vertices: vertices.to_vec(), indices: indices.to_vec(), ..Mesh::default() })
     }
 
-    /// Reads a level file, whose extension gives its format: `.obj`, `.gltf`, `.glb`, `.3ds` or `.asc`. No other file
+    /// Reads a level file, whose extension gives its format: `.obj`, `.gltf`, `.glb`, `.fbx`, `.3ds` or `.asc`. No other file
     /// is opened but the buffers of a glTF file.
     ///
     /// # Errors

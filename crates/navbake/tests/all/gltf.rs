@@ -243,12 +243,6 @@ fn only_extensions_that_may_change_geometry_are_refused() {
     {
         assert_is_the_floor(requiring(name));
     }
-    for name in ["KHR_draco_mesh_compression", "EXT_meshopt_compression"] {
-        assert_refused(requiring(name), name, "without compression");
-        let optional = Gltf::floor().with("extensionsUsed", json!([name]));
-        assert_is_the_floor(optional.read());
-        assert_refused(optional.with("accessors/0/bufferView", Value::Null).read(), name, "without compression");
-    }
     assert_refused(requiring("ACME_voxels"), "extensionsRequired", "ACME_voxels");
 }
 

@@ -14,6 +14,7 @@ mod doors;
 mod engine_rules;
 mod errors;
 mod false_ways;
+mod formats;
 mod gltf;
 mod gltf_exports;
 mod golden_manifest;

@@ -3,11 +3,13 @@
 //! Elements are decoded one at a time, on demand. Many small primitives may share one long accessor, and each should
 //! cost only its own triangles.
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::buffers::Buffers;
 use super::container::{little_endian, span};
 use super::document::{Document, Sparse, SparseList, Whole, entry};
+use super::draco;
 use super::fault::{Fault, Problem};
 use crate::level::MAX_TRIANGLES;
 
@@ -38,15 +40,27 @@ impl Component {
         }
     }
 
-    fn decode(self, bytes: &[u8], normalized: bool) -> f64 {
+    /// What stands for 1 in a normalised accessor.
+    fn largest(self) -> f64 {
+        match self {
+            Component::Float => 1.0,
+            Component::Signed(_) => f64::from(i32::MAX >> self.spare_bits()),
+            Component::Unsigned(_) => f64::from(u32::MAX >> self.spare_bits()),
+        }
+    }
+
+    fn spare_bits(self) -> u32 {
+        u32::BITS - u8::BITS * self.bytes() as u32
+    }
+
+    fn decode(self, bytes: &[u8], unit: f64) -> f64 {
         let bits = little_endian(&bytes[..self.bytes()]);
-        let spare = u32::BITS - u8::BITS * self.bytes() as u32;
-        let (value, largest) = match self {
-            Component::Float => return f32::from_bits(bits).into(),
-            Component::Signed(_) => (f64::from((bits << spare).cast_signed() >> spare), f64::from(i32::MAX >> spare)),
-            Component::Unsigned(_) => (f64::from(bits), f64::from(u32::MAX >> spare)),
+        let value = match self {
+            Component::Float => f32::from_bits(bits).into(),
+            Component::Signed(_) => f64::from((bits << self.spare_bits()).cast_signed() >> self.spare_bits()),
+            Component::Unsigned(_) => f64::from(bits),
         };
-        if normalized { (value / largest).max(-1.0) } else { value }
+        if unit == 1.0 { value } else { (value / unit).max(-1.0) }
     }
 }
 
@@ -54,7 +68,8 @@ impl Component {
 pub(super) struct Elements<'a, const N: usize> {
     pub(super) count: usize,
     component: Component,
-    normalized: bool,
+    /// What stands for 1. It is the largest integer if they are normalised.
+    unit: f64,
     /// The bytes and their stride. Without them, elements are zero.
     dense: Option<(&'a [u8], usize)>,
     sparse: Option<Replacements<'a>>,
@@ -75,13 +90,13 @@ impl<const N: usize> Elements<'_, N> {
             sparse.positions.binary_search(&(index as u32)).ok().map(|slot| &sparse.values[slot * N * size..])
         });
         match replaced.or_else(|| self.dense.map(|(bytes, stride)| &bytes[index * stride..])) {
-            Some(bytes) => std::array::from_fn(|axis| self.component.decode(&bytes[axis * size..], self.normalized)),
+            Some(bytes) => std::array::from_fn(|axis| self.component.decode(&bytes[axis * size..], self.unit)),
             None => [0.0; N],
         }
     }
 
     pub(super) fn can_index(&self) -> bool {
-        matches!(self.component, Component::Unsigned(_)) && !self.normalized
+        matches!(self.component, Component::Unsigned(_)) && self.unit == 1.0
     }
 }
 
@@ -91,13 +106,13 @@ pub(super) struct Accessors<'a> {
     /// Kept, so that each sparse accessor is checked once however often it is used.
     replacements: Vec<Option<Replacements<'a>>>,
     sparse_entries: usize,
-    is_compressed: bool,
+    draco_sources: HashMap<usize, draco::Source>,
 }
 
 impl<'a> Accessors<'a> {
     pub(super) fn new(document: &'a Document, buffers: &'a Buffers<'a>) -> Accessors<'a> {
-        let (replacements, is_compressed) = (vec![None; document.accessors.len()], document.compression().is_some());
-        Accessors { document, buffers, replacements, sparse_entries: 0, is_compressed }
+        let replacements = vec![None; document.accessors.len()];
+        Accessors { document, buffers, replacements, sparse_entries: 0, draco_sources: draco::sources(document) }
     }
 
     /// `user` gives the JSON path of the reference.
@@ -113,27 +128,32 @@ impl<'a> Accessors<'a> {
         }
         let component = Component::from_code(accessor.component_type)
             .ok_or_else(|| here(Problem::Invalid("its componentType is unknown")))?;
+        let unit = if accessor.normalized { component.largest() } else { 1.0 };
+        if let Some(&source) = self.draco_sources.get(&index.0).filter(|_| accessor.buffer_view.is_none()) {
+            // The count is Draco's, since some exporters write the one from before they compressed.
+            let bytes = self.buffers.draco(index.0, source, N)?;
+            let component = if source.attribute.is_some() { Component::Float } else { Component::Unsigned(4) };
+            let stride = N * component.bytes();
+            return Ok(Elements {
+                count: bytes.len() / stride,
+                component,
+                unit,
+                dense: Some((bytes, stride)),
+                sparse: None,
+            });
+        }
         let (Whole(count), size) = (accessor.count, N * component.bytes());
         let dense = match accessor.buffer_view {
             Some(view) => {
                 let (bytes, stride) = self.buffers.view(view, index.0)?;
                 Some(strided(bytes, accessor.byte_offset.0, stride, size, count).map_err(here)?)
             }
-            None if accessor.sparse.is_none() && self.is_compressed => {
-                return Err(here(self.document.compression().unwrap_or(Problem::Invalid("it has no data"))));
-            }
             None => None,
         };
         if let (Some(sparse), None) = (&accessor.sparse, &self.replacements[index.0]) {
             self.replacements[index.0] = Some(self.open_sparse(sparse, index.0, size, count)?);
         }
-        Ok(Elements {
-            count,
-            component,
-            normalized: accessor.normalized,
-            dense,
-            sparse: self.replacements[index.0].clone(),
-        })
+        Ok(Elements { count, component, unit, dense, sparse: self.replacements[index.0].clone() })
     }
 
     fn open_sparse(

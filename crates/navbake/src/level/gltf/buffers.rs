@@ -10,7 +10,9 @@ use base64::engine::general_purpose::STANDARD_NO_PAD;
 
 use super::container::span;
 use super::document::{Document, Whole, entry};
+use super::draco;
 use super::fault::{Fault, Problem};
+use crate::level::MAX_TRIANGLES;
 use crate::level::import::MAX_FILE_BYTES;
 
 /// Enough of a refused URI to recognise it by.
@@ -21,14 +23,31 @@ pub(super) struct Buffers<'a> {
     binary_chunk: Option<&'a [u8]>,
     folder: &'a Path,
     loaded: Vec<OnceCell<Vec<u8>>>,
+    /// By view: the bytes of one that was compressed with meshopt, and the mesh of one that was with Draco.
+    decoded_views: Vec<OnceCell<Vec<u8>>>,
+    draco_meshes: Vec<OnceCell<Box<draco_core::Mesh>>>,
+    /// By accessor.
+    from_draco: Vec<OnceCell<Vec<u8>>>,
     files: RefCell<BTreeSet<PathBuf>>,
-    file_bytes: Cell<u64>,
+    /// All that has been read or decoded.
+    byte_count: Cell<u64>,
+    draco_triangles: Cell<usize>,
 }
 
 impl<'a> Buffers<'a> {
     pub(super) fn new(document: &'a Document, binary_chunk: Option<&'a [u8]>, folder: &'a Path) -> Buffers<'a> {
-        let loaded = vec![OnceCell::new(); document.buffers.len()];
-        Buffers { document, binary_chunk, folder, loaded, files: RefCell::default(), file_bytes: Cell::new(0) }
+        Buffers {
+            document,
+            binary_chunk,
+            folder,
+            loaded: vec![OnceCell::new(); document.buffers.len()],
+            decoded_views: vec![OnceCell::new(); document.buffer_views.len()],
+            draco_meshes: vec![OnceCell::new(); document.buffer_views.len()],
+            from_draco: vec![OnceCell::new(); document.accessors.len()],
+            files: RefCell::default(),
+            byte_count: Cell::new(0),
+            draco_triangles: Cell::new(0),
+        }
     }
 
     /// The files that have been read.
@@ -41,18 +60,48 @@ impl<'a> Buffers<'a> {
         let view = entry(&self.document.buffer_views, "bufferViews", index)
             .map_err(|problem| problem.at(format_args!("accessors[{user}]")))?;
         let here = |problem: Problem| problem.at(format_args!("bufferViews[{}]", index.0));
-        let uri = entry(&self.document.buffers, "buffers", view.buffer).map_err(here)?.uri.as_deref();
-        let Whole(buffer) = view.buffer;
-        let bytes = self.buffer(buffer, uri).map_err(|problem| problem.at(format_args!("buffers[{buffer}].uri")))?;
-        let bytes = span(bytes, view.byte_offset.0, view.byte_length.0)
-            .map_err(|problem| problem.at(format_args!("bufferViews[{}], in buffers[{buffer}]", index.0)))?;
+        let part_of = |buffer: Whole, Whole(offset), Whole(length)| {
+            let uri = entry(&self.document.buffers, "buffers", buffer).map_err(here)?.uri.as_deref();
+            let Whole(buffer) = buffer;
+            let bytes =
+                self.buffer(buffer, uri).map_err(|problem| problem.at(format_args!("buffers[{buffer}].uri")))?;
+            span(bytes, offset, length)
+                .map_err(|problem| problem.at(format_args!("bufferViews[{}], in buffers[{buffer}]", index.0)))
+        };
+        let bytes = match view.meshopt() {
+            None => part_of(view.buffer, view.byte_offset, view.byte_length)?,
+            Some(compressed) => cached(&self.decoded_views[index.0], || {
+                let bytes = part_of(compressed.buffer, compressed.byte_offset, compressed.byte_length)?;
+                self.count(compressed.decoded_length() as u64).and_then(|()| compressed.decode(bytes)).map_err(here)
+            })?,
+        };
         Ok((bytes, view.byte_stride.0))
+    }
+
+    /// The data of an accessor that has some `numbers` in each element, as [`draco::bytes_of`] gives it.
+    pub(super) fn draco(&self, accessor: usize, source: draco::Source, numbers: usize) -> Result<&[u8], Fault> {
+        let (bytes, _) = self.view(source.view, accessor)?;
+        let here = |problem: Problem| problem.at(format_args!("bufferViews[{}]", source.view.0));
+        let mesh = cached(&self.draco_meshes[source.view.0], || {
+            let mesh = draco::decode(bytes, MAX_TRIANGLES - self.draco_triangles.get()).map_err(here)?;
+            self.draco_triangles.set(MAX_TRIANGLES.min(self.draco_triangles.get() + mesh.num_faces()));
+            Ok(Box::new(mesh))
+        })?;
+        let bytes = cached(&self.from_draco[accessor], || {
+            let bytes = draco::bytes_of(mesh, source.attribute, numbers).map_err(here)?;
+            self.count(bytes.len() as u64).map(|()| bytes).map_err(here)
+        });
+        bytes.map(Vec::as_slice)
+    }
+
+    fn count(&self, bytes: u64) -> Result<(), Problem> {
+        self.byte_count.set(self.byte_count.get().saturating_add(bytes));
+        if self.byte_count.get() > MAX_FILE_BYTES { Err(Problem::BuffersTooLarge) } else { Ok(()) }
     }
 
     fn buffer(&self, index: usize, uri: Option<&str>) -> Result<&[u8], Problem> {
         let Some(uri) = uri else {
-            let absent = || self.document.compression().unwrap_or(Problem::Invalid("the buffer has no data"));
-            return self.binary_chunk.filter(|_| index == 0).ok_or_else(absent);
+            return self.binary_chunk.filter(|_| index == 0).ok_or(Problem::Invalid("the buffer has no data"));
         };
         if let Some(bytes) = self.loaded[index].get() {
             return Ok(bytes);
@@ -82,16 +131,20 @@ impl<'a> Buffers<'a> {
         if !metadata.is_file() || metadata.len() == 0 {
             return Err(unreadable(io::Error::other("it is empty, or not a regular file")));
         }
-        self.file_bytes.set(self.file_bytes.get().saturating_add(metadata.len()));
-        if self.file_bytes.get() > MAX_FILE_BYTES {
-            return Err(Problem::BuffersTooLarge);
-        }
+        self.count(metadata.len())?;
         let bytes = fs::read(&file).map_err(unreadable)?;
         if bytes.starts_with(b"version https://git-lfs") {
             return Err(Problem::LfsPointer(file));
         }
         self.files.borrow_mut().insert(file);
         Ok(bytes)
+    }
+}
+
+fn cached<T>(cell: &OnceCell<T>, make: impl FnOnce() -> Result<T, Fault>) -> Result<&T, Fault> {
+    match cell.get() {
+        Some(known) => Ok(known),
+        None => make().map(|made| cell.get_or_init(|| made)),
     }
 }
 

@@ -8,12 +8,15 @@ use serde::{Deserialize, Deserializer};
 
 use super::colliders::{DocumentPhysics, NodePhysics};
 use super::fault::{Fault, Problem};
+use super::meshopt::Compressed;
 
 /// Entries in one top-level list. An entry takes far more memory than the three bytes that can declare it.
 pub(super) const MAX_ITEMS: usize = 4_000_000;
 
-const COMPRESSIONS: [&str; 3] = ["KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_meshopt_compression"];
-const SUPPORTED: [&str; 9] = [
+const SUPPORTED: [&str; 12] = [
+    "KHR_draco_mesh_compression",
+    "EXT_meshopt_compression",
+    "KHR_meshopt_compression",
     "KHR_mesh_quantization",
     "EXT_mesh_gpu_instancing",
     "KHR_physics_rigid_bodies",
@@ -66,8 +69,6 @@ impl TryFrom<f64> for Whole {
 #[serde(rename_all = "camelCase")]
 pub(super) struct Document {
     asset: Asset,
-    #[serde(default, deserialize_with = "limited")]
-    extensions_used: Vec<String>,
     #[serde(default, deserialize_with = "limited")]
     extensions_required: Vec<String>,
     pub(super) scene: Option<Whole>,
@@ -165,6 +166,21 @@ pub(super) struct Primitive {
     pub(super) mode: Option<Whole>,
     #[serde(default)]
     pub(super) targets: Vec<Attributes>,
+    extensions: Option<Box<PrimitiveExtensions>>,
+}
+
+#[derive(Deserialize)]
+struct PrimitiveExtensions {
+    #[serde(rename = "KHR_draco_mesh_compression")]
+    draco: Option<Draco>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Draco {
+    pub(super) buffer_view: Whole,
+    /// These are Draco's ids, and not accessors.
+    pub(super) attributes: Attributes,
 }
 
 #[derive(Deserialize)]
@@ -225,6 +241,13 @@ pub(super) struct View {
     /// 0 if the elements are packed.
     #[serde(default)]
     pub(super) byte_stride: Whole,
+    extensions: Option<Box<ViewExtensions>>,
+}
+
+#[derive(Deserialize)]
+struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    meshopt: Option<Compressed>,
 }
 
 #[derive(Deserialize)]
@@ -255,9 +278,6 @@ impl Document {
         if let Some(version) = self.asset.min_version.as_ref().filter(|version| *version != "2.0") {
             return Err(Problem::Version(version.clone()).at("asset.minVersion"));
         }
-        if let Some(name) = self.extensions_required.iter().find(|name| COMPRESSIONS.contains(&name.as_str())) {
-            return Err(Problem::Compressed(name.clone()).at("extensionsRequired"));
-        }
         let is_cosmetic = |name: &str| {
             name.split_once('_').is_some_and(|(_, subject)| COSMETIC.iter().any(|start| subject.starts_with(start)))
         };
@@ -265,11 +285,6 @@ impl Document {
             Some(name) => Err(Problem::UnknownExtension(name.clone()).at("extensionsRequired")),
             None => Ok(()),
         }
-    }
-
-    /// The compression that the file uses without requiring it: the likely reason for data that is absent.
-    pub(super) fn compression(&self) -> Option<Problem> {
-        self.extensions_used.iter().find(|name| COMPRESSIONS.contains(&name.as_str())).cloned().map(Problem::Compressed)
     }
 }
 
@@ -280,6 +295,24 @@ impl Node {
 
     pub(super) fn instances(&self) -> Option<&Instances> {
         Some(&self.extensions.as_ref()?.instancing.as_ref()?.attributes)
+    }
+}
+
+impl Primitive {
+    pub(super) fn draco(&self) -> Option<&Draco> {
+        self.extensions.as_ref()?.draco.as_ref()
+    }
+}
+
+impl Attributes {
+    pub(super) fn all(&self) -> [Option<Whole>; 5] {
+        [self.position, self.joints_0, self.weights_0, self.joints_1, self.weights_1]
+    }
+}
+
+impl View {
+    pub(super) fn meshopt(&self) -> Option<&Compressed> {
+        self.extensions.as_ref()?.meshopt.as_ref()
     }
 }
 

@@ -38,11 +38,8 @@ pub(super) enum Problem {
     MissingVertex { index: usize, vertices: usize },
     #[error("a vertex is not finite where nodes[{0}] puts it\n  mend the vertex or the transforms, and export again")]
     NotFinite(usize),
-    #[error(
-        "geometry compressed with {0} cannot be read\n  export without compression: untick Compression in Blender, \
-         leave out -c and -cc in gltfpack, or run `gltf-transform copy in.glb out.glb`"
-    )]
-    Compressed(String),
+    #[error("its {0} data cannot be decoded: {1}\n  export the level again, or without compression")]
+    Undecodable(&'static str, String),
     #[error("the extension {0:?} is required, and may change the geometry\n  export the level without it")]
     UnknownExtension(String),
     #[error(

@@ -52,6 +52,8 @@ impl<'a> Surface<'a> {
         let topology = match primitive.mode {
             Some(Whole(0..=3)) => return Ok(None),
             Some(Whole(4)) | None => Topology::List,
+            // Draco gives a list, whatever it was made from.
+            Some(Whole(5)) if primitive.draco().is_some() => Topology::List,
             Some(Whole(5)) => Topology::Strip,
             Some(Whole(6)) => Topology::Fan,
             Some(_) => return Err(Problem::Invalid("its mode is unknown").at(place)),
