@@ -1,10 +1,11 @@
 //! `navbake why`: names what keeps two places apart.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 
-use navbake::Question;
-use serde_json::json;
+use navbake::{Advice, Obstacle, Question};
+use serde_json::{Value, json};
 
 use crate::bake::reporter::Reporter;
 use crate::failure::Failure;
@@ -44,21 +45,41 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     let printed = match (&obstacle, arguments.json) {
         (None, false) => writeln!(out, "{from} connects to {to}"),
         (None, true) => values::write_json_line(out, &json!({"connects": true})),
-        (Some(obstacle), false) => writeln!(out, "{obstacle}"),
+        (Some(obstacle), false) => match obstacle.advice() {
+            Some(advice) => writeln!(out, "{obstacle}\n  {advice}"),
+            None => writeln!(out, "{obstacle}"),
+        },
         (Some(obstacle), true) => {
-            let obstacle = json!({
-                "kind": obstacle.kind().name(),
-                "name": obstacle.name(),
-                "position": obstacle.position(),
-                "measured": obstacle.measured(),
-                "limit": obstacle.limit(),
-                "message": obstacle.to_string(),
-            });
-            values::write_json_line(out, &json!({"connects": false, "obstacle": obstacle}))
+            let later = Vec::from_iter(obstacle.later().iter().map(obstacle_json));
+            let advice = obstacle.advice().map(advice_json);
+            let answer =
+                json!({"connects": false, "obstacle": obstacle_json(obstacle), "later": later, "advice": advice});
+            values::write_json_line(out, &answer)
         }
     };
     match obstacle {
         Some(_) => Err(loaded.refusal(format!("{from} does not connect to {to}"))),
         None => Ok(printed?),
+    }
+}
+
+fn obstacle_json(obstacle: &Obstacle) -> Value {
+    json!({
+        "kind": obstacle.kind().name(),
+        "name": obstacle.name(),
+        "position": obstacle.position(),
+        "measured": obstacle.measured(),
+        "limit": obstacle.limit(),
+        "message": obstacle.to_string(),
+    })
+}
+
+pub(crate) fn advice_json(advice: &Advice) -> Value {
+    let message = advice.to_string();
+    match advice {
+        Advice::Agent(values) => json!({"message": message, "agent": BTreeMap::from_iter(values.iter().copied())}),
+        Advice::Portal(ends) => json!({"message": message, "portal": ends}),
+        Advice::Seed(seed) => json!({"message": message, "seed": seed}),
+        _ => json!({"message": message}),
     }
 }

@@ -47,7 +47,7 @@ pub use checker::{
 };
 pub use diagnosis::traps::{Trap, traps};
 pub use diagnosis::verify::{Fault, FaultKind, Replay, Replayed, check_invariants, replay_paths};
-pub use diagnosis::why::{Obstacle, ObstacleKind, Question, why};
+pub use diagnosis::why::{Advice, Obstacle, ObstacleKind, Question, why};
 pub use error::{BakeError, BakeErrorKind};
 pub use generate::ChunkGrid;
 pub use level::{Adjustment, Composition, Import, Level, LevelError, Node, Part};

@@ -39,6 +39,11 @@ impl<'a> Gauge<'a> {
         self.up.from_y_up(point.into())
     }
 
+    pub(crate) fn height_of_level(&self) -> f32 {
+        let [a, b] = self.level.bounds().map(|corner| self.upright(corner).y);
+        (b - a).abs()
+    }
+
     /// The first face along a unit vector. A ray is quick if it is short, or runs along an axis.
     pub(crate) fn cast(&self, from: Vec3, way: Vec3, reach: f32) -> Option<Hit> {
         let [start, ahead] = [from, way].map(|vector| Vec3::from(self.in_game(vector)));

@@ -1,7 +1,7 @@
 //! Each kind of obstacle is planted across a yard at x = 5, at several angles, and must be named.
 
-use navbake::{Agent, Area, Obstacle, ObstacleKind, Question, Settings, why};
-use navfixtures::{Builder, turn};
+use navbake::{Advice, Agent, Area, CustomPortal, Obstacle, ObstacleKind, Question, Settings, why};
+use navfixtures::{Builder, keep, turn};
 
 use crate::common::{level, map};
 
@@ -83,9 +83,40 @@ fn of_two_ways_the_one_that_nearly_works_is_named() {
 }
 
 #[test]
-fn of_two_obstacles_in_a_row_the_first_is_named() {
+fn two_obstacles_in_a_row_are_listed_in_order() {
     let both = plateau(0.55, 0.0).doorway([9.0, 0.55, -1.0], [9.2, 9.0, 7.0], [2.75, 3.25], 2.5);
-    assert_eq!(obstacle(&both, walker(), 0.55, 0.0).0.kind(), ObstacleKind::Step);
+    let (found, _) = obstacle(&both, walker(), 0.55, 0.0);
+    assert_eq!(
+        (found.kind(), Vec::from_iter(found.later().iter().map(Obstacle::kind))),
+        (ObstacleKind::Step, vec![ObstacleKind::Narrow])
+    );
+    assert!(found.to_string().starts_with("2 obstacles. First: step of 0.55"), "{found}");
+    let Some(Advice::Agent(values)) = found.advice() else { panic!("{found:?}") };
+    assert_eq!(Vec::from_iter(values.iter().map(|value| value.0)), ["step", "radius"]);
+}
+
+#[test]
+fn on_the_keep_the_one_obstacle_is_named_and_its_advice_works() {
+    let ground = level(&keep::keep());
+    let human = Settings::new(Agent::new()).seed(keep::COURTYARD);
+    let ogre = Agent::new().radius(0.8).height(2.4).step(0.5).jump_height(0.0).jump_distance(0.0);
+    let lift = CustomPortal::new("lift", "lift", keep::LIFT_BOTTOM, keep::LIFT_TOP).two_way(true);
+    let ogre = Settings::new(ogre).seed(keep::COURTYARD).portal(lift);
+    // Each with the size of the obstacle, and a box that it is in.
+    for (settings, goal, kind, size, [low, high]) in [
+        (&human, [-30.0, 6.0, 13.0], ObstacleKind::Ledge, Some(6.0), [[-33.5, -0.1, 9.5], [-26.5, 0.1, 16.5]]),
+        (&human, [-22.0, 12.0, -2.2], ObstacleKind::Ledge, Some(12.0), [[-25.0, -0.1, -10.0], [-14.0, 0.1, 1.0]]),
+        (&ogre, keep::LIFT_SHAFT, ObstacleKind::Narrow, None, [[-18.5, -0.1, -5.3], [-16.5, 0.1, -3.7]]),
+        (&ogre, keep::ROOF, ObstacleKind::Narrow, None, [[-21.0, -0.1, -18.0], [-13.0, 8.1, -12.0]]),
+    ] {
+        let found =
+            why(&ground, settings, &map(&ground, settings), &Question::new(keep::COURTYARD, goal)).unwrap().unwrap();
+        assert_eq!((found.kind(), found.later()), (kind, &[][..]), "{found}");
+        assert!(size.is_none_or(|size| (found.measured().unwrap() - size).abs() < 0.05), "{found}");
+        assert!((0..3).all(|axis| (low[axis]..=high[axis]).contains(&found.position()[axis])), "{found}");
+        let advised = found.advice().unwrap().applied_to(settings.clone());
+        assert!(map(&ground, &advised).route(keep::COURTYARD, goal).is_ok(), "{found:?}");
+    }
 }
 
 #[test]
@@ -108,7 +139,7 @@ fn a_closed_door_and_an_unwalkable_area_are_named() {
         )
     };
     assert_eq!(ask(gate(), &[]).unwrap(), None);
-    assert_eq!(ask(gate(), &["gate".into()]).unwrap().unwrap().to_string(), "closed door \"gate\" at (5, 0, 3)");
+    assert_eq!(ask(gate(), &["gate".into()]).unwrap().unwrap().to_string(), "\"gate\" is closed at (5, 0, 3)");
     let unwalkable = ask(gate().unwalkable(true), &[]).unwrap().unwrap();
     assert_eq!((unwalkable.kind(), unwalkable.name()), (ObstacleKind::Unwalkable, Some("gate")));
     assert!(ask(gate(), &["gat".into()]).unwrap_err().to_string().contains("\"gat\""));

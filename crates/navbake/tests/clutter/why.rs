@@ -1,7 +1,7 @@
 //! Asks `why` about random places in random clutter, and measures what it names with rapier's own rays.
 
 use navbake::rapier::rapier3d::prelude::{Ray, SharedShape, Vector};
-use navbake::{Level, Obstacle, ObstacleKind, Question, Settings};
+use navbake::{Advice, Level, Obstacle, ObstacleKind, Question, Settings};
 use navcore::Map;
 use navfixtures::Random;
 
@@ -85,8 +85,9 @@ fn random_place(map: &Map<'_>, random: &mut Random) -> [f32; 3] {
 }
 
 #[test]
-fn every_obstacle_that_is_named_is_there_and_nine_in_ten_are_named() {
+fn every_obstacle_that_is_named_is_there_and_following_the_advice_works() {
     let (mut asked, mut named, mut false_ones) = (0, 0, 0);
+    let mut joined = 0;
     for seed in seeds(60) {
         let (scene, mut random) = (Scene::random(seed), Random::new(seed));
         let (level, everywhere) = (scene.level(), Settings::new(scene.body.agent()).everywhere(true).threads(1));
@@ -98,14 +99,27 @@ fn every_obstacle_that_is_named_is_there_and_nine_in_ten_are_named() {
             let found = navbake::why(&level, &settings, &bake(&level, &settings), &Question::new(from, to));
             let Some(obstacle) = found.unwrap() else { continue };
             let is_true = obstacle.measured().map(|_| rays.confirms(&obstacle));
-            if is_true != Some(true) {
+            if is_true == Some(false) {
                 println!("scene {seed}, {from:?} to {to:?}, confirmed {is_true:?}: {obstacle}\n  {:?}", scene.body);
             }
+            let advised = obstacle.advice().map(|advice| advice.applied_to(settings.clone()));
+            let advised = advised.and_then(|advised| navbake::bake(&level, &advised).ok());
+            let joins = advised.is_some_and(|baked| Map::from_bytes(baked.bytes()).unwrap().route(from, to).is_ok());
+            if !joins {
+                println!("scene {seed}, {from:?} to {to:?}, not joined by {:?}: {obstacle}", obstacle.advice());
+            }
+            joined += usize::from(joins);
             asked += 1;
-            named += usize::from(is_true.is_some());
+            // A way that is only too tight has no size to measure. A smaller body must get through it.
+            let is_smaller = |values: &[(&str, f32)]| values.iter().any(|(key, _)| ["radius", "height"].contains(key));
+            let is_tight = obstacle.kind() == ObstacleKind::Narrow
+                && matches!(obstacle.advice(), Some(Advice::Agent(values)) if is_smaller(values));
+            named += usize::from(is_true.is_some() || is_tight && joins);
             false_ones += usize::from(is_true == Some(false));
         }
     }
     println!("{asked} pairs did not connect; {named} obstacles were named, and {false_ones} of those are false");
+    println!("the advice joined {joined}");
+    assert!(100 * joined >= 95 * asked);
     assert!(false_ones == 0 && 10 * named >= 9 * asked && 3 * asked >= seeds(60).count());
 }

@@ -8,12 +8,10 @@ use super::{Obstacle, ObstacleKind};
 /// The first closed thing on a route that was found with everything open.
 pub(super) fn closed_door(map: &Map<'_>, route: &Route, closed: &[String]) -> Option<Obstacle> {
     let door = |name: &str, position: [f32; 3]| {
-        closed.iter().any(|other| other == name).then(|| Obstacle {
-            kind: ObstacleKind::Closed,
-            name: Some(name.into()),
-            position,
-            sizes: None,
-        })
+        closed
+            .iter()
+            .any(|other| other == name)
+            .then(|| Obstacle { name: Some(name.into()), ..Obstacle::at(ObstacleKind::Closed, position) })
     };
     let start =
         map.sector(route.sectors().next()?)?.named_areas().find_map(|area| door(area.name(), route.corners().next()?));

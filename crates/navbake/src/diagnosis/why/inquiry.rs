@@ -1,25 +1,26 @@
 //! Answers questions about one map, from the cheapest explanation to the dearest.
 
-use navcore::{Filter, Location, Map, Route, Search};
+use navcore::{Filter, Location, Map, Route, Search, Sector};
 use rapier3d::parry::math::Vec3;
 
 use super::attempts::{Attempts, closing};
 use super::door::closed_door;
+use super::easing::{Cure, Easing};
 use super::limit::Limit;
-use super::measure::{Finding, Measure, STRIDE, Step};
+use super::measure::Finding;
+use super::sides::{Side, ground_at};
 use super::windows::{self, Window};
-use super::{Obstacle, ObstacleKind, Question};
+use super::{Advice, Obstacle, ObstacleKind, Question, cliff};
 use crate::diagnosis::gauge::Gauge;
-use crate::diagnosis::reached;
 use crate::diagnosis::standing::{LIFT, Standing};
-use crate::error::Refusal;
+use crate::diagnosis::ways::{Ways, place_of};
+use crate::diagnosis::{middle, spread};
+use crate::error::{Refusal, Shown};
 use crate::flood::Context;
 use crate::{Agent, BakeError, Level, MeshChecker, Settings};
 
-/// A limit's range is halved this many times, to find the way that needs it eased least.
-const HALVINGS: usize = 4;
-/// A way is measured from this many radii before it leaves the real map, to as many after.
-const ROOM: f32 = 5.0;
+/// No further window is begun once a question has taken this many bakes.
+const MOST_BAKES: usize = 10;
 
 pub(crate) struct Inquiry<'a> {
     level: &'a Level,
@@ -36,8 +37,8 @@ struct Case<'q> {
     start: Location,
     goal: [f32; 3],
     closed: &'q [String],
-    /// For each sector's index, whether the start leads to it.
-    is_reached: Vec<bool>,
+    /// All that the start leads to.
+    near: Side<'q>,
 }
 
 impl<'a> Inquiry<'a> {
@@ -57,7 +58,10 @@ impl<'a> Inquiry<'a> {
         let [start, goal] = ends.map(|end| Standing::of(end, level, settings, map));
         let start = match start {
             Standing::Baked(start) => start,
-            Standing::Unreached(at) => return Ok(Some(Obstacle::at(ObstacleKind::Unreached, at))),
+            Standing::Unreached(at) => {
+                let advice = Some(Advice::Seed(Shown(at).rounded()));
+                return Ok(Some(Obstacle { advice, ..Obstacle::at(ObstacleKind::Unreached, at) }));
+            }
             Standing::OutOfBounds(at) => return Ok(Some(Obstacle::at(ObstacleKind::OutOfBounds, at))),
             Standing::NoRoom(_) => {
                 return Err(Context::new(&MeshChecker::new(level), settings)?.no_ground("the start", ends[0]));
@@ -78,7 +82,7 @@ impl<'a> Inquiry<'a> {
             }
         }
         let obstacle =
-            self.solve(&Case { start, goal: goal.position(), closed, is_reached: reached(map, [start.sector()]) });
+            self.solve(&Case { start, goal: goal.position(), closed, near: Side::from(map, start.sector()) });
         settings.check_cancelled()?;
         Ok(Some(obstacle))
     }
@@ -96,25 +100,33 @@ impl<'a> Inquiry<'a> {
         }
     }
 
-    fn obstacle(&self, Finding { limit, size, at, .. }: Finding) -> Obstacle {
-        let sizes = Some([size, limit.range(&self.settings.agent)[0]]);
+    fn obstacle(&self, finding: Finding) -> Obstacle {
+        let Finding { limit, size, at, .. } = finding;
+        let sizes =
+            (!finding.is_too_tight(&self.settings.agent)).then_some([size, limit.range(&self.settings.agent)[0]]);
         Obstacle { sizes, ..Obstacle::at(limit.kind(), self.gauge.in_game(at)) }
     }
 
+    /// The first obstacle of a cure, with the rest after it.
+    fn cured_by(&self, Cure { eased, causes }: &Cure) -> Obstacle {
+        let later = causes[1..].iter().map(|causes| self.obstacle(causes[0])).collect();
+        let advice = Some(Advice::to_become(&self.settings.agent, eased));
+        Obstacle { later, advice, ..self.obstacle(causes[0][0]) }
+    }
+
     fn solve(&mut self, case: &Case<'_>) -> Obstacle {
+        let bakes_before = self.attempts.count();
         let (windows, mut is_sealed) = self.windows(case);
-        let ablest = Limit::ease_all(&self.settings.agent, 1.0);
         for window in &windows {
-            if let Some(obstacle) = self.unwalkable_area(case, window) {
+            if self.attempts.count() >= bakes_before + MOST_BAKES {
+                is_sealed = false;
+                break;
+            }
+            if let Some(obstacle) =
+                self.unwalkable_area(case, window).or_else(|| self.solve_in(case, window, &mut is_sealed))
+            {
                 return obstacle;
             }
-            // A window with no way at all is passed over at the cost of one bake.
-            let is_open = window.bounds.is_none() || self.attempts.way(&ablest, window, case.closed).is_some();
-            let found = is_open.then(|| self.by_one_limit(case, window).or_else(|| self.by_all_limits(case, window)));
-            if let Some(finding) = found.flatten().or_else(|| self.by_cliff(case, window)) {
-                return self.obstacle(finding);
-            }
-            is_sealed &= self.attempts.way(&ablest, window, case.closed).is_none();
         }
         // A way may lead round, outside the bounds.
         let kind =
@@ -146,10 +158,10 @@ impl<'a> Inquiry<'a> {
             self.islands.extend(self.attempts.bake(&on_foot));
             count
         });
-        let near: Vec<_> = self.map.sectors().filter(|sector| case.is_reached[sector.id().index()]).collect();
+        let near: Vec<_> = self.map.sectors().filter(|sector| case.near.has_sector[sector.id().index()]).collect();
         let island = self.islands.get(known).into_iter().flat_map(Map::sectors);
-        let is_far = |sector: &navcore::Sector<'_>| {
-            !self.is_reached(case, self.gauge.upright(crate::diagnosis::middle(*sector)))
+        let is_far = |sector: &Sector<'_>| {
+            case.near.place(self.gauge.upright(middle(*sector)), self.gauge, &self.settings.agent).is_none()
         };
         let far: Vec<_> = island.filter(is_far).collect();
         let (mut windows, is_all) = windows::between([&near, &far], case.goal, self.settings);
@@ -170,79 +182,46 @@ impl<'a> Inquiry<'a> {
         }
         settings.areas.iter_mut().for_each(|area| area.unwalkable = false);
         let (map, route) = self.attempts.route(&settings, window, case.closed)?;
-        Some(Obstacle { kind: ObstacleKind::Unwalkable, ..closed_door(map, &route, &names)? })
+        Some(Obstacle { kind: ObstacleKind::Unwalkable, ..closed_door(&map, &route, &names)? })
     }
 
-    /// Of the ways that one eased limit opens, what is on the one that comes nearest to working.
-    fn by_one_limit(&mut self, case: &Case<'_>, window: &Window) -> Option<Finding> {
-        let agent = &self.settings.agent;
-        let findings = Limit::ALL.into_iter().filter_map(|limit| {
-            let eased = |value: f32| limit.set(agent.clone(), value);
-            let (value, way) =
-                least_eased(limit.range(agent), |it| self.attempts.way(&eased(it), window, case.closed))?;
-            let measure = Measure::new(self.gauge, agent, &eased(value), self.breach(case, &way));
-            measure.first(limit).or_else(|| first_of_any(&measure, agent))
-        });
-        findings.min_by(|a, b| a.limit.excess(agent, a.size).total_cmp(&b.limit.excess(agent, b.size)))
-    }
+    /// One obstacle is preferred to several, and then the one that is nearest to the agent's limit.
+    fn solve_in(&mut self, case: &Case<'_>, window: &Window, is_sealed: &mut bool) -> Option<Obstacle> {
+        let Self { gauge, settings, .. } = *self;
+        let agent = &settings.agent;
+        let ground = self.attempts.all_ground(window);
+        let far = ground.as_deref().and_then(|ground| self.side_of_goals(ground, window));
+        let cliff = far.and_then(|far| cliff::least([&case.near, &far], gauge.upright(case.goal), gauge, agent));
 
-    /// The first thing on a way that only several eased limits open.
-    fn by_all_limits(&mut self, case: &Case<'_>, window: &Window) -> Option<Finding> {
-        let agent = &self.settings.agent;
-        let mut way = |share: f32| self.attempts.way(&Limit::ease_all(agent, share), window, case.closed);
-        let (share, way) = least_eased([0.0, 1.0], &mut way)?;
-        first_of_any(&Measure::new(self.gauge, agent, &Limit::ease_all(agent, share), self.breach(case, &way)), agent)
-    }
-
-    /// For a goal that is further above or below the start than any limit is eased: what is on a way straight there.
-    fn by_cliff(&mut self, case: &Case<'_>, window: &Window) -> Option<Finding> {
-        let (agent, ablest) = (&self.settings.agent, Limit::ease_all(&self.settings.agent, 1.0));
-        let rise = self.gauge.upright(case.goal).y - self.gauge.upright(case.start.position()).y;
-        let limit = if rise > 0.0 { Limit::JumpHeight } else { Limit::Drop };
-        let needed = rise.abs() + agent.height;
-        if needed <= limit.range(&ablest)[0] {
-            return None;
-        }
-        [agent.clone(), ablest].into_iter().find_map(|base| {
-            let climber = limit.set(base, needed);
-            let way = self.attempts.way(&climber, window, case.closed)?;
-            first_of_any(&Measure::new(self.gauge, agent, &climber, self.breach(case, &way)), agent)
+        let Case { closed, near, .. } = case;
+        let mut easing = Easing {
+            attempts: &mut self.attempts,
+            window,
+            closed,
+            near,
+            ground: ground.as_deref(),
+            gauge,
+            agent,
+            has_seen_a_way: false,
+        };
+        let rise = gauge.upright(case.goal).y - gauge.upright(case.start.position()).y;
+        let cure = easing.nearest_miss().or_else(|| cliff.is_none().then(|| easing.last_resort(rise)).flatten());
+        let cure = cure.filter(|cure| cure.causes.len() == 1 || cliff.is_none());
+        *is_sealed &= !easing.has_seen_a_way;
+        cure.map(|cure| self.cured_by(&cure)).or_else(|| {
+            let cliff = cliff?;
+            let advice = Some(Advice::Portal(cliff.ends.map(|end| Shown(end).rounded())));
+            Some(Obstacle { advice, ..self.obstacle(cliff.finding) })
         })
     }
 
-    /// Whether the real agent gets to a point. An eased one walks nearer to walls, so ground a little aside counts.
-    fn is_reached(&self, case: &Case<'_>, at: Vec3) -> bool {
-        let Agent { radius, step, .. } = self.settings.agent;
-        self.map.locate_within(self.gauge.in_game(at), radius).is_ok_and(|near| {
-            case.is_reached[near.sector().index()] && (self.gauge.upright(near.position()).y - at.y).abs() <= step
-        })
+    /// All that leads to a window's goals.
+    fn side_of_goals<'m>(&self, map: &'m Map<'m>, window: &Window) -> Option<Side<'m>> {
+        let sectors = Vec::from_iter(map.sectors());
+        let place = |&goal: &[f32; 3]| ground_at(map, self.gauge.upright(goal), self.gauge, &self.settings.agent);
+        let goals = Vec::from_iter(window.goals.iter().filter_map(place).map(|goal| place_of(&sectors, goal.sector())));
+        let mut has_sector = vec![false; sectors.len()];
+        spread(&goals, &[&Ways::new(&sectors).back], &mut has_sector);
+        (!goals.is_empty()).then_some(Side { map, has_sector })
     }
-
-    /// The part of a way where it leaves the real agent's ground for the last time, with all of any leap.
-    fn breach<'w>(&self, case: &Case<'_>, way: &'w [Step]) -> &'w [Step] {
-        let room = (ROOM / STRIDE) as usize;
-        let last = way.iter().rposition(|step| step.is_on_foot && self.is_reached(case, step.at)).unwrap_or(0);
-        let before = way[..last].iter().rev().take(room / 2).take_while(|step| step.is_on_foot).count();
-        let after = way[last..].iter().enumerate().filter(|(_, step)| step.is_on_foot).nth(2 * room);
-        &way[last - before..after.map_or(way.len(), |(count, _)| last + count)]
-    }
-}
-
-/// A step that the agent could jump is not what stops it.
-fn first_of_any(measure: &Measure<'_>, agent: &Agent) -> Option<Finding> {
-    let findings = Limit::ALL.into_iter().filter_map(|limit| measure.first(limit));
-    findings.min_by_key(|it| (it.limit == Limit::Step && it.size <= agent.jump_height.max(agent.drop), it.order))
-}
-
-/// The value nearest to the first of a range at which `attempt` succeeds, and what it gives there.
-fn least_eased<T>([mut fails, mut passes]: [f32; 2], mut attempt: impl FnMut(f32) -> Option<T>) -> Option<(f32, T)> {
-    let mut outcome = (fails != passes).then(|| attempt(passes)).flatten()?;
-    for _ in 0..HALVINGS {
-        let middle = (fails + passes) / 2.0;
-        match attempt(middle) {
-            Some(better) => (passes, outcome) = (middle, better),
-            None => fails = middle,
-        }
-    }
-    Some((passes, outcome))
 }

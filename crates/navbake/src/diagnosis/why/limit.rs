@@ -4,6 +4,9 @@ use super::ObstacleKind;
 use crate::Agent;
 use crate::angle::gradient;
 
+/// Advice passes an obstacle by this share of its size.
+const SPARE: f32 = 0.05;
+
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Limit {
     Step,
@@ -47,16 +50,64 @@ impl Limit {
         }
     }
 
-    pub(super) fn set(self, agent: Agent, value: f32) -> Agent {
+    /// What a manifest calls it. That has the radius, which is half the width.
+    pub(super) fn key(self) -> &'static str {
+        match self {
+            Self::Step => "step",
+            Self::Width => "radius",
+            Self::Height => "height",
+            Self::Slope => "slope",
+            Self::JumpHeight => "jump_height",
+            Self::JumpDistance => "jump_distance",
+            Self::Drop => "drop",
+        }
+    }
+
+    /// An agent's value under that key.
+    pub(super) fn value(self, agent: &Agent) -> f32 {
+        if self == Self::Width { agent.radius } else { self.range(agent)[0] }
+    }
+
+    pub(super) fn with_value(self, agent: Agent, value: f32) -> Agent {
         match self {
             Self::Step => agent.step(value),
-            Self::Width => agent.radius(value / 2.0),
+            Self::Width => agent.radius(value),
             Self::Height => agent.height(value),
             Self::Slope => agent.slope(value),
             Self::JumpHeight => agent.jump_height(value),
             Self::JumpDistance => agent.jump_distance(value),
             Self::Drop => agent.drop(value),
         }
+    }
+
+    /// Gives an agent a size from this limit's [range](Self::range). It is rounded, since a designer may be told to type it.
+    pub(super) fn set(self, agent: Agent, size: f32) -> Agent {
+        if size == self.range(&agent)[0] {
+            return agent;
+        }
+        let value = if self == Self::Width { size / 2.0 } else { size };
+        self.with_value(agent, format!("{value:.2e}").parse().unwrap_or(value))
+    }
+
+    /// An agent that is eased to get past something of a size, with a little to spare, unless it is abler already.
+    pub(super) fn to_pass(self, agent: Agent, size: f32) -> Agent {
+        let spared = match self {
+            Self::Width => size * (1.0 - 2.0 * SPARE),
+            Self::Height => size * (1.0 - SPARE),
+            _ => size * (1.0 + SPARE),
+        };
+        self.eased_to(agent, spared)
+    }
+
+    /// An agent that is as able in this as another.
+    pub(super) fn to_pass_as(self, agent: Agent, other: &Agent) -> Agent {
+        self.eased_to(agent, self.range(other)[0])
+    }
+
+    fn eased_to(self, agent: Agent, size: f32) -> Agent {
+        let own = self.range(&agent)[0];
+        let is_easier = if matches!(self, Self::Width | Self::Height) { size < own } else { size > own };
+        if is_easier { self.set(agent, size) } else { agent }
     }
 
     /// An agent with every limit eased by a share of its range.
@@ -66,7 +117,12 @@ impl Limit {
             limit.set(eased, own + share * (furthest - own))
         });
         // A low body cannot take a high step, so it jumps there.
-        Agent { step: eased.step.min(0.85 * eased.height), jump_height: eased.jump_height.max(eased.step), ..eased }
+        let most = 0.85 * eased.height;
+        if eased.step <= most {
+            return eased;
+        }
+        let step = eased.step;
+        Self::JumpHeight.eased_to(Self::Step.set(eased, most), step)
     }
 
     /// How many times past the limit a value is. The nearer to 1, the likelier that a designer meant it to be passed.

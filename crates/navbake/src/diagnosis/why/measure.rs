@@ -39,6 +39,17 @@ pub(super) struct Finding {
     pub order: usize,
 }
 
+impl Finding {
+    /// Stands for a place that a smaller body gets through, though no ray shows the agent to be too large for it.
+    pub(super) fn too_tight(agent: &Agent, at: Vec3) -> Self {
+        Self { limit: Limit::Width, size: 2.0 * agent.radius, at, order: 0 }
+    }
+
+    pub(super) fn is_too_tight(&self, agent: &Agent) -> bool {
+        self.limit == Limit::Width && self.size == 2.0 * agent.radius
+    }
+}
+
 pub(super) struct Measure<'a> {
     gauge: Gauge<'a>,
     agent: &'a Agent,
@@ -121,7 +132,10 @@ impl<'a> Measure<'a> {
                     let rise = (first..=last).map(height).fold(f32::MIN, f32::max) - at.y;
                     (if jump_height > 0.0 { limit } else { Limit::Step }, rise, jump_height.max(step))
                 }
-                Limit::Drop => (limit, at.y - to.y, drop.max(step)),
+                Limit::Drop => {
+                    let is_a_step = drop == 0.0 && at.y - to.y <= Limit::Step.range(self.agent)[1];
+                    (if is_a_step { Limit::Step } else { limit }, at.y - to.y, drop.max(step))
+                }
                 _ => {
                     let orders: Vec<usize> = (first..=last).collect();
                     let is_void = |order: usize| height(order) < from.y.min(to.y) - step;

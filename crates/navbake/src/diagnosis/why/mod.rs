@@ -1,18 +1,23 @@
 //! Says why two places do not connect.
 //!
-//! It bakes again with each of the agent's limits eased in turn: the whole of a small level, or windows of a large one.
-//! Where that opens a way, it measures the level with rays where the way leaves the ground that was reachable.
+//! It bakes again with the agent's limits eased: the whole of a small level, or windows of a large one. Where that opens a
+//! way, it measures the level with rays wherever the way leaves the real agent's ground. Then it tries out its advice.
 
+mod advice;
 mod attempts;
+mod cliff;
 mod door;
+mod easing;
 mod inquiry;
 mod limit;
 mod measure;
 mod obstacle;
+mod sides;
 mod windows;
 
 use navcore::Map;
 
+pub use advice::Advice;
 pub(crate) use inquiry::Inquiry;
 pub use obstacle::{Obstacle, ObstacleKind};
 
@@ -46,10 +51,10 @@ impl Question {
 /// The reason that no way leads between the places of a question, or `None` if one does.
 ///
 /// `map` is the level as baked with `settings`. Each place stands for the first floor of the level under it, baked or
-/// not. An obstacle is named only if it has been measured at its position; otherwise its kind is
-/// [`Unknown`](ObstacleKind::Unknown). Where several are in the way, it names the first.
+/// not. A size is given only if it has been measured at the obstacle's position. A way with one obstacle is preferred. If
+/// there is none, the first of several is returned, with the [rest](Obstacle::later) in order.
 ///
-/// It bakes a small level again about 20 times. On a large one it takes about as long as one bake.
+/// It bakes a small level again 3 to 5 times as a rule, and about 20 at worst. On a large one it bakes only windows, where the two sides come near.
 ///
 /// # Errors
 /// If the start has no ground that the agent can stand on, or a name to close is not in the map.

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::Advice;
 use crate::error::Shown;
 
 /// A reason that two places do not connect, from [`why`](crate::why). It displays as a sentence.
@@ -12,6 +13,8 @@ pub struct Obstacle {
     pub(super) position: [f32; 3],
     /// What was measured, and the agent's limit.
     pub(super) sizes: Option<[f32; 2]>,
+    pub(super) later: Vec<Obstacle>,
+    pub(super) advice: Option<Advice>,
 }
 
 /// A kind of [`Obstacle`].
@@ -20,7 +23,7 @@ pub struct Obstacle {
 pub enum ObstacleKind {
     /// An edge that is higher than the agent's `step`.
     Step,
-    /// A passage that is narrower than twice its `radius`.
+    /// A passage that is narrower than twice its `radius`. If it has no size, it is only too tight to get through.
     Narrow,
     /// A ceiling that is lower than its `height`.
     Ceiling,
@@ -72,7 +75,7 @@ impl ObstacleKind {
 
 impl Obstacle {
     pub(super) fn at(kind: ObstacleKind, position: [f32; 3]) -> Self {
-        Self { kind, name: None, position, sizes: None }
+        Self { kind, name: None, position, sizes: None, later: Vec::new(), advice: None }
     }
 
     /// What it is.
@@ -99,22 +102,31 @@ impl Obstacle {
     pub fn limit(&self) -> Option<f32> {
         self.sizes.map(|[_, limit]| limit)
     }
-}
 
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+    /// The obstacles that come after it on the same way, in order. With none, its removal joins the two places.
+    pub fn later(&self) -> &[Obstacle] {
+        &self.later
+    }
+
+    /// A change of settings that gets past it and all the later ones, if one is known.
+    pub fn advice(&self) -> Option<&Advice> {
+        self.advice.as_ref()
+    }
+
+    fn describe(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let rounded = |value: f32| (value * 100.0).round() / 100.0;
         let (at, [size, limit]) = (Shown(self.position.map(rounded)), self.sizes.unwrap_or_default().map(rounded));
         let name = self.name().unwrap_or_default();
         match self.kind {
             ObstacleKind::Step => write!(f, "step of {size} at {at}; the limit is {limit}"),
+            ObstacleKind::Narrow if self.sizes.is_none() => write!(f, "the way is too tight for the agent at {at}"),
             ObstacleKind::Narrow => write!(f, "passage {size} wide at {at}; the agent is {limit} wide"),
             ObstacleKind::Ceiling => write!(f, "ceiling {size} high at {at}; the agent is {limit} tall"),
             ObstacleKind::Slope => write!(f, "slope of {size:.1} degrees at {at}; the limit is {limit}"),
             ObstacleKind::Ledge => write!(f, "ledge of {size} at {at}; the jump height is {limit}"),
             ObstacleKind::Gap => write!(f, "gap of {size} at {at}; the limit is {limit}"),
             ObstacleKind::Drop => write!(f, "drop of {size} at {at}; the limit is {limit}"),
-            ObstacleKind::Closed => write!(f, "closed door {name:?} at {at}"),
+            ObstacleKind::Closed => write!(f, "{name:?} is closed at {at}"),
             ObstacleKind::Unwalkable => write!(f, "unwalkable area {name:?} at {at}"),
             ObstacleKind::Sealed => write!(
                 f,
@@ -127,5 +139,15 @@ impl fmt::Display for Obstacle {
             }
             ObstacleKind::Unknown => write!(f, "the reason is not known; the agent gets no nearer than {at}"),
         }
+    }
+}
+
+impl fmt::Display for Obstacle {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if !self.later.is_empty() {
+            write!(f, "{} obstacles. First: ", 1 + self.later.len())?;
+        }
+        self.describe(f)?;
+        self.later.iter().try_for_each(|next| write!(f, ". Then: {next}"))
     }
 }
