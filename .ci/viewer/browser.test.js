@@ -192,7 +192,7 @@ test("a house with no stair shows its faults, and the page keeps still and survi
     await page.click("#top");
     await clickAt(page, [12, 2.2, 3]);
     await waitForText(page, "#answer", "The start is on ground that no seed reaches");
-    assert.match(await waitForText(page, "#seed", "add the seed"), /\[1[12][\d.]*, 2\.2, /);
+    assert.match(await waitForText(page, "#advice", "add the seed"), /\[1[12][\d.]*, 2\.2, /);
     await clickAt(page, [9.6, 0, 3]);
     await waitForText(page, "#answer", "No path. The start");
     await page.click("#swap");

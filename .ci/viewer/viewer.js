@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import puppeteer from "puppeteer-core";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
-const NAVBAKE = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/navbake");
+export const NAVBAKE = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/navbake");
 const CHROMIUM = process.env.CHROMIUM ?? "/usr/bin/chromium";
 // CI has no graphics card, and often runs as root, where Chromium's sandbox will not start.
 const FLAGS = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader", "--no-sandbox"];

@@ -56,6 +56,11 @@ impl Loaded {
 impl Source {
     /// Reads the files afresh.
     pub(crate) fn load(&self) -> Result<Loaded, Failure> {
+        self.load_with(|path| Ok(Manifest::read(path)?))
+    }
+
+    /// The same, with another way to read the manifest.
+    pub(crate) fn load_with(&self, read: impl FnOnce(&Path) -> Result<Manifest, Failure>) -> Result<Loaded, Failure> {
         let mut entry = None;
         let (name, manifest, (level, settings)) = if let Some(file) = &self.file {
             let level = Level::read(file, &self.flags.import())?;
@@ -63,7 +68,7 @@ impl Source {
             (file.file_stem().unwrap_or_default().display().to_string(), None, (level, settings))
         } else {
             let path = manifest_path(self.manifest.as_deref())?;
-            let manifest = Manifest::read(path)?;
+            let manifest = read(path)?;
             let job = manifest.job(self.level.as_deref(), self.agent.as_deref())?;
             entry = Some((manifest, [job.level_name(), job.agent_name()].map(String::from)));
             (

@@ -76,10 +76,14 @@ fn obstacle_json(obstacle: &Obstacle) -> Value {
 
 pub(crate) fn advice_json(advice: &Advice) -> Value {
     let message = advice.to_string();
+    // By way of text, 0.3 does not become 0.30000001192092896.
+    let short = |number: f32| number.to_string().parse().unwrap_or(f64::from(number));
     match advice {
-        Advice::Agent(values) => json!({"message": message, "agent": BTreeMap::from_iter(values.iter().copied())}),
-        Advice::Portal(ends) => json!({"message": message, "portal": ends}),
-        Advice::Seed(seed) => json!({"message": message, "seed": seed}),
+        Advice::Agent(values) => {
+            json!({"message": message, "agent": BTreeMap::from_iter(values.iter().map(|&(key, value)| (key, short(value))))})
+        }
+        Advice::Portal(ends) => json!({"message": message, "portal": ends.map(|end| end.map(short))}),
+        Advice::Seed(seed) => json!({"message": message, "seed": seed.map(short)}),
         _ => json!({"message": message}),
     }
 }

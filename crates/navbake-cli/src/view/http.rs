@@ -18,7 +18,7 @@ const SAFETY_HEADERS: &str = "Content-Security-Policy: default-src 'none'; scrip
     Cross-Origin-Resource-Policy: same-origin\r\nX-Content-Type-Options: nosniff\r\n";
 
 pub(super) const BAD_REQUEST: &str = "400 Bad Request";
-const FORBIDDEN: &str = "403 Forbidden";
+pub(super) const FORBIDDEN: &str = "403 Forbidden";
 pub(super) const NOT_FOUND: &str = "404 Not Found";
 pub(super) const CONFLICT: &str = "409 Conflict";
 const TOO_LARGE: &str = "413 Content Too Large";
@@ -29,6 +29,8 @@ pub(super) struct Request {
     pub(super) method: String,
     pub(super) path: String,
     pub(super) body: Vec<u8>,
+    /// Whether a browser says that the viewer's own page sent it. No other page can make a browser say so.
+    pub(super) is_from_the_page: bool,
 }
 
 pub(super) struct Response {
@@ -102,7 +104,9 @@ fn read(stream: &mut impl BufRead, port: u16) -> Result<Request, Response> {
     let mut body = vec![0; length];
     stream.read_exact(&mut body).map_err(|_| malformed())?;
     let path = target.split_once('?').map_or(target, |(path, _)| path);
-    Ok(Request { method: method.into(), path: path.into(), body })
+    let is_from_the_page =
+        !values("origin").is_empty() && values("sec-fetch-site").iter().all(|&site| site == "same-origin");
+    Ok(Request { method: method.into(), path: path.into(), body, is_from_the_page })
 }
 
 fn is_own(host: &str, port: u16) -> bool {

@@ -1,10 +1,11 @@
 //! `navbake view`: bakes a level, and serves a page that shows it in 3D.
 //!
-//! The page only draws. Every answer comes from navcore, navcrowd and navbake, here.
+//! The page only draws, and sends edits. Every answer comes from navcore, navcrowd and navbake, here.
 
 mod crates;
 mod crowd;
 mod difference;
+mod editing;
 mod http;
 mod layers;
 mod population;
@@ -21,6 +22,7 @@ use std::thread;
 use crate::failure::Failure;
 use crate::source::Source;
 use crowd::Running;
+use editing::Editing;
 use watch::Latest;
 
 #[derive(clap::Args)]
@@ -43,13 +45,15 @@ pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Fai
     out.flush()?;
     say!("open that address in a browser; Ctrl+C stops the viewer");
 
+    let editing = loaded.entry.as_ref().map(|(_, names)| Editing::new(loaded.files[0].clone(), names.clone()));
+    let editing = editing.as_ref();
     let (latest, crowd) = (&Latest::default(), &Running::default());
     thread::scope(|threads| {
-        threads.spawn(|| watch::keep_baked(&arguments.source, loaded, latest));
+        threads.spawn(|| watch::keep_baked(&arguments.source, loaded, editing, latest));
         for stream in listener.incoming().flatten() {
             // A thread each, since some answers need a bake. With no thread to be had, the connection is dropped.
             let _ = thread::Builder::new().spawn_scoped(threads, move || {
-                http::serve(&stream, address.port(), |request| routes::answer(request, latest, crowd))
+                http::serve(&stream, address.port(), |request| routes::answer(request, latest, crowd, editing))
             });
         }
     });

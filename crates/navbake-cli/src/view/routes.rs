@@ -5,7 +5,8 @@ use serde::de::DeserializeOwned;
 
 use super::crates::Crates;
 use super::crowd::Running;
-use super::http::{BAD_REQUEST, FAILED, NOT_FOUND, NOT_READY, Request, Response};
+use super::editing::Editing;
+use super::http::{BAD_REQUEST, CONFLICT, FAILED, FORBIDDEN, NOT_FOUND, NOT_READY, Request, Response};
 use super::layers;
 use super::trip::{Stray, Trip};
 use super::watch::Latest;
@@ -19,14 +20,18 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/", "text/html", include_str!("page/index.html")),
     ("/icon.svg", "image/svg+xml", include_str!("page/icon.svg")),
     ("/style.css", "text/css", include_str!("page/style.css")),
+    ("/boxes.js", SCRIPT, include_str!("page/boxes.js")),
     ("/camera.js", SCRIPT, include_str!("page/camera.js")),
     ("/controls.js", SCRIPT, include_str!("page/controls.js")),
     ("/crates.js", SCRIPT, include_str!("page/crates.js")),
     ("/crowd.js", SCRIPT, include_str!("page/crowd.js")),
+    ("/edit-panel.js", SCRIPT, include_str!("page/edit-panel.js")),
+    ("/editor.js", SCRIPT, include_str!("page/editor.js")),
     ("/labels.js", SCRIPT, include_str!("page/labels.js")),
     ("/main.js", SCRIPT, include_str!("page/main.js")),
     ("/panel.js", SCRIPT, include_str!("page/panel.js")),
     ("/pick.js", SCRIPT, include_str!("page/pick.js")),
+    ("/pointing.js", SCRIPT, include_str!("page/pointing.js")),
     ("/renderer.js", SCRIPT, include_str!("page/renderer.js")),
     ("/server.js", SCRIPT, include_str!("page/server.js")),
     ("/shaders.js", SCRIPT, include_str!("page/shaders.js")),
@@ -36,12 +41,22 @@ const PAGE: &[(&str, &str, &str)] = &[
     ("/vector.js", SCRIPT, include_str!("page/vector.js")),
 ];
 
-pub(super) fn answer(request: &Request, latest: &Latest, crowd: &Running) -> Result<Response, Response> {
+pub(super) fn answer(
+    request: &Request,
+    latest: &Latest,
+    crowd: &Running,
+    editing: Option<&Editing>,
+) -> Result<Response, Response> {
     let scene = || latest.scene().ok_or_else(|| Response::refusal(NOT_READY, "nothing is baked yet"));
     let trip = || body::<Trip>(request);
     let not_found = || Response::refusal(NOT_FOUND, "the viewer has no such page");
     match (request.method.as_str(), request.path.as_str()) {
-        ("GET", "/status") => json(&latest.status()),
+        ("GET", "/status") => {
+            let mut status = latest.status();
+            status.unsaved = editing.map_or(0, Editing::unsaved);
+            json(&status)
+        }
+        ("POST", "/edit" | "/undo" | "/save") => edit(request, editing),
         ("GET", "/scene") => Ok(Response::ok(BINARY, scene()?.packed())),
         ("GET", "/unreached") => Ok(Response::ok(BINARY, scene()?.unreached().map_err(failed)?)),
         ("POST", "/crates") => {
@@ -68,6 +83,23 @@ pub(super) fn answer(request: &Request, latest: &Latest, crowd: &Running) -> Res
         }
         _ => Err(not_found()),
     }
+}
+
+fn edit(request: &Request, editing: Option<&Editing>) -> Result<Response, Response> {
+    if !request.is_from_the_page {
+        return Err(Response::refusal(FORBIDDEN, "only the viewer's own page may edit the manifest"));
+    }
+    let editing = editing.ok_or_else(|| bad_request("there is no manifest to edit; `navbake init` writes one"))?;
+    let outcome = match request.path.as_str() {
+        "/edit" => editing.add(body(request)?),
+        "/save" => editing.save(),
+        _ => {
+            editing.undo();
+            Ok(())
+        }
+    };
+    outcome.map_err(|cause| Response::refusal(CONFLICT, cause))?;
+    json(&editing.unsaved())
 }
 
 fn body<T: DeserializeOwned>(request: &Request) -> Result<T, Response> {

@@ -5,10 +5,11 @@ use std::sync::{Arc, OnceLock};
 use navbake::internal::{Standing, update};
 use navbake::{Baked, Level, Settings, Warning};
 use navcore::{BadInput, Filter, Map, Up};
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::crates::Crates;
 use super::difference::changed_box;
+use super::editing::describe;
 use super::layers::{self, Layers};
 use crate::source::Loaded;
 use crate::values::Point;
@@ -51,6 +52,8 @@ pub(super) struct Scene {
     /// Whether only a part was baked, and the rest is the last scene's.
     pub(super) is_rebaked: bool,
     name: String,
+    /// What there is to edit. It is null for a level that has no manifest.
+    manifest: Value,
     warnings: Vec<Warning>,
     /// The expectations that are broken.
     failures: Vec<Warning>,
@@ -72,7 +75,13 @@ impl Scene {
                 if is_broken { &mut failures } else { &mut warnings }.push(remark);
             }
         }
+        let described =
+            entry.as_ref().and_then(|(manifest, names)| describe(manifest.text(), names, &level, &settings));
+        // By way of text, 0.3 does not become 0.30000001192092896.
+        let manifest =
+            serde_json::to_string(&described).and_then(|text| text.parse()).map_err(|error| error.to_string())?;
         Ok(Scene {
+            manifest,
             axes: Axes::of(&map),
             level,
             settings,
@@ -134,6 +143,7 @@ impl Scene {
         let problems: Vec<_> = failures.chain(self.warnings.iter().map(|warning| problem(warning, false))).collect();
         layers::of_scene(self).pack(&json!({
             "name": self.name,
+            "manifest": self.manifest,
             "version": self.version,
             "up": axes.up.to_string(),
             "centre": axes.centre,

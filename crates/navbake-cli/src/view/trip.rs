@@ -6,10 +6,12 @@ use navbake::Question;
 use navbake::internal::Standing;
 use navcore::{Hint, Map, PathBuilder, PathError, PathIterator, Route, Search};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::crates::Crates;
 use super::scene::{Axes, Scene};
 use crate::values::Point;
+use crate::why::advice_json;
 
 /// A run, in agent heights a second.
 const SPEED: f32 = 2.5;
@@ -51,15 +53,19 @@ pub(super) struct Stray {
     text: &'static str,
     /// A seed that would put it there, in the game's axes.
     seed: Option<Point>,
+    /// Whether a crate or a closed area is on it.
+    covered: bool,
 }
 
 impl Stray {
     pub(super) fn of(standing: Standing) -> Option<Stray> {
         match standing {
             Standing::Baked(_) => None,
-            Standing::Unreached(seed) => Some(Stray { text: "is on ground that no seed reaches", seed: Some(seed) }),
-            Standing::OutOfBounds(_) => Some(Stray { text: "is outside the bounds", seed: None }),
-            Standing::NoRoom(_) => Some(Stray { text: "is not where the agent can stand", seed: None }),
+            Standing::Unreached(seed) => {
+                Some(Stray { text: "is on ground that no seed reaches", seed: Some(seed), covered: false })
+            }
+            Standing::OutOfBounds(_) => Some(Stray { text: "is outside the bounds", seed: None, covered: false }),
+            Standing::NoRoom(_) => Some(Stray { text: "is not where the agent can stand", seed: None, covered: false }),
         }
     }
 }
@@ -79,8 +85,11 @@ pub(super) struct Pose<'m> {
 
 #[derive(Serialize)]
 pub(super) struct Obstacle {
+    kind: &'static str,
     text: String,
     position: Point,
+    /// As `navbake why --json` gives it, in the game's axes.
+    advice: Option<Value>,
 }
 
 impl Trip {
@@ -98,8 +107,9 @@ impl Trip {
             Ok(_) => play(scene.axes, map, route),
             Err(PathError::Unreachable) => Ok(Answer::Unreachable),
             Err(PathError::OffMap { point, .. }) => {
-                let covered =
-                    |end: Point| (end == point).then_some(Stray { text: "is closed off or covered", seed: None });
+                let covered = |end: Point| {
+                    (end == point).then_some(Stray { text: "is closed off or covered", seed: None, covered: true })
+                };
                 Ok(Answer::OffMap { ends: [from, to].map(covered) })
             }
             Err(other) => Err(other),
@@ -117,13 +127,23 @@ impl Trip {
             for (count, &position) in (1..).zip(&self.crates) {
                 crates.arrange(scene, &self.crates[..count])?;
                 if !has_way(crates.map()) {
-                    return Ok(Some(Obstacle { text: "a crate is in the way".into(), position }));
+                    return Ok(Some(Obstacle {
+                        kind: "crate",
+                        text: "a crate is in the way".into(),
+                        position,
+                        advice: None,
+                    }));
                 }
             }
         }
         let question = self.closed.iter().fold(Question::new(from, to), Question::close);
         let found = navbake::why(&scene.level, &scene.settings, &scene.map, &question)?;
-        Ok(found.map(|found| Obstacle { text: found.to_string(), position: scene.axes.to_page(found.position()) }))
+        Ok(found.map(|found| Obstacle {
+            kind: found.kind().name(),
+            text: found.to_string(),
+            position: scene.axes.to_page(found.position()),
+            advice: found.advice().map(advice_json),
+        }))
     }
 }
 

@@ -1,4 +1,4 @@
-//! Bakes again whenever a file is saved, and keeps the last good scene.
+//! Bakes again whenever a file is saved or the page makes an edit, and keeps the last good scene.
 
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -7,7 +7,9 @@ use std::{fs, thread};
 
 use serde::Serialize;
 
+use super::editing::Editing;
 use super::scene::Scene;
+use crate::failure::Failure;
 use crate::source::{Loaded, Source};
 
 /// How often files are looked at. One must also stay the same for this long, so that it is not read half written.
@@ -23,6 +25,8 @@ pub(super) struct Status {
     /// Whether the last good bake was only of what had changed.
     rebaked: bool,
     error: Option<String>,
+    /// How many edits the page has made and not saved.
+    pub(super) unsaved: usize,
 }
 
 /// What the watcher shares with the server.
@@ -48,7 +52,7 @@ impl Latest {
         match Scene::bake(loaded, version, self.scene().as_deref()) {
             Ok(scene) => {
                 let (status, shown) = &mut *self.lock();
-                *status = Status { version, baking: false, rebaked: scene.is_rebaked, error: None };
+                *status = Status { version, baking: false, rebaked: scene.is_rebaked, ..Status::default() };
                 *shown = Some(Arc::new(scene));
             }
             Err(error) => self.fail(error),
@@ -61,14 +65,18 @@ impl Latest {
     }
 }
 
-pub(super) fn keep_baked(source: &Source, first: Loaded, latest: &Latest) {
+pub(super) fn keep_baked(source: &Source, first: Loaded, editing: Option<&Editing>, latest: &Latest) {
     let mut files = first.files.clone();
     let mut seen = stamps(&files);
     latest.bake(first);
     let mut retry = None;
+    let revision = || editing.map_or(0, Editing::revision);
+    let mut baked_revision = 0;
     loop {
-        seen = wait_for_save(&files, &seen, retry);
-        match source.load() {
+        seen = wait_for_save(&files, &seen, retry, || revision() != baked_revision);
+        baked_revision = revision();
+        let edited = |editing: &Editing| source.load_with(|_| editing.manifest().map_err(Failure::Refused));
+        match editing.map_or_else(|| source.load(), edited) {
             Ok(loaded) => {
                 if loaded.files != files {
                     files.clone_from(&loaded.files);
@@ -93,14 +101,19 @@ fn stamps(files: &[PathBuf]) -> Vec<Stamp> {
     files.iter().map(stamp).collect()
 }
 
-/// Returns once the files are at rest, and either differ from `seen` or `patience` has run out.
-fn wait_for_save(files: &[PathBuf], seen: &[Stamp], patience: Option<Duration>) -> Vec<Stamp> {
+/// Returns once the files are at rest, and they differ from `seen`, `patience` has run out or there is a new edit.
+fn wait_for_save(
+    files: &[PathBuf],
+    seen: &[Stamp],
+    patience: Option<Duration>,
+    is_edited: impl Fn() -> bool,
+) -> Vec<Stamp> {
     let (mut before, mut waited) = (stamps(files), Duration::ZERO);
     loop {
         thread::sleep(POLL);
         waited += POLL;
         let now = stamps(files);
-        if now == before && (now != seen || patience.is_some_and(|patience| waited >= patience)) {
+        if now == before && (now != seen || is_edited() || patience.is_some_and(|patience| waited >= patience)) {
             return now;
         }
         before = now;

@@ -272,3 +272,75 @@ fn a_small_change_is_rebaked_and_ground_that_it_cuts_off_is_gone_as_in_a_whole_b
     project.write("level.obj", &yard().moved([0.0, 0.125, 0.0]).obj());
     assert_eq!(viewer.wait_until(|status| status["version"] == 3)["rebaked"], false);
 }
+
+impl Viewer {
+    /// The status line of the answer to an order from some origin.
+    fn order(&self, origin: Option<&str>, path: &str, body: &Value) -> String {
+        let origin = origin.map(|origin| format!("Origin: http://{origin}\r\n")).unwrap_or_default();
+        let body = body.to_string();
+        let head = format!("POST {path} HTTP/1.1\r\nHost: {}\r\n{origin}Content-Length: {}", self.host, body.len());
+        self.send(&format!("{head}\r\n\r\n{body}")).0[9..12].to_owned()
+    }
+
+    fn edit(&self, path: &str, body: &Value) -> String {
+        self.order(Some(&self.host), path, body)
+    }
+}
+
+fn manifest_of(project: &Project) -> String {
+    std::fs::read_to_string(project.path("navbake.toml")).unwrap()
+}
+
+#[test]
+fn only_the_viewers_own_page_can_edit_or_save() {
+    let project = Project::new(yard());
+    project.write("navbake.toml", GATED);
+    let viewer = Viewer::start(&project, "");
+    let seed = json!({"do": "add-seed", "at": [4, 0, 0]});
+    assert_eq!(viewer.edit("/edit", &seed), "200");
+    for origin in [None, Some("example.com"), Some("127.0.0.1:1")] {
+        ["/edit", "/undo", "/save"].iter().for_each(|path| assert_eq!(viewer.order(origin, path, &seed), "403"));
+    }
+    assert_eq!(viewer.edit("/edit", &json!({"do": "set-agent", "values": {"source": 1}})), "409");
+    assert_eq!((manifest_of(&project).as_str(), &viewer.wait_until(|_| true)["unsaved"]), (GATED, &json!(1)));
+}
+
+#[test]
+fn a_save_keeps_comments_line_ends_and_inline_tables() {
+    let project = Project::new(yard());
+    let text = |seeds: &str, areas: &str| {
+        let level =
+            format!("[[level]]\nname = 'yard'\nsource = 'level.obj'\nseeds = [{seeds}]\narea = [{areas}] # all\n");
+        format!("\u{FEFF}# top\nagent.human = {{}}\n{level}").replace('\n', "\r\n")
+    };
+    project.write("navbake.toml", &text("\n    [-5, 0, 0], # west\n    [5.0, 0, 0], # east\n    # [1, 0, 1],\n", ""));
+    let viewer = Viewer::start(&project, "");
+    for edit in [
+        json!({"do": "add-seed", "at": [4.1, 0, 0]}),
+        json!({"do": "remove", "list": "seeds", "identity": "[5.0, 0.0, 0.0]"}),
+        json!({"do": "add-area", "name": "a \"b\"", "corners": [[1, 1, 1], [0, -1, 2]], "cost": 2}),
+    ] {
+        assert_eq!(viewer.edit("/edit", &edit), "200");
+    }
+    assert_eq!(viewer.edit("/save", &Value::Null), "200");
+    let area = "{ name = 'a \"b\"', min = [0, -1, 1], max = [1, 1, 2], cost = 2 }";
+    assert_eq!(
+        manifest_of(&project),
+        text("\n    [-5, 0, 0], # west\n # east\n    # [1, 0, 1],\n    [4.1, 0, 0],\n", area)
+    );
+}
+
+#[test]
+fn an_edit_of_what_a_text_editor_has_removed_is_not_saved_over_it() {
+    let project = Project::new(yard());
+    project.write("navbake.toml", GATED);
+    let viewer = Viewer::start(&project, "");
+    let edit = json!({"do": "move", "list": "seeds", "identity": "[-5.0, 0.0, 0.0]", "places": {"": [4, 0, 0]}});
+    assert_eq!(viewer.edit("/edit", &edit), "200");
+    let by_hand = GATED.replace("-5, 0, 0", "-4, 0, 1");
+    project.write("navbake.toml", &by_hand);
+    assert_eq!((viewer.edit("/save", &Value::Null).as_str(), manifest_of(&project)), ("409", by_hand));
+    viewer.wait_until(|status| status["error"].as_str().is_some_and(|error| error.contains("undo it")));
+    assert_eq!(viewer.edit("/undo", &Value::Null), "200");
+    viewer.wait_until(|status| status["error"].is_null());
+}

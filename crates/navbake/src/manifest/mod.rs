@@ -62,13 +62,26 @@ impl Manifest {
     /// If the file cannot be read or is not TOML, has an unknown key or a malformed expectation, lacks an agent or a
     /// level, or has a name that is repeated or cannot be part of a file's name. The error names the line.
     pub fn read(path: impl AsRef<Path>) -> Result<Manifest, ManifestError> {
-        let source = Source::read(path.as_ref())?;
+        let Source { path, text } = Source::read(path.as_ref())?;
+        Manifest::from_text(&path, text)
+    }
+
+    /// For the viewer: the manifest that a file would be, if it held some text.
+    #[doc(hidden)]
+    pub fn from_text(path: &Path, text: String) -> Result<Manifest, ManifestError> {
+        let source = Source { path: path.to_owned(), text };
         source.check_letters()?;
         let document = toml::from_str(&source.text).map_err(|error| source.malformed(&error))?;
         check::check(&document, &source)?;
         let manifest = Manifest { source, document };
         check::check_expectations(&manifest)?;
         Ok(manifest)
+    }
+
+    /// For the viewer: its text, with `\n` for line ends.
+    #[doc(hidden)]
+    pub fn text(&self) -> &str {
+        &self.source.text
     }
 }
 

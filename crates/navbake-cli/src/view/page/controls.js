@@ -3,7 +3,7 @@
 /** @import { Camera } from "./camera.js" */
 /** @import { Vector } from "./vector.js" */
 
-/** @typedef {{moveTo: (point: Vector) => void, remove: () => void}} Grip */
+/** @typedef {{place: Vector, moveTo: (point: Vector) => void, finish: () => void, remove: () => void}} Grip */
 
 /** A press that moves no further than this is a click. */
 const CLICK_PIXELS = 4;
@@ -17,7 +17,8 @@ const GESTURE_MILLISECONDS = 250;
  * @param {Camera} camera
  * @param {object} page
  * @param {(x: number, y: number) => Vector | null} page.pointAt
- * @param {(point: Vector, movesGoal: boolean) => void} page.click
+ * @param {(x: number, y: number) => Vector | null} page.floorAt
+ * @param {(x: number, y: number, movesGoal: boolean) => void} page.click
  * @param {(x: number, y: number) => Grip | null} page.grip What a press there takes hold of, in place of the camera.
  * @param {(notches: number) => void} page.moveSlice
  * @param {() => void} page.redraw
@@ -28,6 +29,9 @@ export function attachControls(camera, page) {
   let press = null;
   /** @type {Grip | null} */
   let grip = null;
+  /** From the pointer to the foot of what it holds, in pixels. So a thing that is held by its top does not jump. */
+  let gripOffset = [0, 0];
+  let hasMovedGrip = false;
   let focus = { point: camera.target, until: 0 };
 
   canvas.addEventListener("contextmenu", (event) => event.preventDefault());
@@ -36,6 +40,9 @@ export function attachControls(camera, page) {
     canvas.setPointerCapture(event.pointerId);
     press = { x: event.clientX, y: event.clientY, isDrag: false };
     grip = page.grip(event.offsetX, event.offsetY);
+    const foot = grip && camera.project(grip.place);
+    gripOffset = foot ? [foot.x - event.offsetX, foot.y - event.offsetY] : [0, 0];
+    hasMovedGrip = false;
   });
   canvas.addEventListener("pointermove", (event) => {
     if (!press) return;
@@ -43,17 +50,19 @@ export function attachControls(camera, page) {
     if (!press.isDrag && Math.hypot(dx, dy) <= CLICK_PIXELS) return;
     press = { x: event.clientX, y: event.clientY, isDrag: true };
     if (grip && event.buttons === 1) {
-      const point = page.pointAt(event.offsetX, event.offsetY);
+      const point = page.floorAt(event.offsetX + gripOffset[0], event.offsetY + gripOffset[1]);
       if (point) grip.moveTo(point);
+      hasMovedGrip ||= point !== null;
     } else if (event.buttons === 1 && !event.shiftKey) camera.orbit(dx, dy);
     else camera.pan(dx, dy);
     page.redraw();
   });
   canvas.addEventListener("pointerup", (event) => {
     if (press && !press.isDrag && event.button === 2) grip?.remove();
-    const point = press && !press.isDrag && !grip && event.button === 0 && page.pointAt(event.offsetX, event.offsetY);
+    if (press && hasMovedGrip) grip?.finish();
+    const isClick = press && !press.isDrag && !grip && event.button === 0;
     press = null;
-    if (point) page.click(point, event.shiftKey);
+    if (isClick) page.click(event.offsetX, event.offsetY, event.shiftKey);
   });
 
   /** @param {WheelEvent} event */

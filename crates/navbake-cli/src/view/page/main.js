@@ -4,15 +4,17 @@ import { Camera } from "./camera.js";
 import { attachControls } from "./controls.js";
 import { Crates } from "./crates.js";
 import { Crowd } from "./crowd.js";
+import * as editPanel from "./edit-panel.js";
+import { Editor } from "./editor.js";
 import { placeLabels } from "./labels.js";
 import * as panel from "./panel.js";
-import { pick } from "./pick.js";
+import { Pointing } from "./pointing.js";
 import { Renderer } from "./renderer.js";
 import { fetchScene, fetchStatus, fetchUnreached, messageOf } from "./server.js";
 import { UNIT } from "./styles.js";
 import { Trip } from "./trip.js";
 import { poseAt } from "./units.js";
-import { add, pointAt, subtract } from "./vector.js";
+import { add, pointAt, subtract, toGame, toPage } from "./vector.js";
 /** @import { Label } from "./labels.js" */
 /** @import { Scene } from "./server.js" */
 
@@ -25,6 +27,8 @@ const MOST_LABELS = 40;
 const VISIT_HEIGHTS = 14;
 /** The kinds of layer that crates do not change. */
 const UNCARVED = ["level", "unreached"];
+/** The key under which the two ends outlast a reload of the page, in the game's axes. */
+const STORED_ENDS = "ends";
 
 addEventListener("error", (event) => panel.showNotice(event.message, true));
 
@@ -34,7 +38,7 @@ export let scene = null;
 let renderer = new Renderer(camera);
 /** @type {import("./renderer.js").View} */
 const view = { slice: Infinity, cull: true, hidden: new Set(), closed: new Set() };
-const crates = new Crates(
+export const crates = new Crates(
   () => /** @type {Scene} */ (scene).about,
   showCrates,
   () => {
@@ -44,9 +48,15 @@ const crates = new Crates(
 );
 const blocks = () => ({ closed: [...view.closed], crates: crates.places });
 const trip = new Trip(blocks, () => {
-  if (scene) panel.showTrip(trip, scene.about);
+  const about = scene?.about;
+  if (!about) return;
+  panel.showTrip(trip, about);
+  sessionStorage.setItem(STORED_ENDS, JSON.stringify(trip.ends.map((end) => toGame(end, about))));
   showCrowd();
 });
+const pointing = new Pointing(camera, view, () => scene);
+const editor = new Editor(() => /** @type {Scene} */ (scene).about, editPanel.details, showEditor);
+let unsaved = 0;
 export const crowd = new Crowd(crowdOrders, showCrowd);
 let isDrawDue = false;
 /** The warning or failure that was last clicked. @type {import("./server.js").Problem | null} */
@@ -72,6 +82,25 @@ function showCrates() {
   redraw();
 }
 
+function showEditor() {
+  editPanel.showState(editor, unsaved);
+  redraw();
+}
+
+function applyAdvice() {
+  if (!trip.advice) return;
+  panel.element("editor").setAttribute("open", "");
+  editor.apply(trip.advice);
+}
+
+/** At most one thing is being placed. @param {import("./editor.js").Tool | "crate" | null} tool */
+function choose(tool) {
+  if (!scene) return;
+  crates.isPlacing = tool === "crate";
+  editor.choose(tool === "crate" ? null : tool);
+  showCrates();
+}
+
 function showCrowd() {
   if (scene) panel.showCrowd(crowd, trip.ends.length === 2);
   redraw();
@@ -90,14 +119,19 @@ function draw(now) {
   const shown = crates.carved ? [...layers.filter(({ kind }) => UNCARVED.includes(kind)), ...crates.carved] : layers;
   const poses = trip.walk ? [poseAt(trip.walk, (now - trip.began) / 1000, about.height)] : [];
   const units = [...poses.map((pose) => ({ ...pose, colour: UNIT })), ...crowd.unitsAt(now)];
-  renderer.draw(about, [...shown, ...crates.layers, ...trip.layers], units, view);
+  renderer.draw(about, [...shown, ...crates.layers, ...editor.layers, ...trip.layers], units, view);
 
-  const labels = nameLabels(scene);
+  const handleLabels = editor.labels.filter(({ text, position }) => text !== "" && position[1] <= view.slice);
+  const labels = editor.handles.length > 0 && handleLabels.length <= MOST_LABELS ? handleLabels : nameLabels(scene);
   trip.ends.forEach((position, n) => labels.push({ position, text: ["Start", "Goal"][n], look: ["start", "goal"][n] }));
   for (const { position, hint } of poses) {
     labels.push({ position: add(position, [0, about.height, 0]), text: hint, look: "hint" });
   }
-  if (trip.obstacle) labels.push({ ...trip.obstacle, look: "obstacle" });
+  if (trip.obstacle) {
+    const { text, position, advice } = trip.obstacle;
+    const offer = about.manifest && advice ? `\nClick to apply: ${advice.message}` : "";
+    labels.push({ position, text: text + offer, look: offer ? "obstacle advised" : "obstacle" });
+  }
   if (visited?.position) labels.push({ text: visited.text, position: visited.position, look: "problem" });
   placeLabels(panel.element("labels"), labels, camera);
   if (poses.length > 0 || (crowd.isRunning && !crowd.isPaused)) redraw();
@@ -126,6 +160,9 @@ function show(next) {
   camera.size = Math.hypot(...about.extent) + about.height;
   if (scene) camera.target = add(camera.target, shift);
   else camera.frame(about.extent);
+  /** @type {import("./vector.js").Vector[]} */
+  const storedEnds = JSON.parse(sessionStorage.getItem(STORED_ENDS) ?? "[]");
+  trip.ends = scene ? trip.ends.map((end) => add(end, shift)) : storedEnds.map((end) => toPage(end, about));
   scene = next;
   visited = null;
 
@@ -135,7 +172,8 @@ function show(next) {
   panel.showDoors(next, view, () => trip.set(trip.ends));
   panel.fitSlice(about, view.slice + shift[1]);
   readView();
-  trip.ends = trip.ends.map((end) => add(end, shift));
+  editPanel.showManifest(about, editor);
+  editor.refresh(editPanel.isOpen());
   crates.set(crates.places.map((place) => add(place, shift)));
   crowd.shift(shift);
   addUnreached(next);
@@ -162,7 +200,10 @@ async function addUnreached(owner) {
 async function followBakes() {
   for (let shown = 0; ; await new Promise((resume) => setTimeout(resume, POLL_MILLISECONDS))) {
     try {
-      const { version, baking, error } = await fetchStatus();
+      const status = await fetchStatus();
+      const { version, baking, error } = status;
+      unsaved = status.unsaved;
+      editPanel.showState(editor, unsaved);
       if (version > 0 && version !== shown) show(await fetchScene());
       shown = version;
       if (error && !baking) panel.showNotice(scene ? `${error}\n\nThis is the last good bake.` : error, true);
@@ -182,20 +223,20 @@ function frame(angles) {
 
 attachControls(camera, {
   redraw,
-  pointAt(x, y) {
-    const surface = scene?.layers.find((layer) => layer.kind === (view.hidden.has("level") ? "sectors" : "level"));
-    return surface ? pick(surface.points, camera.ray(x, y), { ...view, cull: view.cull && surface.kind === "level" }) : null;
-  },
+  pointAt: (x, y) => pointing.pointAt(x, y),
+  floorAt: (x, y) => pointing.floorAt(x, y),
   grip(x, y) {
-    const held = crates.isPlacing ? -1 : crates.under(camera.ray(x, y));
-    if (held < 0) return null;
-    return {
-      moveTo: (point) => crates.set(crates.places.map((place, n) => (n === held ? point : place))),
-      remove: () => crates.set(crates.places.filter((_, n) => n !== held)),
-    };
+    if (!scene || crates.isPlacing || editor.tool) return null;
+    const handle = pointing.boxAt(editor.handles.map(({ position }) => position), editor.handleSize, x, y);
+    if (handle >= 0) return editor.grip(handle);
+    const crate = pointing.boxAt(crates.places, scene.about.crate, x, y);
+    return crate < 0 ? null : crates.grip(crate);
   },
-  click(point, movesGoal) {
+  click(x, y, movesGoal) {
+    const point = crates.isPlacing || editor.tool ? pointing.floorAt(x, y) : pointing.pointAt(x, y);
+    if (!point) return;
     if (crates.isPlacing) return crates.set([...crates.places, point]);
+    if (editor.tool) return editor.click(point);
     visited = null;
     const keepsStart = trip.ends.length === 1 || (movesGoal && trip.ends.length === 2);
     trip.set(keepsStart ? [trip.ends[0], point] : [point]);
@@ -208,10 +249,11 @@ attachControls(camera, {
 for (const id of ["slice", "cull"]) panel.element(id).addEventListener("input", readView);
 panel.element("swap").addEventListener("click", () => trip.set([...trip.ends].reverse()));
 panel.element("clear").addEventListener("click", () => trip.set([]));
-panel.element("crate-add").addEventListener("click", () => {
-  crates.isPlacing = !crates.isPlacing;
-  showCrates();
-});
+panel.element("crate-add").addEventListener("click", () => choose(crates.isPlacing ? null : "crate"));
+addEventListener("keydown", (event) => event.key === "Escape" && choose(null));
+editPanel.attach(editor, choose);
+panel.element("editor").addEventListener("toggle", () => scene && editor.refresh(editPanel.isOpen()));
+for (const id of ["apply", "labels"]) panel.element(id).addEventListener("click", applyAdvice);
 panel.element("crate-clear").addEventListener("click", () => crates.set([]));
 panel.element("crowd").addEventListener("submit", (event) => {
   event.preventDefault();

@@ -41,15 +41,15 @@ export function showAbout({ name, triangles, sectors, portals, problems }, visit
 export function showTrip(trip, about) {
   const points = trip.ends.map((end) => toGame(end, about).map((n) => Number(n.toFixed(2))).join(", "));
   element("answer").textContent = trip.text;
-  const seed = trip.seed?.map((n) => Number(n.toFixed(3))).join(", ");
-  element("seed").textContent = seed ? `To reach it, add the seed [${seed}]` : "";
+  element("advice").textContent = trip.advice ? `Advice: ${trip.advice.message}` : "";
+  element("apply").hidden = !trip.advice || about.manifest === null;
   element("ends").textContent = points.map((point, n) => `${["From", "To"][n]} ${point}`).join("\n");
 }
 
 /** @param {Crates} crates */
 export function showCrates({ places, isPlacing, error }) {
   const placed = places.length > 0 ? `${places.length} placed. Drag one to move it, or right-click to remove it.` : "";
-  element("crate-state").textContent = isPlacing ? "Click the level to place it." : error || placed;
+  element("crate-state").textContent = isPlacing ? "Click the level to place it. Esc cancels." : error || placed;
 }
 
 /** @param {Crowd} crowd @param {boolean} hasGoal */

@@ -3,14 +3,19 @@
 import { add, cross, dot, pointAt, subtract } from "./vector.js";
 /** @import { Vector } from "./vector.js" */
 
+/** @typedef {{origin: Vector, direction: Vector}} Ray */
+/** @typedef {{point: Vector, normal: Vector, distance: number}} Hit The normal faces the ray, and the distance is in its lengths. */
+
 /**
  * The nearest hit on what is drawn: nothing above the slice counts, nor a back that is seen through.
  * @param {Float32Array} triangles
- * @param {{origin: Vector, direction: Vector}} ray
+ * @param {Ray} ray
  * @param {{slice: number, cull: boolean}} view
+ * @returns {Hit | null}
  */
 export function pick(triangles, { origin, direction }, { slice, cull }) {
   let nearest = Infinity;
+  let normal = direction;
   for (let first = 0; first < triangles.length / 3; first += 3) {
     const corner = pointAt(triangles, first);
     const sideU = subtract(pointAt(triangles, first + 1), corner);
@@ -26,7 +31,9 @@ export function pick(triangles, { origin, direction }, { slice, cull }) {
     const along = dot(sideV, acrossU) / facing;
     if (v >= 0 && u + v <= 1 && along > 0 && along < nearest && origin[1] + direction[1] * along <= slice) {
       nearest = along;
+      const front = cross(sideU, sideV);
+      normal = add([0, 0, 0], front, Math.sign(facing) / Math.hypot(...front));
     }
   }
-  return nearest < Infinity ? add(origin, direction, nearest) : null;
+  return nearest < Infinity ? { point: add(origin, direction, nearest), normal, distance: nearest } : null;
 }

@@ -1,7 +1,7 @@
 // What the page asks of navbake, and the shapes of the answers.
 
 /** @import { Vector } from "./vector.js" */
-/** @typedef {{version: number, baking: boolean, error: string | null}} Status */
+/** @typedef {{version: number, baking: boolean, error: string | null, unsaved: number}} Status */
 /** @typedef {{kind: string, name: string | null, points: Float32Array}} Layer */
 /**
  * @typedef {object} About
@@ -18,15 +18,24 @@
  * @property {number} portals
  * @property {[number, number]} heights The level's lowest and highest.
  * @property {Problem[]} problems
+ * @property {{agent: Record<string, number>, entries: Entry[]} | null} manifest What there is to edit.
  */
+/**
+ * @typedef {object} Entry
+ * @property {"seeds" | "portal" | "area" | "expect"} list
+ * @property {string} identity
+ * @property {string | null} name
+ * @property {[string, Vector][]} places Each with its key, in the game's axes.
+ */
+/** @typedef {{message: string, agent?: Record<string, number>, portal?: Vector[], seed?: Vector}} Advice In the game's axes. */
 /** @typedef {{text: string, position: Vector | null, failed: boolean}} Problem A broken expectation, or a warning. */
-/** @typedef {{text: string, seed: Vector | null}} Stray A click that is off the map. Its seed is in the game's axes. */
+/** @typedef {{text: string, seed: Vector | null, covered: boolean}} Stray A click that is off the map. Its seed is in the game's axes. */
 /** @typedef {{about: About, layers: Layer[]}} Scene */
 /** @typedef {{ends: Vector[], closed: string[], crates: Vector[]}} Question */
 /** @typedef {{position: Vector, heading: Vector, hint: string}} Pose */
 /** @typedef {{motion: string, points: Vector[]}} Leg */
 /** @typedef {{status: "reached", length: number, legs: Leg[], step: number, poses: Pose[]}} Walk */
-/** @typedef {{text: string, position: Vector}} Obstacle */
+/** @typedef {{kind: string, text: string, position: Vector, advice: Advice | null}} Obstacle */
 /** @typedef {{id: number, version: number, seconds: number, goal: Vector | null, closed: string[], crates: Vector[]}} Step */
 /** @typedef {{position: Vector, status: "moving" | "arrived" | "blocked"}} Sighting */
 
@@ -69,6 +78,9 @@ export const fetchStray = async (point) => (await ask("place", point)).json();
 
 /** @type {(question: Question) => Promise<Obstacle | null>} */
 export const fetchObstacle = async (question) => (await ask("why", question)).json();
+
+/** Gives the number of edits that are not saved. @type {(order: "edit" | "undo" | "save", edit: object) => Promise<number>} */
+export const sendEdit = async (order, edit) => (await ask(order, edit)).json();
 
 /** Gives the new crowd's id. @type {(count: number, closed: string[]) => Promise<number>} */
 export const startCrowd = async (count, closed) => (await (await ask("crowd/start", { count, closed })).json()).id;

@@ -14,6 +14,7 @@
 export const STYLES = {
   level: { shape: "solid", colour: [0.66, 0.66, 0.68, 1], title: "Level" },
   crates: { shape: "solid", colour: [0.85, 0.55, 0.25, 1] },
+  handles: { shape: "solid", colour: [0.98, 0.45, 0.75, 1] },
   sectors: { shape: "fill", colour: [0.13, 0.5, 0.78, 0.72], high: [0.35, 0.85, 0.55, 0.72], title: "Sectors" },
   unreached: { shape: "fill", colour: [0.8, 0.66, 0.42, 0.55], title: "Ground not reached" },
   areas: { shape: "fill", colour: [0.78, 0.38, 0.92, 0.75], title: "Areas" },

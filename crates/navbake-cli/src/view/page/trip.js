@@ -14,7 +14,7 @@ export class Trip {
   /** @type {Layer[]} */
   layers = [];
   text = "";
-  /** A seed, in the game's axes, that would reach an end that is off the map. @type {Vector | null} */
+  /** A seed, in the game's axes, that would put the start on the map. One at the goal would not join the two. @type {Vector | null} */
   seed = null;
   /** When the walk began, in the milliseconds of `performance.now`. */
   began = 0;
@@ -27,6 +27,13 @@ export class Trip {
   constructor(blocks, changed) {
     this.blocks = blocks;
     this.changed = changed;
+  }
+
+  /** What would help. @returns {import("./server.js").Advice | null} */
+  get advice() {
+    if (!this.seed) return this.obstacle?.advice ?? null;
+    const seed = this.seed.map((along) => Number(along.toFixed(3)));
+    return { message: `add the seed [${seed.join(", ")}]`, seed };
   }
 
   /** Sets none, one or both of the ends, and asks again. @param {Vector[]} ends */
@@ -44,11 +51,11 @@ export class Trip {
       const answer = await fetchPath(question);
       if (answer.status === "unreachable") return await this.#explain(question, "No path.");
       if (answer.status === "off-map") {
-        const [start, goal] = answer.ends;
+        const [start] = answer.ends;
         const verdict = `No path. ${offMap(answer.ends)}`;
-        this.#show(question, { text: verdict, seed: start?.seed ?? goal?.seed ?? null });
+        this.#show(question, { text: verdict, seed: start?.seed ?? null });
         // From a start that is off the map, there is nothing more to find out.
-        return start ? undefined : await this.#explain(question, verdict);
+        return start && !start.covered ? undefined : await this.#explain(question, verdict);
       }
       this.#show(question, { walk: answer, text: summary(answer), layers: layersOf(answer), began: performance.now() });
     } catch (error) {
@@ -62,7 +69,9 @@ export class Trip {
     const search = this.#searching.then(() => (question === this.#question ? fetchObstacle(question) : null));
     this.#searching = search.catch(() => null);
     const obstacle = await search;
-    this.#show(question, { obstacle, text: `${verdict}\n${obstacle?.text ?? "No single obstacle was found."}` });
+    // These two kinds say what is wrong with the goal, which the verdict does too.
+    const opening = obstacle && ["no-room", "out-of-bounds"].includes(obstacle.kind) ? "No path." : verdict;
+    this.#show(question, { obstacle, text: `${opening}\n${obstacle?.text ?? "No single obstacle was found."}` });
   }
 
   /** @param {Question} question @param {Partial<Trip>} changes */

@@ -25,3 +25,8 @@ export function toGame(point, about) {
   const [x, y, z] = add(point, about.centre);
   return { y: [x, y, z], z: [x, -z, y], "-y": [x, -y, -z] }[about.up];
 }
+
+/** @type {(point: Vector, about: import("./server.js").About) => Vector} */
+export function toPage([x, y, z], about) {
+  return subtract({ y: [x, y, z], z: [x, z, -y], "-y": [x, -y, -z] }[about.up], about.centre);
+}
