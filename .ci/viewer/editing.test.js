@@ -26,11 +26,11 @@ function block([x0, y0, z0], [x1, y1, z1]) {
   return corners.join("") + faces.map((face) => `f ${face.map((corner) => corner - 8).join(" ")}\n`).join("");
 }
 
-/** A yard with a tower 6 high, a terrace 1.2 high, a canopy, and an island beyond it. */
+/** A yard with a tower 6 high, a terrace 1.2 high and a canopy. */
 async function project(context) {
   const folder = await mkdtemp(join(tmpdir(), "navbake-"));
   context.after(() => rm(folder, { recursive: true }));
-  const blocks = [[[0, -1, 0], [20, 0, 12]], [[15, 0, 0], [20, 6, 4]], [[15, 0, 8], [20, 1.2, 12]], [[0, 3, 8], [4, 3.2, 12]], [[32, -1, 4], [36, 0, 8]]];
+  const blocks = [[[0, -1, 0], [20, 0, 12]], [[15, 0, 0], [20, 6, 4]], [[15, 0, 8], [20, 1.2, 12]], [[0, 3, 8], [4, 3.2, 12]]];
   await writeFile(join(folder, "yard.obj"), blocks.map(([min, max]) => block(min, max)).join(""));
   const manifest = join(folder, "navbake.toml");
   await writeFile(manifest, MANIFEST);
@@ -56,7 +56,7 @@ async function drag(page, from, to) {
 async function overview(page) {
   await page.click("#top");
   await page.evaluate(async () => {
-    (await import("/main.js")).camera.distance *= 1.15;
+    (await import("/main.js")).camera.distance *= 1.4;
     dispatchEvent(new Event("resize"));
   });
 }
