@@ -62,7 +62,7 @@ pub use write::WriteError;
 /// What the `navbake` command of this same version shares with the library. It is no part of the API.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::diagnosis::advice::{Suggestion, suggestions};
+    pub use crate::diagnosis::advice::{Suggestion, proportion_hints, suggestions};
     pub use crate::diagnosis::middle;
     pub use crate::diagnosis::standing::Standing;
     pub use crate::level::text::{WrongEncoding, check_encoding, decode};

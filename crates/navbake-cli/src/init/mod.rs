@@ -7,7 +7,7 @@ use std::io::{self, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use clap::ArgGroup;
-use navbake::internal::{Suggestion, suggestions};
+use navbake::internal::{Suggestion, proportion_hints, suggestions};
 use navbake::{BakeErrorKind, Level, Settings};
 
 use crate::failure::Failure;
@@ -37,7 +37,8 @@ pub(crate) fn run(Arguments { source, flags }: &Arguments) -> Result<(), Failure
     let level = Level::read(source, &flags.import())?;
     let settings = flags.settings(&level).map_err(|error| Failure::in_file(source, error))?;
     let spots = spots(&level, &settings, source)?;
-    for warning in level.warnings(&settings) {
+    let warnings = level.warnings(&settings).into_iter().map(|warning| warning.to_string());
+    for warning in warnings.chain(proportion_hints(&level, &settings)) {
         say!("warning: {}: {warning}", source.display());
     }
 

@@ -82,14 +82,11 @@ impl Draft<'_> {
         if !flags.seeds.is_empty() {
             return writeln!(out, "seeds = {}", list(flags.seeds.iter().map(place)));
         }
-        writeln!(
-            out,
-            "# This one is a guess: `navbake view` shows what it reaches. To add other ground, take off its #."
-        )?;
+        writeln!(out, "# This is a guess: `navbake view` shows what it reaches. To add other ground, take off its #.")?;
         writeln!(out, "seeds = [")?;
         let least = self.spots.first().map_or(0.0, |first| LEAST_OFFERED * first.area);
         for (spot, count) in self.spots.iter().filter(|spot| spot.area >= least).zip(0..=MOST_OFFERED) {
-            let mark = if count == 0 { "" } else { "# " };
+            let mark = if count == 0 || spot.is_likely { "" } else { "# " };
             writeln!(out, "    {mark}{}, # reaches an area of {:.0}", list(spot.seed), spot.area)?;
         }
         writeln!(out, "]")

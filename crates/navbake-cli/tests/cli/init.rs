@@ -133,12 +133,50 @@ fn nothing_is_written_for_a_level_that_cannot_be_baked() {
 
 #[test]
 fn other_large_ground_is_listed_with_its_area_as_a_seed_to_uncomment() {
-    let project = Project::new(yard().floor([30.0, 0.0], [38.6, 8.6], 0.0));
+    let project = Project::new(yard().floor([30.0, 0.0], [34.6, 4.6], 0.0));
     project.run("init level.obj", 0);
     let text = manifest(&project);
     let other = text.lines().find(|line| line.starts_with("    # [")).unwrap();
-    assert!((58..=64).contains(&other.rsplit(' ').next().unwrap().parse().unwrap()), "{other}");
+    assert!((14..=16).contains(&other.rsplit(' ').next().unwrap().parse().unwrap()), "{other}");
     project.write("navbake.toml", &text.replace("    # [", "    ["));
     project.run("bake", 0);
     project.run("path baked/level.human.nav --from 31,0,1 --to 35,0,5", 0);
+}
+
+#[test]
+fn two_like_pieces_of_ground_are_both_seeded() {
+    let project = Project::new(yard().with(yard().moved([60.0, 0.0, 0.0])));
+    project.run("init level.obj", 0);
+    project.run("bake", 0);
+    project.run("path baked/level.human.nav --from -9,0,0 --to 9,0,0", 0);
+    project.run("path baked/level.human.nav --from 51,0,0 --to 69,0,0", 0);
+}
+
+fn warnings(level: Builder, flags: &str) -> String {
+    Project::new(level).run(format!("init level.obj {flags}").trim(), 0).1
+}
+
+#[test]
+fn stairs_give_away_a_level_that_is_too_large() {
+    assert!(!warnings(navfixtures::keep(), "").contains("warning"));
+    let said = warnings(navfixtures::keep(), "--scale 8");
+    assert!(said.contains("times too large: its stairs"), "{said}");
+}
+
+#[test]
+fn doors_give_away_a_level_that_is_too_large() {
+    let with_door = |level: Builder, x: f32| level.doorway([x, 0.0, -3.0], [x + 0.3, 3.0, 3.0], [-0.5, 0.5], 2.1);
+    let rooms =
+        || [-4.0, -2.0, 0.0, 2.0].into_iter().fold(Builder::new().floor([-6.0, -3.0], [6.0, 3.0], 0.0), with_door);
+    assert!(!warnings(rooms(), "").contains("warning"));
+    let said = warnings(rooms(), "--scale 8");
+    assert!(said.contains("about 8 times too large: its doors"), "{said}");
+}
+
+#[test]
+fn risers_just_over_the_step_are_named() {
+    let level = || Builder::new().floor([-6.0, -3.0], [6.0, 3.0], 0.0).stairs([0.0; 3], [5.0, 2.7, 0.0], 2.0, 6);
+    let said = warnings(level(), "--step 0.4");
+    assert!(said.contains("risers of 0.45, but step is 0.4"), "{said}");
+    assert!(!warnings(level(), "--step 0.5").contains("warning"));
 }

@@ -3,10 +3,12 @@
 mod buried;
 mod doubts;
 mod places;
+mod proportions;
 mod seeds;
 mod spots;
 
 pub(crate) use buried::buried_seeds;
+pub use proportions::proportion_hints;
 pub use seeds::{Suggestion, suggestions};
 
 use crate::error::Shown;

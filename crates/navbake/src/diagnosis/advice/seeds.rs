@@ -21,6 +21,8 @@ const MOST_CELLS: f32 = 4096.0;
 const COARSEST: f32 = 4.0;
 /// How much ground counts for when nothing of the level is round it, as on a roof, against ground amid walls.
 const BARE: f32 = 0.02;
+/// Ground that is worth this share of the best is played on too, as where lifts or jump pads join a level.
+const LIKELY: f32 = 0.4;
 /// What the name of a spawn point holds, without its capitals, spaces and marks.
 const SPAWN_WORDS: [&str; 4] = ["spawn", "playerstart", "infoplayer", "startpoint"];
 
@@ -31,6 +33,8 @@ pub struct Suggestion {
     pub seed: [f32; 3],
     /// In square game units.
     pub area: f32,
+    /// Whether it looks about as much a place to play as the best does.
+    pub is_likely: bool,
 }
 
 impl Level {
@@ -71,10 +75,13 @@ pub fn suggestions(level: &Level, settings: &Settings) -> Vec<Suggestion> {
     rank(&mut pieces);
 
     let mut is_taken = vec![false; sectors.len()];
-    let suggest = |Candidate { spawn, piece, .. }| {
+    let has_spawns = pieces.iter().any(|it| it.spawn.is_some());
+    let least_worth = LIKELY * pieces.first().map_or(0.0, |best| best.worth);
+    let suggest = |Candidate { spawn, piece, worth }| {
         let largest = piece.iter().copied().max_by(|&a, &b| sectors[a].area().total_cmp(&sectors[b].area()))?;
         let is_new = !spread(&[largest], &[&ways.out], &mut is_taken).is_empty();
         is_new.then(|| Suggestion {
+            is_likely: if has_spawns { spawn.is_some() } else { worth >= least_worth },
             seed: Shown(spawn.unwrap_or_else(|| middle(sectors[largest]))).rounded(),
             area: area(&spread(&[largest], &[&ways.out], &mut vec![false; sectors.len()])),
         })
