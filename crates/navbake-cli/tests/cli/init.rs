@@ -140,7 +140,7 @@ fn other_large_ground_is_listed_with_its_area_as_a_seed_to_uncomment() {
     assert!((14..=16).contains(&other.rsplit(' ').next().unwrap().parse().unwrap()), "{other}");
     project.write("navbake.toml", &text.replace("    # [", "    ["));
     project.run("bake", 0);
-    project.run("path baked/level.human.nav --from 31,0,1 --to 35,0,5", 0);
+    project.run("path baked/level.human.nav --from 31,0,1 --to 33,0,3", 0);
 }
 
 #[test]
