@@ -1,6 +1,7 @@
 //! What one unit may use, and at what cost. It is no part of the map.
 
 mod flight_time;
+mod locate;
 mod named;
 mod rules;
 

@@ -200,7 +200,7 @@ impl Map<'_> {
         (is_level && !tables.is_covered(sector)).then_some(SectorPoint { sector, at: local.at, height })
     }
 
-    fn best_place(
+    pub(crate) fn best_place(
         &self,
         tables: &Tables<'_>,
         point: [f32; 3],
