@@ -7,15 +7,37 @@ include(GNUInstallDirs)
 
 option(NAVCORE_BAKE "Include navBake and navRebake" OFF)
 set(NAVCORE_TARGET_DIR "${PROJECT_BINARY_DIR}/cargo" CACHE PATH "Where cargo builds")
-find_program(NAVCORE_CARGO cargo REQUIRED HINTS "$ENV{HOME}/.cargo/bin")
+set(NAVCORE_RUST_TARGET "" CACHE STRING "To cross-compile, Rust's name for the target, such as aarch64-linux-android")
+find_program(NAVCORE_CARGO cargo REQUIRED HINTS "$ENV{HOME}/.cargo/bin" NO_CMAKE_FIND_ROOT_PATH)
+
+set(navcore_output_dir "${NAVCORE_TARGET_DIR}")
+if(NAVCORE_RUST_TARGET)
+  # Cargo links, and builds the baker's C, with the compiler that CMake has been given.
+  string(MAKE_C_IDENTIFIER "${NAVCORE_RUST_TARGET}" navcore_triple)
+  string(TOUPPER "${navcore_triple}" navcore_upper_triple)
+  set(navcore_environment "CARGO_BUILD_TARGET=${NAVCORE_RUST_TARGET}")
+  if(NOT MSVC)
+    list(APPEND navcore_environment "CC_${navcore_triple}=${CMAKE_C_COMPILER}"
+         "CARGO_TARGET_${navcore_upper_triple}_LINKER=${CMAKE_C_COMPILER}")
+  endif()
+  if(CMAKE_C_COMPILER_TARGET)
+    # One clang serves every target, as in Android's kit, so it must be told which.
+    list(APPEND navcore_environment
+         "CARGO_TARGET_${navcore_upper_triple}_RUSTFLAGS=-Clink-arg=--target=${CMAKE_C_COMPILER_TARGET}")
+  endif()
+  string(APPEND navcore_output_dir "/${NAVCORE_RUST_TARGET}")
+elseif(CMAKE_CROSSCOMPILING)
+  message(FATAL_ERROR "To cross-compile navcore, set NAVCORE_RUST_TARGET to a name from `rustc --print target-list`")
+endif()
 
 set(navcore_include_dir "${PROJECT_SOURCE_DIR}/include")
-set(navcore_library_dir "${NAVCORE_TARGET_DIR}/release")
+set(navcore_library_dir "${navcore_output_dir}/release")
 set(navcore_runtime_dir "${navcore_library_dir}")
 include(cmake/navcoreTargets.cmake)
 
 add_custom_target(navcore_build ALL
-  COMMAND "${NAVCORE_CARGO}" build --release --manifest-path "${PROJECT_SOURCE_DIR}/Cargo.toml"
+  COMMAND "${CMAKE_COMMAND}" -E env ${navcore_environment}
+          "${NAVCORE_CARGO}" build --release --manifest-path "${PROJECT_SOURCE_DIR}/Cargo.toml"
           --target-dir "${NAVCORE_TARGET_DIR}" "--features=$<$<BOOL:${NAVCORE_BAKE}>:bake>"
   BYPRODUCTS "${navcore_static_file}" "${navcore_shared_file}" ${navcore_import_file}
   USES_TERMINAL VERBATIM)

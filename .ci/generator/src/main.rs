@@ -7,22 +7,30 @@ use std::path::PathBuf;
 use cbindgen::{Config, DocumentationStyle, Language, RenameRule, SortKey, Style};
 
 /// In the order of the header.
-const MODULES: [&str; 14] = [
+const MODULES: [&str; 18] = [
     "version",
     "types",
     "error",
     "map",
     "filter",
+    "ground",
     "search",
+    "steering",
     "style",
     "path",
     "changes",
     "crowd",
+    "units",
     "orders",
+    "saves",
     "behaviour",
     "draw",
     "bake/mod",
 ];
+
+/// Unity's players that link a plug-in into the program. Any other build can define the last symbol.
+const LINKED_STATICALLY: &str =
+    "(UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL || UNITY_SWITCH || NAVCORE_STATIC) && !UNITY_EDITOR";
 
 fn main() -> Result<(), Box<dyn Error>> {
     let folders: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
@@ -39,7 +47,7 @@ fn main() -> Result<(), Box<dyn Error>> {
         .csharp_class_name("Native")
         .csharp_class_accessibility("public")
         .csharp_dll_name("navcore_c")
-        .csharp_dll_name_if("UNITY_IOS && !UNITY_EDITOR", "__Internal")
+        .csharp_dll_name_if(LINKED_STATICALLY, "__Internal")
         // Unity has no function pointers.
         .csharp_use_function_pointer(false)
         .csharp_type_rename(|name| if name.starts_with(char::is_uppercase) { format!("Nav{name}") } else { name })

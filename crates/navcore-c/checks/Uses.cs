@@ -85,6 +85,45 @@ foreach (float side in new[] { 1, -1 })
     Expect(onRamp.Find(new(side * 3, 1, 3), new(side * 6, 2, 3)), "a ramp of either hand");
 }
 
+// A yard with a swamp, and a ladder to a roof.
+var level = new NavVec3[] { new(0, 0, 0), new(0, 0, 12), new(20, 0, 12), new(20, 0, 0), new(22, 8, 0), new(22, 8, 4), new(26, 8, 4), new(26, 8, 0) };
+var triangles = new[] { 0, 1, 2, 0, 2, 3, 4, 5, 6, 4, 6, 7 };
+NavVec3 corner = new(2, 0, 2), wet = new(10, 0, 6), top = new(24, 8, 2);
+var stages = 0;
+var marked = new NavBaker { Seeds = new[] { corner }, Bounds = (new(-1, -1, -1), new(30, 10, 10)), OnProgress = (_, _) => stages++ };
+marked.AddArea("swamp", new(8, -1, 4), new(12, 1, 8), cost: 5);
+marked.AddPortal("up", "ladder", new(19, 0, 2), new(23, 8, 2));
+using var yard = new NavMap(marked.Bake(level, triangles));
+Expect(stages > 0 && yard.Info.max.z < 10.2 && yard.Areas(wet).Single().cost == 5 && yard.AreaName(wet, 0) == "swamp", "the bake's markup");
+marked.OnProgress = (_, _) => throw new InvalidTimeZoneException();
+Thrown<InvalidTimeZoneException>(() => marked.Bake(level, triangles));
+(marked.OnProgress, marked.Cancellation) = (null, new System.Threading.CancellationToken(true));
+Thrown<OperationCanceledException>(() => marked.Bake(level, triangles));
+
+filter.SetOpen("swamp", false, yard);
+Expect(yard.Locate(wet, out var dry, 5, filter) && Math.Abs(dry.x - 10) + Math.Abs(dry.z - 6) > 1.8, "dry ground");
+Expect(yard.Pick(new(2, 5, 2), new(1, -1, 0), out var picked) && Math.Abs(picked.x - 7) < 0.05, "a pick");
+Expect(yard.Edges(new(1, 0, 5), 2).First().normal.x > 0.99, "the west edge");
+using var inYard = new NavSearch(yard);
+Expect(inYard.IsReachable(corner, top) && !inYard.IsReachable(top, corner), "a ladder that goes one way");
+Expect(inYard.FindNearest(corner, new[] { top, wet }) == 1, "the nearer goal");
+Expect(inYard.Find(corner, top) && inYard.Waypoints().Count(it => it.motion == NavMotion.Custom) == 1, "one ladder");
+using var steering = new NavSteering(inYard);
+Expect(steering.IsValid() && steering.Steer(corner).direction.x > 0.99 && steering.Steer(new(19, 0, 2)).advice == NavAdvice.Cross, "steering");
+steering.SetCrossed();
+Expect(steering.Steer(top).advice == NavAdvice.Arrived, "the end of the steering");
+
+using NavCrowd saved = new(yard), loaded = new(yard);
+var sleeper = saved.Add(corner, 0.3f, 3, data: 7);
+saved.GoTo(sleeper, top);
+saved.SetRadius(sleeper, 0.5f);
+saved.SetPaused(sleeper, true);
+saved.SetData(sleeper, saved[sleeper].data + 1);
+loaded.Load(saved.Save());
+loaded.Update(1);
+var states = new NavUnitState[2];
+Expect(loaded.Units(states) == 1 && states[0].data == 8 && loaded[sleeper].pose.position.x == 2, "a paused unit, loaded");
+
 static void Expect(bool truth, string what)
 {
     if (!truth) throw new Exception($"expected {what}");

@@ -66,9 +66,8 @@ static inline navBakeDef yard(void) {
     return def;
 }
 
-static inline navMapId bakeYard(void) {
+static inline navMapId bakeMap(navBakeDef level) {
     static uint8_t bytes[1 << 16];
-    navBakeDef level = yard();
     navBytesId baked;
     OK(navBake(&level, &baked));
     navMapDef def = navDefaultMapDef();
@@ -80,3 +79,5 @@ static inline navMapId bakeYard(void) {
     memset(bytes, 0, sizeof bytes); /* The map has its own copy. */
     return map;
 }
+
+static inline navMapId bakeYard(void) { return bakeMap(yard()); }

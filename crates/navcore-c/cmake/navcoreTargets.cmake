@@ -10,7 +10,10 @@ if(WIN32)
   set(navcore_system_libraries ws2_32 userenv ntdll dbghelp)
 else()
   set(navcore_shared_file "${navcore_library_dir}/libnavcore_c${CMAKE_SHARED_LIBRARY_SUFFIX}")
-  set(navcore_system_libraries pthread ${CMAKE_DL_LIBS} m)
+  set(navcore_system_libraries ${CMAKE_DL_LIBS} m)
+  if(NOT ANDROID)
+    list(PREPEND navcore_system_libraries pthread)
+  endif()
 endif()
 
 if(NOT TARGET navcore::static)
@@ -24,6 +27,10 @@ if(NOT TARGET navcore::static)
   set_target_properties(navcore::shared PROPERTIES
     IMPORTED_LOCATION "${navcore_shared_file}"
     IMPORTED_IMPLIB "${navcore_import_file}"
-    IMPORTED_NO_SONAME TRUE
     INTERFACE_INCLUDE_DIRECTORIES "${navcore_include_dir}")
+  if(APPLE)
+    set_target_properties(navcore::shared PROPERTIES IMPORTED_SONAME "@rpath/libnavcore_c.dylib")
+  else()
+    set_target_properties(navcore::shared PROPERTIES IMPORTED_NO_SONAME TRUE)
+  endif()
 endif()

@@ -12,7 +12,7 @@ namespace Navcore
 {
     public static unsafe partial class Native
     {
-#if UNITY_IOS && !UNITY_EDITOR
+#if (UNITY_IOS || UNITY_TVOS || UNITY_VISIONOS || UNITY_WEBGL || UNITY_SWITCH || NAVCORE_STATIC) && !UNITY_EDITOR
         const string __DllName = "__Internal";
 #else
         const string __DllName = "navcore_c";
@@ -22,7 +22,7 @@ namespace Navcore
         /// <summary>
         ///  Rises whenever a struct gains a field, be it a definition or a result.
         /// </summary>
-        public const uint NAVCORE_ABI = 1;
+        public const uint NAVCORE_ABI = 2;
 
 
 
@@ -118,7 +118,7 @@ namespace Navcore
         public static extern NavCode navDestroyFilter(NavFilterId filter);
 
         /// <summary>
-        ///  Opens or closes a named area or custom portal.
+        ///  Opens or closes a named area or custom portal. The map is any that has the name, and is there to catch a misspelling.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navFilter_SetOpen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navFilter_SetOpen(NavFilterId filter, NavMapId map, byte* name, [MarshalAs(UnmanagedType.U1)] bool isOpen);
@@ -134,6 +134,36 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navFilter_SetAllowed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navFilter_SetAllowed(NavFilterId filter, NavMapId map, byte* action, [MarshalAs(UnmanagedType.U1)] bool isAllowed);
+
+        /// <summary>
+        ///  The nearest ground within `reach` that a filter leaves open: Detour's `findNearestPoly`. The filter is optional.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navMap_LocateOpen", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navMap_LocateOpen(NavMapId map, NavFilterId filter, NavVec3 point, float reach, NavVec3* ground);
+
+        /// <summary>
+        ///  The first ground that a camera's ray comes down on, or else `navCode_OffMap`. The ray passes through walls.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navMap_Pick", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navMap_Pick(NavMapId map, NavVec3 origin, NavVec3 direction, NavVec3* ground);
+
+        /// <summary>
+        ///  The edges within `reach` of a point on the ground, the nearest first. The filter is optional.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navMap_GetEdges", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navMap_GetEdges(NavMapId map, NavFilterId filter, NavVec3 point, float reach, NavEdge* edges, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The named areas that the ground at a point is in.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navMap_GetAreas", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navMap_GetAreas(NavMapId map, NavVec3 point, NavAreaInfo* areas, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  The name of one of those areas, by its place in the list. The count includes the final zero.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navMap_GetAreaName", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navMap_GetAreaName(NavMapId map, NavVec3 point, nuint index, byte* name, nuint capacity, nuint* count);
 
         /// <summary>
         ///  The definition to start from.
@@ -166,6 +196,18 @@ namespace Navcore
         public static extern NavCode navSearch_Find(NavSearchId search, NavVec3 from, NavVec3 to);
 
         /// <summary>
+        ///  Finds the route to whichever goal costs least to reach, and gives that goal's place in the list.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSearch_FindNearest", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSearch_FindNearest(NavSearchId search, NavVec3 from, NavVec3* goals, nuint goalCount, nuint* index);
+
+        /// <summary>
+        ///  Whether any open way leads from one point to another. The search keeps the route that it had.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSearch_IsReachable", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSearch_IsReachable(NavSearchId search, NavVec3 from, NavVec3 to, bool* isReachable);
+
+        /// <summary>
         ///  Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navSearch_Begin", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -184,10 +226,17 @@ namespace Navcore
         public static extern NavCode navSearch_GetRoute(NavSearchId search, NavRouteInfo* info);
 
         /// <summary>
-        ///  Its route's corners, from the start to the goal: Detour's straight path.
+        ///  Its route's corners, from the start to the goal: Detour's straight path. A stretch may be a jump, a drop or a
+        ///  custom portal, unless the filter forbids those: `navSearch_GetWaypoints` says which.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navSearch_GetCorners", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navSearch_GetCorners(NavSearchId search, NavVec3* corners, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Its route as points that say how to get to the next. Beside the corners, it has a point wherever the ground bends.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSearch_GetWaypoints", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSearch_GetWaypoints(NavSearchId search, NavWaypoint* waypoints, nuint capacity, nuint* count);
 
         /// <summary>
         ///  The chunks that its route needs to go on, in order.
@@ -200,6 +249,37 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navSearch_RandomPlace", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navSearch_RandomPlace(NavSearchId search, NavVec3 centre, float distance, ulong seed, NavVec3* place);
+
+        /// <summary>
+        ///  Starts to steer along a copy of a search's route, as Detour's path corridor does. The goal and each take-off count as
+        ///  reached within `arrival`. Negative is half the agent's radius.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCreateSteering", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCreateSteering(NavSearchId search, float arrival, NavSteeringId* steering);
+
+        /// <summary>
+        ///  Frees a steering.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navDestroySteering", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navDestroySteering(NavSteeringId steering);
+
+        /// <summary>
+        ///  Says where the body's feet are, and gets what it should do.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSteering_Steer", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSteering_Steer(NavSteeringId steering, NavVec3 feet, NavSteer* steer);
+
+        /// <summary>
+        ///  Says that the body has come out of the portal that it was told to cross.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSteering_SetCrossed", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSteering_SetCrossed(NavSteeringId steering);
+
+        /// <summary>
+        ///  Whether the rest of the route is still open. Ask when a door closes. The filter is optional.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navSteering_IsValid", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navSteering_IsValid(NavSteeringId steering, NavFilterId filter, bool* isValid);
 
         /// <summary>
         ///  The definition to start from.
@@ -407,6 +487,12 @@ namespace Navcore
         public static extern NavCode navCrowd_GetUnit(NavCrowdId crowd, NavUnitId unit, NavUnitState* state);
 
         /// <summary>
+        ///  The same for every unit, in one call. Their order may change in an update.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_GetUnits", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_GetUnits(NavCrowdId crowd, NavUnitState* states, nuint capacity, nuint* count);
+
+        /// <summary>
         ///  Why a unit has no way to its goal.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_GetBlockage", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -467,6 +553,24 @@ namespace Navcore
         public static extern NavCode navCrowd_SetSpeed(NavCrowdId crowd, NavUnitId unit, float speed);
 
         /// <summary>
+        ///  Changes how far other units keep from a unit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetRadius", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetRadius(NavCrowdId crowd, NavUnitId unit, float radius);
+
+        /// <summary>
+        ///  Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetPaused", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetPaused(NavCrowdId crowd, NavUnitId unit, [MarshalAs(UnmanagedType.U1)] bool isPaused);
+
+        /// <summary>
+        ///  Changes the game's own number for a unit.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetData", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetData(NavCrowdId crowd, NavUnitId unit, ulong data);
+
+        /// <summary>
         ///  Puts a unit somewhere else.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_Place", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -490,6 +594,19 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_Control", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navCrowd_Control(NavCrowdId crowd, NavUnitId unit, NavMotor motor, NavVec3 feet, [MarshalAs(UnmanagedType.U1)] bool isGrounded, float seconds, NavVec3* velocity);
+
+        /// <summary>
+        ///  All of a crowd's state, with its units' ids and data. Maps, filters and styles are the game's to keep.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_Save", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Save(NavCrowdId crowd, byte* bytes, nuint capacity, nuint* count);
+
+        /// <summary>
+        ///  Replaces a crowd's units with saved ones, which keep their ids. It must have the profiles that the saved one had. It
+        ///  then goes on bit for bit, or in a later release plans again. After an error it is unchanged.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_Load", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_Load(NavCrowdId crowd, byte* bytes, nuint count);
 
         /// <summary>
         ///  The definition to start from.
@@ -539,6 +656,12 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navDefaultBakeDef", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavBakeDef navDefaultBakeDef();
+
+        /// <summary>
+        ///  The definition to start from.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navDefaultAreaDef", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavAreaDef navDefaultAreaDef();
 
         /// <summary>
         ///  Bakes the bytes of a `.nav` file. It can take seconds, and any thread may call it.
@@ -618,6 +741,15 @@ namespace Navcore
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct NavPathId
+    {
+        public ulong bits;
+    }
+
+    /// <summary>
+    ///  A route, and how far along it a body is that the game moves.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavSteeringId
     {
         public ulong bits;
     }
@@ -747,6 +879,41 @@ namespace Navcore
     }
 
     /// <summary>
+    ///  A line where the feet must stop. A wall is one agent radius further.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavEdge
+    {
+        public NavVec3 from;
+        public NavVec3 to;
+        /// <summary>
+        ///  Its point that is nearest to the one asked about, and how far that is.
+        /// </summary>
+        public NavVec3 nearest;
+        public float distance;
+        /// <summary>
+        ///  The level unit vector from it onto the ground.
+        /// </summary>
+        public NavVec3 normal;
+    }
+
+    /// <summary>
+    ///  A named area.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavAreaInfo
+    {
+        /// <summary>
+        ///  What it multiplies distance by.
+        /// </summary>
+        public float cost;
+        /// <summary>
+        ///  The game's own number.
+        /// </summary>
+        public ulong data;
+    }
+
+    /// <summary>
     ///  How to search.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
@@ -783,6 +950,41 @@ namespace Navcore
         ///  Whether it ends short of its goal, or at the edge of the loaded chunks.
         /// </summary>
         public NavBool isPartial;
+    }
+
+    /// <summary>
+    ///  A point of a route, and the stretch that starts there.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavWaypoint
+    {
+        public NavVec3 position;
+        public NavMotion motion;
+        /// <summary>
+        ///  The number of the jump, drop or custom portal, or -1.
+        /// </summary>
+        public int portal;
+    }
+
+    /// <summary>
+    ///  One frame's answer from a steering.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavSteer
+    {
+        public NavAdvice advice;
+        /// <summary>
+        ///  A level unit vector, or zero.
+        /// </summary>
+        public NavVec3 direction;
+        public float straight;
+        public float distanceLeft;
+        public NavVec3 nextCorner;
+        /// <summary>
+        ///  The number of the portal to cross, or -1.
+        /// </summary>
+        public int portal;
+        public NavVec3 landing;
     }
 
     /// <summary>
@@ -1059,6 +1261,10 @@ namespace Navcore
         ///  Whether it goes as near as it can to a goal that it cannot reach.
         /// </summary>
         public NavBool allowsPartial;
+        /// <summary>
+        ///  The game's own number, such as an entity's id.
+        /// </summary>
+        public ulong data;
     }
 
     /// <summary>
@@ -1080,6 +1286,15 @@ namespace Navcore
         /// </summary>
         public NavVec3 wantedVelocity;
         public NavStatus status;
+        /// <summary>
+        ///  The corner of its route that it is heading for. With no route, this is where it stands.
+        /// </summary>
+        public NavVec3 nextCorner;
+        public NavUnitId unit;
+        /// <summary>
+        ///  The game's own number.
+        /// </summary>
+        public ulong data;
     }
 
     /// <summary>
@@ -1178,7 +1393,41 @@ namespace Navcore
     }
 
     /// <summary>
-    ///  A level as triangles in memory, and whom to bake it for. Add doors and ladders to the map afterwards.
+    ///  A named box of the level, such as a door or a swamp.
+    /// </summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public unsafe partial struct NavAreaDef
+    {
+        /// <summary>
+        ///  Set by the default. Leave it alone.
+        /// </summary>
+        public uint mark;
+        /// <summary>
+        ///  What a filter closes it by.
+        /// </summary>
+        public byte* name;
+        public NavVec3 min;
+        public NavVec3 max;
+        /// <summary>
+        ///  How far the box is turned about the upright through its middle, in degrees.
+        /// </summary>
+        public float turn;
+        /// <summary>
+        ///  What it multiplies distance by. The default is 1.
+        /// </summary>
+        public float cost;
+        /// <summary>
+        ///  Leaves its ground out of the map.
+        /// </summary>
+        public NavBool isUnwalkable;
+        /// <summary>
+        ///  The game's own number.
+        /// </summary>
+        public ulong data;
+    }
+
+    /// <summary>
+    ///  A level as triangles in memory, and whom to bake it for.
     /// </summary>
     [StructLayout(LayoutKind.Sequential)]
     public unsafe partial struct NavBakeDef
@@ -1216,6 +1465,25 @@ namespace Navcore
         ///  The default, 0, is one for each core. The bytes are the same for any number.
         /// </summary>
         public uint threads;
+        public NavAreaDef* areas;
+        public nuint areaCount;
+        /// <summary>
+        ///  Custom portals. The ground that they lead to is baked too.
+        /// </summary>
+        public NavLinkDef* portals;
+        public nuint portalCount;
+        /// <summary>
+        ///  Bakes only the ground inside the box from `min` to `max`.
+        /// </summary>
+        public NavBool hasBounds;
+        public NavVec3 min;
+        public NavVec3 max;
+        /// <summary>
+        ///  Both are optional. They are called on any of the bake's threads, perhaps at once, and never after it has returned.
+        /// </summary>
+        public void* onProgress;
+        public void* isCancelled;
+        public void* context;
     }
 
 
@@ -1276,6 +1544,48 @@ namespace Navcore
         ///  A fault in the library. Please report it, and destroy the objects that the call was given.
         /// </summary>
         Internal = 12,
+        /// <summary>
+        ///  The bake's `isCancelled` returned true.
+        /// </summary>
+        Cancelled = 13,
+    }
+
+    /// <summary>
+    ///  How a unit gets from one waypoint to the next.
+    /// </summary>
+    public enum NavMotion : uint
+    {
+        Walk = 0,
+        Jump = 1,
+        Drop = 2,
+        /// <summary>
+        ///  By a custom portal, such as a ladder.
+        /// </summary>
+        Custom = 3,
+        /// <summary>
+        ///  This is the last waypoint.
+        /// </summary>
+        End = 4,
+    }
+
+    /// <summary>
+    ///  What a body should do in this frame.
+    /// </summary>
+    public enum NavAdvice : uint
+    {
+        /// <summary>
+        ///  Move along `direction`, no further than `straight`.
+        /// </summary>
+        Walk = 0,
+        /// <summary>
+        ///  Take `portal` to `landing`, and then call `navSteering_SetCrossed`.
+        /// </summary>
+        Cross = 1,
+        Arrived = 2,
+        /// <summary>
+        ///  Plan again: the body has left the route, or an obstacle blocks it.
+        /// </summary>
+        Lost = 3,
     }
 
     /// <summary>

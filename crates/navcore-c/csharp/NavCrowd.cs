@@ -42,11 +42,11 @@ namespace Navcore
         /// <summary>How many may be in a custom portal at once.</summary>
         public void SetCapacity(NavMap map, string name, uint capacity) { fixed (byte* text = Utf8(name)) Check(navCrowd_SetCapacity(Id, map.Id, text, capacity)); }
 
-        public NavUnitId Add(NavVec3 position, float radius, float speed, NavRates? rates = null, byte priority = 0, byte profile = 0, bool allowsPartial = false)
+        public NavUnitId Add(NavVec3 position, float radius, float speed, NavRates? rates = null, byte priority = 0, byte profile = 0, bool allowsPartial = false, ulong data = 0)
         {
             var def = navDefaultUnitDef();
             (def.position, def.radius, def.speed, def.rates) = (position, radius, speed, rates ?? def.rates);
-            (def.priority, def.profile, def.allowsPartial) = (priority, profile, allowsPartial);
+            (def.priority, def.profile, def.allowsPartial, def.data) = (priority, profile, allowsPartial, data);
             NavUnitId unit;
             Check(navCrowd_AddUnit(Id, &def, &unit));
             return unit;
@@ -79,6 +79,13 @@ namespace Navcore
 
         public void SetSpeed(NavUnitId unit, float speed) => Check(navCrowd_SetSpeed(Id, unit, speed));
 
+        public void SetRadius(NavUnitId unit, float radius) => Check(navCrowd_SetRadius(Id, unit, radius));
+
+        /// <summary>A paused unit stands still, and keeps its order.</summary>
+        public void SetPaused(NavUnitId unit, bool isPaused) => Check(navCrowd_SetPaused(Id, unit, isPaused));
+
+        public void SetData(NavUnitId unit, ulong data) => Check(navCrowd_SetData(Id, unit, data));
+
         public void Place(NavUnitId unit, NavVec3 position) => Check(navCrowd_Place(Id, unit, position));
 
         public void Face(NavUnitId unit, NavVec3 direction) => Check(navCrowd_Face(Id, unit, direction));
@@ -100,6 +107,18 @@ namespace Navcore
         public void Update(float seconds) => Check(navCrowd_Update(Id, seconds));
 
         public NavUnitState this[NavUnitId unit] { get { NavUnitState state; Check(navCrowd_GetUnit(Id, unit, &state)); return state; } }
+
+        /// <summary>Reads every unit, and makes no garbage. It returns how many there are, which may be more than fit.</summary>
+        public int Units(Span<NavUnitState> states)
+        {
+            nuint count;
+            fixed (NavUnitState* first = states) return Counted(navCrowd_GetUnits(Id, first, (nuint)states.Length, &count), count);
+        }
+
+        public byte[] Save() => List<byte>((bytes, most, count) => navCrowd_Save(Id, bytes, most, count));
+
+        /// <summary>Replaces its units with saved ones, which keep their ids. It must have the same profiles.</summary>
+        public void Load(ReadOnlySpan<byte> bytes) { fixed (byte* first = bytes) Check(navCrowd_Load(Id, first, (nuint)bytes.Length)); }
 
         /// <summary>Why a unit has no way to its goal.</summary>
         public NavBlockage Blockage(NavUnitId unit) { NavBlockage cause; Check(navCrowd_GetBlockage(Id, unit, &cause)); return cause; }

@@ -35,6 +35,30 @@ namespace Navcore
                 return Found(reach is float far ? navMap_LocateWithin(Id, point, far, result) : navMap_Locate(Id, point, result));
         }
 
+        /// <summary>Finds the nearest ground within a reach that a filter leaves open.</summary>
+        public bool Locate(NavVec3 point, out NavVec3 ground, float reach, NavFilter filter)
+        {
+            ground = point;
+            fixed (NavVec3* result = &ground) return Found(navMap_LocateOpen(Id, filter?.Id ?? default, point, reach, result));
+        }
+
+        /// <summary>Finds the first ground that a camera's ray comes down on.</summary>
+        public bool Pick(NavVec3 origin, NavVec3 direction, out NavVec3 ground)
+        {
+            ground = origin;
+            fixed (NavVec3* result = &ground) return Found(navMap_Pick(Id, origin, direction, result));
+        }
+
+        /// <summary>The edges of the ground within a reach, the nearest first.</summary>
+        public NavEdge[] Edges(NavVec3 point, float reach, NavFilter filter = null) =>
+            List<NavEdge>((edges, most, count) => navMap_GetEdges(Id, filter?.Id ?? default, point, reach, edges, most, count));
+
+        /// <summary>The named areas that the ground at a point is in.</summary>
+        public NavAreaInfo[] Areas(NavVec3 point) => List<NavAreaInfo>((areas, most, count) => navMap_GetAreas(Id, point, areas, most, count));
+
+        /// <summary>The name of one of those, by its place in the list.</summary>
+        public string AreaName(NavVec3 point, int index) => Text((text, most, count) => navMap_GetAreaName(Id, point, (nuint)index, text, most, count));
+
         /// <summary>Walks a straight line over the ground, as far as it can.</summary>
         public NavRayHit CastRay(NavVec3 from, NavVec3 to, NavFilter filter = null)
         {

@@ -25,6 +25,19 @@ namespace Navcore
         /// <summary>False if there is no way, or an end is off the map or not loaded.</summary>
         public bool Find(NavVec3 from, NavVec3 to) => Found(navSearch_Find(Id, from, to));
 
+        /// <summary>Finds the route to the goal that costs least to reach. It returns its index, or -1.</summary>
+        public int FindNearest(NavVec3 from, ReadOnlySpan<NavVec3> goals)
+        {
+            nuint index = 0;
+            fixed (NavVec3* first = goals) return Found(navSearch_FindNearest(Id, from, first, (nuint)goals.Length, &index)) ? (int)index : -1;
+        }
+
+        public bool IsReachable(NavVec3 from, NavVec3 to)
+        {
+            bool isReachable = false;
+            return Found(navSearch_IsReachable(Id, from, to, &isReachable)) && isReachable;
+        }
+
         /// <summary>Starts a search for <c>Resume</c> to go on with. False as for <c>Find</c>.</summary>
         public bool Begin(NavVec3 from, NavVec3 to) => Found(navSearch_Begin(Id, from, to));
 
@@ -46,6 +59,9 @@ namespace Navcore
             nuint count;
             fixed (NavVec3* first = corners) return Counted(navSearch_GetCorners(Id, first, (nuint)corners.Length, &count), count);
         }
+
+        /// <summary>The route as points that say whether a walk, a jump, a drop or a custom portal leads to the next.</summary>
+        public NavWaypoint[] Waypoints() => List<NavWaypoint>((points, most, count) => navSearch_GetWaypoints(Id, points, most, count));
 
         public NavChunk[] ChunksAhead() => List<NavChunk>((chunks, most, count) => navSearch_GetChunksAhead(Id, chunks, most, count));
 

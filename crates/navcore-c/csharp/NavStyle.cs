@@ -25,15 +25,9 @@ namespace Navcore
         [UnmanagedFunctionPointer(CallingConvention.Cdecl)]
         delegate nuint Callback(NavCrossing* crossing, NavStep* steps, nuint capacity, IntPtr context);
 
-        /// <summary>Unity's IL2CPP knows a callback by an attribute of this name.</summary>
-        sealed class MonoPInvokeCallbackAttribute : Attribute
-        {
-            public MonoPInvokeCallbackAttribute(Type type) { }
-        }
-
         static readonly Callback OnPortal = Cross;
 
-        readonly List<GCHandle> handles = new List<GCHandle>();
+        readonly Pins pins = new Pins();
         internal readonly NavStyleDef Def = Native.navDefaultStyleDef();
 
         internal PinnedStyle(NavStyle style)
@@ -44,24 +38,13 @@ namespace Navcore
             Def.gravity = style.Gravity ?? Def.gravity;
             Def.landing = style.Landing ?? Def.landing;
             Def.jumpsAtARun = style.JumpsAtARun;
-            Def.actions = (byte**)Pin(style.Portals.Keys.Select(action => Pin(Calls.Utf8(action))).ToArray());
+            Def.actions = (byte**)pins.Pin(style.Portals.Keys.Select(action => pins.Pin(Calls.Utf8(action))).ToArray());
             Def.actionCount = (nuint)style.Portals.Count;
             Def.onPortal = (void*)Marshal.GetFunctionPointerForDelegate(OnPortal);
-            handles.Add(GCHandle.Alloc(new Dictionary<string, NavPortalSteps>(style.Portals)));
-            Def.context = (void*)GCHandle.ToIntPtr(handles.Last());
+            Def.context = pins.Context(new Dictionary<string, NavPortalSteps>(style.Portals));
         }
 
-        public void Dispose()
-        {
-            handles.ForEach(handle => handle.Free());
-            handles.Clear();
-        }
-
-        IntPtr Pin(Array array)
-        {
-            handles.Add(GCHandle.Alloc(array, GCHandleType.Pinned));
-            return handles.Last().AddrOfPinnedObject();
-        }
+        public void Dispose() => pins.Dispose();
 
         [MonoPInvokeCallback(typeof(Callback))]
         static nuint Cross(NavCrossing* it, NavStep* steps, nuint capacity, IntPtr context)

@@ -21,7 +21,7 @@
 #include <stdint.h>
 
 // Rises whenever a struct gains a field, be it a definition or a result.
-#define NAVCORE_ABI 1
+#define NAVCORE_ABI 2
 
 // What a call returns. Later versions may add codes.
 typedef enum {
@@ -51,7 +51,31 @@ typedef enum {
     navCode_Unsupported = 11,
     // A fault in the library. Please report it, and destroy the objects that the call was given.
     navCode_Internal = 12,
+    // The bake's `isCancelled` returned true.
+    navCode_Cancelled = 13,
 } navCode;
+
+// How a unit gets from one waypoint to the next.
+typedef enum {
+    navMotion_Walk = 0,
+    navMotion_Jump = 1,
+    navMotion_Drop = 2,
+    // By a custom portal, such as a ladder.
+    navMotion_Custom = 3,
+    // This is the last waypoint.
+    navMotion_End = 4,
+} navMotion;
+
+// What a body should do in this frame.
+typedef enum {
+    // Move along `direction`, no further than `straight`.
+    navAdvice_Walk = 0,
+    // Take `portal` to `landing`, and then call `navSteering_SetCrossed`.
+    navAdvice_Cross = 1,
+    navAdvice_Arrived = 2,
+    // Plan again: the body has left the route, or an obstacle blocks it.
+    navAdvice_Lost = 3,
+} navAdvice;
 
 // What a unit is doing, for the animation system. Later versions may add hints.
 typedef enum {
@@ -221,6 +245,25 @@ typedef struct {
     uint64_t data;
 } navPortalInfo;
 
+// A line where the feet must stop. A wall is one agent radius further.
+typedef struct {
+    navVec3 from;
+    navVec3 to;
+    // Its point that is nearest to the one asked about, and how far that is.
+    navVec3 nearest;
+    float distance;
+    // The level unit vector from it onto the ground.
+    navVec3 normal;
+} navEdge;
+
+// A named area.
+typedef struct {
+    // What it multiplies distance by.
+    float cost;
+    // The game's own number.
+    uint64_t data;
+} navAreaInfo;
+
 // How to search.
 typedef struct {
     // Set by the default. Leave it alone.
@@ -247,11 +290,37 @@ typedef struct {
     bool isPartial;
 } navRouteInfo;
 
+// A point of a route, and the stretch that starts there.
+typedef struct {
+    navVec3 position;
+    navMotion motion;
+    // The number of the jump, drop or custom portal, or -1.
+    int32_t portal;
+} navWaypoint;
+
 // A square of a streamed world. Its file is `X_Z.nav`.
 typedef struct {
     uint16_t x;
     uint16_t z;
 } navChunk;
+
+// A route, and how far along it a body is that the game moves.
+typedef struct {
+    uint64_t bits;
+} navSteeringId;
+
+// One frame's answer from a steering.
+typedef struct {
+    navAdvice advice;
+    // A level unit vector, or zero.
+    navVec3 direction;
+    float straight;
+    float distanceLeft;
+    navVec3 nextCorner;
+    // The number of the portal to cross, or -1.
+    int32_t portal;
+    navVec3 landing;
+} navSteer;
 
 // A custom portal that a unit is about to take.
 typedef struct {
@@ -413,6 +482,8 @@ typedef struct {
     uint8_t profile;
     // Whether it goes as near as it can to a goal that it cannot reach.
     bool allowsPartial;
+    // The game's own number, such as an entity's id.
+    uint64_t data;
 } navUnitDef;
 
 // Units that find their own ways and avoid each other.
@@ -434,6 +505,11 @@ typedef struct {
     // What its route asks for, with nobody in the way.
     navVec3 wantedVelocity;
     navStatus status;
+    // The corner of its route that it is heading for. With no route, this is where it stands.
+    navVec3 nextCorner;
+    navUnitId unit;
+    // The game's own number.
+    uint64_t data;
 } navUnitState;
 
 // Something that happened to a unit in an update.
@@ -498,7 +574,31 @@ typedef struct {
     float drop;
 } navAgent;
 
-// A level as triangles in memory, and whom to bake it for. Add doors and ladders to the map afterwards.
+// A named box of the level, such as a door or a swamp.
+typedef struct {
+    // Set by the default. Leave it alone.
+    uint32_t mark;
+    // What a filter closes it by.
+    const char *name;
+    navVec3 min;
+    navVec3 max;
+    // How far the box is turned about the upright through its middle, in degrees.
+    float turn;
+    // What it multiplies distance by. The default is 1.
+    float cost;
+    // Leaves its ground out of the map.
+    bool isUnwalkable;
+    // The game's own number.
+    uint64_t data;
+} navAreaDef;
+
+// Is told what a bake is doing, and the area of the ground that it has found. It must not throw.
+typedef void (*navProgressCallback)(const char *stage, double area, void *context);
+
+// Is asked often whether to give up a bake. It must not throw.
+typedef bool (*navCancelCallback)(void *context);
+
+// A level as triangles in memory, and whom to bake it for.
 typedef struct {
     // Set by the default. Leave it alone.
     uint32_t mark;
@@ -519,6 +619,19 @@ typedef struct {
     navVec3 up;
     // The default, 0, is one for each core. The bytes are the same for any number.
     uint32_t threads;
+    const navAreaDef *areas;
+    size_t areaCount;
+    // Custom portals. The ground that they lead to is baked too.
+    const navLinkDef *portals;
+    size_t portalCount;
+    // Bakes only the ground inside the box from `min` to `max`.
+    bool hasBounds;
+    navVec3 min;
+    navVec3 max;
+    // Both are optional. They are called on any of the bake's threads, perhaps at once, and never after it has returned.
+    navProgressCallback onProgress;
+    navCancelCallback isCancelled;
+    void *context;
 } navBakeDef;
 
 // A map or a patch that has been baked.
@@ -575,7 +688,7 @@ navCode navCreateFilter(navFilterId *filter);
 // Frees a filter. A search or a crowd that still uses it fails until it is given another.
 navCode navDestroyFilter(navFilterId filter);
 
-// Opens or closes a named area or custom portal.
+// Opens or closes a named area or custom portal. The map is any that has the name, and is there to catch a misspelling.
 navCode navFilter_SetOpen(navFilterId filter, navMapId map, const char *name, bool isOpen);
 
 // Sets what a named area multiplies distance by, or what a custom portal costs.
@@ -583,6 +696,27 @@ navCode navFilter_SetCost(navFilterId filter, navMapId map, const char *name, fl
 
 // Allows or forbids every portal with an action, such as `jump` or `lift`.
 navCode navFilter_SetAllowed(navFilterId filter, navMapId map, const char *action, bool isAllowed);
+
+// The nearest ground within `reach` that a filter leaves open: Detour's `findNearestPoly`. The filter is optional.
+navCode navMap_LocateOpen(navMapId map, navFilterId filter, navVec3 point, float reach, navVec3 *ground);
+
+// The first ground that a camera's ray comes down on, or else `navCode_OffMap`. The ray passes through walls.
+navCode navMap_Pick(navMapId map, navVec3 origin, navVec3 direction, navVec3 *ground);
+
+// The edges within `reach` of a point on the ground, the nearest first. The filter is optional.
+navCode navMap_GetEdges(navMapId map,
+                        navFilterId filter,
+                        navVec3 point,
+                        float reach,
+                        navEdge *edges,
+                        size_t capacity,
+                        size_t *count);
+
+// The named areas that the ground at a point is in.
+navCode navMap_GetAreas(navMapId map, navVec3 point, navAreaInfo *areas, size_t capacity, size_t *count);
+
+// The name of one of those areas, by its place in the list. The count includes the final zero.
+navCode navMap_GetAreaName(navMapId map, navVec3 point, size_t index, char *name, size_t capacity, size_t *count);
 
 // The definition to start from.
 navSearchDef navDefaultSearchDef(void);
@@ -599,6 +733,12 @@ navCode navSearch_SetFilter(navSearchId search, navFilterId filter);
 // Finds a route, and keeps it. After a search that finds none, it has no route.
 navCode navSearch_Find(navSearchId search, navVec3 from, navVec3 to);
 
+// Finds the route to whichever goal costs least to reach, and gives that goal's place in the list.
+navCode navSearch_FindNearest(navSearchId search, navVec3 from, const navVec3 *goals, size_t goalCount, size_t *index);
+
+// Whether any open way leads from one point to another. The search keeps the route that it had.
+navCode navSearch_IsReachable(navSearchId search, navVec3 from, navVec3 to, bool *isReachable);
+
 // Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
 navCode navSearch_Begin(navSearchId search, navVec3 from, navVec3 to);
 
@@ -608,14 +748,34 @@ navCode navSearch_Resume(navSearchId search, uint32_t budget, bool *isDone);
 // Describes its route.
 navCode navSearch_GetRoute(navSearchId search, navRouteInfo *info);
 
-// Its route's corners, from the start to the goal: Detour's straight path.
+// Its route's corners, from the start to the goal: Detour's straight path. A stretch may be a jump, a drop or a
+// custom portal, unless the filter forbids those: `navSearch_GetWaypoints` says which.
 navCode navSearch_GetCorners(navSearchId search, navVec3 *corners, size_t capacity, size_t *count);
+
+// Its route as points that say how to get to the next. Beside the corners, it has a point wherever the ground bends.
+navCode navSearch_GetWaypoints(navSearchId search, navWaypoint *waypoints, size_t capacity, size_t *count);
 
 // The chunks that its route needs to go on, in order.
 navCode navSearch_GetChunksAhead(navSearchId search, navChunk *chunks, size_t capacity, size_t *count);
 
 // A random place within a walking distance. The same seed gives the same place.
 navCode navSearch_RandomPlace(navSearchId search, navVec3 centre, float distance, uint64_t seed, navVec3 *place);
+
+// Starts to steer along a copy of a search's route, as Detour's path corridor does. The goal and each take-off count as
+// reached within `arrival`. Negative is half the agent's radius.
+navCode navCreateSteering(navSearchId search, float arrival, navSteeringId *steering);
+
+// Frees a steering.
+navCode navDestroySteering(navSteeringId steering);
+
+// Says where the body's feet are, and gets what it should do.
+navCode navSteering_Steer(navSteeringId steering, navVec3 feet, navSteer *steer);
+
+// Says that the body has come out of the portal that it was told to cross.
+navCode navSteering_SetCrossed(navSteeringId steering);
+
+// Whether the rest of the route is still open. Ask when a door closes. The filter is optional.
+navCode navSteering_IsValid(navSteeringId steering, navFilterId filter, bool *isValid);
 
 // The definition to start from.
 navStyleDef navDefaultStyleDef(void);
@@ -725,6 +885,9 @@ navCode navCrowd_Update(navCrowdId crowd, float seconds);
 // Where a unit is, and how it is getting on.
 navCode navCrowd_GetUnit(navCrowdId crowd, navUnitId unit, navUnitState *state);
 
+// The same for every unit, in one call. Their order may change in an update.
+navCode navCrowd_GetUnits(navCrowdId crowd, navUnitState *states, size_t capacity, size_t *count);
+
 // Why a unit has no way to its goal.
 navCode navCrowd_GetBlockage(navCrowdId crowd, navUnitId unit, navBlockage *blockage);
 
@@ -755,6 +918,15 @@ navCode navCrowd_Release(navCrowdId crowd, navUnitId unit);
 // Changes a unit's greatest speed.
 navCode navCrowd_SetSpeed(navCrowdId crowd, navUnitId unit, float speed);
 
+// Changes how far other units keep from a unit.
+navCode navCrowd_SetRadius(navCrowdId crowd, navUnitId unit, float radius);
+
+// Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.
+navCode navCrowd_SetPaused(navCrowdId crowd, navUnitId unit, bool isPaused);
+
+// Changes the game's own number for a unit.
+navCode navCrowd_SetData(navCrowdId crowd, navUnitId unit, uint64_t data);
+
 // Puts a unit somewhere else.
 navCode navCrowd_Place(navCrowdId crowd, navUnitId unit, navVec3 position);
 
@@ -773,6 +945,13 @@ navCode navCrowd_Control(navCrowdId crowd,
                          bool isGrounded,
                          float seconds,
                          navVec3 *velocity);
+
+// All of a crowd's state, with its units' ids and data. Maps, filters and styles are the game's to keep.
+navCode navCrowd_Save(navCrowdId crowd, uint8_t *bytes, size_t capacity, size_t *count);
+
+// Replaces a crowd's units with saved ones, which keep their ids. It must have the profiles that the saved one had. It
+// then goes on bit for bit, or in a later release plans again. After an error it is unchanged.
+navCode navCrowd_Load(navCrowdId crowd, const uint8_t *bytes, size_t count);
 
 // The definition to start from.
 navBehaviourDef navDefaultBehaviourDef(void);
@@ -802,6 +981,9 @@ navCode navCrowd_Draw(navCrowdId crowd, navShape *shapes, size_t capacity, size_
 
 // The definition to start from.
 navBakeDef navDefaultBakeDef(void);
+
+// The definition to start from.
+navAreaDef navDefaultAreaDef(void);
 
 // Bakes the bytes of a `.nav` file. It can take seconds, and any thread may call it.
 navCode navBake(const navBakeDef *def, navBytesId *baked);

@@ -3,13 +3,14 @@
 use navcore::BadInput;
 use navcore::behaviour::{Context, Flee, Follow, Hunt, Patrol, Wander, Waypoint};
 
-use crate::crowd::{CROWDS, Status};
+use crate::crowd::CROWDS;
 use crate::error::{Code, Outcome, guard};
 use crate::filter::with_filter;
 use crate::handles::{Kind, Table};
 use crate::map::MAPS;
 use crate::pointers::{DEFINED, definition, list, output};
 use crate::types::{BehaviourId, CrowdId, UnitId, Vec3};
+use crate::units::Status;
 
 static BEHAVIOURS: Table<Attached> = Table::new(Kind::Behaviour);
 

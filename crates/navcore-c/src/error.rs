@@ -48,6 +48,9 @@ pub enum Code {
     Unsupported = 11,
     /// A fault in the library. Please report it, and destroy the objects that the call was given.
     Internal = 12,
+    /// The bake's `isCancelled` returned true.
+    #[cfg_attr(not(feature = "bake"), expect(dead_code))]
+    Cancelled = 13,
 }
 
 pub(crate) type Outcome<T = ()> = Result<T, Code>;

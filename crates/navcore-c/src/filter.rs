@@ -40,7 +40,7 @@ pub extern "C" fn navDestroyFilter(filter: FilterId) -> Code {
     guard(|| FILTERS.remove(filter.bits))
 }
 
-/// Opens or closes a named area or custom portal.
+/// Opens or closes a named area or custom portal. The map is any that has the name, and is there to catch a misspelling.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navFilter_SetOpen(filter: FilterId, map: MapId, name: *const c_char, is_open: bool) -> Code {
     guard(|| {

@@ -25,12 +25,17 @@ pub(crate) enum Kind {
     Bytes,
     Change,
     Unit,
+    Steering,
 }
 
 impl Kind {
     /// An id of this kind. `rest` must fit in 56 bits.
     pub(crate) fn id(self, rest: u64) -> u64 {
         (self as u64) << KIND_SHIFT | rest
+    }
+
+    pub(crate) fn has(self, id: u64) -> bool {
+        id >> KIND_SHIFT == self as u64
     }
 }
 
@@ -115,9 +120,9 @@ impl<T> Table<T> {
 
     #[cold]
     fn bad_handle(&self, id: u64) -> Code {
-        let fault = match id >> KIND_SHIFT {
-            _ if id == 0 => "is zero",
-            kind if kind == self.kind as u64 => "is of one that has been destroyed",
+        let fault = match id {
+            0 => "is zero",
+            _ if self.kind.has(id) => "is of one that has been destroyed",
             _ => "is of something else",
         };
         Code::BadHandle.because(format_args!("the {:?} id {fault}", self.kind))

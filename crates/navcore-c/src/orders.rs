@@ -1,6 +1,7 @@
 //! What a game tells one unit of a crowd to do.
 
 use navcore::Target;
+use navcrowd::CrowdError;
 
 use crate::changes::{VolumeDef, volume};
 use crate::crowd::{CROWDS, with_unit};
@@ -82,6 +83,32 @@ pub extern "C" fn navCrowd_Release(crowd: CrowdId, unit: UnitId) -> Code {
 #[unsafe(no_mangle)]
 pub extern "C" fn navCrowd_SetSpeed(crowd: CrowdId, unit: UnitId, speed: f32) -> Code {
     guard(|| with_unit(crowd, unit, |member, _| member.set_speed(speed)))
+}
+
+/// Changes how far other units keep from a unit.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_SetRadius(crowd: CrowdId, unit: UnitId, radius: f32) -> Code {
+    guard(|| with_unit(crowd, unit, |member, _| member.set_radius(radius)))
+}
+
+/// Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_SetPaused(crowd: CrowdId, unit: UnitId, is_paused: bool) -> Code {
+    guard(|| {
+        with_unit(crowd, unit, |member, _| {
+            member.set_paused(is_paused);
+            Ok(())
+        })
+    })
+}
+
+/// Changes the game's own number for a unit.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_SetData(crowd: CrowdId, unit: UnitId, data: u64) -> Code {
+    guard(|| {
+        CROWDS.write(crowd.bits)?.units.get_mut(&unit.bits).ok_or(CrowdError::StaleId)?.data = data;
+        Ok(())
+    })
 }
 
 /// Puts a unit somewhere else.

@@ -6,8 +6,8 @@ use crate::changes::Chunk;
 use crate::error::{Code, Outcome, guard};
 use crate::filter::{optional, with_filter};
 use crate::handles::{Kind, Table};
-use crate::map::MAPS;
-use crate::pointers::{Buffer, DEFINED, definition, output};
+use crate::map::{MAPS, number_of};
+use crate::pointers::{Buffer, DEFINED, definition, list, output};
 use crate::types::{FilterId, MapId, SearchId, Vec3};
 
 pub(crate) static SEARCHES: Table<OwnSearch> = Table::new(Kind::Search);
@@ -56,6 +56,27 @@ pub struct RouteInfo {
     pub corner_count: u32,
     /// Whether it ends short of its goal, or at the edge of the loaded chunks.
     pub is_partial: bool,
+}
+
+/// How a unit gets from one waypoint to the next.
+#[repr(C)]
+pub enum Motion {
+    Walk = 0,
+    Jump = 1,
+    Drop = 2,
+    /// By a custom portal, such as a ladder.
+    Custom = 3,
+    /// This is the last waypoint.
+    End = 4,
+}
+
+/// A point of a route, and the stretch that starts there.
+#[repr(C)]
+pub struct Waypoint {
+    pub position: Vec3,
+    pub motion: Motion,
+    /// The number of the jump, drop or custom portal, or -1.
+    pub portal: i32,
 }
 
 /// The definition to start from.
@@ -109,6 +130,42 @@ pub extern "C" fn navSearch_Find(search: SearchId, from: Vec3, to: Vec3) -> Code
     })
 }
 
+/// Finds the route to whichever goal costs least to reach, and gives that goal's place in the list.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn navSearch_FindNearest(
+    search: SearchId,
+    from: Vec3,
+    goals: *const Vec3,
+    goal_count: usize,
+    index: *mut usize,
+) -> Code {
+    guard(|| {
+        let goals = unsafe { list(goals.cast::<[f32; 3]>(), goal_count, "goals") }?;
+        let index = unsafe { output(index, "index") }?;
+        index.write(searching(search, |search, map, filter, route| {
+            Ok(search.find_nearest(map, from.into(), goals, filter, route)?)
+        })?);
+        Ok(())
+    })
+}
+
+/// Whether any open way leads from one point to another. The search keeps the route that it had.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn navSearch_IsReachable(
+    search: SearchId,
+    from: Vec3,
+    to: Vec3,
+    is_reachable: *mut bool,
+) -> Code {
+    guard(|| {
+        let is_reachable = unsafe { output(is_reachable, "isReachable") }?;
+        is_reachable.write(searching(search, |search, map, filter, _| {
+            Ok(search.is_reachable(map, from.into(), to.into(), filter)?)
+        })?);
+        Ok(())
+    })
+}
+
 /// Begins a search that `navSearch_Resume` spreads over several frames. The last route is forgotten.
 #[unsafe(no_mangle)]
 pub extern "C" fn navSearch_Begin(search: SearchId, from: Vec3, to: Vec3) -> Code {
@@ -149,7 +206,8 @@ pub unsafe extern "C" fn navSearch_GetRoute(search: SearchId, info: *mut RouteIn
     })
 }
 
-/// Its route's corners, from the start to the goal: Detour's straight path.
+/// Its route's corners, from the start to the goal: Detour's straight path. A stretch may be a jump, a drop or a
+/// custom portal, unless the filter forbids those: `navSearch_GetWaypoints` says which.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn navSearch_GetCorners(
     search: SearchId,
@@ -160,6 +218,37 @@ pub unsafe extern "C" fn navSearch_GetCorners(
     guard(|| {
         let corners = unsafe { Buffer::new(corners, capacity, count) }?;
         corners.fill(SEARCHES.read(search.bits)?.route()?.corners().map(Vec3::from))
+    })
+}
+
+/// Its route as points that say how to get to the next. Beside the corners, it has a point wherever the ground bends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn navSearch_GetWaypoints(
+    search: SearchId,
+    waypoints: *mut Waypoint,
+    capacity: usize,
+    count: *mut usize,
+) -> Code {
+    guard(|| {
+        let mut waypoints = unsafe { Buffer::new(waypoints, capacity, count) }?;
+        let own = SEARCHES.read(search.bits)?;
+        let map = MAPS.read(own.map.bits)?;
+        let legs = own.route()?.legs(map.get())?;
+        for leg in &legs {
+            let is_custom = leg.portal().and_then(|id| map.get().portal(id)?.name()).is_some();
+            let starts = if leg.portal().is_some() { 1 } else { leg.points().len() - 1 };
+            for &point in &leg.points()[..starts] {
+                let motion = match leg.motion() {
+                    _ if is_custom => Motion::Custom,
+                    "jump" => Motion::Jump,
+                    "drop" => Motion::Drop,
+                    _ => Motion::Walk,
+                };
+                waypoints.push(Waypoint { position: point.into(), motion, portal: number_of(leg.portal()) });
+            }
+        }
+        let end = legs.last().and_then(|leg| leg.points().last());
+        waypoints.fill(end.map(|&end| Waypoint { position: end.into(), motion: Motion::End, portal: -1 }))
     })
 }
 

@@ -49,6 +49,13 @@ pub struct PathId {
     pub bits: u64,
 }
 
+/// A route, and how far along it a body is that the game moves.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct SteeringId {
+    pub bits: u64,
+}
+
 /// Units that find their own ways and avoid each other.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]

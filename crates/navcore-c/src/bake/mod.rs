@@ -3,9 +3,10 @@
 #[cfg(feature = "bake")]
 mod baker;
 
-use std::ffi::c_char;
-use std::ptr::null;
+use std::ffi::{c_char, c_void};
+use std::ptr::{null, null_mut};
 
+use crate::changes::LinkDef;
 use crate::error::{Code, Outcome, guard};
 use crate::handles::{Kind, Table};
 use crate::pointers::{Buffer, DEFINED, definition, output};
@@ -38,7 +39,32 @@ pub struct Agent {
     pub drop: f32,
 }
 
-/// A level as triangles in memory, and whom to bake it for. Add doors and ladders to the map afterwards.
+/// A named box of the level, such as a door or a swamp.
+#[repr(C)]
+pub struct AreaDef {
+    /// Set by the default. Leave it alone.
+    pub mark: u32,
+    /// What a filter closes it by.
+    pub name: *const c_char,
+    pub min: Vec3,
+    pub max: Vec3,
+    /// How far the box is turned about the upright through its middle, in degrees.
+    pub turn: f32,
+    /// What it multiplies distance by. The default is 1.
+    pub cost: f32,
+    /// Leaves its ground out of the map.
+    pub is_unwalkable: bool,
+    /// The game's own number.
+    pub data: u64,
+}
+
+/// Is told what a bake is doing, and the area of the ground that it has found. It must not throw.
+pub type ProgressCallback = Option<unsafe extern "C" fn(stage: *const c_char, area: f64, context: *mut c_void)>;
+
+/// Is asked often whether to give up a bake. It must not throw.
+pub type CancelCallback = Option<unsafe extern "C" fn(context: *mut c_void) -> bool>;
+
+/// A level as triangles in memory, and whom to bake it for.
 #[repr(C)]
 pub struct BakeDef {
     /// Set by the default. Leave it alone.
@@ -60,6 +86,19 @@ pub struct BakeDef {
     pub up: Vec3,
     /// The default, 0, is one for each core. The bytes are the same for any number.
     pub threads: u32,
+    pub areas: *const AreaDef,
+    pub area_count: usize,
+    /// Custom portals. The ground that they lead to is baked too.
+    pub portals: *const LinkDef,
+    pub portal_count: usize,
+    /// Bakes only the ground inside the box from `min` to `max`.
+    pub has_bounds: bool,
+    pub min: Vec3,
+    pub max: Vec3,
+    /// Both are optional. They are called on any of the bake's threads, perhaps at once, and never after it has returned.
+    pub on_progress: ProgressCallback,
+    pub is_cancelled: CancelCallback,
+    pub context: *mut c_void,
 }
 
 unsafe fn bake(def: *const BakeDef, rebaked: Rebaked, baked: *mut BytesId) -> Outcome {
@@ -101,6 +140,31 @@ pub extern "C" fn navDefaultBakeDef() -> BakeDef {
         cell: 0.0,
         up: [0.0, 1.0, 0.0].into(),
         threads: 0,
+        areas: null(),
+        area_count: 0,
+        portals: null(),
+        portal_count: 0,
+        has_bounds: false,
+        min: Vec3::default(),
+        max: Vec3::default(),
+        on_progress: None,
+        is_cancelled: None,
+        context: null_mut(),
+    }
+}
+
+/// The definition to start from.
+#[unsafe(no_mangle)]
+pub extern "C" fn navDefaultAreaDef() -> AreaDef {
+    AreaDef {
+        mark: DEFINED,
+        name: null(),
+        min: Vec3::default(),
+        max: Vec3::default(),
+        turn: 0.0,
+        cost: 1.0,
+        is_unwalkable: false,
+        data: 0,
     }
 }
 
