@@ -77,10 +77,13 @@ impl PlacedVolumes {
 
     /// Those whose bounds meet a box, in their order.
     pub(super) fn meeting(&self, bounds: &Bounds) -> Vec<u32> {
-        let all = || Vec::from_iter((0..self.volumes.len() as u32).filter(|&volume| self.get(volume).order != 0));
-        let mut found = buckets(bounds, BUCKETS).map_or_else(all, |buckets| {
-            buckets.chain([VAST]).flat_map(|bucket| self.by_place.get(bucket)).copied().collect()
-        });
+        let tiles = Tiles::under(bounds);
+        let mut found: Vec<u32> = if tiles.count > BUCKETS.into() {
+            (0..self.volumes.len() as u32).filter(|&volume| self.get(volume).order != 0).collect()
+        } else {
+            let buckets = (0..tiles.count).map(|number| tiles.bucket(number)).chain([VAST]);
+            buckets.flat_map(|bucket| self.by_place.get(bucket)).copied().collect()
+        };
         found.retain(|&volume| self.get(volume).footprint.bounds.meets(bounds));
         found.sort_unstable_by_key(|&volume| self.get(volume).order);
         found.dedup();
@@ -130,16 +133,32 @@ impl PlacedVolumes {
     }
 }
 
-/// The bucket of each tile that a box meets, unless there are more than `most`.
-fn buckets(bounds: &Bounds, most: u32) -> Option<impl Iterator<Item = u32> + use<>> {
-    let [low, high] =
-        [bounds.low, bounds.high].map(|corner| corner.rounded().map(|ticks| ticks.div_euclid(TILE_TICKS)));
-    let count = i64::from(high[0] - low[0] + 1) * i64::from(high[1] - low[1] + 1);
-    let tiles = (low[1]..=high[1]).flat_map(move |z| (low[0]..=high[0]).map(move |x| mix(mix(0, x as u64), z as u64)));
-    (count <= most.into()).then(|| tiles.map(|hash| (hash >> 32) as u32 % BUCKETS))
+/// The tiles that a box meets.
+#[derive(Clone, Copy)]
+struct Tiles {
+    first: [i32; 2],
+    width: u64,
+    count: u64,
+}
+
+impl Tiles {
+    fn under(bounds: &Bounds) -> Self {
+        let [first, last] =
+            [bounds.low, bounds.high].map(|corner| corner.rounded().map(|ticks| ticks.div_euclid(TILE_TICKS)));
+        let [width, depth] = [0, 1].map(|axis| (last[axis] - first[axis] + 1).max(0) as u64);
+        Self { first, width, count: width * depth }
+    }
+
+    /// Tiles are numbered row by row.
+    fn bucket(self, number: u64) -> u32 {
+        let x = self.first[0] + (number % self.width) as i32;
+        let z = self.first[1] + (number / self.width) as i32;
+        (mix(mix(0, x as u64), z as u64) >> 32) as u32 % BUCKETS
+    }
 }
 
 fn own_buckets(bounds: &Bounds) -> impl Iterator<Item = u32> + use<> {
-    let buckets = buckets(bounds, FEW_TILES);
-    buckets.is_none().then_some(VAST).into_iter().chain(buckets.into_iter().flatten())
+    let tiles = Tiles::under(bounds);
+    let is_vast = tiles.count > FEW_TILES.into();
+    (0..if is_vast { 1 } else { tiles.count }).map(move |number| if is_vast { VAST } else { tiles.bucket(number) })
 }
