@@ -1,5 +1,6 @@
 //! Project chores, run as `cargo xtask TASK`. Product logic belongs in the crates, where users can reach it.
 
+mod godot;
 mod toolchain;
 
 use std::env;
@@ -11,7 +12,8 @@ const USAGE: &str = "usage: cargo xtask TASK [ARGUMENTS]
 
   bake    bake fixtures/navbake.toml; arguments go to `navbake bake`
   bench   measure against Recast and Detour; `cargo xtask bench --help` lists the arguments
-  ci      run every check in .ci/run";
+  ci      run every check in .ci/run
+  godot   build the Godot add-on and its demo, in target/godot";
 
 const WRONG_USAGE: u8 = 2;
 
@@ -22,6 +24,7 @@ fn main() -> ExitCode {
         Some("bake") => Ok(bake()),
         Some("bench") => bench(),
         Some("ci") => Ok(Command::new(root().join(".ci/run"))),
+        Some("godot") => return godot::build().map_or_else(fail, |()| ExitCode::SUCCESS),
         Some("help" | "--help" | "-h") => {
             println!("{USAGE}");
             return ExitCode::SUCCESS;
@@ -31,10 +34,16 @@ fn main() -> ExitCode {
             return ExitCode::from(WRONG_USAGE);
         }
     };
-    command.and_then(|mut command| run(command.args(arguments))).unwrap_or_else(|message| {
-        eprintln!("error: {message}");
-        ExitCode::FAILURE
-    })
+    command.and_then(|mut command| run(command.args(arguments))).unwrap_or_else(fail)
+}
+
+fn fail(message: String) -> ExitCode {
+    eprintln!("error: {message}");
+    ExitCode::FAILURE
+}
+
+fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 fn bake() -> Command {
@@ -58,7 +67,7 @@ fn bench() -> Result<Command, String> {
 
 /// An optimised `cargo run` that stays in the caller's directory, so that relative paths in arguments hold.
 fn cargo_run(manifest: &str) -> Command {
-    let mut command = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut command = cargo();
     command.args(["run", "--release", "--manifest-path"]).arg(root().join(manifest));
     command
 }
