@@ -8,6 +8,7 @@ const Stepper = preload("res://addons/navcore/stepper.gd")
 const TRIPS = 200
 const LEAST_COMPLETED = 0.99
 const SPEED = 5.0
+const STUCK_FRAMES = 300
 const ROUNDS = 5
 ## A capsule is this much thinner than the agent, all round.
 const SKIN = 0.02
@@ -46,8 +47,9 @@ func compare(name):
 	NavigationServer3D.map_set_cell_size(peer_map, peer_mesh.cell_size)
 	NavigationServer3D.map_set_cell_height(peer_map, peer_mesh.cell_height)
 	NavigationServer3D.map_set_use_edge_connections(peer_map, false)
-	add(NavigationRegion3D.new(), {"navigation_mesh": peer_mesh})
-	while not NavigationServer3D.map_get_iteration_id(peer_map) or not NavigationServer3D.map_get_closest_point_owner(peer_map, Vector3.ZERO).is_valid():
+	var peer_region = add(NavigationRegion3D.new(), {"navigation_mesh": peer_mesh})
+	# Godot builds its map on a thread, and until then answers from the last level.
+	while not NavigationServer3D.map_get_iteration_id(peer_map) or NavigationServer3D.map_get_closest_point_owner(peer_map, Vector3.ZERO) != peer_region.get_rid():
 		await physics_frame
 	region.free()
 
@@ -120,10 +122,11 @@ func body_for(trip):
 	return capsule(trip[0] + Vector3.UP * 0.05, level.agent.radius - SKIN, level.agent.height - 2 * SKIN)
 
 
-## Runs every trip at once. Each has three times as long as it needs, and ten seconds more.
+## Runs every trip at once. Each has three times as long as it needs, and ten seconds more, unless it stops getting anywhere.
 func run(all, bodies, each_frame):
 	var limits = all.map(func(trip): return 60 * (10 + 3 * length_of(region.map.get_path(trip[0], trip[1], true)) / SPEED))
 	var going = range(all.size())
+	var earlier = bodies.map(func(body): return body.position)
 	var completed = 0
 	var frame = 0
 	while going:
@@ -133,7 +136,11 @@ func run(all, bodies, each_frame):
 			each_frame.call(index)
 			var apart = bodies[index].position - all[index][1]
 			var is_there = Vector2(apart.x, apart.z).length() < level.agent.radius and absf(apart.y) < 2 * level.agent.step
-			if is_there or frame > limits[index]:
+			var is_stuck = false
+			if frame % STUCK_FRAMES == 0:
+				is_stuck = (bodies[index].position - earlier[index]).slide(Vector3.UP).length() < level.agent.radius
+				earlier[index] = bodies[index].position
+			if is_there or is_stuck or frame > limits[index]:
 				completed += int(is_there)
 				if not is_there and bodies[index].get_child(-1) is NavcoreCharacter3D:
 					print("  %s to %s ended at %s" % [all[index][0], all[index][1], bodies[index].position])
