@@ -7,6 +7,9 @@ mod pages {
     #[doc = include_str!("../../../README.md")]
     struct Readme;
 
+    #[doc = include_str!("../../../docs/tutorial.md")]
+    struct Tutorial;
+
     #[doc = include_str!("../../../docs/manifest.md")]
     struct Manifest;
 

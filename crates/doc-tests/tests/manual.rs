@@ -12,16 +12,16 @@ fn pages() -> Vec<(String, String)> {
     let names = fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().file_name());
     let paths = names.map(|name| format!("docs/{}", name.display())).filter(|path| path.ends_with(".md"));
     paths
-        .chain(["README.md".into()])
+        .chain(["README.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(String::from))
         .map(|path| (path.clone(), fs::read_to_string(root().join(path)).unwrap()))
         .collect()
 }
 
 #[test]
-fn the_readme_lists_every_page() {
-    let readme = fs::read_to_string(root().join("README.md")).unwrap();
-    for (path, _) in pages().iter().filter(|(path, _)| path != "README.md") {
-        assert!(readme.contains(&format!("]({path})")), "{path}");
+fn the_index_lists_every_page() {
+    let index = fs::read_to_string(root().join("docs/README.md")).unwrap();
+    for name in pages().iter().filter_map(|(path, _)| path.strip_prefix("docs/")).filter(|&name| name != "README.md") {
+        assert!(index.contains(&format!("]({name})")), "{name}");
     }
 }
 
