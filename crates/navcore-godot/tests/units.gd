@@ -166,3 +166,14 @@ func test_the_manuals_first_scene():
 	var body = solid(made(CapsuleShape3D.new(), {"radius": 0.48, "height": 1.96}), Vector3(0, 2, 0), CharacterBody3D.new())
 	var character = add(NavcoreCharacter3D.new(), {"target_position": Vector3(8, 0.5, 0)}, body)
 	expect(await within(8, character.is_target_reached) and body.position.distance_to(Vector3(8, 1.48, 0)) < 0.3, "it to arrive: %s" % body.position)
+
+
+func test_a_character_that_is_put_elsewhere_goes_on_from_there():
+	floor_box()
+	box(Vector3(1, 3, 14), Vector3(0, 1.5, 0))
+	baked()
+	var character = character_at(WEST)
+	character.target_position = EAST
+	await frames(20)
+	character.get_parent().position = Vector3(3, 0, 5)
+	expect(await within(3, character.is_target_reached) and character.distance_to_target() < 0.5, "it to arrive")

@@ -14,7 +14,7 @@ use std::path::Path;
 use reader::{File, crc32, f64_at, u32_at};
 
 /// Each file's length and CRC-32. If one differs, restore the file: never change its line here.
-const PINNED: [(&str, usize, u32); 27] = [
+const PINNED: [(&str, usize, u32); 28] = [
     ("yard.nav", 400, 0x13E9_B632),
     ("castle.nav", 4048, 0x3BFA_9708),
     ("hills.nav", 644, 0x58CA_01F2),
@@ -42,6 +42,7 @@ const PINNED: [(&str, usize, u32); 27] = [
     ("saves/written.nav", 1920, 0x5705_BC63),
     ("saves/maps.saved", 46152, 0x4131_87C0),
     ("saves/units.saved", 2001, 0xF7E2_D2BA),
+    ("saves/c-crowd.saved", 905, 0x3F10_94BB),
 ];
 
 fn golden_file(name: &str) -> Vec<u8> {
