@@ -88,7 +88,8 @@ impl SearchTablesBuilder {
     /// Returns about how much work that has been.
     fn next_stage(&mut self) -> u32 {
         let graph = &self.graph;
-        let finest = SPACING * graph.agent_height;
+        // A file may give a height of 0, and a spacing of 0 could never be made coarser.
+        let finest = (SPACING * graph.agent_height).max(f32::MIN_POSITIVE);
         self.stage = match core::mem::replace(&mut self.stage, Stage::Done) {
             Stage::Start if graph.sectors.len() <= u16::MAX.into() && graph.portals.len() <= MOST_POINTS as usize => {
                 let grid = Grid::new(graph, self.contents.source.level);

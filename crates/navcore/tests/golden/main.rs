@@ -109,3 +109,20 @@ fn a_map_that_was_read_outlives_its_file_and_a_mapped_one_is_the_same() {
     let mapped = unsafe { navcore::Map::open_mapped(&golden) }.unwrap();
     assert_eq!(read.to_bytes().unwrap(), mapped.to_bytes().unwrap());
 }
+
+#[test]
+fn a_map_for_a_body_of_no_height_opens_without_hanging() {
+    /// In the first table.
+    const HEIGHT_AT: usize = 36;
+    for height in [0.0, f32::from_bits(1)] {
+        let mut file = golden_file("castle.nav");
+        let tables = Vec::from_iter(navcore::format::entries(&file).unwrap().map(|entry| entry.unwrap().1));
+        file[tables[0].start + HEIGHT_AT..][..4].copy_from_slice(&height.to_le_bytes());
+        let checksum = crc32(&file[tables[0].clone()]);
+        let first_entry = file.len() - 8 - 24 * tables.len();
+        file[first_entry + 12..][..4].copy_from_slice(&checksum.to_le_bytes());
+        let header = navcore::format::header(&file[16..], tables.last().unwrap().end - 16);
+        file[..16].copy_from_slice(&header);
+        assert_eq!(navcore::Map::from_bytes(file).unwrap().agent_height(), height);
+    }
+}
