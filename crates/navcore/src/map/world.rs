@@ -75,7 +75,16 @@ impl<'a> Tables<'a> {
         if self.changes.unloaded == 0 {
             return None;
         }
-        self.squares_in(window).find(|&chunk| self.is_unloaded(chunk))
+        let [first, last] = self.corner_squares(window)?;
+        let squares = (u64::from(last.x - first.x) + 1) * (u64::from(last.z - first.z) + 1);
+        let clusters = self.rows::<ClusterRow>(Table::Clusters);
+        if !self.has_overview() || squares <= clusters.len() as u64 {
+            return self.squares_in(window).find(|&chunk| self.is_unloaded(chunk));
+        }
+        // A box may meet billions of squares, of which the overview lists the few that are chunks.
+        let is_inside = |chunk: ChunkId| (first.x..=last.x).contains(&chunk.x) && (first.z..=last.z).contains(&chunk.z);
+        let chunks = clusters.map(|cluster| ChunkId::new(cluster.square));
+        chunks.filter(|&chunk| is_inside(chunk) && self.is_unloaded(chunk)).min_by_key(|chunk| (chunk.z, chunk.x))
     }
 
     /// The first and the last of the world's squares that meet a box of ticks.
