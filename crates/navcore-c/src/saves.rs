@@ -5,7 +5,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
 
-use navcore::format::crc32;
+use navcore::format::{with_checksum, without_checksum};
 use navcrowd::{Crowd, MemberId};
 
 use crate::crowd::{CROWDS, OwnUnit, UNITS_ADDED, with_profiles};
@@ -30,7 +30,7 @@ pub unsafe extern "C" fn navCrowd_Save(crowd: CrowdId, bytes: *mut u8, capacity:
             state.extend([id, member.to_bits(), unit.profile as u64, unit.data].map(u64::to_le_bytes).as_flattened());
         }
         state.extend(own.crowd.to_bytes());
-        bytes.fill([&MAGIC[..], &crc32(0, &state).to_le_bytes(), &state].concat())
+        bytes.fill(with_checksum(MAGIC, &state))
     })
 }
 
@@ -62,8 +62,7 @@ pub unsafe extern "C" fn navCrowd_Load(crowd: CrowdId, bytes: *const u8, count: 
 
 /// The rows, and navcrowd's save.
 fn parts(bytes: &[u8]) -> Option<(&[[u8; ROW_BYTES]], &[u8])> {
-    let (checksum, state) = bytes.strip_prefix(&MAGIC)?.split_first_chunk()?;
-    let (count, state) = (u32::from_le_bytes(*checksum) == crc32(0, state)).then_some(state)?.split_first_chunk()?;
+    let (count, state) = without_checksum(MAGIC, bytes).ok()?.split_first_chunk()?;
     let (rows, rest) = state.split_at_checked((u32::from_le_bytes(*count) as usize).checked_mul(ROW_BYTES)?)?;
     Some((rows.as_chunks().0, rest))
 }

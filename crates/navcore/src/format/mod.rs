@@ -17,7 +17,7 @@ mod sides;
 mod world;
 
 pub use crate::geometry::Frame;
-pub use checksum::crc32;
+pub use checksum::{crc32, with_checksum, without_checksum};
 pub use container::{HEADER_BYTES, REQUIRED, Table, entries, header};
 pub(crate) use container::{Layout, read_layout, write_file};
 pub use draft::{Draft, DraftSector, Excerpt, table};

@@ -5,7 +5,7 @@ use alloc::collections::{BTreeMap, BTreeSet, VecDeque};
 use alloc::string::String;
 use alloc::vec::Vec;
 
-use super::crc32;
+use super::{with_checksum, without_checksum};
 use crate::geometry::{Frame, LocalPoint, Span, Up, Vec2};
 use crate::{ChunkId, LoadError};
 
@@ -20,15 +20,12 @@ pub(crate) fn seal(magic: [u8; 4], version: u32, record: Vec<u8>, machinery: Vec
     let mut rest = Vec::new();
     (version, record, String::from(MACHINERY)).save(&mut rest);
     rest.extend(machinery);
-    [&magic[..], &crc32(0, &rest).to_le_bytes(), &rest].concat()
+    with_checksum(magic, &rest)
 }
 
 /// The two parts of a save. The machinery is `None` if another version wrote it.
 pub(crate) fn unseal(magic: [u8; 4], version: u32, bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>), LoadError> {
-    let input = &mut bytes.strip_prefix(&magic).ok_or(LoadError::Damaged("they do not start as one does"))?;
-    if u32::load(input) != Some(crc32(0, input)) {
-        return Err(LoadError::Damaged("the checksum"));
-    }
+    let input = &mut without_checksum(magic, bytes).map_err(LoadError::Damaged)?;
     if u32::load(input).is_some_and(|own| own > version) {
         return Err(LoadError::TooNew);
     }
@@ -45,20 +42,21 @@ pub trait Saved: Sized {
 }
 
 /// Implements [`Saved`] for a struct by its fields, or for an enum by the order of its variants. With `..`, the fields
-/// that are not listed are not saved, and load as their defaults.
+/// that are not listed are not saved, and load as their defaults. With `if`, a struct loads only if it passes that test.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! saved {
     ($name:ident $(<$item:ident>)? { $($field:ident),* $(,)? }) => { $crate::saved!(@fields $name $(<$item>)? { $($field)* }); };
-    ($name:ident { $($field:ident,)* .. }) => { $crate::saved!(@fields $name { $($field)* } Self::default()); };
-    (@fields $name:ident $(<$item:ident>)? { $($field:ident)* } $($rest:expr)?) => {
+    ($name:ident { $($field:ident),* } if $is_sound:path) => { $crate::saved!(@fields $name { $($field)* } if [$is_sound]); };
+    ($name:ident { $($field:ident,)* .. }) => { $crate::saved!(@fields $name { $($field)* } ..Self::default()); };
+    (@fields $name:ident $(<$item:ident>)? { $($field:ident)* } $(if [$is_sound:path])? $(..$rest:expr)?) => {
         impl $(<$item: $crate::format::Saved>)? $crate::format::Saved for $name $(<$item>)? {
             fn save(&self, out: &mut alloc::vec::Vec<u8>) {
                 $($crate::format::Saved::save(&self.$field, out);)*
             }
 
             fn load(input: &mut &[u8]) -> Option<Self> {
-                Some(Self { $($field: $crate::format::Saved::load(input)?,)* $(..$rest)? })
+                Some(Self { $($field: $crate::format::Saved::load(input)?,)* $(..$rest)? })$(.filter($is_sound))?
             }
         }
     };
