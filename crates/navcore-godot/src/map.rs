@@ -3,13 +3,10 @@
 use std::collections::HashMap;
 
 use godot::prelude::*;
-use navcore::{ChangeId, Filter, LiveMaps, Location, Map, PathError, Route, Search};
+use navcore::{ChangeId, Filter, LiveMaps, Location, Map, Route, Search};
 
 use crate::errors::{Outcome, report};
 use crate::placement::Placement;
-
-/// A point that is off the ground is looked for this many times further away each time.
-const WIDER: f32 = 4.0;
 
 /// A navmesh that is open for queries and changes. Get it from [member NavcoreRegion3D.map].
 ///
@@ -38,14 +35,7 @@ impl NavcoreMap {
 
     /// The ground that a point stands for, or else the nearest there is.
     pub(crate) fn nearest(&self, point: Vector3) -> Outcome<Location> {
-        let point = self.placement.map_point(point);
-        let mut found = self.get().locate(point);
-        let mut reach = self.get().agent_height();
-        while matches!(found, Err(PathError::OffMap { .. })) && reach.is_finite() {
-            found = self.get().locate_within(point, reach);
-            reach *= WIDER;
-        }
-        Ok(found?)
+        Ok(self.get().nearest_ground(self.placement.map_point(point))?)
     }
 
     /// Leaves in `route` the way to a goal, or to as near it as can be reached.

@@ -113,14 +113,25 @@ impl Map<'_> {
 
     /// As [`locate`](Self::locate), but looks as far as `reach` in every direction: for a unit that is lost.
     pub fn locate_within(&self, point: [f32; 3], reach: f32) -> Result<Location, PathError> {
+        self.locate_among(point, reach, &|_| true)
+    }
+
+    pub(crate) fn locate_among(
+        &self,
+        point: [f32; 3],
+        reach: f32,
+        is_open: &dyn Fn(SectorId) -> bool,
+    ) -> Result<Location, PathError> {
         BadInput::check_amount("reach", reach)?;
         BadInput::check_point("point", point)?;
-        let found = self.best_place(&self.tables(), point, reach, [reach; 2], &|_| true);
+        let found = self.best_place(&self.tables(), point, reach, [reach; 2], is_open);
         Ok(self.location(found.ok_or(PathError::OffMap { point })?))
     }
 
     /// The ground that a point stands for, or else the nearest there is, however far.
-    pub(crate) fn nearest_ground(&self, point: [f32; 3]) -> Result<Location, BadInput> {
+    ///
+    /// Fails if the point is out of range or in a chunk that is not loaded, or if the map has no ground.
+    pub fn nearest_ground(&self, point: [f32; 3]) -> Result<Location, BadInput> {
         /// Each look is this many times as far as the last.
         const WIDER: f32 = 4.0;
         BadInput::check_place("position", point)?;
