@@ -25,8 +25,8 @@ impl Map<'_> {
         BadInput::check_point("point", point)?;
         BadInput::check_amount("reach", reach)?;
         let tables = self.tables();
-        let squares = tables.squares_in(tables.ticks_round(self.frame.local(point).at, reach));
-        Ok(squares.filter(move |&chunk| tables.is_generated() || !tables.clusters_of(chunk).is_empty()))
+        let chunks = tables.chunks_in(tables.ticks_round(self.frame.local(point).at, reach));
+        Ok((tables.is_generated() || tables.has_overview()).then_some(chunks).into_iter().flatten())
     }
 
     /// The chunks that are [loaded](crate::LiveMaps::load), in order.
@@ -75,16 +75,7 @@ impl<'a> Tables<'a> {
         if self.changes.unloaded == 0 {
             return None;
         }
-        let [first, last] = self.corner_squares(window)?;
-        let squares = (u64::from(last.x - first.x) + 1) * (u64::from(last.z - first.z) + 1);
-        let clusters = self.rows::<ClusterRow>(Table::Clusters);
-        if !self.has_overview() || squares <= clusters.len() as u64 {
-            return self.squares_in(window).find(|&chunk| self.is_unloaded(chunk));
-        }
-        // A box may meet billions of squares, of which the overview lists the few that are chunks.
-        let is_inside = |chunk: ChunkId| (first.x..=last.x).contains(&chunk.x) && (first.z..=last.z).contains(&chunk.z);
-        let chunks = clusters.map(|cluster| ChunkId::new(cluster.square));
-        chunks.filter(|&chunk| is_inside(chunk) && self.is_unloaded(chunk)).min_by_key(|chunk| (chunk.z, chunk.x))
+        self.chunks_in(window).find(|&chunk| self.is_unloaded(chunk))
     }
 
     /// The first and the last of the world's squares that meet a box of ticks.
@@ -101,11 +92,26 @@ impl<'a> Tables<'a> {
         Some([0, 1].map(|end| ChunkId::new([columns[end], rows[end]])))
     }
 
-    /// All those squares.
-    pub(crate) fn squares_in(&self, window: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<> {
-        self.corner_squares(window).into_iter().flat_map(|[first, last]| {
-            (first.z..=last.z).flat_map(move |z| (first.x..=last.x).map(move |x| ChunkId::new([x, z])))
+    /// Those of the squares that may be chunks, in order. With no overview, any may be.
+    pub(crate) fn chunks_in(&self, window: [[i32; 2]; 2]) -> impl Iterator<Item = ChunkId> + use<'a> {
+        let tables = *self;
+        self.corner_squares(window).into_iter().flat_map(move |[first, last]| {
+            (first.z..=last.z).flat_map(move |z| {
+                // A box may meet billions of squares, of which an overview lists the few that are chunks.
+                let from =
+                    move |x: u16| tables.next_chunk(ChunkId { z, x }).filter(|&it| it <= ChunkId { z, x: last.x });
+                core::iter::successors(from(first.x), move |chunk| from(chunk.x.checked_add(1)?))
+            })
         })
+    }
+
+    /// The first square that may be a chunk, from this one on.
+    fn next_chunk(&self, square: ChunkId) -> Option<ChunkId> {
+        if !self.has_overview() {
+            return Some(square);
+        }
+        let cluster = self.clusters_of(square).start;
+        (cluster < self.count(Table::Clusters)).then(|| ChunkId::new(self.cluster(cluster).square))
     }
 
     pub(crate) fn ticks_round(&self, at: Vec2, reach: f32) -> [[i32; 2]; 2] {

@@ -85,7 +85,7 @@ impl<'a> Places<'a> {
         let reach = reach + map.nearness(tables, point);
         let loaded = map.place_under(tables, map.frame.game(point), reach, &|_| true);
         let mut places = Vec::from_iter(loaded.map(|place| Place::Sector(place.sector)));
-        for chunk in tables.squares_in(tables.ticks_round(point.at, reach)).filter(|&chunk| tables.is_unloaded(chunk)) {
+        for chunk in tables.chunks_in(tables.ticks_round(point.at, reach)).filter(|&chunk| tables.is_unloaded(chunk)) {
             match self.remembered(chunk) {
                 Some(known) => {
                     let place =
