@@ -41,6 +41,11 @@ navcore::saved!(Planning { queues, budget, first });
 navcore::saved!(Queue { planner, rate, owed });
 
 impl Planning {
+    /// Whether the routes in loaded queues are safe to use.
+    pub(crate) fn fits(&self, profiles: &[Profile<'_>]) -> bool {
+        self.queues.iter().all(|queue| queue.planner.fits(profiles))
+    }
+
     /// Runs the searches for one step of some `seconds`. An update is divided into `steps` of them.
     pub(crate) fn run(&mut self, profiles: &[Profile<'_>], units: usize, steps: u32, seconds: f32) {
         let mut budget = match self.budget {

@@ -2,6 +2,7 @@
 
 use super::{Corner, Exit, Route, Stage};
 use crate::BadInput;
+use crate::map::Tables;
 
 crate::saved!(Route {
     map,
@@ -38,4 +39,14 @@ pub(crate) fn is_well_formed(route: &Route) -> bool {
         && before.iter().all(|stage| stage.exit.is_some())
         && goal.exit.is_none()
         && goal.landing.is_none()
+}
+
+impl Route {
+    /// Whether a loaded route holds no id that its map would trust and does not have.
+    pub(crate) fn fits(&self, tables: &Tables<'_>) -> bool {
+        self.corridor.iter().all(|stage| match stage.is_fresh(tables) {
+            true => stage.exit.is_none_or(|exit| tables.border(exit.link).is_none() == stage.landing.is_some()),
+            false => self.version != tables.changes.version,
+        })
+    }
 }

@@ -44,9 +44,17 @@ pub struct Target {
     pub(crate) range: f32,
 }
 
-crate::saved!(Target { middle, outline, radius, height, range });
+crate::saved!(Target { middle, outline, radius, height, range } if Self::is_sound);
 
 impl Target {
+    fn is_sound(&self) -> bool {
+        BadInput::check_point("target", self.middle).is_ok()
+            && self.outline.iter().all(|corner| corner.x.is_finite() && corner.z.is_finite())
+            && [self.radius, self.height, self.range]
+                .into_iter()
+                .all(|size| BadInput::check_amount("size", size).is_ok())
+    }
+
     /// A point. Fails if it is not finite, or the range is negative.
     pub fn point(point: [f32; 3], range: f32) -> Result<Self, BadInput> {
         BadInput::check_place("target", point)?;

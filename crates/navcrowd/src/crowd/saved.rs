@@ -7,7 +7,7 @@ use alloc::string::String;
 use alloc::vec::Vec;
 use core::cell::Cell;
 
-use navcore::format::{MACHINERY, Saved, crc32};
+use navcore::format::{MACHINERY, Saved, with_checksum, without_checksum};
 use navcore::{LoadError, LoadUnits, SaveUnits, UnitReader, UnitWriter};
 
 use super::{Crowd, first_saves};
@@ -36,7 +36,7 @@ impl Crowd {
         self.standing.save(&mut state);
         self.detours.save(&mut state);
         self.roster.members.iter().for_each(|member| member.save_state(&mut state));
-        [&MAGIC[..], &crc32(0, &state).to_le_bytes(), &state].concat()
+        with_checksum(MAGIC, &state)
     }
 
     /// The crowd that gave some bytes. With the same version of this crate, the same profiles and the same calls, it goes
@@ -46,10 +46,7 @@ impl Crowd {
     /// A unit in a custom portal has its factory called again. If a map has since had other changes, units plan again as
     /// they need. Fails if the bytes are damaged or from a later version, or a unit's map is another or is not in the list.
     pub fn from_bytes(bytes: &[u8], profiles: &[Profile<'_>]) -> Result<Self, CrowdError> {
-        let input = &mut bytes.strip_prefix(&MAGIC).ok_or(CrowdError::Damaged("they do not start as one does"))?;
-        if u32::load(input) != Some(crc32(0, input)) {
-            return Err(CrowdError::Damaged("the checksum"));
-        }
+        let input = &mut without_checksum(MAGIC, bytes).map_err(CrowdError::Damaged)?;
         let version = u32::load(input);
         match version {
             Some(1 | 2) => return first_saves::import(input, profiles),
@@ -94,7 +91,7 @@ impl Crowd {
         for member in &mut self.roster.members {
             member.load_state(input, member.unit.profile_in(profiles).ok()?)?;
         }
-        input.is_empty().then_some(())
+        (input.is_empty() && self.planning.fits(profiles)).then_some(())
     }
 }
 

@@ -51,6 +51,16 @@ impl Saved for Planner {
     }
 }
 
+impl Planner {
+    /// Whether the routes in a loaded planner are safe to use on the maps that they claim to be for.
+    #[doc(hidden)]
+    pub fn fits(&self, profiles: &[Profile<'_>]) -> bool {
+        self.answers.values().flat_map(|(_, answer)| answer).all(|route| {
+            profiles.iter().all(|profile| route.check_map(profile.map).is_err() || route.fits(&profile.map.tables()))
+        })
+    }
+}
+
 /// An answer. A wrong question loads as one that has no way.
 impl Saved for Result<Route, PathError> {
     fn save(&self, out: &mut Vec<u8>) {
@@ -89,7 +99,7 @@ impl LoadUnits for Planner {
     fn read(from: &mut UnitReader<'_>, profiles: &[Profile<'_>]) -> Result<Self, LoadError> {
         let Some(input) = &mut from.take(TAG)?.1 else { return Ok(Self::new()) };
         let damaged = || LoadError::Damaged("the searches");
-        let mut planner = Self::load(input).ok_or_else(damaged)?;
+        let mut planner = Self::load(input).filter(|planner| planner.fits(profiles)).ok_or_else(damaged)?;
         for request in planner.waiting.values_mut().chain(planner.active.iter_mut().map(|job| &mut job.request)) {
             let digest = u64::load(input).ok_or_else(damaged)?;
             if let Some(profile) = profiles.iter().find(|profile| profile.filter.digest() == digest) {

@@ -154,6 +154,10 @@ impl Laying<'_> {
 
     /// Returns whether one has added the segments.
     fn ask_factories(&mut self, crossing: &Crossing<'_>) -> Result<bool, BadInput> {
+        // A saved unit may be in a portal that the map no longer has. It is then laid with no factories.
+        if self.builder.factories.is_empty() {
+            return Ok(false);
+        }
         let Some(factory) = self.builder.factory_for(crossing.portal.action()) else { return Ok(false) };
         let first = self.path.segments.len();
         factory(crossing, &mut self.path)?;

@@ -9,6 +9,7 @@ use alloc::vec::Vec;
 
 use super::custom::Play;
 use super::segment::{Kind, Segment, Stance};
+use super::track::Cursor;
 use super::{Crossing, Hint, Path, PathBuilder};
 use crate::format::Saved;
 use crate::geometry::distance;
@@ -102,6 +103,15 @@ impl Kind {
 }
 
 impl Path {
+    /// Whether a loaded path is one that a unit can follow.
+    pub(super) fn is_well_formed(&self) -> bool {
+        let can_follow = |segment: &Segment| {
+            segment.check_amounts().is_ok()
+                && (segment.gait().is_none() || segment.track.is_whole_at(Cursor::default()))
+        };
+        self.segments.iter().all(can_follow) && self.loop_start.is_none_or(|start| start < self.segments.len())
+    }
+
     /// Calls the factories of a loaded path again. If a portal has since left the map, its stand-ins move in straight
     /// lines, and wait for nothing.
     pub(super) fn call_factories(&mut self, map: &Map<'_>, builder: &PathBuilder) {

@@ -70,6 +70,15 @@ pub(super) struct Cursor {
 crate::saved!(Cursor { knot, heading });
 
 impl Track {
+    /// Whether it has all the knots and headings that it must, and those that a cursor is at. A loaded one may not.
+    pub(super) fn is_whole_at(&self, cursor: Cursor) -> bool {
+        let [knots, headings] = if self.has_lead_in { [3, 3] } else { [2, 1] };
+        self.knots.len() >= knots
+            && self.headings.len() >= headings
+            && cursor.knot < self.knots.len()
+            && cursor.heading < self.headings.len()
+    }
+
     pub(super) fn length(&self) -> f32 {
         self.knots.last().map_or(0.0, |knot| knot.distance)
     }

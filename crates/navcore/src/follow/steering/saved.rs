@@ -4,7 +4,7 @@ use alloc::vec::Vec;
 
 use super::{KnownTurn, Steering};
 use crate::format::Saved;
-use crate::route::{Stage, is_well_formed};
+use crate::route::is_well_formed;
 use crate::{BadInput, Map, Route};
 
 crate::saved!(KnownTurn { point, stage, rest });
@@ -40,12 +40,8 @@ impl Steering {
     fn fits(&self, map: &Map<'_>) -> bool {
         let tables = map.tables();
         let is_trusted = self.route.version == tables.changes.version;
-        let fits = |stage: &Stage| match stage.is_fresh(&tables) {
-            true => stage.exit.is_none_or(|exit| tables.border(exit.link).is_none() == stage.landing.is_some()),
-            false => !is_trusted,
-        };
         self.route.check_map(map).is_ok()
-            && self.route.corridor.iter().all(fits)
+            && self.route.fits(&tables)
             && (!is_trusted || self.here.sector.index() < tables.sectors.len())
             && BadInput::check_place("position", self.here.at.at_height(self.here.height)).is_ok()
     }

@@ -53,7 +53,7 @@ impl PathIterator {
         self.walk().filter(|_| !self.has_arrived()).map_or(0.0, |walk| walk.track.pace(self.cursor, speed).1)
     }
 
-    fn walk(&self) -> Option<&Segment> {
+    pub(super) fn walk(&self) -> Option<&Segment> {
         self.path.segments.get(self.index).filter(|segment| segment.gait().is_some())
     }
 

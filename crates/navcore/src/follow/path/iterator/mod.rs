@@ -282,9 +282,17 @@ impl PathIterator {
 
     /// Takes one from the front of some bytes, and calls its factories again.
     pub(crate) fn load_on(input: &mut &[u8], map: &Map<'_>, builder: &PathBuilder) -> Option<Self> {
-        let mut loaded = Self::load(input).filter(|it| it.index <= it.path.segments.len())?;
+        let mut loaded = Self::load(input).filter(Self::is_well_formed)?;
         loaded.path.call_factories(map, builder);
         Some(loaded)
+    }
+
+    fn is_well_formed(&self) -> bool {
+        self.path.is_well_formed()
+            && self.index <= self.path.segments.len()
+            && self.walk().is_none_or(|walk| walk.track.is_whole_at(self.cursor))
+            && BadInput::check_amount("speed", self.speed).is_ok()
+            && self.handling().is_none_or(|handling| handling.check().is_ok())
     }
 
     /// The index after the segments that it must finish.
