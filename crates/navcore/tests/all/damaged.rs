@@ -1,10 +1,9 @@
 //! No `.nav` file, however damaged, makes navcore panic or hang, even with its checksums repaired.
 
-use std::time::{Duration, Instant};
-
 use navbake::{Agent, Area, CustomPortal, Settings};
-use navcore::{Filter, LiveMaps, Map, OffMeshLink, PathBuilder, PathIterator, Route, Search, Steering, Volume};
+use navcore::{LiveMaps, Map, OffMeshLink, Volume};
 use navfixtures::{Random, keep};
+use navfuzz::{change, question};
 
 use crate::chunks::{World, keep_settings};
 use crate::common::level;
@@ -38,66 +37,20 @@ fn damaged(whole: &[u8], random: &mut Random) -> Vec<u8> {
     repaired(file, whole)
 }
 
-/// Asks one of every kind of question. Any answer will do.
-fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
-    if random.below(16) == 0 {
-        _ = navbake::check_invariants(map);
-    }
-    let sectors: Vec<_> = map.sectors().collect();
-    let [from, to] = [0; 2].map(|_| {
-        let sector = sectors[random.below(sectors.len())];
-        sector.nearest(sector.outline().nth(random.below(2)).unwrap_or_default())
-    });
-    map.portals().for_each(|portal| _ = (portal.crossing(0.3), portal.action(), portal.name(), portal.cost()));
-    sectors.iter().for_each(|sector| _ = (sector.area(), sector.named_areas().count()));
-    let (mut search, mut route, mut filter) = (Search::new(), Route::new(), Filter::new());
-    if random.below(2) == 0 {
-        _ = filter.close(map, "gate");
-    }
-    _ = map.pick([from[0], from[1] + 9.0, from[2] - 5.0], [0.1, -1.0, 0.5]);
-    _ = search.find_nearest(map, from, &[to, keep::ROOF], &filter, &mut route);
-    _ = search.surroundings(map, from, 15.0, &filter).map(|around| around.random_place(&mut 1));
-    let here = map.locate(from).ok()?;
-    _ = (map.track(&here, to), map.slide(&here, to, &filter), map.cast_ray(&here, to, &filter));
-    _ = map.nearest_edge(&here, 5.0, &filter);
-    search.set_exact(random.below(3) == 0).set_partial(true).find(map, from, to, &filter, &mut route).ok()?;
-    _ = (route.legs(map), route.is_valid(map, &filter));
-    _ = Steering::new(route.clone())
-        .map(|mut steering| route.corners().for_each(|corner| _ = steering.steer(map, corner)));
-    let path =
-        PathBuilder::new().turning_radius(random.below(3) as f32).build_facing(map, &route, [1.0, 0.0, 0.0]).ok()?;
-    let mut unit = PathIterator::new(path, 3.0).ok()?;
-    (0..40).for_each(|_| _ = (unit.advance(0.7), unit.is_valid(map, &filter)));
-    Some(())
-}
-
-/// Makes one of every kind of change, asks again, and takes them out.
-fn change(map: Map<'_>, random: &mut Random) -> Option<()> {
-    let corners: Vec<_> = map.sectors().flat_map(|sector| sector.outline()).collect();
-    let mut maps = LiveMaps::new([map]).unwrap();
-    let mut ids = Vec::new();
-    for _ in 0..4 {
-        let [at, other] = [0; 2].map(|_| corners[random.below(corners.len())]);
-        ids.extend(maps.add_obstacle(&Volume::cylinder(at, random.between(0.0, 2.0), 2.0)));
-        ids.extend(maps.add_area("fire", &Volume::cuboid(other, [1.0, 0.0, 2.0], [9.0, 4.0], 2.0), 3.0));
-        ids.extend(maps.add_link(&OffMeshLink::new("ladder", "climb", at, other).cost(1.0).two_way(true)));
-    }
-    if maps[0].to_bytes().is_ok() {
-        question(&maps[0], random);
-    }
-    ids.into_iter().try_for_each(|id| maps.remove(id)).unwrap();
-    Some(())
-}
-
-/// `NAVBAKE_FUZZ_SECONDS` makes it go on for longer.
 #[test]
 fn mutated_nav_files_never_panic() {
-    let seconds = std::env::var("NAVBAKE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let (whole, until, mut answered) = (whole_file(), Instant::now() + Duration::from_secs(seconds), 0);
-    for seed in (0..).take_while(|&seed| seed < 2000 || Instant::now() < until) {
+    let whole = whole_file();
+    let mut answered = 0;
+    for seed in 0..2000 {
         let mut random = Random::new(seed);
         let Ok(map) = Map::from_bytes(damaged(&whole, &mut random)) else { continue };
-        let ask = || question(&map, &mut random).and(if seed % 4 == 0 { change(map, &mut random) } else { Some(()) });
+        let ask = || {
+            question(&map, &mut random).and(if seed % 4 == 0 {
+                change(&mut LiveMaps::new([map]).unwrap(), &mut random)
+            } else {
+                Some(())
+            })
+        };
         let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(ask));
         answered += usize::from(outcome.unwrap_or_else(|_| panic!("with seed {seed}")).is_some());
     }
@@ -132,14 +85,12 @@ fn stream(overview: &[u8], chunks: &[&[u8]], patch: &[u8], random: &mut Random) 
 
 #[test]
 fn mutated_chunks_overviews_and_patches_never_panic_and_a_refusal_changes_nothing() {
-    let seconds = std::env::var("NAVBAKE_FUZZ_SECONDS").map_or(0, |seconds| seconds.parse().unwrap());
-    let until = Instant::now() + Duration::from_secs(seconds);
     let settings = keep_settings().cell(0.15);
     let world = World::new(&keep::keep(), &settings);
     let rock = level(&navfixtures::Builder::new().block([0.0; 3], [1.0; 3]).moved(keep::OUTSIDE_GATE));
     let patch = crate::rebakes::patch(&world.with(world.ids()), &settings, &rock, &[&level(&keep::keep()), &rock]);
     let mut taken = 0;
-    for seed in (0..).take_while(|&seed| seed < 900 || Instant::now() < until) {
+    for seed in 0..900 {
         let mut random = Random::new(seed);
         let mut files: Vec<&[u8]> =
             [world.split.overview(), &patch].into_iter().chain(world.split.chunks().map(|(_, bytes)| bytes)).collect();

@@ -109,35 +109,3 @@ fn a_map_that_was_read_outlives_its_file_and_a_mapped_one_is_the_same() {
     let mapped = unsafe { navcore::Map::open_mapped(&golden) }.unwrap();
     assert_eq!(read.to_bytes().unwrap(), mapped.to_bytes().unwrap());
 }
-
-/// Places in the first table.
-const CELL_AT: usize = 28;
-const HEIGHT_AT: usize = 36;
-
-/// A golden file with one number changed, and its checksums made right again.
-fn forged(name: &str, at: usize, value: f32) -> navcore::Map<'static> {
-    let mut file = golden_file(name);
-    let tables = Vec::from_iter(navcore::format::entries(&file).unwrap().map(|entry| entry.unwrap().1));
-    file[tables[0].start + at..][..4].copy_from_slice(&value.to_le_bytes());
-    let checksum = crc32(&file[tables[0].clone()]);
-    let first_entry = file.len() - 8 - 24 * tables.len();
-    file[first_entry + 12..][..4].copy_from_slice(&checksum.to_le_bytes());
-    let header = navcore::format::header(&file[16..], tables.last().unwrap().end - 16);
-    file[..16].copy_from_slice(&header);
-    navcore::Map::from_bytes(file).unwrap()
-}
-
-#[test]
-fn a_map_for_a_body_of_no_height_opens_without_hanging() {
-    for height in [0.0, f32::from_bits(1)] {
-        assert_eq!(forged("castle.nav", HEIGHT_AT, height).agent_height(), height);
-    }
-}
-
-#[test]
-fn an_overview_with_a_tiny_cell_answers_without_hanging() {
-    for cell in [2e-6, 2e-7, 2e-8] {
-        let maps = navcore::LiveMaps::new([forged("world/world.overview", CELL_AT, cell)]).unwrap();
-        assert!(maps[0].route([6.0, 0.0, 3.0], [66.0, 0.0, 3.0]).is_err());
-    }
-}

@@ -2,7 +2,6 @@
 
 use navbake::{Agent, Area, CustomPortal, Settings};
 use navcore::behaviour::Status;
-use navcore::format::crc32;
 use navcore::{Filter, Handling, Hint, LiveMaps, Map, PathBuilder, Search, Segment, Target, Volume};
 use navcrowd::{Blockage, Crowd, CrowdError, CrowdEvent, MemberId, Profile, Unit};
 use navfixtures::{Random, keep};
@@ -95,8 +94,7 @@ fn a_crowd_that_is_saved_and_loaded_every_frame_goes_on_bit_for_bit() {
 }
 
 fn sealed(bytes: &[u8]) -> Vec<u8> {
-    let (head, state) = bytes.split_at(bytes.len().min(8));
-    [&head[..head.len().min(4)], &crc32(0, state).to_le_bytes(), state].concat()
+    navfuzz::sealed_save(bytes).unwrap_or_else(|| bytes.to_vec())
 }
 
 #[test]
@@ -215,4 +213,26 @@ fn a_save_whose_machinery_is_of_another_version_keeps_its_orders_and_plans_again
         assert!((id, old.goal(), old.portal()) == (same_id, new.goal(), new.portal()) && new.route().is_none());
         assert!(apart(old.position(), new.position()) < 0.01);
     }
+}
+
+#[test]
+fn a_unit_that_was_saved_in_a_link_goes_on_through_it_on_a_map_that_lacks_the_link() {
+    let scene = Scene::field();
+    let (from, to) = ([-8.0, 0.0, 0.0], [8.0, 0.0, 0.0]);
+    let mut maps = LiveMaps::new([&scene.map]).unwrap();
+    maps.add_link(&navcore::OffMeshLink::new("rope", "slide", from, to).cost(1.0)).unwrap();
+    let builder =
+        PathBuilder::new().on_action("slide", |rope, path| path.push(Segment::ride("ride", rope.to, 9.0)).map(drop));
+    let mut crowd = Crowd::new();
+    let id = crowd.add(&maps[0], from, Unit::new(RADIUS, 4.0)).unwrap();
+    crowd.member_mut(id).unwrap().go_to(to).unwrap();
+    let linked = [Profile::new(&maps[0], &scene.filter).crossing_with(&builder)];
+    (0..30).for_each(|_| crowd.update_with(&linked, FRAME).unwrap());
+    assert_eq!(crowd.member(id).unwrap().hint(), Hint::Custom("ride"));
+
+    let baked = [Profile::new(&scene.map, &scene.filter).crossing_with(&builder)];
+    let mut crowd = Crowd::from_bytes(&crowd.to_bytes(), &baked).unwrap();
+    (0..600).for_each(|_| crowd.update_with(&baked, FRAME).unwrap());
+    let member = crowd.member(id).unwrap();
+    assert!(member.status() == Status::Arrived && apart(member.position(), to) < 0.1, "{member:?}");
 }

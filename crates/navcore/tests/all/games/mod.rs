@@ -8,7 +8,6 @@ mod town;
 
 use navbake::{Level, Rebake};
 use navcore::behaviour::Status;
-use navcore::format::{MACHINERY, crc32};
 use navcore::{ChunkId, Filter, LiveMaps, Map, PathError};
 use navfixtures::Random;
 
@@ -119,11 +118,7 @@ impl<'a> Trial<'a> {
         let world = &self.town.world;
         let overview = Map::from_bytes(world.split.overview()).unwrap();
         for (baked, maps) in [(&overview, &self.streamed.maps), (&world.whole, &self.whole.maps)] {
-            let mut bytes = maps.save().unwrap();
-            let name = bytes.windows(MACHINERY.len()).position(|text| text == MACHINERY.as_bytes()).unwrap();
-            bytes[name] ^= 1;
-            let checksum = crc32(0, &bytes[8..]);
-            bytes[4..8].copy_from_slice(&checksum.to_le_bytes());
+            let bytes = navfuzz::as_from_another_version(&maps.save().unwrap()).unwrap();
             let mut later = LiveMaps::restore([baked], &bytes).unwrap();
             maps[0].loaded_chunks().for_each(|chunk| _ = later.load(0, &world.chunk(chunk)).unwrap());
             assert!(contents(&later[0]) == contents(&maps[0]), "a later version has other ground");
