@@ -211,6 +211,27 @@ static void unitsArePausedResizedAndRead(navMapId map) {
     OK(navDestroyCrowd(crowd));
 }
 
+static void aUnitLeavesGroundThatClosesUnlessToldToStay(navMapId map) {
+    navVolumeDef volume = navDefaultVolumeDef();
+    volume.kind = navVolumeKind_Cylinder;
+    volume.base = V(4.5f, 0, 10);
+    volume.radius = 1.5f;
+    navChangeId fire;
+    OK(navMap_AddArea(map, &volume, "fire", 1, &fire));
+    navFilterId filter;
+    OK(navCreateFilter(&filter));
+    OK(navFilter_SetOpen(filter, map, "fire", false));
+    navCrowdId crowd = crowdOn(map);
+    navUnitId stays = unitAt(crowd, V(4, 0, 10)), leaves = unitAt(crowd, V(5.2f, 0, 10));
+    OK(navCrowd_SetEscaping(crowd, stays, false));
+    OK(navCrowd_SetFilter(crowd, 0, filter));
+    EXPECT(distance(after(crowd, stays, 30).pose.position, V(4, 0, 10)) < 0.01f);
+    EXPECT(distance(after(crowd, leaves, 1).pose.position, volume.base) > 1.45f);
+    OK(navDestroyCrowd(crowd));
+    OK(navDestroyFilter(filter));
+    OK(navMap_Remove(map, fire));
+}
+
 static void aSavedCrowdGoesOnBitForBit(void) {
     static uint8_t bytes[1 << 16];
     navMapId map = openMap("castle.nav");
@@ -247,6 +268,7 @@ int main(void) {
     waypointsSayHowToGoOn(map);
     steeringLeadsABodyUpTheLadder(map);
     unitsArePausedResizedAndRead(map);
+    aUnitLeavesGroundThatClosesUnlessToldToStay(map);
     aSavedCrowdGoesOnBitForBit();
     OK(navDestroyMap(map));
 }

@@ -403,7 +403,7 @@ namespace Navcore
         public static extern NavCode navMap_LoadChunk(NavMapId map, byte* bytes, nuint byteCount);
 
         /// <summary>
-        ///  Takes a chunk out. One that a patch has changed stays.
+        ///  Takes a chunk out. Its obstacles, areas, links and patches are kept for when it returns.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navMap_UnloadChunk", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navMap_UnloadChunk(NavMapId map, NavChunk chunk);
@@ -557,6 +557,12 @@ namespace Navcore
         /// </summary>
         [DllImport(__DllName, EntryPoint = "navCrowd_SetRadius", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         public static extern NavCode navCrowd_SetRadius(NavCrowdId crowd, NavUnitId unit, float radius);
+
+        /// <summary>
+        ///  Sets whether a unit walks off ground that closes under it, as it does by default. If not, it stays and is blocked.
+        /// </summary>
+        [DllImport(__DllName, EntryPoint = "navCrowd_SetEscaping", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        public static extern NavCode navCrowd_SetEscaping(NavCrowdId crowd, NavUnitId unit, [MarshalAs(UnmanagedType.U1)] bool escapes);
 
         /// <summary>
         ///  Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.

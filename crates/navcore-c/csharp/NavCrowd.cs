@@ -84,6 +84,9 @@ namespace Navcore
         /// <summary>A paused unit stands still, and keeps its order.</summary>
         public void SetPaused(NavUnitId unit, bool isPaused) => Check(navCrowd_SetPaused(Id, unit, isPaused));
 
+        /// <summary>Whether a unit walks off ground that closes under it, as it does by default.</summary>
+        public void SetEscaping(NavUnitId unit, bool escapes) => Check(navCrowd_SetEscaping(Id, unit, escapes));
+
         public void SetData(NavUnitId unit, ulong data) => Check(navCrowd_SetData(Id, unit, data));
 
         public void Place(NavUnitId unit, NavVec3 position) => Check(navCrowd_Place(Id, unit, position));

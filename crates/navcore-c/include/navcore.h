@@ -843,7 +843,7 @@ navCode navMap_GetLoadedChunks(navMapId map, navChunk *chunks, size_t capacity, 
 // Copies in a chunk's file, and joins it to those that are loaded.
 navCode navMap_LoadChunk(navMapId map, const uint8_t *bytes, size_t byteCount);
 
-// Takes a chunk out. One that a patch has changed stays.
+// Takes a chunk out. Its obstacles, areas, links and patches are kept for when it returns.
 navCode navMap_UnloadChunk(navMapId map, navChunk chunk);
 
 // Replaces some baked ground with a patch, from `navRebake` here or on a server.
@@ -920,6 +920,9 @@ navCode navCrowd_SetSpeed(navCrowdId crowd, navUnitId unit, float speed);
 
 // Changes how far other units keep from a unit.
 navCode navCrowd_SetRadius(navCrowdId crowd, navUnitId unit, float radius);
+
+// Sets whether a unit walks off ground that closes under it, as it does by default. If not, it stays and is blocked.
+navCode navCrowd_SetEscaping(navCrowdId crowd, navUnitId unit, bool escapes);
 
 // Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.
 navCode navCrowd_SetPaused(navCrowdId crowd, navUnitId unit, bool isPaused);

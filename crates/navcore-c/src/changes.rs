@@ -240,7 +240,7 @@ pub unsafe extern "C" fn navMap_LoadChunk(map: MapId, bytes: *const u8, byte_cou
     })
 }
 
-/// Takes a chunk out. One that a patch has changed stays.
+/// Takes a chunk out. Its obstacles, areas, links and patches are kept for when it returns.
 #[unsafe(no_mangle)]
 pub extern "C" fn navMap_UnloadChunk(map: MapId, chunk: Chunk) -> Code {
     guard(|| {

@@ -91,6 +91,17 @@ pub extern "C" fn navCrowd_SetRadius(crowd: CrowdId, unit: UnitId, radius: f32) 
     guard(|| with_unit(crowd, unit, |member, _| member.set_radius(radius)))
 }
 
+/// Sets whether a unit walks off ground that closes under it, as it does by default. If not, it stays and is blocked.
+#[unsafe(no_mangle)]
+pub extern "C" fn navCrowd_SetEscaping(crowd: CrowdId, unit: UnitId, escapes: bool) -> Code {
+    guard(|| {
+        with_unit(crowd, unit, |member, _| {
+            member.set_escaping(escapes);
+            Ok(())
+        })
+    })
+}
+
 /// Sets whether a unit is paused. It then stands still, and keeps its order for when it goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn navCrowd_SetPaused(crowd: CrowdId, unit: UnitId, is_paused: bool) -> Code {

@@ -2,7 +2,7 @@
 
 use navbake::Area;
 use navcore::behaviour::{Status, Walker};
-use navcore::{Filter, Map, PathBuilder, PathError, Planner};
+use navcore::{Character, Filter, Map, Motor, PathBuilder, PathError, Planner};
 use navfixtures::Builder;
 
 use crate::common::{apart, closing, level, map, walker};
@@ -64,5 +64,22 @@ fn a_walker_that_a_gate_shuts_on_leaves_by_the_near_side_unless_told_to_stay() {
         unit.go_to(EAST).unwrap();
         assert!((play(&mut unit, &map, &closing(&map, "gate"), 4)[0] - end).abs() < 0.1);
         assert_eq!(unit.status(), Status::Blocked);
+    }
+}
+
+#[test]
+fn a_character_that_a_gate_shuts_on_heads_out_unless_told_to_stay() {
+    let map = gated();
+    let shut = closing(&map, "gate");
+    for escapes in [true, false] {
+        let mut feet = [9.8, 0.0, 3.0];
+        let mut unit = Character::new(&map, feet, Motor::new(3.0, 5.0, 9.81).unwrap()).unwrap();
+        unit.set_escaping(escapes);
+        let mut planner = Planner::new();
+        for _ in 0..60 {
+            feet[0] += unit.update(&map, &shut, &mut planner, feet, true, 0.05).unwrap()[0] * 0.05;
+            planner.run(&map, 100);
+        }
+        assert!(if escapes { feet[0] < 9.05 } else { feet[0] == 9.8 }, "{feet:?}");
     }
 }

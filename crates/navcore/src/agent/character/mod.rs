@@ -109,6 +109,11 @@ impl Character {
         self.navigator.set_partial(allows_partial);
     }
 
+    /// Whether it walks off ground that closes under it, as it does by default. If not, it stays and is blocked.
+    pub fn set_escaping(&mut self, escapes: bool) {
+        self.navigator.set_escaping(escapes);
+    }
+
     /// Sets the builder whose [factories](PathBuilder::on_action) play custom portals.
     pub fn set_builder(&mut self, builder: PathBuilder) {
         self.builder = builder;
