@@ -75,13 +75,13 @@ func is_navigation_finished() -> bool:
 ## Whether its path ends within [member target_desired_distance] of the ground at the target.
 func is_target_reachable() -> bool:
 	_update()
-	return _steering != null and _is_near_target(_steering.get_path()[-1])
+	return _steering != null and _is_near_target(_steering.get_final_position())
 
 
 ## The end of its path.
 func get_final_position() -> Vector3:
 	_update()
-	return _steering.get_path()[-1] if _steering else _position()
+	return _steering.get_final_position() if _steering else _position()
 
 
 ## The corners of its path.
@@ -144,7 +144,7 @@ func _steer(position: Vector3, stride: float) -> void:
 		return
 	var passed: Vector3 = _next
 	_next = _steering.get_next_position()
-	var end: Vector3 = _steering.get_path()[-1]
+	var end: Vector3 = _steering.get_final_position()
 	# The target may be near, but behind a wall.
 	var is_near: bool = _next.is_equal_approx(end) and _is_near_target(_map.get_closest_point(position))
 	if advice == NavcoreSteering.CROSS:

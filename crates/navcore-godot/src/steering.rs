@@ -85,6 +85,12 @@ impl NavcoreSteering {
         self.steering.crossed();
     }
 
+    /// Where the route ends.
+    #[func]
+    fn get_final_position(&self) -> Vector3 {
+        self.map.bind().placement.global_point(self.steering.route().corners().next_back().unwrap_or_default())
+    }
+
     /// The corners of the whole route.
     #[func]
     fn get_path(&self) -> PackedVector3Array {
