@@ -105,7 +105,7 @@ impl Facts {
             sectors: map.sectors().len(),
             portals: map.portals().len(),
             bytes: map.byte_len(),
-            area: map.sectors().map(|sector| f64::from(sector.area())).sum(),
+            area: map.sectors().map(|sector| f64::from(sector.area())).fold(0.0, |sum, area| sum + area),
             bounds: map.bounds(),
             up: map.up().to_string(),
         }

@@ -43,7 +43,7 @@ pub(crate) fn open_map(file: &Path) -> Result<Map<'static>, Failure> {
     if map.sectors().len() == 0 {
         return Err(Failure::in_file(
             file,
-            "this is an overview, which has no ground\n  give a chunk or the whole map",
+            "this is an overview or an empty chunk, which has no ground\n  give a chunk that has some, or the whole map",
         ));
     }
     Ok(map)
