@@ -6,6 +6,7 @@ mod block;
 mod bodies;
 mod case;
 mod changed;
+mod chart;
 mod crowd;
 mod many_obstacles;
 #[allow(unsafe_code, reason = "an allocator cannot be written without it")]
@@ -88,6 +89,9 @@ struct Arguments {
     /// Print one line of JSON for each row
     #[arg(long)]
     json: bool,
+    /// Also draw the speeds against Recast and Detour, in an SVG file
+    #[arg(long, value_name = "FILE")]
+    chart: Option<PathBuf>,
     /// Makes this program a child of `--scaling`, which bakes a city of this side
     #[arg(long, group = "mode", hide = true)]
     probe_side: Option<f32>,
@@ -155,11 +159,12 @@ fn run(arguments: &Arguments) -> Result<()> {
         return streaming::report(arguments.json);
     }
     let only = if arguments.crowd { &[CROWD_LEVEL.to_owned()][..] } else { &arguments.only };
-    report(&case::list(arguments.levels.as_deref(), only)?, arguments.modes(), arguments.json)
+    report(&case::list(arguments.levels.as_deref(), only)?, arguments)
 }
 
 /// A level or a mode that fails does not cost the figures of the others.
-fn report(cases: &[Case], modes: &[Mode], is_json: bool) -> Result<()> {
+fn report(cases: &[Case], arguments: &Arguments) -> Result<()> {
+    let modes = arguments.modes();
     let mut rows = Vec::new();
     let mut failures = Vec::new();
     for case in cases {
@@ -177,13 +182,16 @@ fn report(cases: &[Case], modes: &[Mode], is_json: bool) -> Result<()> {
                 Err(error) => failures.push(format!("level {}, {}: {error}", case.name, mode.name)),
             }
         }
-        if is_json {
+        if arguments.json {
             println!("{}", serde_json::to_string(&row)?);
         }
         rows.push(row);
     }
-    if !is_json {
+    if !arguments.json {
         table::print(modes.iter().flat_map(|mode| mode.tables), &rows);
+    }
+    if let Some(file) = &arguments.chart {
+        std::fs::write(file, chart::svg(&rows)?).map_err(|error| format!("{}: {error}", file.display()))?;
     }
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\nerror: ").into()) }
 }

@@ -46,7 +46,7 @@ impl Column {
         .unwrap_or_default()
     }
 
-    fn ratio(self, row: &Row) -> Option<f64> {
+    pub(crate) fn ratio(self, row: &Row) -> Option<f64> {
         match self {
             Self::Ours(_) | Self::Recast(_) | Self::Setup(_) => None,
             Self::Speed(key) => Some(row.recast(key)? / row.ours(key)?),
@@ -57,10 +57,9 @@ impl Column {
         }
     }
 
-    fn geometric_mean(self, rows: &[&Row]) -> Option<String> {
-        let logs: Vec<f64> = rows.iter().filter_map(|row| self.ratio(row)).map(f64::ln).collect();
-        let mean = (logs.iter().sum::<f64>() / logs.len() as f64).exp();
-        (!logs.is_empty()).then(|| format!("**{}**", ratio_text(mean)))
+    fn mean(self, rows: &[&Row]) -> Option<String> {
+        let ratios: Vec<f64> = rows.iter().filter_map(|row| self.ratio(row)).collect();
+        (!ratios.is_empty()).then(|| format!("**{}**", ratio_text(geometric_mean(&ratios))))
     }
 
     /// The ratio that is least in our favour, with its level.
@@ -85,7 +84,7 @@ impl Table {
         let rows: Vec<&Row> = rows.iter().filter(has_figures).collect();
         let mut lines: Vec<_> = rows.iter().map(|row| line(&row.level, &|column| column.cell(row))).collect();
         if rows.len() > 1 {
-            lines.push(line("**Geometric mean**", &|column| column.geometric_mean(&rows).unwrap_or_default()));
+            lines.push(line("**Geometric mean**", &|column| column.mean(&rows).unwrap_or_default()));
             lines.push(line("**Worst**", &|column| column.worst(&rows).unwrap_or_default()));
         }
         let headings: Vec<&str> = ["Level"].into_iter().chain(self.columns.iter().map(|column| column.0)).collect();
@@ -115,8 +114,12 @@ pub(crate) fn markdown(headings: &[&str], lines: &[Vec<String>]) -> String {
     text
 }
 
+pub(crate) fn geometric_mean(ratios: &[f64]) -> f64 {
+    (ratios.iter().map(|ratio| ratio.ln()).sum::<f64>() / ratios.len() as f64).exp()
+}
+
 /// A ratio to two decimals, or to two significant digits if it is under a tenth.
-fn ratio_text(ratio: f64) -> String {
+pub(crate) fn ratio_text(ratio: f64) -> String {
     format!("{ratio:.*}", (1.0 - ratio.log10().floor()).clamp(2.0, 6.0) as usize)
 }
 
