@@ -56,8 +56,6 @@ pub const LADDER_TOP: Point = [-28.8, 6.0, 13.0];
 pub const TELEPORTER: Point = [-4.5, 0.1, -13.5];
 /// The top of a far pillar. Only the teleporter reaches it.
 pub const SHRINE: Point = [29.0, 7.0, -30.0];
-/// The ground outside the armoury's door, which is shut.
-pub const ARMOURY_DOOR: Point = [2.5, 0.0, -18.8];
 /// A room in the corner of the bailey. Only its door reaches it.
 pub const ARMOURY: Point = [2.5, 0.0, -22.5];
 
