@@ -43,8 +43,11 @@ impl LiveMaps {
 
     /// Replaces some baked ground of one body's map with a patch from `navbake::Rebake`. Obstacles, areas and links stay.
     ///
-    /// The patch may have been made from any copy of the map that has the same baked ground there. Fails if it is for
-    /// another map or state, touches a chunk that is not loaded, or is damaged.
+    /// The patch must have been made from a map that was opened from the same file, or the same world of chunks, and that
+    /// had the same baked ground near the rebaked box. So apply each patch once, in the order in which that map took them.
+    ///
+    /// Fails, and changes nothing, if the patch is for another map, the ground near its box differs, it needs a chunk
+    /// that is not loaded, or it is damaged.
     pub fn apply(&mut self, body: usize, patch: &[u8]) -> Result<(), ChangeError> {
         let patch = Map::map_or_patch(Box::new(patch)).map_err(ChangeError::of_patch)?;
         self.map_mut(body)?.apply(&patch)?;
