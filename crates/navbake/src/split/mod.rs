@@ -133,6 +133,11 @@ impl Split {
     /// Writes each chunk as `X_Z.nav` in a folder, with `world.overview`. They replace the files of any earlier split
     /// all at once, and other files in the folder are left alone.
     ///
+    /// If the process is killed, the folder holds either the old chunks or the new ones. Some may then be symbolic links
+    /// into `.navbake-split.tmp`, which the next split or bake tidies away. On Windows, and on a file system without
+    /// links, the old files are removed just before the new ones are moved in. A kill at that moment leaves part of one
+    /// split, and no overview.
+    ///
     /// # Errors
     /// If a file cannot be written or removed. The folder never holds chunks of both splits.
     pub fn write(&self, folder: impl AsRef<Path>) -> Result<(), WriteError> {
