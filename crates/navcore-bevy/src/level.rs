@@ -28,9 +28,14 @@ impl NavLevel {
 
 /// The level as it now is. This resource is there once all of [`NavLevel`]'s maps have loaded.
 ///
-/// It goes when the level changes, and is made afresh when a map is reloaded. Components are then put back, and agents
-/// keep their goals. Filters are kept whole, and the crowd keeps the capacities of the portals that are still there.
-/// Anything else that the game did to it is lost.
+/// It is removed when the level changes, and is made afresh when a map is reloaded. After a reload:
+///
+/// - Agents keep their places and goals, and get new member ids. One that had arrived or was blocked does not send that
+///   event again. One that was in a jump or a custom portal is put at its far end.
+/// - Obstacles and links that are components are put back.
+/// - Filters are kept. A rule for a name that the new map lacks has no effect, and applies again if the name returns.
+/// - The crowd keeps the capacities of the portals that the new map has.
+/// - Anything else that the game did directly to the maps or to a member is lost.
 #[derive(Resource)]
 pub struct Navigation {
     /// A map for each body, with its obstacles, links and loaded chunks.
