@@ -21,7 +21,8 @@ const MOST_LAPS: u32 = 1 << 16;
 
 /// A unit on a [`Path`]. Advance it by each frame's time, and it says where the unit is and what it is doing.
 ///
-/// Advancing allocates nothing, and where the unit is at a given time does not depend on the size of the steps.
+/// Advancing allocates nothing. Unless the unit has [handling](Self::set_handling), where it is at a given time does not
+/// depend on the size of the steps.
 ///
 /// ```
 /// use navcore::{Path, PathIterator, Segment, Up};
@@ -91,7 +92,9 @@ impl PathIterator {
         self.index == self.path.segments.len() || self.inertia.as_ref().is_some_and(|it| it.hint == Some(Hint::Wait))
     }
 
-    /// Moves on by a time in seconds. A step of zero changes nothing.
+    /// Moves on by a time in seconds. A step of zero changes nothing. Fails if the time is negative or not finite.
+    ///
+    /// One step goes round a looping path at most 65,536 times, and the rest of a longer step is dropped.
     #[inline]
     pub fn advance(&mut self, seconds: f32) -> Result<Pose, BadInput> {
         self.advance_with(seconds, |_| ())
