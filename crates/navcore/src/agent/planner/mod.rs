@@ -132,6 +132,8 @@ impl Planner {
     }
 
     /// Searches until `budget` is spent, as [`Search::resume`] counts it. Beginning a search counts as one.
+    ///
+    /// It may overrun, since some work is not sliced, such as finding a place in range of a [`Target`].
     pub fn run(&mut self, map: &Map<'_>, budget: u32) {
         self.run_down_to(map, [budget; 2], 0);
     }
