@@ -48,8 +48,11 @@ impl Crowd {
 
     /// Sets how many sectors the units' searches may cross in each update, as for [`Planner::run`](navcore::Planner::run).
     ///
-    /// The default, `None`, answers a few orders at once, and spreads many evenly over a second. It spends at most 110
-    /// a second for each unit, or 110,000 a second if that is more, so on a very large map they may take longer.
+    /// All profiles share the budget. The default, `None`, always allows 15,000 sectors for each second of game time,
+    /// so that a few orders are answered at once. To answer many orders evenly over a second, it spends up to 110
+    /// sectors a second for each unit, or 110,000 if that is more. On a very large map, that limit makes them wait longer.
+    ///
+    /// Searches for a way round standing bodies, or for a shorter queue, have a fixed budget of their own.
     pub fn set_budget(&mut self, budget: Option<u32>) {
         self.planning.budget = budget;
     }
