@@ -130,6 +130,42 @@ impl Level {
     /// Reads a level file, whose extension gives its format: `.obj`, `.gltf`, `.glb`, `.fbx`, `.3ds` or `.asc`. No other file
     /// is opened but the buffers of a glTF file.
     ///
+    /// # glTF
+    /// Triangle lists, strips and fans are read, from plain, interleaved, sparse or quantised accessors. Meshes may be
+    /// shared, and nodes may be mirrored. A node that is scaled down to a point or a line is left out. Every named node
+    /// has a position, even if it is empty, and the same is true in FBX.
+    ///
+    /// A buffer may be the GLB's own, a data URI or a file. Only buffers that hold geometry are opened, and
+    /// [`files`](Self::files) lists them.
+    ///
+    /// A file is refused if its `minVersion` is above 2.0, if its nodes form a cycle, or if a node is in the scene twice.
+    /// An error gives a byte, a line and column, or a JSON path such as `meshes[2].primitives[0]`. These limits are
+    /// checked before any triangle is copied:
+    ///
+    /// | What | Limit |
+    /// |---|---|
+    /// | Depth of a node | 1,024 |
+    /// | The depths of all nodes that have meshes, added up | 50 million |
+    /// | Copies of primitives, by nodes or by GPU instancing | 10 million |
+    /// | Triangles, after instancing | 50 million |
+    /// | Entries in a top-level list, such as `nodes` | 4 million |
+    /// | Triangles, times the morph targets and sets of joints that move them | 200 million |
+    /// | Entries in all sparse accessors | 50 million |
+    /// | All external buffers and decompressed data | 2 GiB |
+    ///
+    /// # FBX
+    /// The limits on the depths of nodes are the same as for glTF. Instances may add up to 50 million triangles or
+    /// vertices. Parsing the file may take 8 GiB of memory, and building its scene as much again.
+    ///
+    /// # 3DS
+    /// A node's parent may be given by number, or by name as Blender gives it. A node has the name of its object, a named
+    /// instance is called `OBJECT.INSTANCE`, and a dummy has its own name.
+    ///
+    /// An object stays at its position in the editor if it has no node, shares its name with another object, or is scaled
+    /// to zero along an axis. In the last two cases, an instance of it is an error.
+    ///
+    /// There may be 65,536 nodes, nested 256 deep. Instances may add up to 50 million triangles or vertices.
+    ///
     /// # Errors
     /// If the file cannot be read, is over 2 GiB, is malformed or has no triangle, or if `import` has a setting out of
     /// range. The error names the file, and the line where there is one.

@@ -32,6 +32,14 @@ impl Level {
     /// What looks wrong with the level for the agent, up axis and bounds of `settings`: a name pattern that matched
     /// nothing, an unlikely scale or up axis, coordinates too large for `f32`, or defaults in metres for an agent that
     /// is not. [`bake`](crate::bake) reports these.
+    ///
+    /// - A level is too small if its longest side is shorter than the agent's height.
+    /// - It is too large if it is over 500 agent heights across, and nine tenths of its upright faces are over 8 heights
+    ///   tall. If it has almost no upright faces and `settings` has no bounds, it is too large if its floor triangles
+    ///   average more than a square of 25 heights, or if it would pass the limit on tiles.
+    /// - It is on its side if it is 1.5 times thinner along the other of Y and Z than along both remaining axes, and its
+    ///   faces point along that axis 1.5 times as much as they point up.
+    /// - It is too far from the origin if `f32` values there are over a fiftieth of the agent's radius apart.
     pub fn warnings(&self, settings: &Settings) -> Vec<Warning> {
         let [a, b] = self.bounds().map(|corner| upright(corner, settings.up));
         let size = (b - a).abs();

@@ -43,6 +43,9 @@ impl Level {
     /// Ground with a node that is named as a spawn point comes first. The rest goes by its area, and by how much of the
     /// level stands round it, which tells a street from a roof or a sky box. No seed leads to a later one. It takes
     /// about as long as baking [everywhere](Settings::everywhere), and a level with very little ground gives none.
+    ///
+    /// A level that is over 4,096 cells across is surveyed with a larger cell, of up to four radii. If it is still over
+    /// 8,192 cells across, only its middle is surveyed.
     pub fn suggest_seeds(&self, settings: &Settings) -> Vec<[f32; 3]> {
         suggestions(self, settings).into_iter().take(MOST_SUGGESTIONS).map(|it| it.seed).collect()
     }
