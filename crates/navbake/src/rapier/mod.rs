@@ -122,6 +122,9 @@ impl<'a> Scene<'a> {
     }
 
     /// Keeps only the colliders for which `keep` is true.
+    ///
+    /// Without [`bodies`](Self::bodies), the filter alone decides whether a collider that has a body is taken. Step the
+    /// scene first in that case, because rapier moves a collider to its body's position only in a step.
     #[must_use]
     pub fn filter(self, keep: impl Fn(ColliderHandle, &Collider) -> bool + 'a) -> Self {
         Self { filter: Some(Box::new(keep)), ..self }
@@ -136,7 +139,7 @@ impl<'a> Scene<'a> {
     }
 
     /// Turns each half-space into a square that covers at least its part of this box. By default it covers the
-    /// other colliders.
+    /// other colliders, with a margin of a tenth of the longest side of their bounding box.
     #[must_use]
     pub fn half_spaces_within(self, min: [f32; 3], max: [f32; 3]) -> Self {
         Self { half_space_box: Some([min, max]), ..self }

@@ -168,6 +168,8 @@ impl Settings {
     /// Stops the bake with [`Cancelled`](crate::BakeErrorKind::Cancelled) once `is_cancelled` returns true.
     ///
     /// It is called often and from any of the bake's threads, so it should do no more than read a flag.
+    /// The bake asks before each tile of each stage, after every 256 nodes of the flood, at each ledge that it searches
+    /// for jumps, and between the steps of writing the file's tables.
     #[must_use]
     pub fn cancel_when(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Self { is_cancelled: Some(Arc::new(is_cancelled)), ..self }
