@@ -17,9 +17,9 @@ use crate::Level;
 
 /// A [`StepChecker`] that asks rapier about every stand and step. Triangles count as two-sided.
 ///
-/// It is thousands of times slower than [`MeshChecker`](crate::MeshChecker) and shares no geometry with it, so it
-/// serves as a second opinion. It never [nudges](crate::Footing::Nudged), so a bake with it can lose a door that has
-/// less than two cells to spare.
+/// It is thousands of times slower than [`MeshChecker`](crate::MeshChecker). The two share only the body's sizes and the
+/// rule for which faces count as a step, so this one serves as a second opinion. It never
+/// [nudges](crate::Footing::Nudged), so a bake with it can lose a door that has less than two cells to spare.
 ///
 /// The tests compare the two checkers. In 500 random scenes, each tried at 250 places on every floor, they disagree
 /// somewhere in 29:
