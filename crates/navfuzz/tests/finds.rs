@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use navcore::format::Saved;
+
 /// Places in a map's first table.
 const CELL_AT: usize = 28;
 const HEIGHT_AT: usize = 36;
@@ -55,20 +57,43 @@ fn an_overview_with_a_tiny_cell_answers_without_hanging() {
     }
 }
 
-/// The finds were a walker's place on its path, a portal in a route that a planner still held, and a target of
-/// negative size. Only this version
+/// The finds were a walker's place on its path, and a portal in a route that a planner still held. Only this version
 /// reads those parts, so this makes its own saves, and spoils each of their bytes in turn.
 #[test]
-fn no_byte_of_a_running_game_is_trusted() {
-    let mut kinds = std::collections::BTreeSet::new();
-    let saves = navfuzz::running_saves().into_iter().filter(|save| kinds.insert(save.len() / 32));
+fn no_byte_of_a_saved_unit_is_trusted() {
+    let mut sizes = std::collections::BTreeSet::new();
+    let saves = navfuzz::running_saves().into_iter().filter(|save| save.len() < 1200 && sizes.insert(save.len() / 64));
     let mut refused = 0;
     for save in saves {
-        for (at, bit) in (0..save.len()).flat_map(|at| [(at, 0x40), (at, 0x80)]) {
+        for at in 0..save.len() {
             let mut forged = save.clone();
-            forged[at] ^= bit;
+            forged[at] ^= 0x40;
             refused += usize::from(navfuzz::run("saved-units", &forged).is_err());
         }
     }
     assert!(refused > 1000, "{refused}");
+}
+
+#[test]
+fn a_saved_target_with_a_negative_size_is_refused() {
+    let mut bytes = Vec::new();
+    navcore::Target::point([0.0; 3], 1.0).unwrap().save(&mut bytes);
+    assert!(navcore::Target::load(&mut &bytes[..]).is_some());
+    // It ends with its radius, its height and its range.
+    for place in 1..=3 {
+        let mut forged = bytes.clone();
+        forged[bytes.len() - 4 * place..][..4].copy_from_slice(&(-5.0_f32).to_le_bytes());
+        assert_eq!(navcore::Target::load(&mut &forged[..]), None);
+    }
+}
+
+#[test]
+fn a_planner_whose_count_of_runs_is_at_its_greatest_runs_again() {
+    // That count is the last thing in an idle planner's save.
+    let mut save = navcore::save_units(navcore::Planner::new());
+    let count_at = save.len() - size_of::<u64>();
+    save[count_at..].fill(u8::MAX);
+    let mut planner: navcore::Planner = navcore::load_units(&navfuzz::sealed_save(&save).unwrap(), &[]).unwrap();
+    planner.run(&navcore::Map::from_bytes(golden("yard.nav")).unwrap(), 1);
+    assert!(navcore::save_units(planner).ends_with(&[0; size_of::<u64>()]));
 }

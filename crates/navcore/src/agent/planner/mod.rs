@@ -141,8 +141,8 @@ impl Planner {
     /// Spends the `least` budget, and then up to the `most` while more than `backlog` requests are left, for a game that
     /// spreads a rush of requests over some frames. Returns what it has spent.
     pub fn run_down_to(&mut self, map: &Map<'_>, [least, most]: [u32; 2], backlog: usize) -> u32 {
-        self.runs += 1;
-        self.answers.retain(|_, (run, _)| *run + KEPT_RUNS > self.runs);
+        self.runs = self.runs.wrapping_add(1);
+        self.answers.retain(|_, (run, _)| self.runs.wrapping_sub(*run) < KEPT_RUNS);
         let mut spent = 0;
         while spent < most && (spent < least || self.backlog() > backlog) {
             // Searches for one goal go one after another, so that one refusal spares all the rest.
