@@ -1,5 +1,6 @@
 //! `navbake inspect`: what a level or a `.nav` file holds.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -40,6 +41,7 @@ enum Facts {
         triangles: usize,
         area: f64,
         bounds: [Point; 2],
+        objects: BTreeSet<String>,
         seeds: Vec<Point>,
         warnings: Vec<Message>,
         adjustments: Adjustments,
@@ -94,6 +96,7 @@ impl Facts {
             triangles: level.triangles().len(),
             area: level.area(),
             bounds: level.bounds(),
+            objects: level.parts().filter_map(|part| part.object().or(part.group())).map(String::from).collect(),
             seeds: level.suggest_seeds(settings),
             warnings: level.warnings(settings).iter().map(Message::of).collect(),
             adjustments: Adjustments::of(level.adjustments()),
@@ -113,9 +116,12 @@ impl Facts {
 
     fn write_text(&self, out: &mut impl Write) -> io::Result<()> {
         match self {
-            Facts::Level { triangles, seeds, adjustments, .. } => {
+            Facts::Level { triangles, objects, seeds, adjustments, .. } => {
                 writeln!(out, "triangles  {triangles}")?;
                 adjustments.lines().iter().try_for_each(|line| writeln!(out, "           {line}"))?;
+                if !objects.is_empty() {
+                    writeln!(out, "objects    {}", values::show_names(objects))?;
+                }
                 seeds.iter().try_for_each(|[x, y, z]| writeln!(out, "seed       {x},{y},{z}"))?;
             }
             Facts::Map { sectors, portals, bytes, up, .. } => {

@@ -100,7 +100,11 @@ impl<'m> Finder<'m> {
         match error {
             PathError::OffMap { .. } => {
                 let bounds = values::show_bounds(self.map.bounds());
-                Failure::Refused(format!("{error}\n  the map spans {bounds}, with {} up", self.map.up()))
+                let way_out = "if the level has ground there, it needs a seed that reaches it";
+                Failure::Refused(format!("{error}\n  the map spans {bounds}, with {} up\n  {way_out}", self.map.up()))
+            }
+            PathError::Unreachable => {
+                Failure::Refused(format!("{error}\n  `navbake why --from X,Y,Z --to X,Y,Z` says what is in the way"))
             }
             other => other.into(),
         }
@@ -118,12 +122,13 @@ pub(crate) fn closing(map: &Map<'_>, closed: &[String]) -> Result<Filter, Failur
 
 /// Says which names a map has.
 fn names(map: &Map<'_>) -> String {
-    const MOST_SHOWN: usize = 20;
     let portals = map.portals().filter_map(|portal| portal.name());
     let names: BTreeSet<&str> = map.areas().map(|area| area.name()).chain(portals).collect();
-    let more = if names.len() > MOST_SHOWN { ", ..." } else { "" };
-    let shown = Vec::from_iter(names.into_iter().take(MOST_SHOWN)).join(", ");
-    if shown.is_empty() { "it has none; a manifest gives them".into() } else { format!("it has: {shown}{more}") }
+    if names.is_empty() {
+        "it has none; a manifest gives them".into()
+    } else {
+        format!("it has: {}", values::show_names(&names))
+    }
 }
 
 #[derive(Serialize)]

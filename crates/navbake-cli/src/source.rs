@@ -54,6 +54,11 @@ impl Loaded {
 }
 
 impl Source {
+    /// Whether it is a level file with no flag that says where to bake from.
+    pub(crate) fn lacks_seed(&self) -> bool {
+        self.file.is_some() && self.flags.seeds.is_empty() && !self.flags.everywhere
+    }
+
     /// Reads the files afresh.
     pub(crate) fn load(&self) -> Result<Loaded, Failure> {
         self.load_with(|path| Ok(Manifest::read(path)?))

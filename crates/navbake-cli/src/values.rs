@@ -1,5 +1,6 @@
 //! Values as they are typed on the command line and printed back.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
@@ -61,6 +62,14 @@ pub(crate) fn show_point(point: Point) -> String {
     // Adding zero turns -0 into 0.
     let [x, y, z] = point.map(|coordinate| (f64::from(coordinate) * 1000.0).round() / 1000.0 + 0.0);
     format!("({x}, {y}, {z})")
+}
+
+/// The first few of some names, with commas between.
+pub(crate) fn show_names(names: &BTreeSet<impl AsRef<str>>) -> String {
+    const MOST_SHOWN: usize = 30;
+    let shown = Vec::from_iter(names.iter().take(MOST_SHOWN).map(AsRef::as_ref)).join(", ");
+    let more = if names.len() > MOST_SHOWN { ", ..." } else { "" };
+    format!("{}{more}", shown.replace(char::is_control, " "))
 }
 
 pub(crate) fn show_bounds([min, max]: [Point; 2]) -> String {

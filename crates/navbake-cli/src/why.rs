@@ -14,7 +14,7 @@ use crate::values::{self, Point};
 
 #[derive(clap::Args)]
 pub(crate) struct Arguments {
-    /// Where the agent starts
+    /// Where the agent starts. It is also the seed of a level file that is given none
     #[arg(long, value_name = "X,Y,Z", value_parser = values::comma_separated::<3>, allow_hyphen_values = true)]
     from: Point,
     /// Where it should be able to go
@@ -32,6 +32,9 @@ pub(crate) struct Arguments {
 
 pub(crate) fn run(arguments: &Arguments, out: &mut impl Write) -> Result<(), Failure> {
     let mut loaded = arguments.source.load()?;
+    if arguments.source.lacks_seed() {
+        loaded.settings = loaded.settings.seed(arguments.from);
+    }
     let (reporter, name) = (Reporter::new(false), PathBuf::from(&loaded.name));
     loaded.settings = loaded.settings.on_progress(move |progress| reporter.progress(&name, progress));
     let (map, ends) = (loaded.bake()?, [arguments.from, arguments.to]);

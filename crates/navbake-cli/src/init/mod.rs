@@ -13,6 +13,7 @@ use navbake::{BakeErrorKind, Level, Settings};
 use crate::failure::Failure;
 use crate::flags::LevelFlags;
 use crate::source::DEFAULT_MANIFEST;
+use crate::values;
 use text::Draft;
 
 /// Characters. At four bytes each, an output's name still fits in the 255 bytes that file systems allow.
@@ -44,7 +45,12 @@ pub(crate) fn run(Arguments { source, flags }: &Arguments) -> Result<(), Failure
 
     let draft = Draft { name: &name(source), source: &portable(source)?, flags, spots: &spots };
     create(manifest, &draft.to_string()).map_err(|error| Failure::in_file(manifest, error))?;
-    say!("wrote {DEFAULT_MANIFEST}\n  `navbake bake` bakes it, and `navbake view` shows the result");
+    say!("wrote {DEFAULT_MANIFEST}");
+    for (spot, is_used) in draft.guesses() {
+        let fate = if is_used { "seeded" } else { "left out, unless you take the # off it in `seeds`" };
+        say!("  the ground at {}, with an area of {:.0}, is {fate}", values::show_point(spot.seed), spot.area);
+    }
+    say!("  `navbake bake` bakes the level, and `navbake view` shows the result");
     Ok(())
 }
 

@@ -34,6 +34,14 @@ impl Display for Draft<'_> {
 }
 
 impl Draft<'_> {
+    /// The seeds that it offers if it is given none, and whether each is in use or is only a comment.
+    pub(super) fn guesses(&self) -> impl Iterator<Item = (&Suggestion, bool)> {
+        let is_guessing = self.flags.seeds.is_empty() && !self.flags.everywhere;
+        let least = self.spots.first().map_or(0.0, |first| LEAST_OFFERED * first.area);
+        let offered = self.spots.iter().filter(move |spot| is_guessing && spot.area >= least);
+        offered.zip(0..=MOST_OFFERED).map(|(spot, count)| (spot, count == 0 || spot.is_likely))
+    }
+
     fn agent(&self, out: &mut Formatter<'_>) -> fmt::Result {
         let flags = self.flags;
         let keys = [
@@ -70,7 +78,10 @@ impl Draft<'_> {
             ("bounds", flags.bounds.map(|corners| list(corners.map(list)))),
             ("everywhere", flags.everywhere.then(|| "true".into())),
         ];
-        optional.into_iter().try_for_each(|(key, value)| value.map_or(Ok(()), |value| writeln!(out, "{key} = {value}")))
+        optional
+            .into_iter()
+            .try_for_each(|(key, value)| value.map_or(Ok(()), |value| writeln!(out, "{key} = {value}")))?;
+        writeln!(out, "# Every mesh is solid. To leave out one that opens, such as a door, list its name in `exclude`.")
     }
 
     fn seeds(&self, out: &mut Formatter<'_>) -> fmt::Result {
@@ -84,9 +95,8 @@ impl Draft<'_> {
         }
         writeln!(out, "# This is a guess: `navbake view` shows what it reaches. To add other ground, take off its #.")?;
         writeln!(out, "seeds = [")?;
-        let least = self.spots.first().map_or(0.0, |first| LEAST_OFFERED * first.area);
-        for (spot, count) in self.spots.iter().filter(|spot| spot.area >= least).zip(0..=MOST_OFFERED) {
-            let mark = if count == 0 || spot.is_likely { "" } else { "# " };
+        for (spot, is_used) in self.guesses() {
+            let mark = if is_used { "" } else { "# " };
             writeln!(out, "    {mark}{}, # reaches an area of {:.0}", list(spot.seed), spot.area)?;
         }
         writeln!(out, "]")

@@ -45,10 +45,8 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
     }
     let map = values::open_map(&arguments.file)?;
     let mut finder = Finder::new(&map, &arguments.trip)?;
-    let legs = match arguments.trip.ends() {
-        Some(trip) => finder.legs(trip).map_err(|error| finder.refusal(error))?,
-        None => Vec::new(),
-    };
+    // With no path, the picture is still drawn: it may well show why.
+    let legs = arguments.trip.ends().map_or(Ok(Vec::new()), |trip| finder.legs(trip));
 
     let to_y_up = |corner| map.up().to_y_up(corner);
     let window = match (arguments.bounds, arguments.heights) {
@@ -56,10 +54,15 @@ pub(crate) fn run(arguments: &Arguments) -> Result<(), Failure> {
         (None, Some(heights)) => Extent::between_heights(heights.map(|height| to_y_up([height; 3])[1])),
         (None, None) => Extent::EVERYTHING,
     };
-    let Some(canvas) = picture::draw(&map, &legs, &arguments.trip.close, window, arguments.size) else {
+    let Some(canvas) =
+        picture::draw(&map, legs.as_deref().unwrap_or_default(), &arguments.trip.close, window, arguments.size)
+    else {
         let bounds = values::show_bounds(map.bounds());
         let cause = format!("no ground is within the given heights or bounds\n  the map spans {bounds}");
         return Err(Failure::in_file(&arguments.file, cause));
     };
-    Ok(write_atomically(output, &canvas.png().map_err(|error| Failure::in_file(output, error))?)?)
+    write_atomically(output, &canvas.png().map_err(|error| Failure::in_file(output, error))?)?;
+    let Some(error) = legs.err() else { return Ok(()) };
+    say!("wrote {}, with no path in it", output.display());
+    Err(finder.refusal(error))
 }

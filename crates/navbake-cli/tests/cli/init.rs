@@ -134,7 +134,8 @@ fn nothing_is_written_for_a_level_that_cannot_be_baked() {
 #[test]
 fn other_large_ground_is_listed_with_its_area_as_a_seed_to_uncomment() {
     let project = Project::new(yard().floor([30.0, 0.0], [34.6, 4.6], 0.0));
-    project.run("init level.obj", 0);
+    let (_, said) = project.run("init level.obj", 0);
+    assert_eq!([said.matches("is seeded").count(), said.matches("is left out").count()], [1, 1], "{said}");
     let text = manifest(&project);
     let other = text.lines().find(|line| line.starts_with("    # [")).unwrap();
     assert!((14..=16).contains(&other.rsplit(' ').next().unwrap().parse().unwrap()), "{other}");

@@ -48,3 +48,15 @@ fn a_ramp_grows_lighter_as_it_rises() {
     let green = [0.2, 0.5, 0.8].map(|across| colour(&picture, across, 0.4)[1]);
     assert!(green[0] < green[1] && green[1] < green[2], "{green:?}");
 }
+
+#[test]
+fn the_map_is_drawn_even_if_there_is_no_path() {
+    let project = Project::baked(yard().with(yard().moved([60.0, 0.0, 0.0])), "--everywhere");
+    let plain = picture(&project, "");
+    for (goal, way_out) in [("60,0,0", "navbake why"), ("30,0,0", "seed")] {
+        project.write("lost.png", "");
+        project
+            .assert_refuses(&format!("render level.nav -o lost.png --size 200 --from 0,0,0 --to {goal}"), &[way_out]);
+        assert!(Pixmap::decode_png(&project.read("lost.png")).unwrap() == plain);
+    }
+}

@@ -25,3 +25,12 @@ fn a_closed_door_has_its_name_in_json() {
     let obstacle = &serde_json::from_str::<serde_json::Value>(&out).unwrap()["obstacle"];
     assert!(obstacle["kind"] == "closed" && obstacle["name"] == "gate", "{obstacle}");
 }
+
+#[test]
+fn a_shut_door_is_found_and_left_out_with_no_seed_given() {
+    let project = Project::new(yard().object("Door").block([0.0, 0.0, -9.0], [0.2, 30.0, 9.0]));
+    let question = "why level.obj --from -5,0,0 --to 5,0,0";
+    assert!(project.run(question, 1).0.contains("shut doors"));
+    assert!(project.run("inspect level.obj", 0).0.contains("objects    Door"));
+    assert!(project.run(&format!("{question} --exclude Door"), 0).0.contains("connects"));
+}

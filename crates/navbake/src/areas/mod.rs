@@ -134,7 +134,8 @@ impl Areas {
 }
 
 pub(crate) fn unused(area: &Area) -> Warning {
-    Warning::new(format!("area {:?} touches no ground that the agent reaches", area.name)).at(area.centre())
+    let way_out = "if a door's mesh fills it, leave that out with `exclude`";
+    Warning::new(format!("area {:?} touches no ground that the agent reaches; {way_out}", area.name)).at(area.centre())
 }
 
 fn parts_named<'a>(level: &'a Level, label: Label, name: &'a str) -> impl Iterator<Item = Triangle> + 'a {

@@ -39,7 +39,8 @@ pub enum ObstacleKind {
     Closed,
     /// An area that is unwalkable.
     Unwalkable,
-    /// Even a far more able agent finds no way across: there is a wall, or no ground. The position is the nearest approach.
+    /// Walls or missing ground seal every way, even for a smaller agent that jumps further. The position is the nearest
+    /// approach.
     Sealed,
     /// The start is on ground that no seed reaches. The position is the start.
     Unreached,
@@ -130,7 +131,8 @@ impl Obstacle {
             ObstacleKind::Unwalkable => write!(f, "unwalkable area {name:?} at {at}"),
             ObstacleKind::Sealed => write!(
                 f,
-                "a wall, or no ground: the agent gets no nearer than {at}, and a far more able one finds no way across"
+                "walls, shut doors or missing ground seal every way, even for a smaller agent that jumps further; \
+                 the agent gets no nearer than {at}"
             ),
             ObstacleKind::Unreached => write!(f, "the start, {at}, is on ground that no seed reaches"),
             ObstacleKind::OutOfBounds => write!(f, "{at} is outside the bounds of the bake"),
