@@ -57,6 +57,18 @@ fn an_overview_with_a_tiny_cell_answers_without_hanging() {
     }
 }
 
+#[test]
+fn a_border_that_sends_a_line_of_sight_round_in_circles_does_not_hang_a_search() {
+    const BORDER_END_AT: usize = 1926;
+    let mut file = golden("castle.nav");
+    file[BORDER_END_AT] = 0x21;
+    let map = navcore::Map::from_bytes(navfuzz::sealed_tables(&file).unwrap()).unwrap();
+    let mut search = navcore::Search::new();
+    for corner in map.sectors().filter_map(|sector| sector.outline().next()) {
+        assert!(search.surroundings(&map, corner, 15.0, &navcore::Filter::new()).is_ok());
+    }
+}
+
 /// The finds were a walker's place on its path, and a portal in a route that a planner still held. Only this version
 /// reads those parts, so this makes its own saves, and spoils each of their bytes in turn.
 #[test]

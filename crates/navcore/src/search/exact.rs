@@ -24,6 +24,9 @@ const TAKE_OFFS: [f32; 4] = [0.0, 1.0, 1.0 / 3.0, 2.0 / 3.0];
 const TIE: f32 = 2e-6;
 /// A beam that is wider than this many slacks is too wide to go round a kink.
 const BEAM_SLACKS: f32 = 8.0;
+/// A beam goes round a kink through at most this many sectors. To look further back would be slow in a damaged map, where
+/// a beam can circle for as long as there are nodes.
+const MOST_ROUND_KINK: usize = 128;
 /// It gives up at this many nodes for each portal. Real maps need under a tenth of that.
 const MOST_NODES: usize = 1024;
 
@@ -255,8 +258,8 @@ impl Exact {
         }
         let chain =
             core::iter::successors(self.nodes.get(way.parent as usize), |node| self.nodes.get(node.parent as usize));
-        let mut sights = chain.take_while(|node| node.root == root && node.window.from != node.window.to);
-        sights.any(|node| node.link == way.link)
+        let sights = chain.take_while(|node| node.root == root && node.window.from != node.window.to);
+        sights.take(MOST_ROUND_KINK).any(|node| node.link == way.link)
     }
 
     fn leap(&mut self, rules: &Rules<'_>, parent: u32, link: Link) {
