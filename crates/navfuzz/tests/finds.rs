@@ -74,7 +74,7 @@ fn a_border_that_sends_a_line_of_sight_round_in_circles_does_not_hang_a_search()
 #[test]
 fn no_byte_of_a_saved_unit_is_trusted() {
     let mut sizes = std::collections::BTreeSet::new();
-    let saves = navfuzz::running_saves().into_iter().filter(|save| save.len() < 1200 && sizes.insert(save.len() / 64));
+    let saves = navfuzz::running_saves().into_iter().filter(|save| save.len() < 2600 && sizes.insert(save.len() / 128));
     let mut refused = 0;
     for save in saves {
         for at in 0..save.len() {
