@@ -16,7 +16,9 @@ pub fn question(map: &Map<'_>, random: &mut Random) -> Option<()> {
     });
     map.portals().for_each(|portal| _ = (portal.crossing(0.3), portal.action(), portal.name(), portal.cost()));
     sectors.iter().for_each(|sector| _ = (sector.area(), sector.named_areas().count()));
-    let (mut search, mut route, mut filter) = (Search::new(), Route::new(), Filter::new());
+    let mut search = Search::new();
+    let mut route = Route::new();
+    let mut filter = Filter::new();
     if random.below(2) == 0 {
         _ = filter.close(map, "gate");
     }
